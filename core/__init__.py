@@ -1,0 +1,1 @@
+"""The modelling core of foodrisk. It never imports Streamlit."""

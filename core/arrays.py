@@ -1,0 +1,20 @@
+"""Array types, and the two normalisations that every model needs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def shares(counts: Floats | Ints) -> Floats:
+    """Scale the last axis to sum to one. A row of zeros stays zero."""
+    return counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1e-30)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale the last axis to length one, so that dot products are cosines."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)

@@ -1,0 +1,1 @@
+"""Thin commands over analysis, training and evaluation."""

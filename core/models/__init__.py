@@ -1,0 +1,1 @@
+"""One file a model: its network, fit, predict, save and load."""

@@ -1,0 +1,1 @@
+"""From data to checkpoints, step by step."""

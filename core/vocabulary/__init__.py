@@ -1,0 +1,1 @@
+"""Substances, foods and shelves; name resolution; the label parser."""

@@ -1,0 +1,1 @@
+"""The team's own data, in a database."""
