@@ -1,0 +1,210 @@
+"""The substances that foodrisk knows, and the way from a name to one of them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from core.errors import CheckpointError
+from core.vocabulary.hazards import hazard_name
+from core.vocabulary.names import name_key, plain_words
+
+_LONGEST_NAME = 200
+_MOST_WORDS_IN_TEXT = 6
+_LEAST_SIMILARITY = 0.7
+_LONGEST_ABBREVIATION = 4
+
+_E_NUMBER = r"(?:e|ins) ?-?\d{3,4}[a-j]?(?: ?\([ivx]+\)|[ivx]+)?"
+_NUMBER_THEN_NAME = re.compile(rf"(?P<number>{_E_NUMBER})[ :-]+(?P<name>.+)", re.IGNORECASE)
+_NAME_THEN_NUMBER = re.compile(rf"(?P<name>.+?)[ (-]+(?P<number>{_E_NUMBER})\)?", re.IGNORECASE)
+_GLOSSED = re.compile(r"(.+) \(([^()]+)\)|(.+?) [-/] (.+)")
+_CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$)|[\n\[\]\"]|\s\(|\)\s")
+_TEXT_WORD = re.compile(r"[^\s/]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Substance:
+    """One thing that can be in food, or one problem that is reported about food."""
+
+    id: str
+    name: str
+    synonyms: tuple[str, ...] = ()
+    e_number: str | None = None
+    cas: str | None = None
+    lineage: tuple[str, ...] = ()
+    """One path through a taxonomy, broad to narrow."""
+    family: str = ""
+    """Shared by variants of one thing (carrot, dried carrot), so that splits keep them together."""
+
+
+class Substances:
+    """Ordered and immutable: a substance's position is its row in every model."""
+
+    def __init__(self, substances: Sequence[Substance], keys: dict[str, int] | None = None) -> None:
+        """`keys` maps name keys to positions, and is worked out when it is not given."""
+        self._substances = tuple(substances)
+        self._positions = {substance.id: at for at, substance in enumerate(self._substances)}
+        self._keys = _index(self._substances) if keys is None else keys
+
+    def __len__(self) -> int:
+        return len(self._substances)
+
+    def __iter__(self) -> Iterator[Substance]:
+        return iter(self._substances)
+
+    def __getitem__(self, position: int) -> Substance:
+        return self._substances[position]
+
+    def position(self, id: str) -> int | None:  # noqa: A002
+        return self._positions.get(id)
+
+    def named(self, name: str) -> Substance | None:
+        """The substance with this very name or synonym, in any spelling. Reads no qualifiers."""
+        position = self._positions.get(name)
+        if position is None:
+            position = self._keys.get(name_key(name))
+        return None if position is None else self._substances[position]
+
+    def resolve(self, name: str) -> Substance | None:
+        """The substance that a name stands for, RASFF's qualifiers aside. Never a near match."""
+        if len(name) > _LONGEST_NAME:
+            return None
+        if substance := self.named(name):
+            return substance
+        name = hazard_name(name)
+        return self.named(name) or self._numbered(name) or self._glossed(name)
+
+    def _numbered(self, name: str) -> Substance | None:
+        """Read "E 102 - tartrazine". A number and a name that disagree give nothing."""
+        match = _NUMBER_THEN_NAME.fullmatch(name) or _NAME_THEN_NUMBER.fullmatch(name)
+        if not match:
+            return None
+        by_number = self.named(match["number"])
+        by_name = self.named(match["name"].strip("()")) or self._glossed(match["name"])
+        if not by_number or not by_name:
+            return None
+        if by_number is by_name or _digits(by_number.e_number) == _digits(by_name.e_number):
+            return max(by_name, by_number, key=lambda substance: len(substance.e_number or ""))
+        return None
+
+    def _glossed(self, name: str) -> Substance | None:
+        """Read a name with its abbreviation or a second name: "deoxynivalenol (DON)"."""
+        match = _GLOSSED.fullmatch(name)
+        if not match:
+            return None
+        first, second = filter(None, match.groups())
+        for full, gloss in ((first, second), (second, first)):
+            if substance := self.named(full):
+                other = self.named(gloss)
+                if other is substance or (other is None and abbreviates(gloss, full)):
+                    return substance
+        return None
+
+    def suggest(self, name: str, limit: int = 5) -> list[Substance]:
+        """Substances with a name that is a few slips away or begins this way, nearest first."""
+        key = name_key(hazard_name(name)) if len(name) <= _LONGEST_NAME else ""
+        if len(key) < 3:
+            return []
+        near = process.extract(
+            key,
+            self._key_list,
+            scorer=OSA.normalized_similarity,
+            score_cutoff=_LEAST_SIMILARITY,
+            limit=None,
+        )
+        keys = [match[0] for match in near]
+        if len(key) > _LONGEST_ABBREVIATION:
+            keys += (known for known in self._key_list if known.startswith(key))
+        positions = list(dict.fromkeys(self._keys[known] for known in keys))
+        return [self._substances[position] for position in positions[:limit]]
+
+    @cached_property
+    def _key_list(self) -> list[str]:
+        # In order of position, so that the commoner of two equally near substances comes first.
+        return sorted(self._keys, key=self._keys.__getitem__)
+
+    def find_in(self, text: str) -> list[Substance]:
+        """The distinct substances named in running text, in order. The longest name wins."""
+        found: dict[str, Substance] = {}
+        for clause in _CLAUSE_END.split(text):
+            words = _TEXT_WORD.findall(clause)
+            start = 0
+            while start < len(words):
+                substance, length = self._opening(words[start : start + _MOST_WORDS_IN_TEXT])
+                if substance:
+                    found.setdefault(substance.id, substance)
+                start += length
+        return list(found.values())
+
+    def _opening(self, words: list[str]) -> tuple[Substance | None, int]:
+        """The substance that these words begin with, and how many of them to pass over."""
+        for length in range(len(words), 0, -1):
+            phrase = " ".join(words[:length])
+            if substance := self.named(phrase):
+                # Short synonyms are abbreviations: DON is a toxin, but Don is not.
+                short = len(phrase) <= _LONGEST_ABBREVIATION and phrase.isalpha()
+                if not short or phrase.isupper() or name_key(phrase) == name_key(substance.name):
+                    return substance, length
+        return None, 1
+
+    def save(self, path: Path) -> None:
+        columns = {
+            field.name: [getattr(substance, field.name) for substance in self]
+            for field in fields(Substance)
+        }
+        keys: list[list[str]] = [[] for _ in self]
+        for key, position in self._keys.items():
+            keys[position].append(key)
+        pq.write_table(pa.table({**columns, "keys": keys}), path, compression="zstd")
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            with pq.ParquetFile(path) as file:
+                table = file.read(use_threads=False)
+            columns = [table[field.name].to_pylist() for field in fields(Substance)]
+            keys = table["keys"].to_pylist()
+        except (OSError, KeyError, pa.ArrowException) as error:
+            raise CheckpointError(
+                f"The list of substances {path} is missing or damaged."
+            ) from error
+        substances = [
+            Substance(slug, name, tuple(synonyms), e_number, cas, tuple(lineage), family)
+            for slug, name, synonyms, e_number, cas, lineage, family in zip(*columns, strict=True)
+        ]
+        return cls(substances, {key: at for at, row in enumerate(keys) for key in row})
+
+
+def abbreviates(short: str, name: str) -> bool:
+    """Whether `short` is one short word whose letters all occur in `name`, in order."""
+    letters = "".join(plain_words(short))
+    rest = iter("".join(plain_words(name)))
+    return (
+        " " not in short
+        and 2 <= len(letters) <= 6
+        and not set(letters) <= set("ivx0123456789")
+        and all(letter in rest for letter in letters)
+    )
+
+
+def _digits(e_number: str | None) -> str:
+    return re.sub(r"\D", "", e_number or "")
+
+
+def _index(substances: Sequence[Substance]) -> dict[str, int]:
+    keys: dict[str, int] = {}
+    # Names go first, so that no substance loses its own name to another's synonym.
+    for position, substance in enumerate(substances):
+        keys.setdefault(name_key(substance.name), position)
+    for position, substance in enumerate(substances):
+        for name in filter(None, (substance.e_number, substance.cas, *substance.synonyms)):
+            keys.setdefault(name_key(name), position)
+    keys.pop("", None)
+    return keys
