@@ -14,8 +14,26 @@ _CURRENT = {
     for row in _ROWS
     for name in (row["category"], *entries(row["former_names"]))
 }
+_RENAMED_HAZARD_CATEGORIES = {
+    "biocontaminants": "biological contaminants",
+    "biological contaminants (other)": "biological contaminants",
+    "biotoxins (other)": "natural toxins (other)",
+    "chemical contaminants (other)": "chemical contamination (other)",
+    "genetically modified food or feed": "genetically modified",
+    "gmo / novel food": "",
+    "metals": "heavy metals",
+    "microbial contaminants (other)": "",
+    "n/a": "",
+    "not determined / other": "not determined (other)",
+}
 
 
 def current_category(name: str) -> str | None:
     """The current name of any RASFF product category, whether of food, feed or packaging."""
     return _CURRENT.get(phrase_key(name).removesuffix("obsolete"))
+
+
+def current_hazard_category(name: str) -> str | None:
+    """The current name of a RASFF hazard category; None for a blank or one since split up."""
+    name = name.strip().lower()
+    return _RENAMED_HAZARD_CATEGORIES.get(name, name) or None
