@@ -80,10 +80,9 @@ def _split_at_commas(cell: str) -> list[str]:
         at = mark.start()
         if mark[0] != ",":
             depth = depth + 1 if mark[0] in "([" else max(depth - 1, 0)
-        elif not depth and cell[at + 1 : at + 2] != " ":
-            if not _LOCANTS.search(cell, max(at - 2, 0), at + 4):
-                parts.append(cell[start:at])
-                start = at + 1
+        elif not (depth or cell.startswith(" ", at + 1) or _LOCANTS.search(cell, at - 2, at + 4)):
+            parts.append(cell[start:at])
+            start = at + 1
     return [*parts, cell[start:]]
 
 

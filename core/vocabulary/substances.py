@@ -13,18 +13,15 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from core.errors import CheckpointError
+from core.vocabulary.glosses import abbreviates, name_and_gloss, number_and_name
 from core.vocabulary.hazards import hazard_name
-from core.vocabulary.names import name_key, plain_words
+from core.vocabulary.names import name_key
 
 _LONGEST_NAME = 200
 _MOST_WORDS_IN_TEXT = 6
 _LEAST_SIMILARITY = 0.7
 _LONGEST_ABBREVIATION = 4
 
-_E_NUMBER = r"(?:e|ins) ?-?\d{3,4}[a-j]?(?: ?\([ivx]+\)|[ivx]+)?"
-_NUMBER_THEN_NAME = re.compile(rf"(?P<number>{_E_NUMBER})[ :-]+(?P<name>.+)", re.IGNORECASE)
-_NAME_THEN_NUMBER = re.compile(rf"(?P<name>.+?)[ (-]+(?P<number>{_E_NUMBER})\)?", re.IGNORECASE)
-_GLOSSED = re.compile(r"(.+) \(([^()]+)\)|(.+?) [-/] (.+)")
 _CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$)|[\n\[\]\"]|\s\(|\)\s")
 _TEXT_WORD = re.compile(r"[^\s/]+")
 
@@ -83,11 +80,10 @@ class Substances:
 
     def _numbered(self, name: str) -> Substance | None:
         """Read "E 102 - tartrazine". A number and a name that disagree give nothing."""
-        match = _NUMBER_THEN_NAME.fullmatch(name) or _NAME_THEN_NUMBER.fullmatch(name)
-        if not match:
+        if not (parts := number_and_name(name)):
             return None
-        by_number = self.named(match["number"])
-        by_name = self.named(match["name"].strip("()")) or self._glossed(match["name"])
+        by_number = self.named(parts[0])
+        by_name = self.named(parts[1]) or self._glossed(parts[1])
         if not by_number or not by_name:
             return None
         if by_number is by_name or _digits(by_number.e_number) == _digits(by_name.e_number):
@@ -96,16 +92,11 @@ class Substances:
 
     def _glossed(self, name: str) -> Substance | None:
         """Read a name with its abbreviation or a second name: "deoxynivalenol (DON)"."""
-        match = _GLOSSED.fullmatch(name)
-        if not match:
+        if not (parts := name_and_gloss(name)):
             return None
-        first, second = filter(None, match.groups())
-        for full, gloss in ((first, second), (second, first)):
-            if substance := self.named(full):
-                other = self.named(gloss)
-                if other is substance or (other is None and abbreviates(gloss, full)):
-                    return substance
-        return None
+        full, gloss = parts
+        substance, other = self.named(full), self.named(gloss)
+        return substance if other is substance or (not other and abbreviates(gloss, full)) else None
 
     def suggest(self, name: str, limit: int = 5) -> list[Substance]:
         """Substances with a name that is a few slips away or begins this way, nearest first."""
@@ -180,18 +171,6 @@ class Substances:
             for slug, name, synonyms, e_number, cas, lineage, family in zip(*columns, strict=True)
         ]
         return cls(substances, {key: at for at, row in enumerate(keys) for key in row})
-
-
-def abbreviates(short: str, name: str) -> bool:
-    """Whether `short` is one short word whose letters all occur in `name`, in order."""
-    letters = "".join(plain_words(short))
-    rest = iter("".join(plain_words(name)))
-    return (
-        " " not in short
-        and 2 <= len(letters) <= 6
-        and not set(letters) <= set("ivx0123456789")
-        and all(letter in rest for letter in letters)
-    )
 
 
 def _digits(e_number: str | None) -> str:
