@@ -2,8 +2,8 @@
 
 import datetime
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import zip_longest
@@ -12,14 +12,16 @@ from typing import Literal
 
 import pandas as pd
 
+from core.errors import InputError
 from core.sources.fraud_literature import FraudRecord, read_fraud_records
 from core.sources.rasff import Notification, read_notifications
 from core.vocabulary.categories import Scope, current_category, current_hazard_category
 from core.vocabulary.countries import countries
-from core.vocabulary.foods import Food, food_of_product, is_specific, resolve_food
+from core.vocabulary.foods import Food, food_of_product, is_specific
 from core.vocabulary.hazards import hazard_name, hazards_in_subject, split_hazards
+from core.vocabulary.names import name_key
 from core.vocabulary.subjects import origins_in_subject, product_in_subject, scope_of
-from core.vocabulary.substances import Substances
+from core.vocabulary.substances import Substance, Substances
 
 _GROUP = re.compile(
     r"(?:organophosphate )?pesticides?(?: residues?)?|veterinary drug residues|heavy metals"
@@ -47,6 +49,8 @@ _CATEGORY_OF_GROUP = {
     "Spices": "herbs and spices",
 }
 _UNCLASSIFIED = "other food product / mixed"
+_EVERYDAY_CATEGORIES = ("allergens", "adulteration / fraud", "foreign bodies")
+_FEWEST_FOR_SEARCH = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,11 +138,19 @@ def _hazards(record: Notification) -> tuple[Hazard, ...]:
         Hazard(text, current_hazard_category(category))
         for text, category in zip_longest(texts, categories, fillvalue="")
     ]
-    if not all(_is_group(hazard.text) for hazard in listed):
-        return tuple(listed)
-    category = listed[0].category if len(listed) == 1 else None
-    named = [Hazard(text, category) for text in hazards_in_subject(record.subject)]
-    return tuple([hazard for hazard in named if not _is_group(hazard.text)] or listed or named)
+    named = hazards_in_subject(record.subject)
+    members = [text for text in named if not _is_group(text)]
+    if all(_is_group(hazard.text) for hazard in listed):
+        group = listed[0].category if len(listed) == 1 else None
+        return tuple([Hazard(text, group) for text in members] or listed or map(Hazard, named))
+    # Old records list only the first of the subject's hazards: 'Sudan 1 and Sudan 4 in ...'.
+    if len(listed) == 1 < len(members) and _same(listed[0].text, members[0]):
+        return (*listed, *map(Hazard, members[1:]))
+    return tuple(listed)
+
+
+def _same(first: str, second: str) -> bool:
+    return name_key(hazard_name(first)) == name_key(hazard_name(second))
 
 
 def _is_group(text: str) -> bool:
@@ -160,16 +172,7 @@ def incident_table(incidents: Sequence[Incident], substances: Substances) -> pd.
     An incident none of whose hazards is a known substance has no row.
     """
     resolve = cache(substances.resolve)
-    # Running text also names foods and everyday words; only known hazards are taken from it.
-    searchable = {
-        substance.id
-        for incident in incidents
-        for hazard in incident.hazards
-        if hazard.category
-        and incident.source == "rasff"
-        and (substance := resolve(hazard.text))
-        and not resolve_food(substance.name)
-    }
+    searchable = _searchable(incidents, resolve)
     rows = []
     for number, incident in enumerate(incidents):
         found: dict[str, str | None] = {}
@@ -179,8 +182,27 @@ def incident_table(incidents: Sequence[Incident], substances: Substances) -> pd.
         if not found:
             found = _searched(incident, substances, searchable)
         rows += [_row(number, incident, *pair) for pair in found.items()]
-    table = pd.DataFrame(rows, columns=_COLUMNS)
-    return table.astype({"incident": "int64", "year": "int64", "date": "datetime64[ms]"})
+    if not rows:
+        raise InputError("No incident names a known substance.")
+    return pd.DataFrame(rows).astype({"date": "datetime64[ms]"})
+
+
+def _searchable(
+    incidents: Sequence[Incident], resolve: Callable[[str], Substance | None]
+) -> set[str]:
+    """The substances that running text names only as hazards: histamine, but not fish or leaf."""
+    categories: defaultdict[Substance, list[str]] = defaultdict(list)
+    for incident in incidents:
+        for hazard in incident.hazards:
+            if hazard.category and (substance := resolve(hazard.text)):
+                categories[substance].append(hazard.category)
+    return {
+        substance.id
+        for substance, seen in categories.items()
+        if sum(category not in _EVERYDAY_CATEGORIES for category in seen) >= _FEWEST_FOR_SEARCH
+        and "heavy metals" not in seen  # 'silver scabbardfish', 'dented tins'
+        and not food_of_product(substance.name, None)
+    }
 
 
 def _searched(
@@ -196,38 +218,21 @@ def _searched(
     }
 
 
-_COLUMNS = [
-    "incident",
-    "source",
-    "scope",
-    "reference",
-    "date",
-    "year",
-    "substance",
-    "hazard_category",
-    "product",
-    "food",
-    "category",
-    "origins",
-    "method",
-]
-
-
 def _row(
     number: int, incident: Incident, substance: str, hazard_category: str | None
-) -> tuple[object, ...]:
-    return (
-        number,
-        incident.source,
-        incident.scope,
-        incident.reference,
-        incident.date,
-        incident.year,
-        substance,
-        hazard_category,
-        incident.product,
-        incident.food.id if incident.food else None,
-        incident.category,
-        list(incident.origins),
-        incident.method,
-    )
+) -> dict[str, object]:
+    return {
+        "incident": number,
+        "source": incident.source,
+        "scope": incident.scope,
+        "reference": incident.reference,
+        "date": incident.date,
+        "year": incident.year,
+        "substance": substance,
+        "hazard_category": hazard_category,
+        "product": incident.product,
+        "food": incident.food.id if incident.food else None,
+        "category": incident.category,
+        "origins": list(incident.origins),
+        "method": incident.method,
+    }

@@ -2,7 +2,7 @@
 
 The table is model-written. A food's `names` are its synonyms and varieties. Its `cues` count only
 inside a product's text, where one cue may belong to several foods and the category decides
-('pepper'). Its `role` is one of:
+('pepper'). Its `category_cues` count only in its own category ('rape' among fish). Its `role` is:
 
 - `general`: gives way to a more exact food on its shelf ('gorgonzola cheese');
 - `overriding`: wins wherever it stands ('turmeric in capsules', 'porridge for babies');
@@ -13,6 +13,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from core.vocabulary.categories import current_category
 from core.vocabulary.tables import entries, read_table, singular, words
@@ -58,15 +61,19 @@ _STATES = frozenset(
 )
 _ACCOMPANIMENT = frozenset(
     words("in with containing contains for on used al alla all con au aux avec en mit met z w cu")
+    + words("without no sans senza ohne")
 )
-_ATTRIBUTE = frozenset(words("of from de di du d and or"))
-_ABSENT_BEFORE = frozenset(words("without no non sans sin senza ohne"))
+_ATTRIBUTE = frozenset(words("of from de di du d"))
+_ABSENT_BEFORE = frozenset(words("without no sans senza ohne"))
+_CONTAINERS = frozenset(words("jar jars bottle bottles can cans box boxes lid lids packaging"))
 _ABSENT_AFTER = frozenset(
     words("free flavour flavoured flavor flavored taste shaped style coated covered filled based")
 )
 # Translations stand side by side, parted by slashes or dashes; brackets hold glosses.
 _PARTS = re.compile(r"[/;()\[\]]| [-\u2013] ")
 _LONGEST_NAME = 6
+# Shorter words are often one letter from another food: pear and peas, batter and butter.
+_SHORTEST_MISSPELLING = 7
 
 
 def _words(text: str) -> list[str]:
@@ -87,13 +94,29 @@ def _by_name() -> dict[str, Food]:
 
 
 @cache
-def _by_phrase() -> dict[str, list[Food]]:
-    """Every food that a phrase may mean, the one that it names first."""
-    index = {key: [food] for key, food in _by_name().items()}
-    for food, row in zip(FOODS, _ROWS, strict=True):
-        for cue in entries(row["cues"]):
-            index.setdefault(_key(_words(cue)), []).append(food)
-    return index
+def _by_phrase(category: str | None) -> dict[str, Food]:
+    """What each phrase means in a category. Later entries outrank earlier ones."""
+    cues = [
+        (_key(_words(cue)), food)
+        for food, row in zip(FOODS, _ROWS, strict=True)
+        for column in ("cues", "category_cues")
+        if column == "cues" or food.category == category
+        for cue in entries(row[column])
+    ]
+    meanings = [*reversed(cues), *_by_name().items()]
+    meanings.sort(
+        key=lambda pair: (pair[1].category == category, {pair[1].category, category} <= _GROWN)
+    )
+    return dict(meanings)
+
+
+@cache
+def _closed_up(category: str) -> dict[str, Food]:
+    return {
+        phrase.replace(" ", ""): food
+        for phrase, food in _by_phrase(category).items()
+        if food.category == category and is_specific(food)
+    }
 
 
 def resolve_food(name: str) -> Food | None:
@@ -114,6 +137,9 @@ def food_of_product(product: str, category: str | None) -> Food | None:
     category = current_category(category) if category else None
     if category and category not in _OTHER:
         return None
+    whole = _by_phrase(category).get(_key(_words(product)))
+    if whole and whole.category == category:  # brackets and all: 'Milk (powder)'
+        return whole
     parts = [list(_mentions(_words(part), category)) for part in _PARTS.split(product)]
     mentions = [mention for part in parts for mention in part]
     for mention in mentions:
@@ -124,7 +150,7 @@ def food_of_product(product: str, category: str | None) -> Food | None:
         head = next((food for food in heads if food.category == category), heads[0])
         return _most_exact(head, mentions)
     if category and category != _UNCLASSIFIED:
-        return _OTHER[category]
+        return _misspelt(product, category) or _OTHER[category]
     vague = (m.food for m in mentions if not is_specific(m.food) and not m.accompanies)
     return next(vague, _OTHER[category] if category else None)
 
@@ -132,19 +158,21 @@ def food_of_product(product: str, category: str | None) -> Food | None:
 def _mentions(text: list[str], category: str | None) -> Iterator[_Mention]:
     """The foods named in the text, from left to right, longest phrase first."""
     stems = [singular(word) for word in text]
+    phrases = _by_phrase(category)
     start, clause, accompanies = 0, 0, False
     while start < len(text):
         end = start + 1
         for stop in range(min(start + _LONGEST_NAME, len(text)), start, -1):
-            if foods := _by_phrase().get(" ".join(stems[start:stop])):
+            if food := phrases.get(" ".join(stems[start:stop])):
                 end = stop
-                food = next((food for food in foods if food.category == category), foods[0])
                 if _is_present(text, start, end):
                     yield _Mention(food, clause, accompanies)
                 break
         else:
             clause += text[start] in _ACCOMPANIMENT or text[start] in _ATTRIBUTE
-            accompanies |= start > 0 and text[start] in _ACCOMPANIMENT
+            # What a jar contains is the product itself.
+            contents = clause == 1 and start > 0 and text[start - 1] in _CONTAINERS
+            accompanies |= text[start] in _ACCOMPANIMENT and not contents
         start = end
 
 
@@ -153,7 +181,11 @@ def _is_present(text: list[str], start: int, end: int) -> bool:
     return (
         text[start:end] != ["sweet"]
         and _ABSENT_BEFORE.isdisjoint(text[max(start - 1, 0) : start])
-        and _ABSENT_AFTER.isdisjoint(text[end : end + 1])
+        # 'Biscuits coated with chocolate' are biscuits; 'chocolate coated biscuits' too.
+        and (
+            _ABSENT_AFTER.isdisjoint(text[end : end + 1])
+            or text[end + 1 : end + 2] in (["with"], ["on"], ["in"])
+        )
     )
 
 
@@ -165,10 +197,8 @@ def _head(mentions: list[_Mention], category: str | None) -> Food | None:
         if is_specific(mention.food)
         and (mention.food.category == category or not mention.accompanies)
     ]
-    if category in _MADE:
-        candidates = [m for m in candidates if m.food.category not in _GROWN] or [
-            m for m in candidates if len(mentions) == 1
-        ]
+    if category in _MADE or category == _UNCLASSIFIED:
+        candidates = [m for m in candidates if m.food.category not in _GROWN] or candidates
     fitting = [m for m in candidates if m.food.category == category and not m.accompanies]
     if fitting and (candidates[0].clause < fitting[0].clause or category not in _GROWN):
         candidates = [
@@ -188,3 +218,16 @@ def _most_exact(head: Food, mentions: list[_Mention]) -> Food:
         if m.food.shelf == head.shelf and not _ROLE[m.food.id] and not m.accompanies
     )
     return next(exact, head)
+
+
+def _misspelt(product: str, category: str) -> Food | None:
+    """A food of the category written as one word or with one slip: 'currypowder', 'meckerel'."""
+    spellings = _closed_up(category)
+    for word in _words(product):
+        if len(word) >= _SHORTEST_MISSPELLING and (
+            near := process.extractOne(
+                singular(word), spellings.keys(), scorer=OSA.distance, score_cutoff=1
+            )
+        ):
+            return spellings[near[0]]
+    return None

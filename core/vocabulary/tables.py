@@ -6,6 +6,8 @@ import unicodedata
 from pathlib import Path
 
 _ACCENT = re.compile("[\u0300-\u036f]")
+# Unicode does not count these as letters with an accent.
+_STROKED = str.maketrans("\u0142\u00f8\u0111\u0131", "lodi")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -21,7 +23,7 @@ def entries(cell: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """Lower-case words without accents or punctuation; `&` reads as `and`."""
-    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold().translate(_STROKED)))
     return _WORD.findall(plain.replace("&", " and "))
 
 
