@@ -46,7 +46,7 @@ class LabelCorpus:
 
 
 def build_corpus(products: pd.DataFrame, substances: Substances) -> LabelCorpus:
-    """Parse each distinct statement once. One that is too long counts as an unrecognised mention."""
+    """Parse each distinct statement once. One too long to read is an unrecognised mention."""
     codes, statements = pd.factorize(products["statement"])
     position = {substance.id: index for index, substance in enumerate(substances)}
     readings: dict[bytes, int] = {b"": 0}  # Packed positions take a tenth of a tuple's memory.

@@ -21,7 +21,7 @@ from core.vocabulary.label_words import wording
 MIN_BRANDS = 3
 _MAX_WORDS = 7
 _TYPO_RATIO = 20  # How many times commoner the right wording is than each kind of slip.
-_COMMA_RATIO = 8
+_COMMA_RATIO = 20
 _CUT_SHORT_RATIO = 100
 _RARE_WORD = 150  # A word used by more brands than this is spelt as meant.
 
@@ -63,8 +63,8 @@ def _usage(products: pd.DataFrame) -> _Usage:
         for name in {mention.text for mention in mentions if not mention.guesses}:
             usage.products[name] += len(brands)
             usage.brands[name].update(brands)
-        texts = [mention.text for mention in mentions]
-        usage.neighbours.update(map("|".join, pairwise(texts)))
+        pairs = list(map("|".join, pairwise(mention.text for mention in mentions)))
+        usage.neighbours.update(pairs * len(brands))
     return usage
 
 

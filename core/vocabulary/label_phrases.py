@@ -19,19 +19,22 @@ _SHARE = (
     rf"(?:{_NUMBER}|one|two|three|five) ?(?:%|per ?cent)"
 )
 _BOUND = re.compile(
-    rf"(?:(?:\b(?:less th[ae]n|not? more than|under|up to|less)|<) ?(?:an? )?(?:{_SHARE}|{_NUMBER}\b)"
+    r"(?:(?:\b(?:less th[ae]n|not? more than|under|up to|less)|<) ?(?:an? )?"
+    rf"(?:{_SHARE}|{_NUMBER}\b)"
     rf"(?: or less)?|(?:{_SHARE}|\b{_NUMBER}) ?(?:or|of|and|&) ?less(?: than)?|\bor less\b)"
     r"(?: ?of\b)?(?: an? (?=solution))?(?:solution(?: of)?)?"
 )
 _PERCENT = re.compile(rf"(?<![\d{INNER_COMMA}/])({_NUMBER}) ?(?:%|per ?cent\b)")
 _AMOUNT = re.compile(
-    rf"\b\d/\d+ of |\b{_NUMBER} ?(?:m?g|mcg|iu|ppm|ml|oz)\b(?:/\w+)?|^\W*\d{{1,2}} ?- "
+    rf"\b\d/\d+(?:th)? of\b(?: +of\b)?"
+    rf"|\b{_NUMBER} ?(?:m?g|mcg|iu|ppm|ml|oz)\b(?:/\w+)?|^\W*\d{{1,2}} ?- "
     r"|(?:#|\bno )?1 grade\b|(?:#|\bno )1 (?=mustard)"
 )
 _PROCESS = re.compile(
     r"\b(?:(?:processed|treated) )?(?:with|w/) ?alkali\b|\b(?:not )?from concentrates?\b"
+    r"|\b(?:with|including) (?:rib meat|attached skin)\b|\bartificially (?:colou?|flavou?)red\b"
     r"|\bwith other natural flavou?r(?:ing)?s?\b|\bwonf\b|\b(?:not |un)treated with .*"
-    r"|(?<=[a-z] )(?:made |derived |extracted |sourced )?(?<!made )from\b.*|(?<=[a-z] )made from\b.*"
+    r"|(?<=[a-z] )(?<!^made )(?:made |derived |extracted |sourced )?from\b.*"
     r"|^(?:not |derived |extracted |sourced )?from\b.*"
 )
 _PURPOSE = re.compile(
@@ -60,6 +63,13 @@ _COLOUR_NUMBER = re.compile(
     r"\b(?:fd ?& ?c |fdc )?(red|yellow|blue|green)s? ?(?:no |number )?(\d\d?)\b"
 )
 _INVERTED = re.compile(r"(.*[a-z])[ -]+(modified|enriched|(?:un)?bleached|dehydrated|granulated)")
+_GENERA = {
+    genus: re.compile(rf"\b{genus[0]} (?={wording(genus)}\b)")
+    for genus in ("lactobacillus", "bifidobacterium", "streptococcus")
+}
+_FOOTNOTE_NUMBER = re.compile(r"(?<=[a-z]{3})(?<!red)(?<!blue)[12]$")
+# The lime that maize is steeped in is not the fruit.
+_SLAKED_LIME = re.compile(r"\b(traces? of|(?:treated|processed) with) lime\b(?! juice| oil)")
 _FDC = re.compile(r"\bf ?d ?(?:&|and) ?c\b ?")
 
 
@@ -95,7 +105,7 @@ def _without_footnote(text: str) -> str:
 
 
 def _pieces(text: str) -> list[str]:
-    text = " ".join(_STRAY.sub(" ", text).split())
+    text = _SLAKED_LIME.sub(r"\1 calcium hydroxide", " ".join(_STRAY.sub(" ", text).split()))
     text = " ".join(_MARKETING.sub("", _PROCESS.sub("", text)).split())
     if _NOTE.fullmatch(text) and not text.startswith(("may contain", "may also", "may include")):
         return [""]
@@ -120,7 +130,9 @@ def _hide_conjunction(name: str) -> str:
 
 
 def _name(text: str) -> str:
-    name = _EDGE.sub("", text).replace(INNER_COMMA, ",")
+    name = _FOOTNOTE_NUMBER.sub("", _EDGE.sub("", text)).replace(INNER_COMMA, ",")
+    for genus, initial in _GENERA.items():
+        name = initial.sub(f"{genus} ", name)
     name = _COLOUR_NUMBER.sub(r"\1 \2", _VITAMIN.sub("vitamin ", name))
     if CLASS.fullmatch(name):
         return name
@@ -129,9 +141,9 @@ def _name(text: str) -> str:
     bare = _CLASS_AFFIX.sub("", name)
     if bare == name or _NEEDS_CLASS.fullmatch(bare) or name.startswith(("vitamin", "mineral")):
         return "" if _NOTE.fullmatch(name) else name
-    if says_nothing(bare):
-        return name
-    return f"e{bare}" if re.fullmatch(r"\d{3,4}[a-z]{0,3}", bare) else bare
+    if re.fullmatch(r"\d{3,4}[a-z]{0,3}", bare):
+        return f"e{bare}"
+    return name if says_nothing(bare) else bare
 
 
 def says_nothing(name: str) -> bool:

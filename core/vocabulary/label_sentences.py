@@ -33,7 +33,9 @@ _MARKS = (
 )
 _SPACES = re.compile(r"  +")
 _LINE_BREAK = re.compile(r" ?\n[ \n]*")
-_BREAK_BEFORE_SENTENCE = re.compile(r"\n(?=\*|[a-z][a-z ]{0,30}:)(?<![a-z] of\n)(?<!may\n)")
+_BREAK_BEFORE_SENTENCE = re.compile(
+    r"\n(?=\*|may |contains |[a-z][a-z ]{0,30}:)(?<![a-z] of\n)(?<!may\n)"
+)
 _INNER_COMMA = re.compile(
     r",(?:(?<=\d,)(?=\d{1,3} ?(?:%(?! or less)|(?:m?g|iu|ppm)\b))"
     r"|(?<=[\d'],)(?=\d{1,2}'?(?:,\d{1,2}'?){0,5}-[a-z(])"
@@ -46,6 +48,7 @@ _ABBREVIATION = re.compile(
     r"|(?<=\b[lsb]\.)(?<!'s\.)(?<!vitamin b\.)) ?"
 )
 _SUBTYPE = re.compile(r"(?<=\d{3}) ?\((i{1,3}|iv|vi{0,3}|[a-f])\)")
+_CLASS_AFTER_COLON = re.compile(rf": ?((?:an? )?{wording('class')})(?=[,.)]|$)")
 _FOOTNOTE = re.compile(rf"\. ?[*+]+(?![*+]|[^.:]{{0,40}}(?:less|ingredients:)){_SENTENCE}")
 _ALLERGEN = wording("allergen", "named allergen")
 _ALLERGENS = (
@@ -55,9 +58,10 @@ _ALLERGENS = (
 )
 _ALLERGEN_SENTENCE = re.compile(rf"(?:contains?|allergens?(?: information)?:){_ALLERGENS}")
 _TRACE_SENTENCE = re.compile(
-    r"(?:may(?<!oil \(may)(?<!oils \(may)\s(?:also\s)?contains?\b"
+    rf"(?:may(?<!\(may) contain one or more of(?={_ALLERGENS})"
+    r"|may(?<!oil \(may)(?<!oils \(may)\s(?:also\s)?contains?\b"
     r"(?!:? (?:one or more|some or all|any of|less than|up to|two percent|\d))"
-    r"|(?:contains\s)?trace(?:s|\samounts?)\sof\b"
+    r"|(?:contains\s|\.\s?)trace(?:s|\samounts?)\sof\b"
     r"|(?:made|manufactured|produced|processed|pack(?:ag)?ed|prepared)\s(?:in|on)\s[a-z\s]{0,24}"
     r"(?:facility|plant|factory|bakery|equipment|lines?)\b"
     r"(?:[a-z\s]{0,30}?\b(?:process(?:es|ing)?|handles?|uses|with|packages|produces)\b)?)"
@@ -76,7 +80,8 @@ def split_statement(statement: str) -> tuple[str, str]:
         text, traces = ".".join(pieces[::2]), _TRACE_AMOUNT.sub(" ", ",".join(pieces[1::2]))
     if "contain" in text or "allergen" in text:
         # A statement that opens with "contains" has nothing else: that is its list.
-        text = text[:1] + _ALLERGEN_SENTENCE.sub("", text[1:])
+        start = len(text) - len(text.removeprefix("ingredients:").lstrip()) + 1
+        text = text[:start] + _ALLERGEN_SENTENCE.sub("", text[start:])
     return _FOOTNOTE.sub(".", text), traces
 
 
@@ -90,16 +95,15 @@ def _normalise(statement: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text).translate(_MARKS)
     text = _SPACES.sub(" ", text.lower()).strip()
-    if "\n" in text:
-        text = _join_lines(text)
     text = _INNER_COMMA.sub(INNER_COMMA, text)
     text = _ABBREVIATION.sub(" ", _DECIMAL_POINT.sub(INNER_COMMA, text))
-    return _SUBTYPE.sub(r"\1", text)
+    text = _CLASS_AFTER_COLON.sub(r"(\1)", _SUBTYPE.sub(r"\1", text))
+    return _join_lines(text) if "\n" in text else text
 
 
 def _join_lines(text: str) -> str:
     """Read line breaks as separators when there are no others, and otherwise as wrapping."""
     text = _BREAK_BEFORE_SENTENCE.sub(".", _LINE_BREAK.sub("\n", text))
-    if ", " not in BRACKET.sub("", text).replace(",\n", ", ").partition(".may ")[0]:
+    if "," not in BRACKET.sub("", text).partition(".")[0]:
         return text.replace("\n", ",")
     return re.sub(r"(?<=[a-z])-\n(?!and |& )", "", text).replace("\n", " ")
