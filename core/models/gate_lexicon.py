@@ -78,11 +78,15 @@ class Lexicon:
                 np.log(lengths),
             ]
         )
+        letters = "".join(words) or " "
         overall = [
-            np.log(len(words)),
+            np.log(min(len(words), 15)),  # beyond a sentence, length says nothing of the topic
             len(set(words)) / len(words),
             sum(map(str.isdigit, text)) / max(len(text), 1),
-            sum(map(len, words)) / max(len(text), 1),
+            len(letters) / max(len(text), 1),
+            sum(map(letters.count, "aeiou")) / len(letters),
+            len(set(letters[:12])) / len(letters[:12]),
+            len(set(np.concatenate(runs).tolist())) / lengths.sum(),
         ]
         # Long words weigh more, or the locants of a systematic name would drown it.
         mean = np.average(by_word, axis=1, weights=lengths)

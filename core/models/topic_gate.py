@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from core.arrays import Floats, shares
 from core.errors import CheckpointError
@@ -28,11 +28,15 @@ class Kind(IntEnum):
 
 
 REASONS = {
-    Kind.GIBBERISH: "This does not read as a name or as meaningful text, so there is no prediction.",
+    Kind.GIBBERISH: "This does not read as a name or a sentence, so there is no prediction.",
     Kind.OFF_TOPIC: "This does not seem to be about a substance or a food, so there is no "
     "prediction; if it is one, paste a sentence or two that say what it is.",
     Kind.FOREIGN: "This does not seem to be in English, the only language that the models read.",
 }
+
+
+def is_passage(text: str) -> bool:
+    return len(text.split()) >= 8
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Network:
 class TopicGate:
     lexicon: Lexicon
     network: Network
-    threshold: float  # the least probability of being on topic that gets an answer
+    thresholds: Floats  # the least chance of being on topic that is answered: names, passages
 
     def refusal(self, text: str, vector: Floats) -> str | None:
         """Why `text`, with this sentence vector, gets no answer; None if it gets one."""
@@ -69,13 +73,13 @@ class TopicGate:
             return Kind.FOREIGN
         inputs = np.concatenate([vector, self.lexicon.features(text)], dtype=np.float32)
         probabilities = self.network.probabilities(inputs)
-        if probabilities[Kind.ON_TOPIC] >= self.threshold:
+        if probabilities[Kind.ON_TOPIC] >= self.thresholds[int(is_passage(opening))]:
             return Kind.ON_TOPIC
         return max(REASONS, key=lambda kind: probabilities[kind])
 
     def save(self, folder: Path) -> None:
-        arrays = vars(self.lexicon) | vars(self.network) | {"threshold": [self.threshold]}
-        save_file({name: np.ascontiguousarray(a) for name, a in arrays.items()}, folder / FILE)
+        arrays = vars(self.lexicon) | vars(self.network) | {"thresholds": self.thresholds}
+        (folder / FILE).write_bytes(save({n: np.ascontiguousarray(a) for n, a in arrays.items()}))
 
     @classmethod
     def load(cls, folder: Path) -> "TopicGate":
@@ -84,7 +88,7 @@ class TopicGate:
             return cls(
                 Lexicon(a["hashes"], a["usage"], a["spelling"]),
                 Network(a["hidden"], a["hidden_bias"], a["output"], a["output_bias"]),
-                float(a["threshold"][0]),
+                a["thresholds"],
             )
         except (OSError, SafetensorError, KeyError) as error:
             raise CheckpointError(

@@ -13,12 +13,12 @@ from sklearn.neural_network import MLPClassifier
 from core.arrays import Floats, Ints
 from core.models.encoder import SentenceEncoder
 from core.models.gate_lexicon import Lexicon
-from core.models.topic_gate import Kind, Network, TopicGate
+from core.models.topic_gate import Kind, Network, TopicGate, is_passage
 from core.training.gate_examples import Material, english_words, read_material, training_examples
 
 FOLDS = 5
 FALSE_REFUSALS = 0.02  # of on-topic validation texts, misspelt names among them
-VECTOR_SCALE = 8.0  # the unit vector's weight against features of unit variance
+VECTOR_SCALE = 4.0  # the unit vector's weight against features of unit variance
 
 
 def train_gate(data: Path, encoder: SentenceEncoder, seed: int) -> TopicGate:
@@ -32,8 +32,13 @@ def train_gate(data: Path, encoder: SentenceEncoder, seed: int) -> TopicGate:
     features = np.array([lexicon.features(text) for text in texts])
     kinds = np.array([example.kind for example in examples])
     network, validation = fit_network(encoder.encode(texts), features, kinds, seed)
-    threshold = float(np.quantile(validation[kinds == Kind.ON_TOPIC], FALSE_REFUSALS))
-    return TopicGate(count_lexicon(material, english), network, min(threshold, 0.5))
+    passage = np.array([is_passage(text) for text in texts])
+    thresholds = [
+        np.quantile(validation[(kinds == Kind.ON_TOPIC) & group], FALSE_REFUSALS)
+        for group in (~passage, passage)
+    ]
+    # A text that is more likely on topic than not is always answered.
+    return TopicGate(count_lexicon(material, english), network, np.minimum(thresholds, 0.5))
 
 
 def count_lexicon(
@@ -54,12 +59,12 @@ def fit_network(
     scale = np.r_[np.full(vectors.shape[1], VECTOR_SCALE), 1 / (features.std(axis=0) + 1e-3)]
     scaled = ((inputs - centre) * scale).astype(np.float32)
 
-    members = []
+    members: list[MLPClassifier] = []
     validation = np.zeros(len(kinds))
     for fit, check in StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(inputs, kinds):
         member = MLPClassifier(
             (48,),
-            alpha=0.1,
+            alpha=0.3,
             learning_rate_init=0.003,
             max_iter=20,
             random_state=seed + len(members),

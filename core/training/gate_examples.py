@@ -1,6 +1,7 @@
 """The texts that the topic gate learns from, and the split that keeps its test apart."""
 
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -56,6 +57,9 @@ def read_material(data: Path, english: Sequence[str], *, held_out: bool) -> Mate
     terms = pd.read_parquet(data / "knowledge" / "hierarchies.parquet")
     descriptions = pd.read_parquet(data / "knowledge" / "descriptions.parquet")
     taken = {name.lower() for name in [*terms["name"], *terms["synonyms"].explode().dropna()]}
+    # Words such as "dried" and "coli" name nothing alone, but are no evidence against a text.
+    uses = Counter(word for name in terms["name"] for word in words_of(name))
+    taken |= {word for word, count in uses.items() if count >= 10}
     terms = terms[_on_topic(terms)]
 
     # An article can be about another sense of its title, least often where a narrow source
@@ -124,20 +128,25 @@ def training_examples(random: Random, material: Material, english: Sequence[str]
         # Without these, any word that the encoder knows whole would look off topic.
         *draw(random, [name for name in plain if name in everyday], 300),
         *(
-            opening(text, random.choice([10, 15, 20, 30, 50]))
+            opening(text, random.choice([10, 15, 20, 30, 50, OPENING_WORDS]))
             for text in draw_descriptions(random, material, 300)
         ),
         *read_lines(TEXTS / "on_topic.txt"),
     ]
     general = material.general_words
+    written = read_lines(TEXTS / "off_topic.txt")
+    passages = [text for text in written if len(text.split()) > 12]
     off_topic = [
         *draw(random, general, 1800),
         *(" ".join(random.choices(general, k=2)) for _ in range(150)),
-        *read_lines(TEXTS / "off_topic.txt"),
+        # Compounds stand in for the rare words that the encoder's list lacks.
+        *("".join(random.choices(general[:3000], k=2)) for _ in range(150)),
+        *written,
+        *(" ".join(random.sample(passages, 4)) for _ in range(30)),
     ]
     texts = {
         Kind.ON_TOPIC: on_topic,
-        Kind.GIBBERISH: [gibberish(random, general) for _ in range(500)],
+        Kind.GIBBERISH: [gibberish(random, general) for _ in range(800)],
         Kind.OFF_TOPIC: off_topic,
         Kind.FOREIGN: read_lines(TEXTS / "foreign.txt"),
     }

@@ -1,0 +1,82 @@
+"""What the topic gate refuses among held-out texts, beside a nearest-substance baseline."""
+
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from core.arrays import Bools, Floats
+from core.models.encoder import SentenceEncoder
+from core.models.topic_gate import Kind, TopicGate
+from core.training.gate_examples import (
+    draw,
+    draw_descriptions,
+    draw_names,
+    english_words,
+    is_held_out,
+    read_lines,
+    read_material,
+    training_examples,
+)
+from core.training.gate_noise import gibberish
+
+TEXTS = Path(__file__).parent / "abstention_texts"  # all model-written
+ON_TOPIC_SETS = ("substance names", "substance descriptions", "typed descriptions and news")
+
+
+def held_out_sets(data: Path, encoder: SentenceEncoder) -> dict[str, list[str]]:
+    """Texts that no gate trains on. `ON_TOPIC_SETS` deserve an answer, and the others none."""
+    random = Random(0)
+    material = read_material(data, english_words(encoder), held_out=True)
+    noise = [gibberish(random, material.general_words) for _ in range(10_000)]
+    return {
+        "substance names": draw_names(random, material, 1000),
+        "substance descriptions": draw_descriptions(random, material, 300),
+        "typed descriptions and news": read_lines(TEXTS / "typed_descriptions.txt"),
+        "gibberish": draw(random, [text for text in noise if is_held_out(text)], 300),
+        "general words": draw(random, material.general_words, 500),
+        "off-topic names": read_lines(TEXTS / "off_topic_names.txt"),
+        "off-topic paragraphs": read_lines(TEXTS / "off_topic_paragraphs.txt"),
+    }
+
+
+def measure_abstention(gate: TopicGate, data: Path, encoder: SentenceEncoder) -> dict[str, Bools]:
+    """For each held-out set, whether the gate refuses each text."""
+    return {
+        name: np.array(
+            [
+                gate.refusal(*pair) is not None
+                for pair in zip(texts, encoder.encode(texts), strict=True)
+            ],
+            dtype=bool,
+        )
+        for name, texts in held_out_sets(data, encoder).items()
+    }
+
+
+def measure_baseline(data: Path, encoder: SentenceEncoder, seed: int) -> dict[str, Bools]:
+    """The same for a threshold on the cosine to the nearest on-topic training text.
+
+    The threshold is the one with the best balanced accuracy on the gate's training texts.
+    """
+    english = english_words(encoder)
+    material = read_material(data, english, held_out=False)
+    examples = training_examples(Random(seed), material, english)
+    vectors = encoder.encode([example.text for example in examples])
+    on_topic = np.array([example.kind is Kind.ON_TOPIC for example in examples])
+    cosines = vectors @ vectors[on_topic].T
+    cosines[on_topic, np.arange(on_topic.sum())] = -1  # a text is not its own neighbour
+    threshold = best_threshold(cosines.max(axis=1), on_topic)
+    return {
+        name: (encoder.encode(texts) @ vectors[on_topic].T).max(axis=1) < threshold
+        for name, texts in held_out_sets(data, encoder).items()
+    }
+
+
+def best_threshold(scores: Floats, on_topic: Bools) -> float:
+    """The score below which refusing gives the best balanced accuracy."""
+    wrongly, rightly = (
+        np.searchsorted(np.sort(scores[side]), scores) / side.sum()
+        for side in (on_topic, ~on_topic)
+    )
+    return float(scores[np.argmax(rightly - wrongly)])
