@@ -19,13 +19,15 @@ from core.vocabulary.label_parser import MAX_STATEMENT
 from core.vocabulary.label_words import wording
 
 MIN_BRANDS = 3
-_MAX_WORDS = 7
+_MAX_WORDS = 11
 _TYPO_RATIO = 20  # How many times commoner the right wording is than each kind of slip.
+_WORD_RATIO = 8
 _COMMA_RATIO = 20
 _CUT_SHORT_RATIO = 100
-_RARE_WORD = 150  # A word used by more brands than this is spelt as meant.
+_RARE_WORD = 250  # A word used by more brands than this is spelt as meant.
 
 _NAME = re.compile(r"[a-z][a-z0-9' &-]+[a-z0-9]")
+_AFFIX = re.compile(r"^(?:[rd]e(?=hyd)|un|non|mono|di|tri|bi)|(?:[ai]te|ide|[ao]se)?s?$")
 _UNFINISHED = re.compile(rf"(?:^| ){wording('unfinished')}$|^{wording('no name')}$")
 
 
@@ -101,10 +103,12 @@ def _misspelt(names: Sequence[str], usage: _Usage) -> set[str]:
         words = name.split()
         for index, word in enumerate(words):
             for other in intended.get(word, ()):
+                if len(words) == 1 and len(word) == len(other) < 9:
+                    continue  # Too often another food: mullet and millet, custard and mustard.
                 meant = " ".join([*words[:index], other, *words[index + 1 :]])
                 ratio = len(usage.brands.get(meant, ())) / len(usage.brands[name])
                 # Between long words a likeness is seldom chance, so a rare word is proof enough.
-                rare = len(owners.get(other, ())) >= _TYPO_RATIO * len(owners[word])
+                rare = len(owners.get(other, ())) >= _WORD_RATIO * len(owners[word])
                 if ratio >= _TYPO_RATIO or (ratio >= 1 and rare and len(word) > 5):
                     slips.add(name)
     return slips
@@ -120,7 +124,12 @@ def _intended(word: str, common: Sequence[str]) -> list[str]:
         word.replace("m", "rn"),  # Many statements are scanned.
         *(f"{word[:cut]} {word[cut:]}" for cut in range(3, len(word) - 2)),
     ]
-    return [other for other in others if other not in (word, f"{word}s", word.removesuffix("s"))]
+    return [other for other in others if _stem(other) != _stem(word)]
+
+
+def _stem(word: str) -> str:
+    """Affixes are meant: rehydrated is no slip for dehydrated, nor nitrate for nitrite."""
+    return _AFFIX.sub("", word)
 
 
 def _misplaced_commas(usage: _Usage) -> set[str]:

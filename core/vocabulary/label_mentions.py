@@ -20,6 +20,7 @@ _NUTRIENT = re.compile(wording("nutrient"))
 _NUTRIENT_NAME = re.compile(r"vitamin [a-k][- ]?\d{0,2}|[bdk]-?\d{1,2}|iron|zinc")
 _OILS = re.compile(r"\b(?:oils?|fats?|shortening)(?: blend| shortening)?$")
 _MAINLY_OIL = re.compile(rf"\b{wording('mainly oil')}$")
+_MILK_SOURCE = re.compile(rf"\b{wording('milk source')}$")
 _CODE = re.compile(r"(?:e|ins)?[ -]?(\d{3,4}[a-z]{0,4})")
 _COLOUR = re.compile(r"(red|yellow|blue|green) \d")
 _SHORT = re.compile(r"\d{1,4}[a-z]{0,4}(?: lake)?|[a-k][- ]?\d{0,2}")
@@ -146,8 +147,10 @@ def _share_words(run: Sequence[str]) -> list[Mention]:
 
 
 def _takes_head(name: str, head: str) -> bool:
-    # "Garlic and olive oil" holds no garlic oil.
-    return bool(OIL_CROP.search(name)) if head in ("oil", "fat") else not HEAD.search(name)
+    # "Garlic and olive oil" holds no garlic oil, nor "cocoa and skim milk" any cocoa milk.
+    if head in ("oil", "fat"):
+        return bool(OIL_CROP.search(name))
+    return bool(_MILK_SOURCE.search(name)) if head == "milk" else not HEAD.search(name)
 
 
 def _with_bracket(parent: Mention | None, inner: str, depth: int) -> list[Mention]:

@@ -15,8 +15,8 @@ NAMES = {
 }
 
 
-def names_with(statement, brands):
-    rows = [(f"brand {number}", COMMON) for number in range(400)]
+def names_with(statement, brands, common=COMMON):
+    rows = [(f"brand {number}", common) for number in range(400)]
     rows += [(brand, statement) for brand in brands]
     return ingredient_names(pd.DataFrame(rows, columns=["brand", "statement"]))
 
@@ -52,3 +52,17 @@ def test_slips_and_wording_give_no_names(statement):
 @pytest.mark.parametrize("name", ["malic acid", "rye", "sea salt", "allura red", "coconut oil"])
 def test_rare_names_stay(name):
     assert set(names_with(name, "abc")) == NAMES | {name}
+
+
+@pytest.mark.parametrize(
+    ("common", "rare"),
+    [
+        ("sodium nitrite", "sodium nitrate"),
+        ("dehydrated potato", "rehydrated potato"),
+        ("ammonium phosphate", "diammonium phosphate"),
+        ("cellulose", "cellulase"),
+        ("mustard", "custard"),
+    ],
+)
+def test_a_near_name_for_another_thing_stays(common, rare):
+    assert set(names_with(rare, "abc", common)) == {common, rare}

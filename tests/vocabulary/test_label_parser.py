@@ -28,6 +28,8 @@ NAMED = {
     "ascorbic acid": ("E300", "vitamin C"),
     "mono- and diglycerides": ("E471",),
     "calcium hydroxide": (),
+    "sheep's milk": (),
+    "cow's milk": (),
     "1,3-butanediol": (),
 }
 NAMES = [name.strip() for name in PLAIN.split(",")]
@@ -112,6 +114,7 @@ vegetable (soybean) oil, salt => vegetable oil [soybean oil], salt
 potatoes, sunflower, corn and/or canola oil => potato, sunflower oil, corn oil, canola oil
 corn, canola &/or sunflower oil => corn, canola oil, sunflower oil
 palm and palm kernel oils => palm oil, palm kernel oil
+sheep's and cow's milk, cocoa and milk => sheep's milk, cow's milk, cocoa, milk
 garlic and olive oil => garlic, olive oil
 natural and artificial flavors => natural flavor, artificial flavor
 corn and potato starch => corn starch, potato starch
@@ -145,6 +148,7 @@ fair trade cocoa†, sugar. †Grown by small farmers, with care. => cocoa, suga
 sugar, salt. No artificial colors or preservatives. Gluten free. => sugar, salt
 cocoa (processed with alkali), apple juice from concentrate => cocoa, apple juice
 diced roasted carrots, almond pieces, JALAPEÑOS => carrot, almond, jalapeno
+garlic (China), honey. Product of Canada. => garlic, honey
 garlic1, sugar2 => garlic, sugar
 Made from: milk, yeast (from corn), sugar made from corn => milk, yeast, sugar
 corn, a trace of lime, traces of honey, salt => corn, calcium hydroxide, honey, salt
