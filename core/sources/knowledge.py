@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from core.errors import InputError
-from core.vocabulary.names import name_key, plain_words
+from core.vocabulary.names import name_key, name_words, plain_words
 
 _DESCRIPTION_ORDER = (
     "wikipedia",
@@ -36,7 +37,8 @@ _ON_TOPIC = re.compile(
     re.IGNORECASE,
 )
 _OTHER_SENSE = re.compile(
-    r"may (?:also )?refer to|\(born |\b(?:is|was|are|were) (?:an?|the) (?:[\w-]+ ){0,4}"
+    r"may (?:also )?refer to|\(born |\bis a (?:\w+-\w+ )?colou?r(?:[.,]| that| between)"
+    r"|\b(?:is|was|are|were) (?:an?|the) (?:[\w-]+ ){0,4}"
     r"(?:film|movie|album|song|band|novel|city|town|village|commune|municipality|county|country"
     r"|state|province|river|island|company|singer|actor|actress|series|game|magazine)"
     r"(?: (?:in|of|by|from|that|which|and|located|directed)\b|[.,])",
@@ -106,6 +108,13 @@ class Knowledge:
     def listing(self, name: str) -> list[Term]:
         """The terms that give this name as a synonym."""
         return self._listed.get(name_key(name), [])
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every word of every name and description: a dictionary to tell slips by."""
+        texts = [name for term in self.terms.values() for name in (term.name, *term.synonyms)]
+        texts += (each.text for group in self._descriptions.values() for each in group)
+        return frozenset(name_words(" ".join(set(" ".join(texts).split()))))
 
     def above(self, terms: Iterable[Term]) -> frozenset[str]:
         """The ids of these terms and of all their ancestors."""

@@ -26,11 +26,11 @@ _REWORDINGS = [
 _BRITISH = [
     (re.compile(pattern), spelling)
     for pattern, spelling in (
-        (r"(?<=col|lav|sav)or(?!ad)", "our"),
+        (r"(?:(?<=\bcol)|(?<=lav|sav))or(?!ad)", "our"),
         (r"sulf(?=ate|ite|ur\b|ured|uric|ide)", "sulph"),
         (r"(?<=\w{4}[iy])z(?=ed\b|ers?\b|ing\b|ation\b)", "s"),
         (r"\baluminum\b", "aluminium"),
-        (r"\bfiber", "fibre"),
+        (r"\bfiber(?=s?\b)", "fibre"),
         (r"\bmold", "mould"),
         (r"\bchil[ie]\b", "chilli"),
     )
@@ -40,7 +40,10 @@ _UPPER = re.compile(
     r"|(?<= )[a-z]\d*$|^(?:dl|[ldnt]|ht)(?=-)|^e\d{3,4}|(?<= )(?:i{2,3}|iv|vi|\d[a-z])$"
     r"|\b(?:bbq|bh[at]|bse|cbd|dha|[dr]na|edta|epa|fcf|fk|gmo|hcl|ht|mct|mo[as]h|msg|pcb|tbhq|thc)\b"
 )
-_SEROVAR = re.compile(r"(?<=^salmonella )(?!group|enterica|bongori|salamae|(?:di)?arizonae)[a-z]")
+_SEROVAR = re.compile(
+    r"(?<=^salmonella )(?!group|enterica|bongori|salamae|houtenae|(?:di)?arizonae)[a-z]"
+)
+_BINOMIAL = re.compile(r"[a-z]{3,}(?:a|um|[^o]us|is|ps) [a-z]{4,}(?:a|um|[^o]us|is|ii|ens|oides)")
 _LINEAGE_SOURCES = (
     "off_additives",
     "off_ingredients",
@@ -81,7 +84,7 @@ def slug(name: str) -> str:
 
 def shown_name(knowledge: Knowledge, name: str) -> str:
     """Lower case and British, but for genera, serovars, letters and abbreviations."""
-    name = name.lower()
+    name = "".join(filter(str.isprintable, name.lower()))
     genus = genus_of(knowledge, name)
     for pattern, spelling in () if genus else _BRITISH:
         name = pattern.sub(spelling, name)
@@ -94,7 +97,9 @@ def genus_of(knowledge: Knowledge, name: str) -> str | None:
     """The first word, if the name is a Latin binomial or opens with a genus of bacteria."""
     first, *rest = plain_words(name)
     for term in knowledge.headed(first):
-        if term.source == "mesh" and "Bacteria" in _path(knowledge, term)[:-1]:
+        path = _path(knowledge, term)[:-1]
+        # Spirulina is a cyanobacterium, but is written and eaten as a plant is.
+        if term.source == "mesh" and "Bacteria" in path and "Cyanobacteria" not in path:
             return first
     # MeSH capitalises every word of an English name, but only the genus of a Latin one.
     binomial = len(rest) == 1 and any(
@@ -102,7 +107,13 @@ def genus_of(knowledge: Knowledge, name: str) -> str | None:
         and ("NCBITaxon" in term.id or "Eukaryota" in _path(knowledge, term))
         for term in knowledge.headed(name)
     )
-    return first if binomial else None
+    return first if binomial or _looks_latin(knowledge, name) else None
+
+
+def _looks_latin(knowledge: Knowledge, name: str) -> bool:
+    """For the many botanicals that no taxonomy has: Latin endings, and neither word a food."""
+    terms = (term for word in name.split() for term in knowledge.headed(word))
+    return bool(_BINOMIAL.fullmatch(name)) and not any(t.source.startswith("off") for t in terms)
 
 
 def lineage(knowledge: Knowledge, names: Sequence[str], hazard: bool) -> tuple[str, ...]:

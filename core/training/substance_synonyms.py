@@ -7,10 +7,12 @@ under MSG. So two names are joined only where two publishers agree and none tell
 import re
 from collections import Counter, defaultdict
 
+from rapidfuzz.distance import OSA
+
 from core.sources.knowledge import Knowledge, Term
 from core.vocabulary.names import name_key, name_words
 
-_CHEMICAL_SOURCES = ("chebi", "efsa_param", "off_additives", "off_vitamins")
+_CHEMICAL_SOURCES = ("chebi", "efsa_param")
 _CAS_SOURCES = ("chebi", "efsa_param", "fda")
 _ION = re.compile(r"(?:ate|ite|ide)$")
 
@@ -21,9 +23,11 @@ def agreed_synonyms(knowledge: Knowledge, name: str) -> list[str]:
     publishers: dict[str, set[str]] = defaultdict(set)
     pairs = [(term, synonym) for term in knowledge.headed(name) for synonym in term.synonyms]
     for term, other in pairs + [(term, term.name) for term in knowledge.listing(name)]:
-        key = name_key(other)
-        spellings.setdefault(key, other)
-        publishers[key].add(term.source.partition("_")[0])
+        # WordNet's sets are colloquial: a bun is a roll there, and treacle is golden syrup.
+        if term.source != "wordnet":
+            key = name_key(other)
+            spellings.setdefault(key, other)
+            publishers[key].add(term.source.partition("_")[0])
     cas = cas_number(knowledge, name)
     return [
         other
@@ -39,7 +43,7 @@ def chemical_synonyms(knowledge: Knowledge, name: str) -> list[str]:
     return [
         synonym
         for term in knowledge.headed(name)
-        if term.source in _CHEMICAL_SOURCES and (term.cas or term.source.startswith("off"))
+        if term.source in _CHEMICAL_SOURCES and term.cas
         for synonym in term.synonyms
         if 5 <= len(synonym) <= 50
         and not knowledge.headed(synonym)
@@ -50,6 +54,24 @@ def chemical_synonyms(knowledge: Knowledge, name: str) -> list[str]:
 
 def _names_or_numbers(other: Term, key: str, term: Term) -> bool:
     return name_key(other.name) == key or (other.cas is not None and other.cas == term.cas)
+
+
+def is_slip_of(knowledge: Knowledge, name: str, other: str) -> bool:
+    """Whether `name` is `other` with one keystroke wrong, in a word that no source has."""
+    words, other_words = name_words(name), name_words(other)
+    changed = [pair for pair in zip(words, other_words, strict=False) if pair[0] != pair[1]]
+    if len(words) != len(other_words) or len(changed) != 1:
+        return False
+    slip, word = changed[0]
+    # In chemistry one letter at either end is another substance: methyl and ethyl, -ite and -ate.
+    affix = slip[1:] == word or slip == word[1:] or (_ION.search(slip) and slip[-3:] != word[-3:])
+    return (
+        slip not in knowledge.words
+        and slip.isalpha()
+        and len(name) > 6
+        and not affix
+        and OSA.distance(slip, word) == 1
+    )
 
 
 def cas_number(knowledge: Knowledge, name: str) -> str | None:
@@ -63,7 +85,8 @@ def cas_number(knowledge: Knowledge, name: str) -> str | None:
 
 def _told_apart(knowledge: Knowledge, name: str, other: str) -> bool:
     words, other_words = name_words(name), name_words(other)
-    if not words or not other_words:
+    # Abbreviations are shared: AMP is ampicillin, and adenosine monophosphate.
+    if min(len("".join(words)), len("".join(other_words))) <= 4:
         return True
     # One name inside the other is a narrower thing: sildenafil citrate, sea salt, L-carnitine.
     if set(words) <= set(other_words) or set(other_words) <= set(words):

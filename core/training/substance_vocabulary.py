@@ -19,12 +19,18 @@ from core.training.substance_naming import (
     slug,
     wording_key,
 )
-from core.training.substance_synonyms import agreed_synonyms, cas_number, chemical_synonyms
+from core.training.substance_synonyms import (
+    agreed_synonyms,
+    cas_number,
+    chemical_synonyms,
+    is_slip_of,
+)
 from core.vocabulary.glosses import number_and_name
-from core.vocabulary.names import name_key, read_rows
+from core.vocabulary.names import name_key, name_words, read_rows
 from core.vocabulary.substances import Substance, Substances
 
 MOST_INGREDIENTS = 6_800
+_TIMES_COMMONER = 5
 _E_NUMBER = re.compile(r"(E\d{3,4}[a-h]?)[a-z]*")
 
 
@@ -124,25 +130,43 @@ def _add_additives(drafts: _Drafts) -> None:
 def _add_ingredients(drafts: _Drafts, ingredients: Counter[str]) -> None:
     declared = 0
     for name, products in _commonest(ingredients):
-        if declared < MOST_INGREDIENTS:
-            draft = drafts.place(name)
+        # A name with its E number is two names, which the label parser reads one by one.
+        if declared < MOST_INGREDIENTS and not number_and_name(name):
+            draft = _misspelt(drafts, name, products) or drafts.place(name)
+            drafts.add(draft, name)
             declared += not draft.products
             draft.products += products
         elif known := drafts.get(name):
             known.products += products
 
 
+def _misspelt(drafts: _Drafts, name: str, products: int) -> _Draft | None:
+    """The far commoner ingredient that this name is a slip for, if there is just one."""
+    if drafts.get(name) or drafts.knowledge.words.issuperset(name_words(name)):
+        return None
+    meant = [
+        draft
+        for draft in drafts.all
+        if draft.products >= _TIMES_COMMONER * products
+        and abs(len(draft.name) - len(name)) <= 4
+        and is_slip_of(drafts.knowledge, name, draft.name)
+    ]
+    return meant[0] if len(meant) == 1 else None
+
+
 def _add_hazards(drafts: _Drafts, hazards: Counter[str]) -> None:
     known = Substances([Substance(d.name, d.name, tuple(d.names), d.e_number) for d in drafts.all])
     for text, records in _commonest(hazards):
-        name, *other_names = clean_hazard(drafts.knowledge, text)
+        name, *other_names = clean_hazard(text)
         if substance := known.resolve(text):
             name, other_names = substance.name, []
         elif numbered := number_and_name(name):
             # RASFF's own spelling of an additive. If it is another substance's, one side is wrong.
-            if drafts.get(numbered[1]) or not drafts.get(numbered[0]) or records < 2:
+            number, spelling = numbered
+            settled = records >= 2 and name.startswith(number)
+            if not settled or drafts.get(spelling) or not drafts.get(number):
                 continue
-            name, other_names = numbered[0], [name]
+            name, other_names = number, [name]
         elif not drafts.get(name) and not is_name(drafts.knowledge, name):
             continue
         draft = _with_final_e(drafts, name) or drafts.place(name)
@@ -162,7 +186,9 @@ def _with_final_e(drafts: _Drafts, name: str) -> _Draft | None:
 def _is_kept(knowledge: Knowledge, draft: _Draft) -> bool:
     if draft.additive or draft.products or draft.records >= 2:
         return True
-    return draft.records == 1 and any(knowledge.headed(name) for name in draft.names)
+    sources = {term.source for name in draft.names for term in knowledge.headed(name)}
+    # WordNet and FoodOn would confirm almost any noun.
+    return draft.records == 1 and bool(sources - {"wordnet", "foodon"})
 
 
 def _add_unclaimed(drafts: _Drafts, claims: list[tuple[_Draft, list[str]]]) -> None:

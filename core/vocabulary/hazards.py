@@ -13,7 +13,7 @@ _PROBLEMS = [
     (name, re.compile(pattern))
     for name, pattern in read_rows(Path(__file__).with_name("hazard_problems.txt"))
 ]
-_STATUS = r"(?:un|non|not )-?(?:authori[sz]ed|approved|permitted)|prohibited|forbidden|banned"
+_STATUS = r"(?:un|non|not)[ -]?(?:au?thori[sz]ed|approved|permitted)|prohibited|forbidden|banned"
 _ROLE = (
     r"(?:active |pesticide )?substances?|novel foods?(?: ingredients?)?|(?:food |feed )?additives?"
     r"|ingredients?|colou?r(?:ing|ant)?s?|pesticides?|use"
@@ -22,8 +22,10 @@ _QUALIFIER = (
     rf"(?:{_STATUS}|unsafe)(?: (?:{_ROLE}))?"
     r"|(?:too |very )?(?:high|higher|excessive|elevated|increased)"
     r" (?:content|count|level|intake|amount|concentration)s?"
-    r"|(?:increasing |specific |high |excessive )?migration|(?:possible |suspected )?presence"
-    r"|(?:undeclared|unlabell?ed|improperly declared|not declared)(?: allergens?)?"
+    r"|(?:increasing |specific |(?:too )?high |excessive )?migration"
+    r"|(?:possible |suspected )?presence"
+    r"|(?:undeclared|(?:un|non-)labell?ed|improperly declared|not declared)(?: allergens?)?"
+    r"|not mentioned(?: on the label)?|placing on the market"
     r"|residue levels? above (?:the )?mrl|traces|suspicion|suspected|presumptive|detected|detection"
     r"|(?:parasitic )?infestation|infested|contaminated|risk of overdosage"
     r"|exceed[ae]nce of (?:the )?mrl|mrl exceed[ae]nce"
@@ -32,20 +34,25 @@ _LEADING = re.compile(
     rf"^(?:(?:{_QUALIFIER})(?: (?:of|for|with|by))?"
     r"|(?:residues?|content|exceed[ae]nce|excess|potential growth|(?:the )?sum) of"
     r"|contamination (?:with|by)|no definition|(?:food|feed) additive|novel food(?: ingredient)?"
-    r"|colou?r(?! added)|sweetener(?= e ?\d)|allergen|the|an?(?= ))[ _:-]+(?=\S)",
+    r"|colou?r(?! added)|sweetener(?= e ?\d)|allergen|possible|visible|residue"
+    r"|new food(?: ingredient)?|(?:use )?of|the|an?(?= ))[ _:-]+(?=\S)",
     re.IGNORECASE,
 )
 _TRAILING = re.compile(
-    rf"[ -]+(?:(?:{_QUALIFIER})(?: (?:of|for|with))?|sum of|spp?\.?)$", re.IGNORECASE
+    rf"[ -]+(?:(?:{_QUALIFIER})(?: (?:of|for|with))?|sum of|spp?\.?|for(?: sale)?|growth"
+    r"|\(antimicrobial compound\))$",
+    re.IGNORECASE,
 )
+_HIGH_CONTENT = re.compile(r"^(?:too )?high (?!level)(.+) (?:content|level)$", re.IGNORECASE)
 # Without its qualifier, "unauthorised operator" would name nothing.
 _EMPTY_ALONE = re.compile(
     rf"(?:{_ROLE}|operator|establishment|placing on the market|plant parts|allergens?|food"
-    r"|of|with|for|acidity|alkalinity|parasitic|overall|high|nutrients|spp?\.?)",
+    r"|of|with|for|acidity|alkalinity|parasitic|overall|high|too|nutrients|spp?\.?)",
     re.IGNORECASE,
 )
 _SEROVAR = re.compile(
-    r"^salmonella[ -]+(?:salmonella |spp?\.? )?(?:enterica,? )?(?:(?:subsp|ssp)\.? enterica,? )?"
+    r"^salmonella[ -]+(?:salmonella |spp?\.? )?(?:enterica,? )?"
+    r"(?:(?:subsp|ssp)\.? (?:enterica,? )?)?"
     r"(?:(?:ser|serovar|serotype|sv)\b\.? ?)?(?=\w)",
     re.IGNORECASE,
 )
@@ -54,17 +61,19 @@ _CATEGORY = re.compile(r"\{[^{}]*\}")
 _LIST_MARK = re.compile(r"\*\*\*|[(\[)\]]|(?<![\d']),|,(?!\d)")
 _LOCANTS = re.compile(r"(?<![a-z])[nop]'?,[nop]'?[-,]", re.IGNORECASE)
 
-_PLACE = re.compile(r" (?:in|on) (?!the market|an unauthori)", re.IGNORECASE)
+_PLACE = re.compile(r" (?:in|on) (?!the market|an unauthori|[^()]*\))", re.IGNORECASE)
 _MIGRATION_SOURCE = re.compile(r"(.*migration.*?) from ", re.IGNORECASE)
+_INNER = r"(?:[^()]|\([^()]*\))*"
 _AMOUNT = re.compile(
-    r"\([^()]*(?:\d ?(?:[mµμun]?g|%|ppm|ppb|cfu|mpn|bq)|presen|/ ?\d+ ?g)[^()]*\)", re.IGNORECASE
+    rf"\({_INNER}(?:\d ?%|\b(?:[mµμun]?g|ppm|ppb|cfu|mpn|bq)\b|\d[mµμu]?g|presen){_INNER}\)",
+    re.IGNORECASE,
 )
 _GROUP_WITH_MEMBERS = re.compile(
     r"[^(),]*(?:pesticides?|residues?|allergens?|substances?|toxins?|metals?|additives?|bodies"
     r"|body|ingredients?|foods?|colou?rs?) ?(?:\(([^()]*)\)|: (.*))",
     re.IGNORECASE,
 )
-_AND = re.compile(r",? and (?:of )?|, | & |; ", re.IGNORECASE)
+_AND = re.compile(r"(?:,? and |, | & |; )(?![^()]*\))", re.IGNORECASE)
 
 
 def split_hazards(cell: str) -> list[str]:
@@ -93,6 +102,7 @@ def hazard_name(text: str) -> str:
         return name
     if problem := _problem(name):
         return problem
+    name = _HIGH_CONTENT.sub(r"\1", name)
     while (shorter := _without_a_qualifier(name)) != name:
         name = shorter
     return _problem(name) or _SEROVAR.sub("Salmonella ", name)

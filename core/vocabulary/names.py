@@ -49,8 +49,8 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 _E_NUMBER = re.compile(r"(?:e|ins(?: no| number)?) (\d{3,4}(?: [a-z]{1,5}){0,2})")
 # A lake is the same dye laid on alumina, and labels use the two names interchangeably.
 _US_COLOUR = re.compile(
-    r"(?:f ?d ?(?:and )?c )?(?:color )?(red|yellow|blue|green) (?:dye |lake )?(?:no |number )?"
-    r"(\d{1,2})(?: dye)?(?: aluminum| alum| al)?(?: lake)?"
+    r"(?:f ?d ?(?:and )?c )?(?:color |lake )?(red|yellow|blue|green) (?:dye |lake )?"
+    r"(?:no |number )?(\d{1,2})(?: dye)?(?: aluminum| alum| al)?(?: lake)?"
 )
 
 
