@@ -70,6 +70,12 @@ def wording_key(name: str) -> str:
     return name_key(" ".join(states + [word for word in words if word not in states]))
 
 
+def is_scrap(name: str) -> bool:
+    """Whether this is a piece of a label that names no thing: "purple", "both"."""
+    key = name_key(name)
+    return any(key in _MODIFIERS[kind] for kind in ("colour", "alone"))
+
+
 def family_stem(name: str) -> str:
     """What is left of a name without its state, colour and form: "dried carrot juice" is carrot."""
     words = name_words(name)

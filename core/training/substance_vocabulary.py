@@ -14,6 +14,7 @@ from core.training.substance_hazards import clean_hazard, is_name
 from core.training.substance_naming import (
     family_stem,
     genus_of,
+    is_scrap,
     lineage,
     shown_name,
     slug,
@@ -131,7 +132,7 @@ def _add_ingredients(drafts: _Drafts, ingredients: Counter[str]) -> None:
     declared = 0
     for name, products in _commonest(ingredients):
         # A name with its E number is two names, which the label parser reads one by one.
-        if declared < MOST_INGREDIENTS and not number_and_name(name):
+        if declared < MOST_INGREDIENTS and not number_and_name(name) and not is_scrap(name):
             draft = _misspelt(drafts, name, products) or drafts.place(name)
             drafts.add(draft, name)
             declared += not draft.products
