@@ -25,7 +25,7 @@ _QUALIFIER = (
     r"|(?:increasing |specific |(?:too )?high |excessive )?migration"
     r"|(?:possible |suspected )?presence"
     r"|(?:undeclared|(?:un|non-)labell?ed|improperly declared|not declared)(?: allergens?)?"
-    r"|not mentioned(?: on the label)?|placing on the market"
+    r"|not mentioned(?: on the label)?"
     r"|residue levels? above (?:the )?mrl|traces|suspicion|suspected|presumptive|detected|detection"
     r"|(?:parasitic )?infestation|infested|contaminated|risk of overdosage"
     r"|exceed[ae]nce of (?:the )?mrl|mrl exceed[ae]nce"
@@ -35,7 +35,7 @@ _LEADING = re.compile(
     r"|(?:residues?|content|exceed[ae]nce|excess|potential growth|(?:the )?sum) of"
     r"|contamination (?:with|by)|no definition|(?:food|feed) additive|novel food(?: ingredient)?"
     r"|colou?r(?! added)|sweetener(?= e ?\d)|allergen|possible|visible|residue"
-    r"|new food(?: ingredient)?|(?:use )?of|the|an?(?= ))[ _:-]+(?=\S)",
+    r"|placing on the market of|new food(?: ingredient)?|(?:use )?of|the|an?(?= ))[ _:-]+(?=\S)",
     re.IGNORECASE,
 )
 _TRAILING = re.compile(

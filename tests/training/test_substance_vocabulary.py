@@ -58,6 +58,7 @@ INGREDIENTS = Counter(
 INGREDIENTS.update(
     {"carnauba wax": 90, "carnuba wax": 5, "sodium bisulfite": 90, "sodium bisulfate": 5}
 )
+INGREDIENTS.update(both=20)
 HAZARDS = Counter(
     dict.fromkeys(
         [
@@ -137,8 +138,10 @@ def test_never_the_same(one, other):
     assert BUILT.resolve(one).id != BUILT.resolve(other).id
 
 
-@pytest.mark.parametrize("name", ["odd smell", "apple or pear puree", "E 102 - carrot", "kratom"])
-def test_one_offs_lists_contradictions_and_unseen_names_stay_out(name):
+@pytest.mark.parametrize(
+    "name", ["odd smell", "apple or pear puree", "both", "E 102 - carrot", "kratom"]
+)
+def test_one_offs_lists_scraps_contradictions_and_unseen_names_stay_out(name):
     assert BUILT.resolve(name) is None
 
 

@@ -53,6 +53,8 @@ def test_split_hazards(cell, hazards):
         ("rupture of the cold chain", "poor temperature control"),
         ("pieces of glass", "glass fragments"),
         ("unauthorised operator", "unauthorised operator"),
+        ("unauthorised placing on the market", "unauthorised placing on the market"),
+        ("unauthorised placing on the market of betel nuts", "betel nuts"),
         ("glass noodles", "glass noodles"),
         ("high fructose corn syrup", "high fructose corn syrup"),
         ("caramel colour", "caramel colour"),
