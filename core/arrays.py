@@ -1,4 +1,4 @@
-"""Array types, and the two normalisations that every model needs."""
+"""Array types, and the few operations on them that every model needs."""
 
 from typing import Any
 
@@ -18,3 +18,12 @@ def shares(counts: Floats | Ints) -> Floats:
 def unit(vectors: Floats) -> Floats:
     """Scale the last axis to length one, so that dot products are cosines."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def softmax(logits: Floats) -> Floats:
+    return shares(np.exp(logits - logits.max(axis=-1, keepdims=True)))
+
+
+def largest(values: Floats | Ints, count: int) -> Ints:
+    """Positions of the `count` largest values, largest first. Ties keep their order."""
+    return np.argsort(-values, kind="stable")[:count]

@@ -27,7 +27,7 @@ class SentenceEncoder:
     """`MODEL` from Hugging Face, or a copy of it in the folder that FOODRISK_ENCODER names."""
 
     def __init__(self, device: str = "cpu") -> None:
-        self._source = os.environ.get("FOODRISK_ENCODER") or MODEL
+        self.source = os.environ.get("FOODRISK_ENCODER") or MODEL
         self._device = device
         self._model: SentenceTransformer | None = None
         self._lock = threading.RLock()  # the tokenizer is not safe to share between threads
@@ -39,14 +39,16 @@ class SentenceEncoder:
             )
         return np.asarray(vectors, dtype=np.float32)
 
-    def warm_up(self) -> None:
+    def warm_up(self, after_seconds: float) -> None:
         """Load in the background. A failure is reported when the encoder is really needed."""
 
         def load() -> None:
             with contextlib.suppress(EncoderError):
                 self.encode(["salt"])
 
-        threading.Thread(target=load, daemon=True).start()
+        timer = threading.Timer(after_seconds, load)
+        timer.daemon = True
+        timer.start()
 
     def model(self) -> "SentenceTransformer":
         with self._lock:
@@ -61,14 +63,12 @@ class SentenceEncoder:
         logging.disable_progress_bar()
         try:
             try:  # a copy on disk needs no network
-                model = SentenceTransformer(
-                    self._source, device=self._device, local_files_only=True
-                )
+                model = SentenceTransformer(self.source, device=self._device, local_files_only=True)
             except OSError:
-                model = SentenceTransformer(self._source, device=self._device)
+                model = SentenceTransformer(self.source, device=self._device)
         except Exception as error:  # the hub, its HTTP client and the loader share no base class
             raise EncoderError(
-                f"New names and descriptions need the text model {self._source}, which could not "
+                f"New names and descriptions need the text model {self.source}, which could not "
                 "be loaded: connect to huggingface.co once, or set FOODRISK_ENCODER to a folder "
                 "with a copy of it."
             ) from error

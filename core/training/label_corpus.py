@@ -1,5 +1,6 @@
 """Every product label as a list of substances: what the label models train on."""
 
+from collections import defaultdict
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Self
@@ -10,12 +11,14 @@ from safetensors.numpy import load_file, save_file
 from tqdm import tqdm
 
 from core.arrays import Ints
-from core.training.label_names import brand_key, ingredient_names
+from core.training.label_names import brand_key
 from core.vocabulary.label_parser import MAX_STATEMENT, parse_label
 from core.vocabulary.shelves import SHELVES, shelf_of_category
 from core.vocabulary.substances import Substances
 
-__all__ = ["LabelCorpus", "build_corpus", "ingredient_names"]
+RARE_MIN_PRODUCTS = 3
+RARE_MAX_WORDS = 5
+RARE_MAX_NAMES = 20_000
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,15 @@ class LabelCorpus:
         return cls(**arrays, mentions=mentions, recognised=recognised)
 
 
-def build_corpus(products: pd.DataFrame, substances: Substances) -> LabelCorpus:
+@dataclass(frozen=True)
+class RareNames:
+    """Wordings too rare for the vocabulary. They still teach what words mean for a shelf."""
+
+    names: list[str]
+    declared: Ints  # (names, shelves)
+
+
+def build_corpus(products: pd.DataFrame, substances: Substances) -> tuple[LabelCorpus, RareNames]:
     """Parse each distinct statement once. One too long to read is an unrecognised mention."""
     codes, statements = pd.factorize(products["statement"])
     position = {substance.id: index for index, substance in enumerate(substances)}
@@ -53,6 +64,7 @@ def build_corpus(products: pd.DataFrame, substances: Substances) -> LabelCorpus:
     reading = np.zeros(len(statements), np.int32)
     mentions = np.ones(len(statements), np.int64)
     recognised = np.zeros(len(statements), np.int64)
+    unknown: defaultdict[str, list[int]] = defaultdict(list)  # wording -> statements
     for index, statement in enumerate(tqdm(statements, "Reading labels", disable=None)):
         if len(statement) > MAX_STATEMENT:
             continue
@@ -61,13 +73,15 @@ def build_corpus(products: pd.DataFrame, substances: Substances) -> LabelCorpus:
         packed = np.array(list(dict.fromkeys(found)), np.int32).tobytes()
         reading[index] = readings.setdefault(packed, len(readings))
         mentions[index], recognised[index] = len(named), len(found)
+        for text in {each.text for each in named if not each.substance}:
+            unknown[text].append(index)
 
     shelf = _shelf_positions(products["category"])
     kept = (shelf >= 0) & (reading[codes] > 0)
     groups = reading[codes[kept]]
     packs = list(readings)
     rows = [packs[group] for group in groups]
-    return LabelCorpus(
+    corpus = LabelCorpus(
         offsets=np.cumsum([0, *map(len, rows)]) // np.dtype(np.int32).itemsize,
         substances=np.frombuffer(b"".join(rows), np.int32).copy(),
         shelf=shelf[kept],
@@ -76,6 +90,22 @@ def build_corpus(products: pd.DataFrame, substances: Substances) -> LabelCorpus:
         mentions=int(mentions[codes].sum()),
         recognised=int(recognised[codes].sum()),
     )
+    on_shelves = np.zeros((len(statements), len(SHELVES)), np.int16)
+    np.add.at(on_shelves, (codes[shelf >= 0], shelf[shelf >= 0]), 1)
+    return corpus, _rare_names(unknown, on_shelves)
+
+
+def _rare_names(unknown: dict[str, list[int]], on_shelves: Ints) -> RareNames:
+    products = on_shelves.sum(axis=1)
+    counts = {
+        name: count
+        for name, rows in unknown.items()
+        if len(name.split()) <= RARE_MAX_WORDS
+        and (count := products[rows].sum()) >= RARE_MIN_PRODUCTS
+    }
+    names = sorted(counts, key=lambda name: (-counts[name], name))[:RARE_MAX_NAMES]
+    declared = np.array([on_shelves[unknown[name]].sum(axis=0) for name in names], np.int32)
+    return RareNames(names, declared.reshape(-1, len(SHELVES)))
 
 
 def _shelf_positions(categories: "pd.Series[str]") -> Ints:

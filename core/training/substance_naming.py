@@ -56,6 +56,9 @@ _LINEAGE_SOURCES = (
     "chebi",
 )
 # Nodes that only file other nodes.
+_RESIDUE_DEFINITION = re.compile(r"\bsum\b|expressed as")
+# EFSA's other branches say where results are filed: Sudan IV is under food additives.
+_EFSA_KINDS = ("pesticides", "microorganisms", "toxins", "pharmacologically active substances")
 _FILING = re.compile(r"\b(?:term|lists?|entity|sum of|hierarchy|facets?)\b|^e\d", re.IGNORECASE)
 _LONGEST_LINEAGE = 5
 
@@ -133,7 +136,8 @@ def lineage(knowledge: Knowledge, names: Sequence[str], hazard: bool) -> tuple[s
             for term in (term for term in terms if term.source == source):
                 path = _path(knowledge, term)[: None if keep_last else -1]
                 nodes = [node.lower() for node in path if not _FILING.search(node)]
-                if nodes:
+                nodes = [node for node in nodes if not _RESIDUE_DEFINITION.search(node)]
+                if nodes and (source != "efsa_param" or nodes[0] in _EFSA_KINDS):
                     return tuple(dict.fromkeys(nodes))[:_LONGEST_LINEAGE]
     return ()
 

@@ -23,7 +23,7 @@ PRODUCTS = pd.DataFrame(
 
 
 def test_rows_and_groups():
-    corpus = build_corpus(PRODUCTS, SUBSTANCES)
+    corpus, _ = build_corpus(PRODUCTS, SUBSTANCES)
     rows = [row.tolist() for row in np.split(corpus.substances, corpus.offsets[1:-1])]
     assert rows == [[1, 2, 0], [1, 2, 0], [0, 1], [0, 1]]
     shelves = [shelf_of_category(name) for name in ("Candy", "Cheese", "Cheese", "Cheese")]
@@ -33,12 +33,12 @@ def test_rows_and_groups():
 
 
 def test_dropped_products_count_towards_recognition():
-    corpus = build_corpus(PRODUCTS, SUBSTANCES)
+    corpus, _ = build_corpus(PRODUCTS, SUBSTANCES)
     assert (corpus.recognised, corpus.mentions) == (12, 15)
 
 
 def test_round_trip(tmp_path):
-    corpus = build_corpus(PRODUCTS, SUBSTANCES)
+    corpus, _ = build_corpus(PRODUCTS, SUBSTANCES)
     corpus.save(tmp_path / "corpus.safetensors")
     loaded = LabelCorpus.load(tmp_path / "corpus.safetensors")
     for field in fields(corpus):
@@ -46,4 +46,11 @@ def test_round_trip(tmp_path):
 
 
 def test_nothing_recognised_gives_an_empty_corpus():
-    assert len(build_corpus(PRODUCTS, Substances([]))) == 0
+    assert len(build_corpus(PRODUCTS, Substances([]))[0]) == 0
+
+
+def test_an_unknown_wording_on_enough_products_is_kept_with_its_shelves():
+    _, rare = build_corpus(pd.concat([PRODUCTS, PRODUCTS]), SUBSTANCES)
+    assert rare.names == ["blorp"]
+    assert rare.declared[0, SHELVES.index(shelf_of_category("Candy"))] == rare.declared.sum() == 4
+    assert build_corpus(PRODUCTS, SUBSTANCES)[1].names == []

@@ -1,0 +1,97 @@
+"""The public Python API. The dashboard and the command line only format what this returns."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from core import paths
+from core.analysis.identify import Subject, identify, identify_all, identity
+from core.analysis.substance import SubstanceAnswer, answer_substance
+from core.analysis.substitutes import SubstitutesAnswer, find_substitutes
+from core.errors import InputError
+from core.models.checkpoints import Checkpoints
+from core.models.encoder import SentenceEncoder
+from core.vocabulary.places import Place, resolve_place
+from core.vocabulary.query import Query
+from core.workspace.database import Database
+from core.workspace.observations import Observations
+
+BATCH = 512
+
+
+class Analyst:
+    """Trained models and a workspace. Both default to the user's own; see `core.paths`."""
+
+    def __init__(
+        self,
+        models: Checkpoints | None = None,
+        home: Path | None = None,
+        encoder: SentenceEncoder | None = None,
+    ) -> None:
+        self.models = models or Checkpoints(paths.checkpoints())
+        self.database = Database((home or paths.home()) / "workspace.sqlite")
+        self.observations = Observations(self.database)
+        self.encoder = encoder or SentenceEncoder()
+
+    def identify(self, query: str | Query) -> Subject:
+        return identify(_checked(query), self.models, self.encoder)
+
+    def substance(self, query: str | Query) -> SubstanceAnswer:
+        """The shelves and foods for a name, or for `Query(name, text)`."""
+        subject = self.identify(query)
+        return self._answer(subject, self._observed())
+
+    def substances(self, queries: Sequence[str | Query]) -> Iterator[SubstanceAnswer]:
+        """`substance` for each query, in order, and much faster for new names and texts."""
+        observed = self._observed()
+        for start in range(0, len(queries), BATCH):
+            batch = [_checked(query) for query in queries[start : start + BATCH]]
+            for subject in identify_all(batch, self.models, self.encoder):
+                yield self._answer(subject, observed)
+
+    def observe(
+        self, query: str | Query, place: str | Place, *, present: bool = True
+    ) -> SubstanceAnswer:
+        """Record one result for a shelf or a food, and return the refined answer."""
+        place = resolve_place(place) if isinstance(place, str) else place
+        subject = self.identify(query)
+        if subject.reason:
+            raise InputError(f"Nothing was recorded. {subject.reason}")
+        stored = Query(subject.substance.name) if subject.substance else subject.query
+        self.observations.record(stored, place, present=present)
+        return self._answer(subject, self._observed())
+
+    def substitutes(
+        self,
+        query: str | Query,
+        *,
+        candidates: Sequence[str] = (),
+        shelf: str | None = None,
+        kind: str | None = None,
+        variants: bool = False,
+    ) -> SubstitutesAnswer:
+        """Ingredients that are used and described alike, best first."""
+        return find_substitutes(
+            self.identify(query),
+            self.models,
+            candidates=candidates,
+            shelf=shelf,
+            kind=kind,
+            variants=variants,
+        )
+
+    def _observed(self) -> dict[tuple[str, str], list[Query]]:
+        """The workspace's substances, grouped by what they are in today's vocabulary."""
+        groups: dict[tuple[str, str], list[Query]] = {}
+        for stored in self.observations.substances():
+            groups.setdefault(identity(stored, self.models.substances), []).append(stored)
+        return groups
+
+    def _answer(
+        self, subject: Subject, observed: dict[tuple[str, str], list[Query]]
+    ) -> SubstanceAnswer:
+        stored = observed.get(identity(subject.query, self.models.substances), [])
+        return answer_substance(subject, self.observations.of(stored), self.models)
+
+
+def _checked(query: str | Query) -> Query:
+    return Query.checked(query) if isinstance(query, str) else Query.checked(query.name, query.text)

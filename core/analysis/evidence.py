@@ -1,0 +1,117 @@
+"""Why: the records behind an answer, the substances it leans on and the words that drove it."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.analysis.identify import Subject
+from core.arrays import Floats, largest, unit
+from core.models.checkpoints import Checkpoints
+from core.models.encoder import Encoder
+from core.models.records import Records
+from core.models.storage import Columns
+from core.vocabulary.foods import FOODS
+from core.vocabulary.places import PlaceKind
+from core.vocabulary.shelves import SHELVES
+from core.vocabulary.substances import Substance
+
+SHORTLIST = 14
+_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    substance: Substance
+    similarity: float
+    records: int  # products that declare it, or incidents
+    mostly: tuple[str, ...]  # its leading shelves or foods
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    effect: float  # the share of the prediction that moves elsewhere when the word is left out
+
+
+@dataclass(frozen=True, slots=True)
+class YearCount:
+    year: int
+    source: str
+    incidents: int
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    years: tuple[YearCount, ...]
+    origins: dict[str, int]  # commonest first
+    references: dict[str, list[str]]  # food id -> its latest RASFF references
+    not_food: dict[str, int]  # incidents in feed and food-contact materials, which no answer uses
+
+
+def neighbours(subject: Subject, kind: PlaceKind, models: Checkpoints, top: int) -> list[Neighbour]:
+    """The most similar other substances that have records of this kind."""
+    if subject.vector is None:
+        return []
+    records = models.records
+    counts = records.declared if kind == "shelf" else records.reported
+    totals = records.products if kind == "shelf" else records.incidents
+    places = SHELVES if kind == "shelf" else FOODS
+    similarity = models.meaning @ subject.vector
+    others = np.flatnonzero((totals > 0) & (np.arange(len(totals)) != subject.position))
+    return [
+        Neighbour(
+            models.substances[at],
+            float(similarity[at]),
+            int(totals[at]),
+            tuple(places[place].name for place in largest(counts[at], 3) if counts[at, place]),
+        )
+        for at in others[largest(similarity[others], top)]
+    ]
+
+
+def telling_words(
+    subject: Subject, kind: PlaceKind, models: Checkpoints, encoder: Encoder, top: int
+) -> list[Word]:
+    """Leave out one word at a time, and see how far the prediction moves.
+
+    Each trial encodes the whole text again, so only the words nearest to its meaning are tried.
+    """
+    parts = subject.query.parts
+    words = list(dict.fromkeys(_WORD.findall(" ".join(parts).lower())))
+    if subject.vector is None or subject.status != "inferred" or len(words) < 2:
+        return []
+    words = [words[at] for at in largest(encoder.encode(words) @ subject.vector, SHORTLIST)]
+
+    def without(text: str) -> Floats:
+        patterns = (rf"(?i)(?<![^\W\d_]){re.escape(word)}(?![^\W\d_])" for word in words)
+        return encoder.encode([re.sub(pattern, "", text) for pattern in patterns])
+
+    model = models.shelf_model if kind == "shelf" else models.food_model
+    changed = model.predict(unit(np.sum([without(part) for part in parts], axis=0)))
+    effects = np.abs(changed - model.predict(subject.vector)).sum(axis=1) / 2
+    return [Word(words[at], float(effects[at])) for at in largest(effects, top)]
+
+
+def history(subject: Subject, records: Records) -> History:
+    def rows(table: Columns, *columns: str) -> list[tuple[Any, ...]]:
+        own = table["substance"] == subject.position
+        return list(zip(*(table[column][own].tolist() for column in columns), strict=True))
+
+    years: Counter[tuple[int, str]] = Counter()
+    for year, literature, count in rows(records.reports, "year", "literature", "count"):
+        years[year, "fraud literature" if literature else "RASFF"] += count
+    origins: Counter[str] = Counter()
+    for origin, count in rows(records.origins, "origin", "count"):
+        origins[origin] += count
+    references: dict[str, list[str]] = {}
+    for food, reference in rows(records.references, "food", "reference"):
+        references.setdefault(FOODS[food].id, []).append(reference)
+    return History(
+        tuple(YearCount(*key, count) for key, count in sorted(years.items())),
+        dict(origins.most_common()),
+        references,
+        dict(rows(records.not_food, "scope", "count")),
+    )

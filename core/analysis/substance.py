@@ -1,0 +1,141 @@
+"""Which shelves and foods is a substance likely to turn up in?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.analysis.identify import Subject
+from core.analysis.refine import Tally, refine
+from core.arrays import Floats, Ints, largest
+from core.models.checkpoints import Checkpoints
+from core.models.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE
+from core.vocabulary.categories import CATEGORIES
+from core.vocabulary.foods import FOODS
+from core.vocabulary.shelves import SHELVES
+from core.workspace.observations import Observation
+
+VOTERS = 10
+FAR = 0.5  # a cosine: few known substances are this far from their nearest neighbour
+
+
+@dataclass(frozen=True, slots=True)
+class ShelfShare:
+    name: str
+    aisle: str
+    probability: float  # predicted share of the products that contain the substance
+    declared: int  # products on this shelf that list it
+    before: float  # the probability without the team's observations
+    present: int
+    absent: int
+
+
+@dataclass(frozen=True, slots=True)
+class FoodShare:
+    id: str
+    name: str
+    category: str
+    probability: float  # predicted share of the substance's incidents
+    reported: int  # incidents in this food
+    before: float
+    present: int
+    absent: int
+
+
+@dataclass(frozen=True, slots=True)
+class CategoryShare:
+    name: str
+    probability: float
+    reported: int
+
+
+@dataclass(frozen=True, slots=True)
+class SubstanceAnswer:
+    """Every list is complete, likeliest first, and empty after an abstention."""
+
+    subject: Subject
+    model_version: str
+    cutoff: str  # the date of the last incident counted
+    shelves: tuple[ShelfShare, ...] = ()
+    foods: tuple[FoodShare, ...] = ()
+    categories: tuple[CategoryShare, ...] = ()
+    observations: tuple[Observation, ...] = ()
+    adulterant: bool = False  # it is reported rather than declared, or resembles those that are
+    far: bool = False  # it is unlike every known substance, so the prediction is weak
+
+    @property
+    def abstained(self) -> bool:
+        return self.subject.status == "abstained"
+
+    @property
+    def declared(self) -> int:
+        return sum(shelf.declared for shelf in self.shelves)
+
+    @property
+    def reported(self) -> int:
+        return sum(food.reported for food in self.foods)
+
+
+def answer_substance(
+    subject: Subject, observations: Sequence[Observation], models: Checkpoints
+) -> SubstanceAnswer:
+    manifest, records = models.manifest, models.records
+    if subject.vector is None:
+        return SubstanceAnswer(subject, manifest.version, models.cutoff)
+
+    def own(counts: Ints) -> Ints:
+        return np.zeros_like(counts[0]) if subject.position is None else counts[subject.position]
+
+    declared, reported = own(records.declared), own(records.reported)
+    by_shelf = models.shelf_model.predict(subject.vector)
+    by_food = models.food_model.predict(subject.vector)
+    shelves_before = (SHELF_SHRINKAGE if declared.any() else FOOD_SHRINKAGE).apply(
+        by_shelf, own(records.on_shelves)
+    )
+    foods_before = FOOD_SHRINKAGE.apply(by_food, reported)
+    similarity = models.meaning @ subject.vector
+    tally = Tally.of(observations)
+    shelves, foods = refine(shelves_before, foods_before, tally, similarity, records)
+    categories = foods @ records.category_of_food
+    return SubstanceAnswer(
+        subject,
+        manifest.version,
+        models.cutoff,
+        shelves=tuple(
+            ShelfShare(SHELVES[at].name, SHELVES[at].aisle, *numbers)
+            for at, *numbers in _ranked(
+                shelves, declared, shelves_before, *tally.shelves.astype(int)
+            )
+        ),
+        foods=tuple(
+            FoodShare(FOODS[at].id, FOODS[at].name, FOODS[at].category, *numbers)
+            for at, *numbers in _ranked(foods, reported, foods_before, *tally.foods.astype(int))
+        ),
+        categories=tuple(
+            CategoryShare(CATEGORIES[at], *numbers)
+            for at, *numbers in _ranked(categories, own(records.reported_by_category))
+        ),
+        observations=tuple(observations),
+        adulterant=is_adulterant(subject, models),
+        far=bool(similarity.max() < FAR),
+    )
+
+
+def is_adulterant(subject: Subject, models: Checkpoints) -> bool:
+    """By its own records if it has any, and otherwise by a vote of the nearest that do."""
+    records = models.records
+    recorded = records.products + records.incidents > 0
+    if subject.position is not None and recorded[subject.position]:
+        return bool(records.is_adulterant[subject.position])
+    similarity = np.where(recorded, models.meaning @ subject.vector, -1)
+    voters = largest(similarity, VOTERS)
+    weights = np.exp(10 * similarity[voters])
+    return bool(np.average(records.is_adulterant[voters], weights=weights) > 0.5)
+
+
+def _ranked(probabilities: Floats, *others: Floats | Ints) -> list[tuple[Any, ...]]:
+    """Rows of position, probability and the other columns, likeliest first."""
+    order = largest(probabilities, len(probabilities))
+    columns = (column[order].tolist() for column in (probabilities, *others))
+    return list(zip(order.tolist(), *columns, strict=True))

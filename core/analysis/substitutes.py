@@ -1,0 +1,129 @@
+"""What can stand in for an ingredient? Its nearest neighbours (thesis 3.3.2)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.identify import Subject
+from core.analysis.substance import is_adulterant
+from core.arrays import Bools, Floats, largest, unit
+from core.errors import InputError
+from core.models.checkpoints import Checkpoints
+from core.vocabulary.places import SHELF_POSITION
+from core.vocabulary.query import MAX_NAME, plain
+from core.vocabulary.shelves import resolve_shelf
+from core.vocabulary.substances import Substance
+
+MIN_PRODUCTS = 20  # a rarer ingredient's embedding is unreliable, and it is hard to buy
+MIN_ON_SHELF = 3
+DONORS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Substitute:
+    substance: Substance
+    score: float  # a cosine: 1 means used and described alike
+    kind: str
+    declared: int
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class SubstitutesAnswer:
+    subject: Subject
+    substitutes: tuple[Substitute, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()  # candidates that could not be ranked
+    reason: str | None = None  # for abstaining
+
+
+def find_substitutes(
+    subject: Subject,
+    models: Checkpoints,
+    *,
+    candidates: Sequence[str] = (),
+    shelf: str | None = None,
+    kind: str | None = None,
+    variants: bool = False,
+) -> SubstitutesAnswer:
+    """Rank `candidates`, or else all common ingredients; `variants` admits forms of itself."""
+    allowed = _restriction(models, shelf, kind)
+    if subject.vector is None:
+        return SubstitutesAnswer(subject, reason=subject.reason)
+    records, substances = models.records, models.substances
+    undeclared = subject.position is None or not records.products[subject.position]
+    if undeclared and is_adulterant(subject, models):
+        reason = "This looks like an adulterant or contaminant, not an ingredient to replace."
+        return SubstitutesAnswer(subject, reason=reason)
+
+    left_out = []
+    if candidates:
+        chosen = np.zeros(len(substances), dtype=bool)
+        for name in candidates:
+            found = substances.resolve(plain(name, "candidate", MAX_NAME))
+            at = substances.position(found.id) if found else None
+            if fault := _fault(name, at, subject, allowed, models):
+                left_out.append(LeftOut(name, fault))
+            else:
+                chosen[at] = True
+    else:
+        chosen = allowed & (records.products >= MIN_PRODUCTS) & ~records.is_adulterant
+        if subject.substance:
+            chosen[subject.position] = False
+            if not variants:
+                chosen &= [other.family != subject.substance.family for other in substances]
+
+    meaning = models.meaning @ subject.vector
+    scores = (meaning + models.usage @ _usage(subject, meaning, models)) / 2
+    ranked = np.flatnonzero(chosen)[largest(scores[chosen], len(substances))]
+    substitutes = (
+        Substitute(
+            substances[at],
+            float(scores[at]),
+            str(models.atlas.kinds[at]),
+            int(records.products[at]),
+        )
+        for at in ranked
+    )
+    return SubstitutesAnswer(subject, tuple(substitutes), tuple(left_out))
+
+
+def _usage(subject: Subject, similarity: Floats, models: Checkpoints) -> Floats:
+    """Its skip-ingredient vector; if no label lists it, its nearest ingredients' (thesis 3.6)."""
+    if subject.position is not None and models.usage[subject.position].any():
+        return models.usage[subject.position]
+    donors = largest(np.where(models.records.products > 0, similarity, -1), DONORS)
+    return unit(np.exp(10 * similarity[donors]) @ models.usage[donors])
+
+
+def _restriction(models: Checkpoints, shelf: str | None, kind: str | None) -> Bools:
+    allowed = np.ones(len(models.substances), dtype=bool)
+    if shelf:
+        found = resolve_shelf(shelf)
+        if found is None:
+            raise InputError(f"No shelf is called “{shelf}”.")
+        allowed &= models.records.declared[:, SHELF_POSITION[found.name]] >= MIN_ON_SHELF
+    if kind:
+        kinds = models.atlas.ingredient_kinds
+        if kind.lower() not in kinds:
+            raise InputError(f"No kind is called “{kind}”: choose from {', '.join(kinds)}.")
+        allowed &= models.atlas.kinds == kind.lower()
+    return allowed
+
+
+def _fault(
+    name: str, at: int | None, subject: Subject, allowed: Bools, models: Checkpoints
+) -> str | None:
+    if at is None:
+        near = models.substances.suggest(name, 1)
+        return f"not known; did you mean {near[0].name}?" if near else "not known"
+    if at == subject.position:
+        return "another name for the same thing"
+    if not models.records.products[at]:
+        return "no label lists it"
+    return None if allowed[at] else "not of that shelf or kind"

@@ -1,0 +1,111 @@
+"""`foodrisk substance` and `foodrisk observe`."""
+
+import argparse
+import logging
+from dataclasses import asdict
+from functools import partial
+
+from core.analysis import wording
+from core.analysis.analyst import Analyst
+from core.analysis.identify import Subject
+from core.analysis.substance import SubstanceAnswer
+from core.cli import console
+from core.cli.console import Commands, Json, first
+from core.vocabulary.places import resolve_place
+
+log = logging.getLogger(__name__)
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser("substance", help="the foods and shelves for a substance")
+    console.add_query_options(parser)
+    console.add_output_options(parser, "a column `name`, `text` or both")
+    parser.set_defaults(run=_substance)
+
+    parser = commands.add_parser("observe", help="record a result, and refine the prediction")
+    console.add_query_options(parser)
+    parser.add_argument("--in", dest="place", required=True, help="a shelf or a food")
+    parser.add_argument("--absent", action="store_true", help="it was looked for and not found")
+    console.add_output_options(parser)
+    parser.set_defaults(run=_observe)
+
+
+def _substance(options: argparse.Namespace) -> None:
+    show = partial(_show, options)
+    if options.batch:
+        rows, answer_all = console.query_rows(options), Analyst().substances
+        console.print_batch(rows, console.query_of_cells, answer_all, show, as_json=options.json)
+    else:
+        show(Analyst().substance(console.query_of(options)))
+
+
+def _observe(options: argparse.Namespace) -> None:
+    query, place = console.query_of(options), resolve_place(options.place)
+    answer = Analyst().observe(query, place, present=not options.absent)
+    result = "absent" if options.absent else "present"
+    log.info(
+        "Recorded %s as %s in the %s “%s”.", answer.subject.name, result, place.kind, place.name
+    )
+    _show(options, answer)
+
+
+def subject_json(subject: Subject) -> Json:
+    known = subject.substance
+    return {
+        "query": subject.query.name or subject.query.parts[0],
+        "status": subject.status,
+        "reason": subject.reason,
+        "substance": {"id": known.id, "name": known.name} if known else None,
+        "suggestions": [substance.name for substance in subject.suggestions],
+    }
+
+
+def print_subject(subject: Subject) -> None:
+    print(f"{subject.name} ({subject.status})")
+    if subject.suggestions:
+        print("Did you mean: " + "; ".join(each.name for each in subject.suggestions) + "?")
+
+
+def _show(options: argparse.Namespace, answer: SubstanceAnswer) -> None:
+    if options.json:
+        console.print_json(_json(answer, options.top))
+    else:
+        _print(answer, options.top)
+
+
+def _json(answer: SubstanceAnswer, top: int) -> Json:
+    return {
+        **subject_json(answer.subject),
+        "leads_with": None if answer.abstained else wording.views(answer)[0],
+        "far": answer.far,
+        "shelves": [asdict(shelf) for shelf in first(answer.shelves, top)],
+        "foods": [asdict(food) for food in first(answer.foods, top)],
+        "categories": [asdict(category) for category in first(answer.categories, top)],
+        "observations": len(answer.observations),
+        "cutoff": answer.cutoff,
+        "model_version": answer.model_version,
+    }
+
+
+def _print(answer: SubstanceAnswer, top: int) -> None:
+    print_subject(answer.subject)
+    if answer.abstained:
+        print(answer.subject.reason, end="\n\n")
+        return
+    print(wording.record_summary(answer))
+    if answer.far:
+        print(wording.FAR_WARNING)
+    if answer.observations:
+        print(f"Refined by {wording.counted(len(answer.observations), 'observation')}.")
+    print()
+    for view in wording.views(answer):
+        print(f"{view.capitalize()}: {wording.share_of(answer, view)}")
+        recorded = "declared" if view == "shelves" else "reported"
+        console.print_table(
+            ["", "predicted", recorded],
+            (
+                [row.name, wording.percent(row.probability), f"{getattr(row, recorded):,}"]
+                for row in first(getattr(answer, view), top)
+            ),
+        )
+    print(wording.CAUTION, end="\n\n")

@@ -1,0 +1,76 @@
+"""`foodrisk substitutes`."""
+
+import argparse
+from dataclasses import asdict
+from functools import partial
+
+from core.analysis.analyst import Analyst
+from core.analysis.substitutes import SubstitutesAnswer
+from core.cli import console
+from core.cli.console import Commands, Json, first
+from core.cli.substance import print_subject, subject_json
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser("substitutes", help="what can stand in for an ingredient")
+    console.add_query_options(parser)
+    parser.add_argument("--among", nargs="+", default=(), metavar="NAME", help="rank only these")
+    parser.add_argument("--shelf", help="only ingredients declared on this shelf")
+    parser.add_argument("--kind", help="only this kind, such as oil or dairy")
+    parser.add_argument("--variants", action="store_true", help="admit other forms of the same")
+    console.add_output_options(parser, "a column `name`, `text` or both")
+    parser.set_defaults(run=_run)
+
+
+def _run(options: argparse.Namespace) -> None:
+    ask = partial(
+        Analyst().substitutes,
+        candidates=options.among,
+        shelf=options.shelf,
+        kind=options.kind,
+        variants=options.variants,
+    )
+    show = partial(_show, options)
+    if options.batch:
+        rows, answer_all = console.query_rows(options), partial(map, ask)
+        console.print_batch(rows, console.query_of_cells, answer_all, show, as_json=options.json)
+    else:
+        show(ask(console.query_of(options)))
+
+
+def _show(options: argparse.Namespace, answer: SubstitutesAnswer) -> None:
+    if options.json:
+        console.print_json(_json(answer, options.top))
+        return
+    print_subject(answer.subject)
+    for candidate in answer.left_out:
+        print(f"Left out {candidate.name}: {candidate.reason}")
+    if not answer.substitutes:
+        print(answer.reason or "No ingredient fits.", end="\n\n")
+        return
+    print("Predicted similarity of use and meaning; 1 is alike. Check function, allergens and law.")
+    console.print_table(
+        ["", "score", "declared"],
+        (
+            [each.substance.name, f"{each.score:.2f}", f"{each.declared:,}"]
+            for each in first(answer.substitutes, options.top)
+        ),
+    )
+
+
+def _json(answer: SubstitutesAnswer, top: int) -> Json:
+    return {
+        **subject_json(answer.subject),
+        **({"status": "abstained", "reason": answer.reason} if answer.reason else {}),
+        "substitutes": [
+            {
+                "id": each.substance.id,
+                "name": each.substance.name,
+                "score": each.score,
+                "kind": each.kind,
+                "declared": each.declared,
+            }
+            for each in first(answer.substitutes, top)
+        ],
+        "left_out": [asdict(candidate) for candidate in answer.left_out],
+    }

@@ -1,0 +1,62 @@
+"""Every experiment, in the order of the report. A new one adds a line to EXPERIMENTS."""
+
+import logging
+import time
+from collections.abc import Collection
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.errors import CheckpointError, InputError
+from core.evaluation.results import FOLDER, Result
+
+if TYPE_CHECKING:
+    from core.training.pipeline import Pipeline
+
+log = logging.getLogger(__name__)
+
+# Each is a module of this package with `run(work: Work) -> Result`. They are imported only to be
+# run, so that reading the results needs none of the training packages.
+EXPERIMENTS = (
+    "substance_foods",
+    "substance_shelves",
+    "adulterants",
+    "abstention",
+    "refinement",
+    "backtest",
+    "label_shelves",
+    "combinations",
+    "embeddings",
+    "kinds",
+    "hierarchy",
+    "rcnn",
+    "collaborative",
+)
+_PREPARATION = ("records", "texts", "embeddings", "gate")
+
+
+def evaluate(pipeline: "Pipeline", out: Path, only: Collection[str] | None) -> dict[str, Result]:
+    """Run experiments, saving each result as it comes. Each trains its own models on a split."""
+    if unknown := set(only or ()) - set(EXPERIMENTS):
+        choices = ", ".join(EXPERIMENTS)
+        raise InputError(f"There is no experiment “{min(unknown)}”: choose from {choices}.")
+    pipeline.run(_PREPARATION)
+    results = {}
+    for name in only or EXPERIMENTS:
+        log.info("%s: started", name)
+        start = time.monotonic()
+        results[name] = import_module(f"core.evaluation.{name}").run(pipeline.work)
+        results[name].save(out / FOLDER / f"{name}.json")
+        log.info("%s: done in %.0f s", name, time.monotonic() - start)
+    return results
+
+
+def load_results(checkpoints: Path) -> dict[str, Result]:
+    """The results that have been saved beside these checkpoints."""
+    paths = {name: checkpoints / FOLDER / f"{name}.json" for name in EXPERIMENTS}
+    try:
+        return {name: Result.load(path) for name, path in paths.items() if path.exists()}
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise CheckpointError(
+            f"The results in {checkpoints / FOLDER} are damaged: run `foodrisk evaluate`."
+        ) from error

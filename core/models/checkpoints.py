@@ -1,0 +1,71 @@
+"""A set of trained models, each read from disk when first asked for."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from core.arrays import Floats
+from core.models.atlas import Atlas
+from core.models.held_out import HeldOut
+from core.models.manifest import Manifest
+from core.models.place_model import PlaceModel
+from core.models.records import Imported, Records
+from core.models.storage import load_arrays
+from core.models.topic_gate import TopicGate
+from core.vocabulary.substances import Substances
+
+Model = TypeVar("Model")
+
+
+class Checkpoints:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = Manifest.load(folder)
+        self.cutoff = self.manifest.cutoff  # the date of the last incident counted
+        self.imported: Sequence[Imported] = ()  # incidents counted beyond the shipped ones
+        self._models: dict[Callable[[Path], Any], Any] = {}
+
+    def model(self, load: Callable[[Path], Model]) -> Model:
+        """A model that only one question uses, as in `models.model(LabelModel.load)`."""
+        if load not in self._models:
+            self._models[load] = load(self.folder)
+        return self._models[load]
+
+    @cached_property
+    def substances(self) -> Substances:
+        return Substances.load(self.folder / "substances.parquet")
+
+    @cached_property
+    def records(self) -> Records:
+        return Records.load(self.folder, len(self.substances))
+
+    @cached_property
+    def meaning(self) -> Floats:
+        """Each substance's sentence vector, so that a known one needs no encoder."""
+        return load_arrays(self.folder / "meaning.safetensors")["vectors"]
+
+    @cached_property
+    def usage(self) -> Floats:
+        """Each substance's skip-ingredient vector; zero if no label lists it."""
+        return load_arrays(self.folder / "usage.safetensors")["vectors"]
+
+    @cached_property
+    def shelf_model(self) -> PlaceModel:
+        return PlaceModel.load(self.folder / "shelf_model.safetensors")
+
+    @cached_property
+    def food_model(self) -> PlaceModel:
+        return PlaceModel.load(self.folder / "food_model.safetensors")
+
+    @cached_property
+    def gate(self) -> TopicGate:
+        return TopicGate.load(self.folder)
+
+    @cached_property
+    def atlas(self) -> Atlas:
+        return Atlas.load(self.folder)
+
+    @cached_property
+    def held_out(self) -> HeldOut:
+        return HeldOut(**load_arrays(self.folder / "held_out.safetensors"))

@@ -1,0 +1,52 @@
+"""Ingredient kinds and map coordinates."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.decomposition import PCA
+from sklearn.linear_model import LogisticRegression
+from sklearn.manifold import TSNE
+
+from core.arrays import Floats, Ints, shares, unit
+from core.models.atlas import ADULTERANT, Atlas, blend
+from core.sources.thesis import read_ingredients
+from core.training.work import Work
+from core.vocabulary.substances import Substances
+
+
+def labelled_kinds(data: Path, substances: Substances) -> tuple[Ints, NDArray[Any]]:
+    """Positions and kinds of the ingredients that the thesis's author labelled."""
+    table = read_ingredients(data, substances).dropna(subset="kind").drop_duplicates("substance")
+    return table["substance"].to_numpy(), table["kind"].to_numpy(dtype=str)
+
+
+def kind_classifier() -> LogisticRegression:
+    return LogisticRegression(C=20, max_iter=1000)
+
+
+def make_atlas(work: Work) -> Atlas:
+    from umap import UMAP  # takes up to a minute
+
+    embeddings = blend(work.meaning, work.usage)
+    labelled, kinds = labelled_kinds(work.data, work.substances)
+    predicted = pd.Series(kind_classifier().fit(embeddings[labelled], kinds).predict(embeddings))
+    points = _map_vectors(work)
+    seed = work.run.seed
+    umap = UMAP(n_neighbors=25, min_dist=0.4, random_state=seed, n_jobs=1)
+    return Atlas(
+        predicted.mask(work.records.is_adulterant, ADULTERANT).to_numpy(dtype=str),
+        {
+            "UMAP": umap.fit_transform(points),
+            "t-SNE": TSNE(random_state=seed, max_iter=750).fit_transform(points),
+        },
+    )
+
+
+def _map_vectors(work: Work) -> Floats:
+    """No label lists an adulterant, so the foods it is reported in stand for how it is used."""
+    foods = np.sqrt(shares(work.records.reported)) * work.records.is_adulterant[:, None]
+    vectors = unit(np.hstack([work.meaning, work.usage, foods / 2]))
+    return PCA(min(64, len(vectors)), random_state=work.run.seed).fit_transform(vectors)

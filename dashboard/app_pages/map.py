@@ -1,0 +1,76 @@
+import streamlit as st
+
+from core.analysis import wording
+from core.analysis.landscape import STATUSES, map_points, place_on_map
+from core.models.atlas import LAYOUTS
+from dashboard.inputs import NEW_DYE, identified, named, substance_input
+from dashboard.map_figure import map_figure
+from dashboard.session import analyst
+from dashboard.tables import download, linked_table
+from dashboard.text import substance_link
+
+COLOURINGS = {"kind": "Ingredient kind", "aisle": "Aisle", "status": "Hazard status"}
+LISTED = 50
+
+st.write("Substances that are described and used alike lie close together.")
+examples = named("tartrazine", "chlorpyrifos", "xanthan gum")
+query = substance_input({**examples, "a dye never seen before": NEW_DYE})
+models = analyst().models
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    layout = st.segmented_control(
+        "Layout", LAYOUTS, default=LAYOUTS[0], required=True, key="layout", bind="query-params"
+    )
+    colour_by = st.segmented_control(
+        "Colour by",
+        list(COLOURINGS),
+        default="kind",
+        required=True,
+        format_func=COLOURINGS.__getitem__,
+        key="colour",
+        bind="query-params",
+    )
+    points = map_points(models, layout)
+    with st.popover("Filter", icon=":material/filter_list:"):
+        filters = {
+            "kind": st.multiselect("Ingredient kind", sorted(points["kind"].unique())),
+            "aisle": st.multiselect("Aisle", sorted(points["aisle"].unique())),
+            "status": st.multiselect("Hazard status", STATUSES),
+        }
+        word = st.text_input("Name contains")
+lit = points["substance"].str.contains(word.strip(), case=False, regex=False)
+for column, chosen in filters.items():
+    if chosen:
+        lit &= points[column].isin(chosen)
+
+mark = None
+subject = identified(query, stop=False) if query else None
+if subject and (placement := place_on_map(subject, models, layout)):
+    mark = subject.name, placement
+    nearest = [substance_link(models.substances[at].name) for at in placement.nearest[:5]]
+    st.markdown(f"**Nearest in meaning: {wording.listed(nearest)}.**")
+    if placement.far:
+        st.warning("This is far from everything here, so its place on the map means little.")
+
+selection = st.plotly_chart(
+    map_figure(points, colour_by, lit, mark),
+    key="map",
+    on_select="rerun",
+    selection_mode=("points", "lasso", "box"),
+    config={"displaylogo": False, "displayModeBar": True},
+    alt="Map of all substances",
+).selection
+st.caption(
+    f"{lit.sum():,} of {len(points):,} substances. Click a point or draw around several to list "
+    "them. Kinds are predicted; the aisle is where a substance is most often declared. Only short "
+    "distances mean anything."
+)
+
+selected = points["substance"].isin([point["customdata"][0] for point in selection["points"]])
+table = points[selected & lit].sort_values(["reported", "declared"], ascending=False)
+if len(table):
+    shown = f", the first {LISTED} here and all in the download" if len(table) > LISTED else ""
+    st.markdown(f"**{wording.counted(len(table), 'substance')} selected{shown}.**")
+    columns = ["substance", "kind", "aisle", "declared", "reported"]
+    linked_table(table[columns].head(LISTED).rename(columns=str.capitalize))
+download(table if len(table) else points[lit], "map")

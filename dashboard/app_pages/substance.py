@@ -1,0 +1,45 @@
+import streamlit as st
+
+from core.analysis import wording
+from dashboard.inputs import NEW_DYE, identified, named, substance_input
+from dashboard.session import analyst
+from dashboard.substance_details import TABS
+from dashboard.substance_views import answer_table, heading, share_chart
+from dashboard.tables import download
+from dashboard.text import literal
+
+st.write("Which foods should we sample for this? Give a name, or describe something new.")
+examples = named("Sudan I", "melamine", "sildenafil", "E102", "sodium nitrite")
+query = substance_input({**examples, "a dye never seen before": NEW_DYE})
+if query is None:
+    st.stop()
+
+identified(query)
+answer = analyst().substance(query)
+heading(answer)
+
+views = wording.views(answer)
+view = st.segmented_control(
+    "Show",
+    views,
+    default=views[0],
+    required=True,
+    format_func=str.capitalize,
+    label_visibility="collapsed",
+)
+st.markdown(f"**{literal(wording.headline(answer, view))}**")
+share_chart(answer, view)
+st.caption(wording.CAUTION)
+
+for tab, show in zip(
+    st.tabs(list(TABS), key="details", on_change="rerun"), TABS.values(), strict=True
+):
+    if tab.open:
+        with tab:
+            show(answer, view)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    download(answer_table(answer), "substance")
+    carried = {"substance": query.name} if query.name else {}
+    st.page_link("app_pages/observations.py", label="Record a result", query_params=carried)
+    st.page_link("app_pages/map.py", label="See it on the map", query_params=carried)

@@ -1,0 +1,59 @@
+import pandas as pd
+import streamlit as st
+
+from core.analysis import wording
+from core.vocabulary.shelves import SHELVES
+from dashboard.charts import Bar, bar_chart
+from dashboard.inputs import identified, named, several_substances, substance_input
+from dashboard.session import analyst
+from dashboard.tables import download, linked_table
+from dashboard.text import literal
+
+TOP = 12
+
+st.write("What can stand in for an ingredient? These are used and described most like it.")
+query = substance_input(named("palm oil", "aspartame", "xanthan gum", "tartrazine"))
+if query is None:
+    st.stop()
+subject = identified(query)
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    candidates = several_substances("Rank only these", "among")
+    shelves = sorted(shelf.name for shelf in SHELVES)
+    shelf = st.selectbox(
+        "On shelf", shelves, None, key="on", bind="query-params", placeholder="Any"
+    )
+    kinds = analyst().models.atlas.ingredient_kinds
+    kind = st.selectbox("Of kind", kinds, None, key="kind", bind="query-params", placeholder="Any")
+variants = st.checkbox("Include other forms of the same thing", key="variants", bind="query-params")
+
+answer = analyst().substitutes(
+    query, candidates=candidates, shelf=shelf, kind=kind, variants=variants
+)
+for candidate in answer.left_out:
+    st.warning(literal(f"Left out {candidate.name}: {candidate.reason}"))
+if not answer.substitutes:
+    st.info(answer.reason or "No ingredient fits these restrictions.")
+    st.stop()
+
+best = answer.substitutes if candidates else answer.substitutes[:TOP]
+leaders = wording.listed([each.substance.name for each in best[:3]])
+sentence = f"Predicted: the closest to {subject.name}: {leaders}."
+st.markdown(f"**{literal(sentence)}**")
+bars = [Bar(each.substance.name, "Predicted", each.score, f"{each.score:.2f}") for each in best]
+st.altair_chart(
+    bar_chart(bars, "Similarity (1 means used and described alike)", ".1f"), alt=sentence
+)
+st.caption("Similar use on labels does not prove equal function, allergens or legal status.")
+
+table = pd.DataFrame(
+    {
+        "Substance": each.substance.name,
+        "Predicted similarity": round(each.score, 3),
+        "Predicted kind": each.kind,
+        "Declared on labels": each.declared,
+    }
+    for each in answer.substitutes
+)
+linked_table(table.head(len(best)))
+download(table, "substitutes")

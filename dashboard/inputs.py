@@ -1,0 +1,105 @@
+"""The substance input. Its value follows the user from page to page, and a name is in the URL."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from core.analysis.identify import Subject
+from core.vocabulary.query import Query
+from dashboard.session import analyst
+from dashboard.text import literal
+
+NEW_DYE = Query(
+    text="A bright orange-red synthetic azo dye that dissolves in fats and oils but not in water. "
+    "It is made for colouring waxes, polishes, solvents and plastics, is suspected of causing "
+    "cancer, and is not permitted in food."
+)
+
+
+def substance_names() -> list[str]:
+    return sorted((substance.name for substance in analyst().models.substances), key=str.lower)
+
+
+def choose(query: Query) -> None:
+    """Put a query into the input. Call it from a callback."""
+    st.session_state.substance = query.name or None
+    st.session_state.description = query.text
+    st.session_state.describing = bool(query.text)
+
+
+def substance_input(examples: Mapping[str, Query]) -> Query | None:
+    """A name with completion, a pasted description, or both; None until there is one."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox(
+            "Name, E number or CAS number",
+            substance_names(),
+            index=None,
+            key="substance",
+            bind="query-params",
+            accept_new_options=True,
+            filter_mode="prefix",
+            placeholder="Type any name, known or new",
+            icon=":material/search:",
+        )
+        describing = st.toggle(
+            "Paste a description", key="describing", persist_state="session", on_change=_drop_known
+        )
+    text = ""
+    if describing:
+        text = st.text_area(
+            "Description",
+            key="description",
+            persist_state="session",
+            placeholder="A few sentences on what it is, or a whole article. The name is optional.",
+        )
+        st.button("Use this description")  # leaving the box is what sends the text
+    example_buttons("Try", examples)
+    return Query.checked(name or "", text) if name or text.strip() else None
+
+
+def _drop_known() -> None:
+    """A known name left over from the last question would win over the new description."""
+    name = st.session_state.get("substance")
+    if st.session_state.describing and name and analyst().models.substances.resolve(name):
+        st.session_state.substance = None
+
+
+def example_buttons(title: str, examples: Mapping[str, Query]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption(title, width="content")
+        for label, query in examples.items():
+            key = f"{title}-{label}"
+            st.button(literal(label), key=key, on_click=choose, args=(query,), size="small")
+
+
+def named(*names: str) -> dict[str, Query]:
+    return {name: Query(name) for name in names}
+
+
+def identified(query: Query, *, stop: bool = True) -> Subject:
+    """Identify the query, and offer near names. An abstention says why, and may end the page."""
+    with st.spinner("Reading the text…"):
+        subject = analyst().identify(query)
+    if subject.reason:
+        st.info(subject.reason, title="No answer", icon=":material/block:")
+    if subject.suggestions:
+        example_buttons("Did you mean", named(*(each.name for each in subject.suggestions)))
+    if subject.reason and stop:
+        st.stop()
+    if subject.substance and query.text:
+        st.caption("This name is known, so its records are used and the description is not.")
+    return subject
+
+
+def several_substances(label: str, key: str, most: int | None = None) -> Sequence[str]:
+    return st.multiselect(
+        label,
+        substance_names(),
+        key=key,
+        bind="query-params",
+        max_selections=most,
+        accept_new_options=True,
+        filter_mode="prefix",
+        select_all=False,
+        placeholder="Type a name",
+    )

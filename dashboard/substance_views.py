@@ -1,0 +1,73 @@
+"""A substance's answer as a heading, a chart and a table."""
+
+from dataclasses import asdict
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis import wording
+from core.analysis.substance import SubstanceAnswer
+from core.analysis.wording import View, counted, percent
+from dashboard.charts import Bar, bar_chart
+from dashboard.text import literal
+
+TOP = 10
+RECORDED = {"shelves": "declared", "foods": "reported", "categories": "reported"}
+_UNIT = {"declared": "product", "reported": "incident"}
+
+
+def heading(answer: SubstanceAnswer) -> None:
+    known = answer.subject.substance
+    st.header(literal(answer.subject.name), anchor=False)
+    codes = [known.e_number, known.cas and f"CAS {known.cas}"] if known else []
+    facts = [*filter(None, codes), wording.record_summary(answer)]
+    if answer.observations:
+        facts[-1] += f" Refined by {counted(len(answer.observations), 'observation')}."
+    st.caption(literal(" · ".join(facts)))
+    if answer.far:
+        st.warning(wording.FAR_WARNING, icon=":material/help:")
+
+
+def share_chart(answer: SubstanceAnswer, view: View) -> None:
+    """The likeliest places: what is predicted beside what is on record."""
+    kind = RECORDED[view]
+    total = getattr(answer, kind)
+    bars = []
+    for row in getattr(answer, view)[:TOP]:
+        seen = observed(row.present, row.absent) if view != "categories" else ""
+        bars.append(Bar(row.name, "Predicted", row.probability, percent(row.probability) + seen))
+        if total:
+            count = getattr(row, kind)
+            label = counted(count, _UNIT[kind]) if count else f"not {kind}"
+            bars.append(Bar(row.name, kind.capitalize(), count / total, label))
+    axis = wording.share_of(answer, view).capitalize()
+    st.altair_chart(bar_chart(bars, axis), alt=wording.headline(answer, view))
+
+
+def observed(present: int, absent: int) -> str:
+    results = [f"{present} present"] * bool(present) + [f"{absent} absent"] * bool(absent)
+    return f" (observed: {', '.join(results)})" if results else ""
+
+
+def answer_table(answer: SubstanceAnswer) -> pd.DataFrame:
+    """The whole answer, for download."""
+    rows = [
+        {
+            "substance": answer.subject.name,
+            "list": view,
+            **asdict(row),
+            "share of": wording.share_of(answer, view),
+        }
+        for view in ("foods", "categories", "shelves")
+        for row in getattr(answer, view)
+    ]
+    columns = {
+        **{name: name for name in ("substance", "list", "name")},
+        "probability": "predicted share",
+        **{name: name for name in ("share of", "declared", "reported")},
+        "present": "observed present",
+        "absent": "observed absent",
+        "before": "predicted before observations",
+    }
+    table = pd.DataFrame(rows)[list(columns)].rename(columns=columns).round(5).convert_dtypes()
+    return table.assign(**{"incidents up to": answer.cutoff, "model version": answer.model_version})
