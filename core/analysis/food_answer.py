@@ -1,0 +1,56 @@
+"""The answer to "what should this food be tested for?"."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from core.analysis.identify import Status
+from core.vocabulary.foods import Food
+from core.vocabulary.substances import Substance
+
+# name: a food's own name or a synonym. product: a food read from a longer product name.
+# imported: a product that only the user's imported incidents name. similar: no food was found.
+Reading = Literal["name", "product", "imported", "similar"]
+
+
+@dataclass(frozen=True, slots=True)
+class HazardShare:
+    substance: Substance
+    kind: str  # one of core.models.hazard_kinds.KINDS
+    probability: float  # predicted share of this food's coming notifications that name it
+    reported: int  # notifications in this food
+    from_origin: int  # those of them from the origin asked about
+    last_year: int | None
+    references: tuple[str, ...]
+    rising: bool
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class FraudReport:
+    """Reported, never predicted: the literature has no denominator to make a share of."""
+
+    substance: Substance
+    literature: int  # records in the fraud literature
+    notifications: int
+    last_year: int
+
+
+@dataclass(frozen=True, slots=True)
+class FoodAnswer:
+    query: str
+    status: Status
+    model_version: str
+    cutoff: str
+    reason: str | None = None  # for abstaining
+    food: Food | None = None
+    reading: Reading | None = None
+    similar: tuple[Food, ...] = ()  # the foods that the prediction leans on
+    suggestions: tuple[Food, ...] = ()  # near names, none of which was assumed
+    origin: str | None = None
+    incidents: int = 0  # notifications for this food with a known hazard
+    hazards: tuple[HazardShare, ...] = ()  # likeliest first
+    fraud: tuple[FraudReport, ...] = ()  # most reported first
+
+    @property
+    def abstained(self) -> bool:
+        return self.status == "abstained"
