@@ -5,11 +5,11 @@ import pytest
 
 from core.errors import InputError
 from core.sources.fraud_literature import FraudRecord
+from core.sources.incidents import incident_of_notification
 from core.sources.rasff import Notification
 from core.training.incident_table import (
     hazard_texts,
     incident_of_fraud_record,
-    incident_of_notification,
     incident_table,
 )
 from core.vocabulary.substances import Substance, Substances
