@@ -1,10 +1,13 @@
 """The public Python API. The dashboard and the command line only format what this returns."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from core import paths
+from core.analysis.extension import extended
 from core.analysis.identify import Subject, identify, identify_all, identity
+from core.analysis.importing import Importer
 from core.analysis.substance import SubstanceAnswer, answer_substance
 from core.analysis.substitutes import SubstitutesAnswer, find_substitutes
 from core.errors import InputError
@@ -13,6 +16,7 @@ from core.models.encoder import SentenceEncoder
 from core.vocabulary.places import Place, resolve_place
 from core.vocabulary.query import Query
 from core.workspace.database import Database
+from core.workspace.incidents import Incidents
 from core.workspace.observations import Observations
 
 BATCH = 512
@@ -27,26 +31,40 @@ class Analyst:
         home: Path | None = None,
         encoder: SentenceEncoder | None = None,
     ) -> None:
-        self.models = models or Checkpoints(paths.checkpoints())
+        self.shipped = models or Checkpoints(paths.checkpoints())
         self.database = Database((home or paths.home()) / "workspace.sqlite")
         self.observations = Observations(self.database)
         self.encoder = encoder or SentenceEncoder()
+        self.incidents = Incidents(self.database)
+        self.importer = Importer(self.shipped, self.incidents, self.encoder)
+        self._extended = 0, self.shipped  # beside the workspace version that it reflects
+        self._extending = threading.Lock()
+
+    @property
+    def models(self) -> Checkpoints:
+        """The checkpoints with the standing imports counted in, whichever process made them."""
+        with self._extending:
+            if (version := self.incidents.version()) != self._extended[0]:
+                self._extended = version, extended(self.shipped, self.incidents, self.encoder)
+            return self._extended[1]
 
     def identify(self, query: str | Query) -> Subject:
         return identify(_checked(query), self.models, self.encoder)
 
     def substance(self, query: str | Query) -> SubstanceAnswer:
         """The shelves and foods for a name, or for `Query(name, text)`."""
-        subject = self.identify(query)
-        return self._answer(subject, self._observed())
+        models = self.models  # once, so that an import cannot move a substance mid-answer
+        subject = identify(_checked(query), models, self.encoder)
+        return self._answer(subject, self._observed(models), models)
 
     def substances(self, queries: Sequence[str | Query]) -> Iterator[SubstanceAnswer]:
         """`substance` for each query, in order, and much faster for new names and texts."""
-        observed = self._observed()
+        models = self.models
+        observed = self._observed(models)
         for start in range(0, len(queries), BATCH):
             batch = [_checked(query) for query in queries[start : start + BATCH]]
-            for subject in identify_all(batch, self.models, self.encoder):
-                yield self._answer(subject, observed)
+            for subject in identify_all(batch, models, self.encoder):
+                yield self._answer(subject, observed, models)
 
     def observe(
         self, query: str | Query, place: str | Place, *, present: bool = True
@@ -58,7 +76,7 @@ class Analyst:
             raise InputError(f"Nothing was recorded. {subject.reason}")
         stored = Query(subject.substance.name) if subject.substance else subject.query
         self.observations.record(stored, place, present=present)
-        return self._answer(subject, self._observed())
+        return self.substance(query)
 
     def substitutes(
         self,
@@ -70,27 +88,28 @@ class Analyst:
         variants: bool = False,
     ) -> SubstitutesAnswer:
         """Ingredients that are used and described alike, best first."""
+        models = self.models
         return find_substitutes(
-            self.identify(query),
-            self.models,
+            identify(_checked(query), models, self.encoder),
+            models,
             candidates=candidates,
             shelf=shelf,
             kind=kind,
             variants=variants,
         )
 
-    def _observed(self) -> dict[tuple[str, str], list[Query]]:
+    def _observed(self, models: Checkpoints) -> dict[tuple[str, str], list[Query]]:
         """The workspace's substances, grouped by what they are in today's vocabulary."""
         groups: dict[tuple[str, str], list[Query]] = {}
         for stored in self.observations.substances():
-            groups.setdefault(identity(stored, self.models.substances), []).append(stored)
+            groups.setdefault(identity(stored, models.substances), []).append(stored)
         return groups
 
     def _answer(
-        self, subject: Subject, observed: dict[tuple[str, str], list[Query]]
+        self, subject: Subject, observed: dict[tuple[str, str], list[Query]], models: Checkpoints
     ) -> SubstanceAnswer:
-        stored = observed.get(identity(subject.query, self.models.substances), [])
-        return answer_substance(subject, self.observations.of(stored), self.models)
+        stored = observed.get(identity(subject.query, models.substances), [])
+        return answer_substance(subject, self.observations.of(stored), models)
 
 
 def _checked(query: str | Query) -> Query:

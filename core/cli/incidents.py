@@ -1,0 +1,136 @@
+"""`foodrisk import`, `foodrisk imports` and `foodrisk update`."""
+
+import argparse
+import datetime
+import logging
+from dataclasses import asdict
+from pathlib import Path
+
+from core.analysis.analyst import Analyst
+from core.analysis.browsing import remarks, summary
+from core.analysis.importing import KINDS, ImportReport
+from core.analysis.updating import FEEDS, update
+from core.cli.console import Commands, print_json, print_table
+from core.errors import FoodriskError
+from core.sources.tables import read_bytes
+
+MOST_REJECTED = 20  # printed; --json gives them all
+
+log = logging.getLogger(__name__)
+
+
+def register(commands: Commands) -> None:
+    importing = commands.add_parser("import", help="add incidents from a file")
+    importing.add_argument(
+        "file", type=Path, help="a RASFF Window export, or a table with date, hazard and product"
+    )
+    importing.add_argument("--dates", choices=["day-first", "month-first"], help="for 03/04/2025")
+    importing.add_argument("--dry-run", action="store_true", help="report, but store nothing")
+
+    listing = commands.add_parser("imports", help="list imports and updates, or undo one")
+    listing.add_argument("--undo", type=int, metavar="NUMBER")
+
+    updating = commands.add_parser("update", help="fetch new incidents from RASFF and openFDA")
+    updating.add_argument("--source", choices=["rasff", "openfda"], help="default: both")
+    updating.add_argument(
+        "--since", type=_day, metavar="YYYY-MM-DD", help="default: where the last update ended"
+    )
+    for parser, run in ((importing, _import), (listing, _imports), (updating, _update)):
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+        parser.set_defaults(run=run)
+
+
+def _import(options: argparse.Namespace) -> None:
+
+    data, analyst = read_bytes(options.file), Analyst()
+    preview = analyst.importer.preview_file(data, options.file.name, options.dates)
+    report = preview.report if options.dry_run else analyst.importer.commit(preview)
+    if options.json:
+        print_json(asdict(report))
+        return
+    _print(report, analyst)
+    if options.dry_run:
+        print("This was a dry run: nothing was stored.")
+
+
+def _imports(options: argparse.Namespace) -> None:
+
+    store = Analyst().incidents
+    if options.undo is not None:
+        store.undo(options.undo)
+    history = store.history()
+    if options.json:
+        print_json(
+            {
+                "imports": [
+                    {
+                        "number": each.id,
+                        "kind": each.kind,
+                        "name": each.name,
+                        "author": each.author,
+                        "recorded_at": f"{each.recorded_at:%Y-%m-%dT%H:%M:%SZ}",
+                        "added": each.added,
+                        "updated": each.updated,
+                        "undone_by": each.undone_by,
+                    }
+                    for each in history
+                ]
+            }
+        )
+    elif history:
+        print_table(
+            ["Import", "When (UTC)", "By", "Added", "Updated", "State"],
+            (
+                [
+                    f"{each.id}. {KINDS[each.kind]} {each.name}",
+                    f"{each.recorded_at:%Y-%m-%d %H:%M}",
+                    each.author,
+                    f"{each.added:,}",
+                    f"{each.updated:,}",
+                    "undone" if each.undone_at else "standing",
+                ]
+                for each in history
+            ),
+        )
+    else:
+        print("Nothing has been imported yet.")
+
+
+def _update(options: argparse.Namespace) -> None:
+
+    analyst = Analyst()
+    results, errors = [], []
+    for feed in [FEEDS[options.source]] if options.source else FEEDS.values():
+        for progress in update(feed, analyst.importer, options.since):
+            if not progress.error:
+                state = f"read to {progress.read_to}" if progress.read_to else progress.report.name
+                log.info("%s: %s", feed.service.name, state)
+        read_to = progress.read_to and progress.read_to.isoformat()
+        results.append({**asdict(progress.report), "read_to": read_to, "error": progress.error})
+        errors += filter(None, [progress.error])
+        if not options.json and progress.read_to:
+            _print(progress.report, analyst)
+    if options.json:
+        print_json({"sources": results})
+    if errors:
+        raise FoodriskError(" ".join([*errors, "The next update goes on from where this stopped."]))
+
+
+def _print(report: ImportReport, analyst: Analyst) -> None:
+
+    print(f"{KINDS[report.kind]} {report.name}: {summary(report)}")
+    for remark in remarks(report, analyst.shipped):
+        print(remark)
+    for rejection in report.rejected[:MOST_REJECTED]:
+        print(f"  Row {rejection.row}: {rejection.reason}")
+    if len(report.rejected) > MOST_REJECTED:
+        print("  --json and the Data page list the other rejected rows.")
+    if report.number:
+        print(f"To undo it: foodrisk imports --undo {report.number}")
+
+
+def _day(text: str) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError("write the day as 2025-04-30") from error

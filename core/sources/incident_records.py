@@ -1,0 +1,53 @@
+"""Incidents as every file and service delivers them, before they are matched to anything."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from core.sources.rasff import Notification
+from core.vocabulary.hazards import split_hazards
+
+Source = Literal["RASFF", "openFDA", "own"]
+
+JOIN = " *** "
+
+_CATEGORY = re.compile(r"\{([^{}]*)\}")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    source: Source
+    key: str  # the same for every revision of one incident
+    words: Notification
+    withdrawn: bool | None = None  # None where the source does not say
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    row: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    records: list[Record]
+    rejected: list[Rejection]
+    notes: tuple[str, ...] = ()
+
+
+def tidy(value: object) -> str:
+    return "" if value is None else " ".join(_CONTROL.sub(" ", str(value)).split())
+
+
+def hazard_columns(cell: str) -> dict[str, str]:
+    """`hazards` and `hazard_categories`, from a cell such as `lead  - {heavy metals},tin`."""
+    hazards, categories = split_hazards(cell), _CATEGORY.findall(cell)
+    return {
+        "hazards": JOIN.join(map(tidy, hazards)),
+        "hazard_categories": tidy(JOIN.join(categories)) if len(categories) == len(hazards) else "",
+    }
+
+
+def is_withdrawn(status: str) -> bool | None:
+    return "withdrawn" in status.casefold() if status else None

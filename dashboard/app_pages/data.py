@@ -1,0 +1,33 @@
+import streamlit as st
+
+from core.analysis.wording import counted
+from dashboard.data_imports import history, importing, updating
+from dashboard.data_views import browsing, sources
+from dashboard.session import analyst
+
+TABS = {
+    "Sources": sources,
+    "Import": importing,
+    "Update": updating,
+    "Incidents": browsing,
+    "History": history,
+}
+
+st.write("Where the answers come from, and how to bring them up to date.")
+models = analyst().models
+added = (
+    f"Imports add {counted(len(models.imported), 'incident')} in food, the latest on "
+    f"{max(each.date for each in models.imported)}."
+    if models.imported
+    else "No imported incident adds to them yet."
+)
+st.markdown(f"**Reported: the shipped counts end on {models.manifest.cutoff}. {added}**")
+
+for tab, show in zip(
+    st.tabs(list(TABS), key="tab", on_change="rerun", bind="query-params"),
+    TABS.values(),
+    strict=True,
+):
+    if tab.open:
+        with tab:
+            show()

@@ -1,0 +1,86 @@
+# ruff: noqa: F401, F811 (`services` is a fixture)
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from tests.local_services import notification, services
+
+TABLE = b"date,hazard,product\n2025-02-01,melamine,=cumin <b>\n**soon**,lead,tea\n"
+
+
+def press(app, label):
+    assert not next(each for each in app.button if each.label == label).click().run().exception
+
+
+def text(app):
+    return " ".join(each.value for each in [*app.markdown, *app.caption, *app.error, *app.success])
+
+
+@pytest.mark.parametrize("tab", ["Sources", "Import", "Update", "Incidents", "History"])
+def test_every_tab_opens_with_the_cut_off_and_asks_no_service(open_page, models, services, tab):
+    app = open_page("data", tab=tab)
+    assert f"end on {models.cutoff}" in text(app)
+    assert (list(app.error), services.asked) == ([], [])
+
+
+def test_a_file_is_previewed_imported_found_and_undone(open_page, analyst):
+    app = open_page("data", tab="Import")
+    app.file_uploader[0].set_value(("*a*.csv", TABLE, "text/csv")).run()
+    rejected, understood = (each.value for each in app.dataframe)
+    assert (rejected["Row"].tolist(), understood["Food"].tolist()) == ([3], ["cumin"])
+    assert analyst.incidents.history() == []
+
+    press(app, "Import this file")
+    assert "Imports add 1 incident in food" in text(app)
+    found = open_page("data", tab="Incidents", search="cumin").dataframe[0].value
+    assert found["As written"].tolist() == ["melamine in =cumin <b>"]
+
+    app = open_page("data", tab="History")
+    assert r"\*a\*" in text(app)
+    press(app, "Undo")
+    assert "Undone by" in text(app)
+    assert not analyst.models.imported
+
+
+def test_a_bad_file_gets_a_sentence(open_page):
+    app = open_page("data", tab="Import")
+    app.file_uploader[0].set_value(("a.csv", b"name\nsalt", "text/csv")).run()
+    assert "has no column headed" in app.error[0].value
+
+
+def test_an_update_fails_politely_and_then_works(open_page, services):
+    services.notifications = [notification("2025.0001", "2025-01-10")]
+    services.script = [(403, {})]
+    app = open_page("data", tab="Update")
+    press(app, "Update from RASFF")
+    assert "error 403" in app.error[0].value
+    press(app, "Update from RASFF")
+    assert "Imports add 1 incident" in text(app)
+
+
+def describe(name):
+    app = AppTest.from_string(
+        "import streamlit as st\n"
+        "from dashboard.wikipedia_view import wikipedia_lead\n"
+        "st.text_input('Name', key='substance')\n"
+        "st.text_area('Description', key='description')\n"
+        "wikipedia_lead()",
+        default_timeout=60,
+    ).run()
+    return app.text_input[0].set_value(name).run()
+
+
+def test_wikipedia_fills_the_box_from_an_exact_title_on_request(services):
+    services.articles = {"Zorbamycin": "An antibiotic."}
+    app = describe("zorbamycin")
+    assert services.asked == []
+    press(app, "Fetch from Wikipedia")
+    assert app.text_area[0].value == "An antibiotic."
+    assert "wiki/Zorbamycin) ([CC BY-SA" in text(app)
+
+
+def test_wikipedia_never_takes_the_top_hit(services):
+    services.articles = {"Black Eyed Peas": "A pop group.", "Black eyed pea (food)": "A bean."}
+    app = describe("black eyed")
+    press(app, "Fetch from Wikipedia")
+    assert app.text_area[0].value == ""
+    assert app.button(key="article-1").click().run().text_area[0].value == "A bean."
