@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.decomposition import PCA
-from sklearn.linear_model import LogisticRegression
 from sklearn.manifold import TSNE
+from sklearn.svm import SVC
 
 from core.arrays import Floats, Ints, shares, unit
 from core.models.atlas import ADULTERANT, Atlas, blend
@@ -23,8 +23,9 @@ def labelled_kinds(data: Path, substances: Substances) -> tuple[Ints, NDArray[An
     return table["substance"].to_numpy(), table["kind"].to_numpy(dtype=str)
 
 
-def kind_classifier() -> LogisticRegression:
-    return LogisticRegression(C=20, max_iter=1000)
+def kind_classifier() -> SVC:
+    """For unit vectors. A curved boundary suits "other", which lies in many places."""
+    return SVC(C=5, gamma=1)
 
 
 def make_atlas(work: Work) -> Atlas:
