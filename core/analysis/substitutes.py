@@ -1,15 +1,22 @@
-"""What can stand in for an ingredient? Its nearest neighbours (thesis 3.3.2)."""
+"""What can stand in for an ingredient? Its nearest neighbours (thesis 3.3.2).
 
+Within a label, those that fit its other ingredients rise, and those that do not fall (3.5.3).
+"""
+
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.analysis.identify import Subject
+from core.analysis.label import modelled, read_label, refusal
+from core.analysis.label_edits import edit_label
 from core.analysis.substance import is_adulterant
 from core.arrays import Bools, Floats, largest, unit
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
+from core.models.label_model import LabelModel
 from core.vocabulary.places import SHELF_POSITION
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.shelves import resolve_shelf
@@ -18,14 +25,18 @@ from core.vocabulary.substances import Substance
 MIN_PRODUCTS = 20  # a rarer ingredient's embedding is unreliable, and it is hard to buy
 MIN_ON_SHELF = 3
 DONORS = 5
+FIT_WEIGHT = 0.05  # this and the next were chosen on the swaps between validation labels
+BEST_FIT = 4.0  # beyond this, fit marks a companion of the other ingredients, not a replacement
 
 
 @dataclass(frozen=True, slots=True)
 class Substitute:
     substance: Substance
-    score: float  # a cosine: 1 means used and described alike
+    score: float  # the similarity; within a label, less a penalty for a poor fit
     kind: str
     declared: int
+    similarity: float  # a cosine: 1 means used and described alike
+    times: float | None = None  # how many times as likely it is in the label as on any label
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +51,7 @@ class SubstitutesAnswer:
     substitutes: tuple[Substitute, ...] = ()
     left_out: tuple[LeftOut, ...] = ()  # candidates that could not be ranked
     reason: str | None = None  # for abstaining
+    note: str | None = None  # on how the label was used
 
 
 def find_substitutes(
@@ -50,8 +62,12 @@ def find_substitutes(
     shelf: str | None = None,
     kind: str | None = None,
     variants: bool = False,
+    label: str | None = None,
 ) -> SubstitutesAnswer:
-    """Rank `candidates`, or else all common ingredients; `variants` admits forms of itself."""
+    """Rank `candidates`, or else all common ingredients; `variants` admits forms of itself.
+
+    `label` is the ingredient statement of the product in which the subject is to be replaced.
+    """
     allowed = _restriction(models, shelf, kind)
     if subject.vector is None:
         return SubstitutesAnswer(subject, reason=subject.reason)
@@ -61,25 +77,42 @@ def find_substitutes(
         reason = "This looks like an adulterant or contaminant, not an ingredient to replace."
         return SubstitutesAnswer(subject, reason=reason)
 
+    others, note = list[int](), None
+    if label is not None:
+        parsed = read_label(label, models)
+        if refused := refusal(parsed, models):
+            return SubstitutesAnswer(subject, reason=refused)
+        if subject.substance and subject.substance in parsed.substances():
+            parsed = edit_label(parsed, substances, remove=[subject.substance.id])
+        else:
+            note = f"The label does not list {subject.name}, so these are judged as additions."
+        if not (others := modelled(parsed, models)):
+            note = "The label has no other ingredient to judge by, so it is not used."
+
     left_out = []
     if candidates:
         chosen = np.zeros(len(substances), dtype=bool)
         for name in candidates:
             found = substances.resolve(plain(name, "candidate", MAX_NAME))
             at = substances.position(found.id) if found else None
-            if fault := _fault(name, at, subject, allowed, models):
+            if at in others:
+                left_out.append(LeftOut(name, "already on the label"))
+            elif fault := _fault(name, at, subject, allowed, models):
                 left_out.append(LeftOut(name, fault))
             else:
                 chosen[at] = True
     else:
         chosen = allowed & (records.products >= MIN_PRODUCTS) & ~records.is_adulterant
+        chosen[others] = False
         if subject.substance:
             chosen[subject.position] = False
             if not variants:
                 chosen &= [other.family != subject.substance.family for other in substances]
 
     meaning = models.meaning @ subject.vector
-    scores = (meaning + models.usage @ _usage(subject, meaning, models)) / 2
+    similarity = (meaning + models.usage @ _usage(subject, meaning, models)) / 2
+    fits = models.model(LabelModel.load).fit.fits_beside(np.array(others)) if others else None
+    scores = similarity if fits is None else scores_in_label(similarity, fits)
     ranked = np.flatnonzero(chosen)[largest(scores[chosen], len(substances))]
     substitutes = (
         Substitute(
@@ -87,10 +120,16 @@ def find_substitutes(
             float(scores[at]),
             str(models.atlas.kinds[at]),
             int(records.products[at]),
+            float(similarity[at]),
+            None if fits is None else math.exp(fits[at]),
         )
         for at in ranked
     )
-    return SubstitutesAnswer(subject, tuple(substitutes), tuple(left_out))
+    return SubstitutesAnswer(subject, tuple(substitutes), tuple(left_out), note=note)
+
+
+def scores_in_label(similarity: Floats, fits: Floats) -> Floats:
+    return similarity - FIT_WEIGHT * np.maximum(BEST_FIT - fits, 0)
 
 
 def _usage(subject: Subject, similarity: Floats, models: Checkpoints) -> Floats:

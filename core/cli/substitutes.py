@@ -5,10 +5,12 @@ from dataclasses import asdict
 from functools import partial
 
 from core.analysis.analyst import Analyst
-from core.analysis.substitutes import SubstitutesAnswer
+from core.analysis.label_wording import times
+from core.analysis.substitutes import SubstitutesAnswer, find_substitutes
 from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.cli.substance import print_subject, subject_json
+from core.vocabulary.query import Query
 
 
 def register(commands: Commands) -> None:
@@ -18,18 +20,25 @@ def register(commands: Commands) -> None:
     parser.add_argument("--shelf", help="only ingredients declared on this shelf")
     parser.add_argument("--kind", help="only this kind, such as oil or dairy")
     parser.add_argument("--variants", action="store_true", help="admit other forms of the same")
+    parser.add_argument("--label", metavar="TEXT", help="the statement in which to replace it")
     console.add_output_options(parser, "a column `name`, `text` or both")
     parser.set_defaults(run=_run)
 
 
 def _run(options: argparse.Namespace) -> None:
-    ask = partial(
-        Analyst().substitutes,
-        candidates=options.among,
-        shelf=options.shelf,
-        kind=options.kind,
-        variants=options.variants,
-    )
+    analyst = Analyst()
+
+    def ask(query: Query) -> SubstitutesAnswer:
+        return find_substitutes(
+            analyst.identify(query),
+            analyst.models,
+            candidates=options.among,
+            shelf=options.shelf,
+            kind=options.kind,
+            variants=options.variants,
+            label=options.label,
+        )
+
     show = partial(_show, options)
     if options.batch:
         rows, answer_all = console.query_rows(options), partial(map, ask)
@@ -48,11 +57,17 @@ def _show(options: argparse.Namespace, answer: SubstitutesAnswer) -> None:
     if not answer.substitutes:
         print(answer.reason or "No ingredient fits.", end="\n\n")
         return
-    print("Predicted similarity of use and meaning; 1 is alike. Check function, allergens and law.")
+    if answer.note:
+        print(answer.note)
+    in_label = answer.substitutes[0].times is not None
+    penalty = ", less a penalty for a poor fit in the label" if in_label else ""
+    print(f"Predicted similarity of use and meaning{penalty}; 1 is alike.")
+    print("Check function, allergens and law.")
     console.print_table(
-        ["", "score", "declared"],
+        ["", "score", "declared", *["beside the rest"] * in_label],
         (
             [each.substance.name, f"{each.score:.2f}", f"{each.declared:,}"]
+            + ([] if each.times is None else [times(each.times)])
             for each in first(answer.substitutes, options.top)
         ),
     )
@@ -67,10 +82,13 @@ def _json(answer: SubstitutesAnswer, top: int) -> Json:
                 "id": each.substance.id,
                 "name": each.substance.name,
                 "score": each.score,
+                "similarity": each.similarity,
+                "fit": each.times,
                 "kind": each.kind,
                 "declared": each.declared,
             }
             for each in first(answer.substitutes, top)
         ],
+        "note": answer.note,
         "left_out": [asdict(candidate) for candidate in answer.left_out],
     }

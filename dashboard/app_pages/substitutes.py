@@ -2,6 +2,8 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis import wording
+from core.analysis.label_wording import times
+from core.analysis.substitutes import find_substitutes
 from core.vocabulary.shelves import SHELVES
 from dashboard.charts import Bar, bar_chart
 from dashboard.inputs import identified, named, several_substances, substance_input
@@ -27,9 +29,24 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     kind = st.selectbox("Of kind", kinds, None, key="kind", bind="query-params", placeholder="Any")
 variants = st.checkbox("Include other forms of the same thing", key="variants", bind="query-params")
 
-answer = analyst().substitutes(
-    query, candidates=candidates, shelf=shelf, kind=kind, variants=variants
+label = st.text_input(
+    "Within this label (optional)",
+    key="label",
+    bind="query-params",
+    placeholder="Paste the product's ingredient statement, and replacements that suit it rise",
 )
+
+answer = find_substitutes(
+    subject,
+    analyst().models,
+    candidates=candidates,
+    shelf=shelf,
+    kind=kind,
+    variants=variants,
+    label=label.strip() or None,
+)
+if answer.note:
+    st.warning(literal(answer.note))
 for candidate in answer.left_out:
     st.warning(literal(f"Left out {candidate.name}: {candidate.reason}"))
 if not answer.substitutes:
@@ -38,18 +55,21 @@ if not answer.substitutes:
 
 best = answer.substitutes if candidates else answer.substitutes[:TOP]
 leaders = wording.listed([each.substance.name for each in best[:3]])
-sentence = f"Predicted: the closest to {subject.name}: {leaders}."
+in_label = best[0].times is not None
+sentence = f"Predicted: the closest to {subject.name}{' in this label' * in_label}: {leaders}."
 st.markdown(f"**{literal(sentence)}**")
 bars = [Bar(each.substance.name, "Predicted", each.score, f"{each.score:.2f}") for each in best]
-st.altair_chart(
-    bar_chart(bars, "Similarity (1 means used and described alike)", ".1f"), alt=sentence
+axis = (
+    f"Similarity{', less a penalty for a poor fit' * in_label} (1 means used and described alike)"
 )
+st.altair_chart(bar_chart(bars, axis, ".1f"), alt=sentence)
 st.caption("Similar use on labels does not prove equal function, allergens or legal status.")
 
 table = pd.DataFrame(
     {
         "Substance": each.substance.name,
-        "Predicted similarity": round(each.score, 3),
+        "Predicted similarity": round(each.similarity, 3),
+        **({} if each.times is None else {"Predicted fit in the label": times(each.times)}),
         "Predicted kind": each.kind,
         "Declared on labels": each.declared,
     }

@@ -1,0 +1,35 @@
+"""Time for `foodrisk label --batch --json` on distinct real statements, start-up included."""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from core.sources.labels import read_products
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--labels", type=int, default=10_000)
+    options = parser.parse_args()
+    statements = read_products(options.data)["statement"].drop_duplicates().rename("text")
+    command = shutil.which("foodrisk", path=Path(sys.executable).parent) or "foodrisk"
+    print("| Labels | Time | Answered |\n| --- | --- | --- |")
+    for count in (1, options.labels // 10, options.labels):
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder) / "labels.csv"
+            statements.sample(count, random_state=0).to_csv(file, index=False)
+            start = time.perf_counter()
+            output = subprocess.check_output([command, "label", "--batch", file, "--json"])
+            seconds = time.perf_counter() - start
+        answered = sum(json.loads(line)["status"] == "inferred" for line in output.splitlines())
+        print(f"| {count:,} | {seconds:.1f} s | {answered / count:.1%} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,122 @@
+"""`foodrisk label`."""
+
+import argparse
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from core.analysis import label_wording, wording
+from core.analysis.analyst import Analyst
+from core.analysis.label import Fit, LabelAnswer, Share, answer_label, answer_labels, read_label
+from core.analysis.label_edits import edit_label
+from core.cli import console
+from core.cli.console import Commands, Json, first
+from core.errors import InputError
+from core.sources.tables import read_table
+from core.vocabulary.label_parser import Ingredient, Label
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser("label", help="a label's shelf, and what does not belong on it")
+    parser.add_argument("text", nargs="?", default="", help="an ingredient statement, in quotes")
+    for option, meaning in (
+        ("--remove", "answer as if this were not listed"),
+        ("--add", "answer as if this were listed, in the place of what is removed"),
+    ):
+        parser.add_argument(option, action="append", default=[], metavar="NAME", help=meaning)
+    console.add_output_options(parser, "a column `text`")
+    parser.set_defaults(run=_run)
+
+
+def _run(options: argparse.Namespace) -> None:
+    if options.batch and options.text:
+        raise InputError("Give either one statement or --batch, not both.")
+    models = Analyst().models
+
+    def read(cells: Mapping[str, str]) -> Label:
+        label = read_label(cells.get("text", ""), models)
+        if options.remove or options.add:
+            return edit_label(label, models.substances, remove=options.remove, add=options.add)
+        return label
+
+    def show(answer: LabelAnswer) -> None:
+        if options.json:
+            console.print_json(_json(answer, options.top, version))
+        else:
+            _print(answer, options.top)
+
+    version = models.manifest.version
+    if options.batch:
+        rows, answer_all = (
+            read_table(options.batch, ["text"]),
+            partial(answer_labels, models=models),
+        )
+        console.print_batch(rows, read, answer_all, show, as_json=options.json)
+    else:
+        show(answer_label(read({"text": options.text}), models))
+
+
+def _json(answer: LabelAnswer, top: int, version: str) -> Json:
+    return {
+        "status": answer.status,
+        "reason": answer.reason,
+        "ingredients": [_ingredient_json(each) for each in answer.label.ingredients],
+        "traces": [_ingredient_json(each) for each in answer.label.traces],
+        "recognised": answer.label.recognised,
+        "shelves": [_share_json(each) for each in first(answer.shelves, top)],
+        "aisles": [_share_json(each) for each in first(answer.aisles, top)],
+        "plausibility": answer.plausibility,
+        "unexpected": [
+            {**_fit_json(each), "reason": label_wording.why(each)} for each in answer.unexpected
+        ],
+        "fits": [_fit_json(each) for each in answer.fits],
+        "model_version": version,
+    }
+
+
+def _ingredient_json(ingredient: Ingredient) -> Json:
+    known = ingredient.substance
+    return {
+        "text": ingredient.text,
+        "id": known.id if known else None,
+        "name": known.name if known else None,
+        "percent": ingredient.percent,
+        "parts": [_ingredient_json(part) for part in ingredient.parts],
+    }
+
+
+def _share_json(share: Share) -> Json:
+    return {"name": share.name, "probability": share.probability}
+
+
+def _fit_json(fit: Fit) -> Json:
+    return {"id": fit.substance.id, "name": fit.substance.name, "fit": fit.times}
+
+
+def _print(answer: LabelAnswer, top: int) -> None:
+    label = answer.label
+    for title, ingredients in (("Declared", label.ingredients), ("Traces", label.traces)):
+        if ingredients:
+            print(f"{title}:", *_tree(ingredients, "  "), "", sep="\n")
+    if answer.reason:
+        print(answer.reason, end="\n\n")
+        return
+    print(label_wording.headline(answer))
+    console.print_table(
+        ["", "share of such products"],
+        ([each.name, wording.percent(each.probability)] for each in first(answer.shelves, top)),
+    )
+    lines = [label_wording.plausibility(answer), *label_wording.flags(answer)]
+    print(*filter(None, [*lines, label_wording.not_judged(answer)]), "", sep="\n")
+    print(label_wording.PLAUSIBILITY, label_wording.FLAGS, end="\n\n")
+
+
+def _tree(ingredients: Sequence[Ingredient], indent: str) -> Iterator[str]:
+    for each in ingredients:
+        if not each.substance:
+            name = f"{each.text} [not recognised]"
+        elif each.substance.name.casefold() == each.text.casefold():
+            name = each.substance.name
+        else:
+            name = f"{each.text} = {each.substance.name}"
+        yield indent + name + ("" if each.percent is None else f" {each.percent:g}%")
+        yield from _tree(each.parts, indent + "  ")

@@ -1,0 +1,94 @@
+import streamlit as st
+
+from core.analysis import label_wording
+from core.analysis.label import answer_label
+from core.analysis.label_edits import edit_label
+from core.errors import InputError
+from dashboard import label_views
+from dashboard.inputs import several_substances
+from dashboard.session import analyst
+from dashboard.tables import download, linked_table
+from dashboard.text import literal
+
+EXAMPLES = {
+    "a biscuit": "Enriched flour (wheat flour, niacin, reduced iron, folic acid), sugar, palm oil, "
+    "chocolate chips 12% (sugar, cocoa mass, cocoa butter, soy lecithin), eggs, baking soda, salt. "
+    "May contain peanuts.",
+    "a drink with E numbers": "Carbonated water, sugar, acid (E330), natural flavour, "
+    "preservative (E211), colours (E102, E110)",
+    "an odd ice cream": "Cream, skim milk, sugar, egg yolks, anchovies, vanilla extract, guar gum",
+    "a misspelt sauce": "Tomatoes, onions, olive oil, garlick, basil, salt",
+}
+
+
+def _forget_changes() -> None:
+    st.session_state.remove = []
+    st.session_state.add = []
+
+
+def _choose(statement: str) -> None:
+    st.session_state.label = statement
+    _forget_changes()
+
+
+st.write("What kind of product is this, and does anything on its label look out of place?")
+text = st.text_area(
+    "Ingredient statement",
+    key="label",
+    bind="query-params",
+    on_change=_forget_changes,
+    placeholder="Paste the ingredients as they are printed, in English.",
+)
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    st.button("Read this label", type="primary")  # leaving the box is what sends the text
+    st.caption("or try", width="content")
+    for title, statement in EXAMPLES.items():
+        st.button(title, on_click=_choose, args=(statement,), size="small")
+if not text.strip():
+    st.stop()
+
+models = analyst().models
+answer = pasted = answer_label(text, models)
+if pasted.reason:
+    st.info(pasted.reason, title="No answer", icon=":material/block:")
+    label_views.tree(pasted)
+    st.stop()
+
+findings, reading = st.columns([3, 2], gap="large")
+with reading:
+    st.subheader("Try a change", anchor=False)
+    names = [substance.name for substance in pasted.label.substances()]
+    remove = st.multiselect(
+        "Remove", names, key="remove", bind="query-params", select_all=False, placeholder="Choose"
+    )
+    add = several_substances("Add, or swap for what is removed", "add")
+    if remove or add:
+        try:
+            edited = edit_label(pasted.label, models.substances, remove=remove, add=add)
+            answer = answer_label(edited, models)
+        except InputError as error:
+            st.error(literal(f"{error} The label is shown as pasted."))
+    if remove:
+        st.page_link(
+            "app_pages/substitutes.py",
+            label="Find a substitute that suits this label",
+            icon=":material/swap_horiz:",
+            query_params={"substance": remove[0], "label": text},
+        )
+    label_views.tree(answer)
+
+with findings:
+    if answer.reason:
+        st.info(answer.reason, title="No answer after these changes", icon=":material/block:")
+        st.stop()
+    before = None if answer is pasted else pasted
+    if before:
+        label_views.effect(before, answer)
+    label_views.verdicts(answer)
+    label_views.shelf_chart(answer, before)
+    st.caption(label_wording.PLAUSIBILITY)
+    st.caption(label_wording.FLAGS)
+    with st.expander("How well each ingredient fits"):
+        st.caption("How likely each is beside the others, compared with labels in general.")
+        linked_table(label_views.fit_table(answer))
+    download(label_views.answer_table(answer), "label")

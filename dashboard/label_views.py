@@ -1,0 +1,129 @@
+"""The parts of the Label page."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis import label_wording, wording
+from core.analysis.label import LabelAnswer
+from core.vocabulary.label_parser import Ingredient
+from core.vocabulary.substances import Substance
+from dashboard.charts import Bar, bar_chart
+from dashboard.session import analyst
+from dashboard.text import literal, substance_link
+
+SHELVES_SHOWN = 5
+MOST_SUGGESTED = 20  # unrecognised items; each costs a search of the vocabulary
+
+
+def verdicts(answer: LabelAnswer) -> None:
+    st.markdown(f"**{literal(label_wording.plausibility(answer))}**")
+    for sentence in label_wording.flags(answer):
+        if answer.unexpected:
+            st.warning(literal(sentence), icon=":material/flag:")
+        else:
+            st.write(sentence)
+    if left_out := label_wording.not_judged(answer):
+        st.caption(literal(left_out))
+
+
+def effect(before: LabelAnswer, after: LabelAnswer) -> None:
+    st.table(
+        pd.DataFrame({"As pasted": _summary(before), "With your changes": _summary(after)}),
+        border="horizontal",
+    )
+
+
+def _summary(answer: LabelAnswer) -> dict[str, str]:
+    shelf, plausibility = answer.shelves[0], answer.plausibility
+    summary = {
+        "Predicted shelf": f"{shelf.name} ({wording.percent(shelf.probability)})",
+        "Predicted plausibility": "none" if plausibility is None else wording.percent(plausibility),
+        "Unexpected": ", ".join(fit.substance.name for fit in answer.unexpected) or "nothing",
+    }
+    return {row: literal(text) for row, text in summary.items()}
+
+
+def shelf_chart(answer: LabelAnswer, before: LabelAnswer | None) -> None:
+    series = {"Predicted": answer, **({"As pasted": before} if before else {})}
+    names = [shelf.name for shelf in answer.shelves[:SHELVES_SHOWN]]
+    if before and before.shelves[0].name not in names:
+        names.append(before.shelves[0].name)
+    bars = [
+        Bar(name, title, shelf.probability, wording.percent(shelf.probability))
+        for name in names
+        for title, each in series.items()
+        for shelf in each.shelves
+        if shelf.name == name
+    ]
+    sentence = label_wording.headline(answer)
+    st.markdown(f"**{literal(sentence)}**")
+    st.altair_chart(bar_chart(bars, "Share of products with such a label"), alt=sentence)
+
+
+def tree(answer: LabelAnswer) -> None:
+    label, mentions = answer.label, answer.label.mentions()
+    flagged = {fit.substance for fit in answer.unexpected}
+    if mentions:
+        found = sum(each.substance is not None for each in mentions)
+        st.subheader("What the label declares", anchor=False)
+        st.caption(f"{found} of {wording.counted(len(mentions), 'item')} recognised.")
+        suggest = len(mentions) - found <= MOST_SUGGESTED
+        st.markdown("\n".join(_lines(label.ingredients, flagged, suggest)))
+    if label.traces:
+        st.markdown("**May contain traces of** (left out of the predictions)")
+        st.markdown("\n".join(_lines(label.traces, (), suggest=False)))
+
+
+def _lines(
+    ingredients: Sequence[Ingredient], flagged: Collection[Substance], suggest: bool
+) -> Iterator[str]:
+    for each in ingredients:
+        words = [substance_link(each.substance.name) if each.substance else literal(each.text)]
+        if each.percent is not None:
+            words.append(f"{each.percent:g}%")
+        if each.substance is None:
+            words.append(":gray-badge[not recognised]")
+            if suggest and (near := analyst().models.substances.suggest(each.text, 1)):
+                words.append(f"Did you mean {literal(near[0].name)}?")
+        elif each.text.casefold() not in (name := each.substance.name.casefold(), f"{name}s"):
+            words.append(f"(written “{literal(each.text)}”)")
+        if each.substance in flagged:
+            words.append(":red-badge[unexpected]")
+        yield "- " + " ".join(words)
+        yield from ("    " + line for line in _lines(each.parts, flagged, suggest))
+
+
+def fit_table(answer: LabelAnswer) -> pd.DataFrame:
+    """The worst fit first."""
+    fits = sorted(answer.fits, key=lambda fit: (not fit.unexpected, fit.times or 0))
+    return pd.DataFrame(
+        {
+            "Substance": fit.substance.name,
+            "Predicted fit": "not judged" if fit.times is None else label_wording.times(fit.times),
+            "Declared on labels": fit.declared,
+            "Unexpected": "yes" if fit.unexpected else "",
+        }
+        for fit in fits
+    )
+
+
+def answer_table(answer: LabelAnswer) -> pd.DataFrame:
+    """Everything on the page, one figure a row."""
+    rows = [
+        ("predicted plausibility", "", answer.plausibility, ""),
+        *(
+            ("predicted fit", fit.substance.name, fit.times, "unexpected" * fit.unexpected)
+            for fit in answer.fits
+        ),
+        *(
+            ("declared", each.text, None, "not recognised")
+            for each in answer.label.mentions()
+            if not each.substance
+        ),
+        *(("declared", each.text, None, "trace") for each in answer.label.traces),
+        *(("predicted aisle", each.name, each.probability, "") for each in answer.aisles),
+        *(("predicted shelf", each.name, each.probability, "") for each in answer.shelves),
+    ]
+    return pd.DataFrame(rows, columns=["What", "Name", "Value", "Remark"])
