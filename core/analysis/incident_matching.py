@@ -29,7 +29,7 @@ _SENTENCE_WORD = re.compile(
 _LIST = re.compile(r", (?:and )?| and | & | / |; ", re.IGNORECASE)
 _AMOUNT = re.compile(r" \(?[<>]?\d[\d.,]{0,12} ?(?:%|pp[mb]\b|(?:[mµμun]?g|cfu)/).*", re.I)
 _INITIAL = re.compile(r"\b([A-Z])\. ?(?=[A-Za-z]{4})")  # of a genus: E. coli
-_SENTENCE = re.compile(r"\. |\*\*\*")
+_SENTENCE = re.compile(r"\. (?!\d)|\*\*\*")
 _UNDECLARED = re.compile(r"undeclared|(?:not|fail\w* to|n't) (?:\w+ )?(?:declare|list)", re.I)
 _CUE = re.compile(
     r"\b(?:undeclared|declare|list|contains?|levels? of|contaminat\w+ with|presence of)"
@@ -106,7 +106,9 @@ class Matcher:
         found = []
         for sentence in _SENTENCE.split(_INITIAL.sub(r"\1 ", text[:_LONGEST_PROSE])):
             named = self._models.substances.find_in(sentence)
-            hazards = [*self._cued(sentence), *filter(self._is_only_a_hazard, named)]
+            if cued := list(self._cued(sentence)):  # 'milk' says more than 'undeclared allergen'
+                named = [each for each in named if not _UNDECLARED.match(each.name)]
+            hazards = [*cued, *filter(self._is_only_a_hazard, named)]
             whole = self._resolve(sentence.strip(" ."))  # such as 'pieces of metal were found'
             found += hazards or ([whole] if whole and self._is_adulterant(whole) else [])
         return found

@@ -99,7 +99,8 @@ def _imports(options: argparse.Namespace) -> None:
 def _update(options: argparse.Namespace) -> None:
 
     analyst = Analyst()
-    results, errors = [], []
+    results = []
+    errors: list[str] = []
     for feed in [FEEDS[options.source]] if options.source else FEEDS.values():
         for progress in update(feed, analyst.importer, options.since):
             if not progress.error:

@@ -40,7 +40,8 @@ HEADINGS = {
     "notifying country": (),
 }
 
-_RASFF_REFERENCE = re.compile(r"((?:19|20)\d\d)[.,](\d{1,5}|[A-Z]{3})")
+# A spreadsheet takes a reference for a number, and may write it as 2.024,123.
+_RASFF_REFERENCE = re.compile(r"'?([12])[.,' ]?([09]\d\d)[.,](\d{1,5}|[A-Z]{3})")
 _FOUR_DIGITS_SINCE = 2005
 _SCOPES = ("food", "feed", "food contact material")
 _NOTHING = re.compile(r"|-+|n/?a|none|null|unknown", re.IGNORECASE)
@@ -138,11 +139,14 @@ def _record(row: Row, order: Order, *, is_export: bool) -> Record:
 
 def _rasff_reference(text: str, year: int | None) -> str | None:
     """The reference, if it has RASFF's form and year, with the zeros that a number cell drops."""
-    match = _RASFF_REFERENCE.fullmatch(text.removeprefix("'").upper())
-    if not match or (year and abs(year - int(match[1])) > 1):
+    match = _RASFF_REFERENCE.fullmatch(text.upper())
+    if not match:
         return None
-    digits = 4 if int(match[1]) >= _FOUR_DIGITS_SINCE and match[2].isdigit() else 3
-    return f"{match[1]}.{match[2].ljust(digits, '0')}"
+    issued, serial = int(match[1] + match[2]), match[3]
+    if year and abs(year - issued) > 1:
+        return None
+    digits = 4 if issued >= _FOUR_DIGITS_SINCE and serial.isdigit() else 3
+    return f"{issued}.{serial.ljust(digits, '0')}"
 
 
 def _fingerprint(words: Notification) -> str:

@@ -136,7 +136,7 @@ def _table(
     max_rows: int,
 ) -> Table:
     keys = {field: [*map(_key, (field, *others))] for field, others in headings.items()}
-    readings = []
+    readings: list[_Reading] = []
     fault = InputError(f"{name} is empty.")
     for sheet, separator, lines in candidates:
         try:

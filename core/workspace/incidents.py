@@ -222,7 +222,7 @@ class Incidents:
             same = hazard_vectors.c.encoder == encoder
             _insert_missing(connection, hazard_vectors.c.name, rows, same)
 
-    def _read(self, *queries: sa.Select[Any]) -> list[sa.Row[Any]]:
+    def _read(self, *queries: sa.Select[Any]) -> list[Any]:
         if not self._database.exists():
             return []
         with self._database.transaction() as connection:

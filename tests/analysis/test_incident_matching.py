@@ -46,7 +46,7 @@ def test_listed_hazards(match, models, hazards, known, new):
     [
         ("Ethylene oxide in sesame seeds from India", ["ethylene oxide"], []),
         ("Beans rejected due to excess aflatoxin B1.", ["aflatoxin B1"], []),
-        ("Zorbamycin in honey from Peru", [], ["Zorbamycin"]),
+        ("Quorvexatin in honey from Peru", [], ["Quorvexatin"]),
         ("Acetamipirid in tea from China", [], []),
         ("Silver scabbardfish packed in tins", [], []),
     ],
