@@ -1,0 +1,51 @@
+"""From a prediction to a rating, by rules that an auditor can redo by hand.
+
+The bands and the defaults are model-written conventions. They are not fitted or validated.
+"""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+RATINGS = ("high", "medium", "low")
+# Fill and ink. They differ in lightness, so they survive grey printing and colour blindness.
+COLOURS = {
+    "high": ("#7a1f5c", "#ffffff"),
+    "medium": ("#dda0c6", "#000000"),
+    "low": ("#f4e9f0", "#000000"),
+}
+SCALE = range(1, 6)
+
+# Each table gives the least value that earns a level.
+SHARE_BANDS = ((0.30, 5), (0.15, 4), (0.07, 3), (0.03, 2), (0, 1))
+RECORD_CAPS = ((100, 5), (30, 4), (10, 3), (0, 2))
+FRAUD_BANDS = ((10, 3), (3, 2), (0, 1))
+HIGH, MEDIUM = 45, 24
+
+
+@dataclass(frozen=True, slots=True)
+class Default:
+    severity: int
+    detectability: int
+    why: str
+
+
+with Path(__file__).with_name("rating_defaults.csv").open(encoding="utf-8", newline="") as _file:
+    DEFAULTS = {
+        row["kind"]: Default(int(row["severity"]), int(row["detectability"]), row["why"])
+        for row in csv.DictReader(_file)
+    }
+
+
+def likelihood(share: float, notifications: int) -> int:
+    """A share says how a food's notifications divide, so few notifications cap what it earns."""
+    return min(level(share, SHARE_BANDS), level(notifications, RECORD_CAPS))
+
+
+def level(value: float, bands: Sequence[tuple[float, int]]) -> int:
+    return next(earned for least, earned in bands if value >= least)
+
+
+def rating(score: int) -> str:
+    return "high" if score >= HIGH else "medium" if score >= MEDIUM else "low"

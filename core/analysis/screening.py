@@ -1,0 +1,127 @@
+"""What should each of these materials be tested for, and what has changed since last time?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from core.analysis.decisions import Settings, Standing, list_name
+from core.analysis.material_reading import ReadRow, read_rows
+from core.analysis.plan import PlanLine, make_plan
+from core.analysis.screening_changes import Change, changes_since
+from core.errors import InputError
+from core.models.checkpoints import Checkpoints
+from core.models.encoder import Encoder
+from core.models.manifest import digest
+from core.sources.materials import Material, MaterialList
+from core.workspace.database import Database
+from core.workspace.materials import (
+    Decision,
+    MaterialLists,
+    SavedLine,
+    SavedMaterial,
+    SavedScreening,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Logged:
+    decision: Decision
+    state: str
+
+
+@dataclass(frozen=True, slots=True)
+class Screening:
+    name: str
+    source: str
+    made_at: datetime
+    model_version: str
+    cutoff: str
+    imported: int  # incidents counted beyond the shipped ones
+    settings: Settings
+    rows: Sequence[ReadRow]  # every row of the list, in its order
+    plan: Sequence[PlanLine]  # most pressing first
+    log: Sequence[Logged]  # every decision ever taken on the list, oldest first
+    since: SavedScreening | None
+    changes: Sequence[Change]
+    standing: Standing
+
+
+def screen(
+    name: str,
+    materials: MaterialList,
+    models: Checkpoints,
+    encoder: Encoder,
+    database: Database,
+    since: int | None = None,
+) -> Screening:
+    """Screen a list under the decisions saved with its name. This writes nothing: see `record`.
+
+    Changes are counted from the saved screening `since`, by default the latest; 0 means none.
+    """
+    name, lists = list_name(name), MaterialLists(database)
+    standing = Standing(lists.decisions(name), models.substances)
+    rows = read_rows(materials.materials, standing, models, encoder)
+    plan = make_plan(rows, standing, models)
+    earlier = next((each for each in lists.screenings(name) if since in (None, each.id)), None)
+    if since and not earlier:
+        raise InputError(f"The list “{name}” has no screening number {since}.")
+    changes: Sequence[Change] = ()
+    if earlier:
+        saved = lists.materials(earlier.id), lists.lines(earlier.id)
+        changes = changes_since(*saved, rows, plan, models.substances)
+    return Screening(
+        name=name,
+        source=materials.source,
+        made_at=datetime.now(UTC),
+        model_version=models.manifest.version,
+        cutoff=models.cutoff,
+        imported=len(models.imported),
+        settings=standing.settings,
+        rows=rows,
+        plan=plan,
+        log=[Logged(each, _state(at, standing)) for at, each in enumerate(standing.log)],
+        since=earlier,
+        changes=changes,
+        standing=standing,
+    )
+
+
+def record(screening: Screening, database: Database) -> None:
+    """Keep a screening to compare later ones with. The same result twice in a day is kept once."""
+    materials = [
+        SavedMaterial(m.row, m.name, m.origin, m.supplier, m.code, m.fault, row.read_as)
+        for row in screening.rows
+        for m in [row.material]
+    ]
+    lines = [
+        SavedLine(line.row.material.row, hazard.name, hazard.id, line.rating, line.score)
+        for line in screening.plan
+        for hazard in [line.finding.hazard]
+    ]
+    about = [screening.source, screening.model_version, screening.cutoff]
+    MaterialLists(database).record(
+        screening.name,
+        materials,
+        lines,
+        source=screening.source,
+        model_version=screening.model_version,
+        cutoff=screening.cutoff,
+        digest=digest([f"{screening.made_at:%F}", *about, *map(repr, [*materials, *lines])]),
+    )
+
+
+def saved_list(name: str, database: Database) -> MaterialList:
+    """The rows that were last screened under this name."""
+    lists = MaterialLists(database)
+    if not (saved := lists.screenings(list_name(name))):
+        raise InputError(f"No saved list is called “{name}”.")
+    rows = lists.materials(saved[0].id)
+    return MaterialList(saved[0].source, tuple(Material(*row[:-1]) for row in rows))
+
+
+def _state(at: int, standing: Standing) -> str:
+    if at not in standing.current:
+        return "replaced"
+    if not standing.log[at].value:
+        return "withdrawal"
+    return "in force" if at in standing.applied else "matches nothing in this list"

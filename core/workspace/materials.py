@@ -1,0 +1,195 @@
+"""Named lists of materials: each screening as it stood, and every decision that was taken."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple
+
+import sqlalchemy as sa
+
+from core.workspace.database import Database, signature
+from core.workspace.schema import metadata
+
+Topic = Literal[
+    "food", "origin", "severity", "detectability", "rating", "prevalence", "confidence", "hazards"
+]
+
+
+def _texts(*names: str) -> list[sa.Column[str]]:
+    return [sa.Column(name, sa.Text, nullable=False) for name in names]
+
+
+screenings = sa.Table(
+    "screenings",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("list_key", sa.Text, nullable=False, index=True),
+    *_texts("list_name", "source", "model_version", "cutoff", "digest", "author"),
+    sa.Column("recorded_at", sa.DateTime, nullable=False),  # UTC
+)
+
+screened_materials = sa.Table(
+    "screened_materials",
+    metadata,
+    sa.Column("screening", sa.ForeignKey(screenings.c.id), primary_key=True),
+    sa.Column("row_number", sa.Integer, primary_key=True),
+    *_texts("name", "origin", "supplier", "code", "fault", "read_as"),
+)
+
+screened_lines = sa.Table(
+    "screened_lines",
+    metadata,
+    sa.Column("screening", sa.ForeignKey(screenings.c.id), nullable=False, index=True),
+    sa.Column("row_number", sa.Integer, nullable=False),
+    *_texts("hazard", "hazard_id", "rating"),
+    sa.Column("score", sa.Integer, nullable=False),
+)
+
+decisions = sa.Table(
+    "decisions",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("list_key", sa.Text, nullable=False, index=True),
+    *_texts("topic", "value", "material", "origin", "supplier", "hazard", "hazard_id", "kind"),
+    *_texts("reason", "computed", "author"),
+    sa.Column("recorded_at", sa.DateTime, nullable=False),  # UTC
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A correction, setting or override. It replaces any earlier one about the same thing.
+
+    What it is about is given in words, so that neither re-sorting nor retraining orphans it.
+    """
+
+    topic: Topic
+    value: str  # empty to withdraw the earlier one
+    material: str = ""
+    origin: str = ""
+    supplier: str = ""
+    hazard: str = ""
+    hazard_id: str = ""
+    kind: str = ""
+    reason: str = ""
+    computed: str = ""  # the rating that an override replaced
+    author: str = field(default="", compare=False)
+    recorded_at: datetime | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class SavedScreening:
+    id: int
+    list_name: str
+    source: str
+    model_version: str
+    cutoff: str
+    author: str
+    recorded_at: datetime
+
+
+class SavedMaterial(NamedTuple):
+    row_number: int
+    name: str
+    origin: str
+    supplier: str
+    code: str
+    fault: str
+    read_as: str
+
+
+class SavedLine(NamedTuple):
+    row_number: int
+    hazard: str
+    hazard_id: str
+    rating: str
+    score: int
+
+
+class MaterialLists:
+    """Names of lists match in any letter case."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def names(self) -> list[str]:
+        """The last screened comes first."""
+        latest = sa.select(sa.func.max(screenings.c.id)).group_by(screenings.c.list_key)
+        query = sa.select(screenings.c.list_name).where(screenings.c.id.in_(latest))
+        return [name for (name,) in self._read(query.order_by(screenings.c.id.desc()))]
+
+    def screenings(self, name: str) -> list[SavedScreening]:
+        """The latest comes first."""
+        query = sa.select(*(screenings.c[each.name] for each in fields(SavedScreening)))
+        query = query.where(screenings.c.list_key == _key(name)).order_by(screenings.c.id.desc())
+        return [SavedScreening(*row) for row in self._read(query)]
+
+    def materials(self, screening: int) -> list[SavedMaterial]:
+        table = screened_materials
+        query = sa.select(*table.c[SavedMaterial._fields]).where(table.c.screening == screening)
+        return [SavedMaterial(*row) for row in self._read(query.order_by(table.c.row_number))]
+
+    def lines(self, screening: int) -> list[SavedLine]:
+        table = screened_lines
+        query = sa.select(*table.c[SavedLine._fields]).where(table.c.screening == screening)
+        return [SavedLine(*row) for row in self._read(query)]
+
+    def decisions(self, name: str) -> list[Decision]:
+        """Oldest first, replaced and withdrawn ones included."""
+        query = sa.select(*(decisions.c[each.name] for each in fields(Decision)))
+        query = query.where(decisions.c.list_key == _key(name)).order_by(decisions.c.id)
+        return [Decision(*row) for row in self._read(query)]
+
+    def decide(self, name: str, taken: Sequence[Decision]) -> None:
+        signed = {"list_key": _key(name), **signature()}
+        rows = [
+            {each.name: getattr(decision, each.name) for each in fields(Decision)} | signed
+            for decision in taken
+        ]
+        if rows:
+            with self._database.transaction(write=True) as connection:
+                connection.execute(decisions.insert(), rows)
+
+    def record(
+        self,
+        name: str,
+        materials: Sequence[SavedMaterial],
+        lines: Sequence[SavedLine],
+        *,
+        source: str,
+        model_version: str,
+        cutoff: str,
+        digest: str,
+    ) -> None:
+        """Add a screening, unless the list's latest has this very digest."""
+        latest = sa.select(screenings.c.digest).where(screenings.c.list_key == _key(name))
+        with self._database.transaction(write=True) as connection:
+            if connection.scalar(latest.order_by(screenings.c.id.desc()).limit(1)) == digest:
+                return
+            added = screenings.insert().values(
+                list_key=_key(name),
+                list_name=name,
+                source=source,
+                model_version=model_version,
+                cutoff=cutoff,
+                digest=digest,
+                **signature(),
+            )
+            screening = connection.scalar(added.returning(screenings.c.id))
+            for table, rows in ((screened_materials, materials), (screened_lines, lines)):
+                if values := [{"screening": screening, **row._asdict()} for row in rows]:
+                    connection.execute(table.insert(), values)
+
+    def _read(self, query: sa.Executable) -> list[tuple[Any, ...]]:
+        if not self._database.exists():
+            return []
+        with self._database.transaction() as connection:
+            return [tuple(map(_in_utc, row)) for row in connection.execute(query)]
+
+
+def _in_utc(value: object) -> object:
+    return value.replace(tzinfo=UTC) if isinstance(value, datetime) else value
+
+
+def _key(name: str) -> str:
+    return name.casefold()

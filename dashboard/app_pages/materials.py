@@ -1,0 +1,59 @@
+import re
+from functools import partial
+
+import streamlit as st
+
+from core.analysis import screening_wording as wording
+from core.analysis.screening import record
+from core.analysis.screening_report import report_bytes
+from core.analysis.screening_tables import heat_map
+from core.analysis.screening_workbook import workbook_bytes
+from core.analysis.wording import CAUTION, counted
+from dashboard.materials_input import choose_list, screened
+from dashboard.materials_tabs import TABS
+from dashboard.materials_views import heat_chart
+from dashboard.session import analyst
+from dashboard.text import literal
+
+st.write("We buy these materials. What do we test each for? Give a list, and get a ranked plan.")
+if (opened := choose_list()) is None:
+    st.stop()
+screening = screened(opened)
+if st.session_state.pop("decision_saved", False):
+    st.toast("Saved with the list.", icon=":material/check:")
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.header(literal(screening.name), anchor=False)
+    stem = re.sub(r"\W+", "-", f"test plan {screening.name} {screening.made_at:%F}")
+    for label, suffix, render in (
+        ("Workbook", "xlsx", workbook_bytes),
+        ("Printable report", "html", report_bytes),
+    ):
+        file = f"{stem}.{suffix}"
+        if st.download_button(label, partial(render, screening), file, icon=":material/download:"):
+            record(screening, analyst().database)  # what was issued is kept, to compare with later
+changed = f" {wording.changes_summary(screening)}" if screening.since else ""
+st.caption(literal(f"{screening.source} Incidents up to {screening.cutoff}.{changed}"))
+
+if flagged := sum(row.flagged for row in screening.rows):
+    unscreened = sum(not row.answers for row in screening.rows)
+    st.warning(
+        f"{counted(flagged, 'row')} could not be read with confidence"
+        + f", and {unscreened:,} of them could not be screened" * bool(unscreened)
+        + ". Correct them below, under “How rows were read”.",
+        icon=":material/help:",
+    )
+st.markdown(f"**{literal(wording.headline(screening))}**")
+if screening.plan:
+    heat = heat_map(screening)
+    st.altair_chart(heat_chart(heat), alt="Ratings by material and hazard")
+    st.caption(
+        literal(f"{heat.caption} Ratings rest on predicted shares of notifications. {CAUTION}")
+    )
+
+for tab, show in zip(
+    st.tabs(list(TABS), key="materials_tab", on_change="rerun"), TABS.values(), strict=True
+):
+    if tab.open:
+        with tab:
+            show(screening)

@@ -1,0 +1,69 @@
+import pytest
+
+
+def labelled(widgets, start):
+    return next(widget for widget in widgets if widget.label.startswith(start))
+
+
+def press(app, label):
+    labelled(app.button, label).click().run()
+    assert not app.exception
+
+
+def show(app, tab):
+    app.session_state["materials_tab"] = tab
+    assert not app.run().exception
+
+
+@pytest.fixture
+def app(open_page):
+    app = open_page("materials")
+    app.file_uploader[0].upload("ours.csv", b"Artikel;Land\nblack pepper;Brazil\nnutmeg;Idn.\n")
+    app.run()
+    labelled(app.checkbox, "The first row").check()
+    labelled(app.selectbox, "Material column").select("1: Artikel")
+    labelled(app.selectbox, "Origin column").select("2: Land").run()
+    press(app, "Screen this list")
+    return app
+
+
+def test_an_override_needs_a_reason_and_is_there_on_the_next_visit(app, open_page):
+    labelled(app.selectbox, "Rating").select("low")
+    press(app, "Save rating")
+    assert "Give a reason" in app.error[0].value
+    labelled(app.selectbox, "Rating").select("low")
+    labelled(app.text_input, "Reason").set_value("Steam treated")
+    press(app, "Save rating")
+    plan = open_page("materials", list="ours").dataframe[-1].value
+    overridden = plan[plan["Override"].str.contains("Steam treated")]
+    assert overridden[["Hazard", "Rating"]].to_numpy().tolist() == [["Salmonella", "low"]]
+
+
+def test_correcting_a_row_clears_the_warning(app):
+    assert "1 row" in app.warning[0].value
+    show(app, "How rows were read")
+    labelled(app.selectbox, "Read the origin").select("Indonesia")
+    app.session_state["materials_tab"] = "How rows were read"
+    press(app, "Save correction")
+    assert not app.warning
+
+
+def test_settings_change_the_number_of_samples(app):
+    show(app, "Settings")
+    labelled(app.number_input, "Prevalence").set_value(1.0)
+    app.session_state["materials_tab"] = "Settings"
+    press(app, "Save settings")
+    show(app, "Plan")
+    assert set(app.dataframe[-1].value["Samples"]) == {299}
+
+
+def test_every_tab_opens_for_the_sample(open_page):
+    app = open_page("materials")
+    press(app, "a spice importer")
+    for tab in [tab.label for tab in app.tabs]:
+        show(app, tab)
+        assert not app.error
+
+
+def test_an_unknown_list_is_a_sentence(open_page):
+    assert "No saved list" in open_page("materials", list="nothing").error[0].value

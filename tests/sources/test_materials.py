@@ -1,0 +1,76 @@
+import io
+
+import pytest
+from openpyxl import Workbook
+
+from core.errors import InputError
+from core.sources.materials import MAX_MATERIALS, read_materials
+
+
+def words(data, **chosen):
+    return [(m.name, m.origin, m.supplier) for m in read_materials(data, "a.csv", chosen).materials]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "material,origin,supplier\nCumin,Türkiye,Acme\n",
+        "SUPPLIER NAME;Raw_Materials;Country of origin (optional)\r\nAcme;Cumin;Türkiye\r\n",
+        "Approved list\n\nIngredient\tCountry\tVendor\n\n Cumin \tTürkiye\tAcme\n",
+        "Material,Material description,COO,Vendor\n100234,Cumin,Türkiye,Acme\n",
+        "product,origin,supplier\nCumin,Türkiye,Acme\n".encode("utf-8-sig"),
+        "product;origin;supplier\nCumin;Türkiye;Acme\n".encode("cp1252"),
+        'name,origin,supplier\n"Cumin\n",Türkiye,Acme\x07\n',
+    ],
+)
+def test_layouts_read_alike(data):
+    assert words(data) == [("Cumin", "Türkiye", "Acme")]
+
+
+def test_a_workbook_says_which_sheets_were_not_read():
+    book = Workbook()
+    for sheet in (book.active, book.create_sheet("Herbs")):
+        sheet.append(["Material", "Origin"])
+        sheet.append(["Cumin", "India"])
+    book.save(file := io.BytesIO())
+    assert words(file.getvalue()) == [("Cumin", "India", "")]
+    assert "not read: Herbs" in read_materials(file.getvalue(), "a.xlsx").source
+
+
+def test_a_bare_list_keeps_its_first_line_and_its_commas():
+    assert [name for name, *_ in words("cumin\npepper,black\nsage\n")] == [
+        "cumin",
+        "pepper,black",
+        "sage",
+    ]
+
+
+def test_a_chosen_column_wins_over_a_recognised_one():
+    data = "Material,Artikel,Land\n17,Cumin,India\n"
+    assert words(data, material="artikel", origin="Land") == [("Cumin", "India", "")]
+
+
+def test_bad_rows_are_kept_with_their_fault():
+    data = f"material,origin\n,India\n{'x' * 400},India\npepper,black,Brazil\ncumin,\n"
+    materials = read_materials(data, "a.csv").materials
+    assert [m.row for m in materials] == [2, 3, 4, 5]
+    for material, cause in zip(materials, ["no material", "longer", "more cells"], strict=False):
+        assert cause in material.fault
+    assert not materials[-1].fault
+
+
+@pytest.mark.parametrize(
+    ("data", "chosen", "cause"),
+    [
+        ("", {}, "empty"),
+        ("material,origin\n", {}, "no materials"),
+        ("Artikel,Land\nCumin,India\n", {}, "has “Artikel”, “Land”"),
+        ("material\ncumin\n", {"origin": "Land"}, "no column headed “Land”"),
+        ("a,b\nc,d\n", {"material": "a", "origin": "a"}, "two purposes"),
+        ("material\n" + "cumin\n" * (MAX_MATERIALS + 1), {}, "20,000 rows"),
+    ],
+    ids=range(6),
+)
+def test_refusals_name_the_cause(data, chosen, cause):
+    with pytest.raises(InputError, match=cause):
+        words(data, **chosen)
