@@ -48,6 +48,7 @@ class FoodAnswer:
     suggestions: tuple[Food, ...] = ()  # near names, none of which was assumed
     origin: str | None = None
     incidents: int = 0  # notifications for this food with a known hazard
+    from_origin: int = 0  # those of them from the origin asked about
     hazards: tuple[HazardShare, ...] = ()  # likeliest first
     fraud: tuple[FraudReport, ...] = ()  # most reported first
 

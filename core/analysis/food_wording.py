@@ -1,0 +1,61 @@
+"""A food's answer as plain sentences, the same on a page and in a terminal."""
+
+from collections.abc import Sequence
+
+from core.analysis.food_answer import FoodAnswer, HazardShare
+from core.analysis.wording import counted, listed, percent
+from core.vocabulary.foods import Food
+
+FEW = 10  # notifications: below this the prediction is mostly borrowed
+UNKNOWN_FOOD = "foodrisk does not know this food, so check that the foods it leans on are like it."
+NO_FRAUD = "No fraud is on record for this food. That does not mean there is none."
+
+
+def why_reported(reported: int, total: int, from_origin: int, origin: str | None, last: int) -> str:
+    source = f" ({from_origin or 'none'} from {origin})" if origin else ""
+    notifications = counted(max(total, reported), "notification")
+    return f"In {reported:,} of this food's {notifications}{source}, last in {last}."
+
+
+def why_unreported(lead: str | None, like: Food | None, origin: str | None) -> str:
+    """`lead` names the side of the evidence in which the hazard has its largest share."""
+    if lead == "category from origin":
+        return f"Reported in foods of the same category from {origin}."
+    if like:
+        return f"Reported in a similar food, {like.name}."
+    return {
+        "words": "Reported in products with a word of this name.",
+        "category": "Reported in foods of the same category.",
+    }.get(lead or "", "Reported only in other foods.")
+
+
+def title(answer: FoodAnswer) -> str:
+    return answer.query + (f" from {answer.origin}" if answer.origin else "")
+
+
+def reading_summary(answer: FoodAnswer) -> str:
+    """How the name was understood, and how much is on record."""
+    similar = listed([food.name for food in answer.similar])
+    if not answer.food:
+        return (
+            f"Not a known food, so every figure is predicted: from its words, and from {similar}."
+        )
+    food = f"{answer.food.name} ({answer.food.category})"
+    opening = {
+        "product": f"Read from the product's name as {food}.",
+        "imported": f"Named in your imported incidents, as {food}.",
+    }.get(answer.reading or "", f"Known as {food}.")
+    count = counted(answer.incidents, "notification") if answer.incidents else "no notification"
+    borrowed = f" The prediction leans on similar foods: {similar}." * (answer.incidents < FEW)
+    return f"{opening} Reported in {count} up to {answer.cutoff}.{borrowed}"
+
+
+def headline(hazards: Sequence[HazardShare]) -> str:
+    leaders = [f"{each.substance.name} ({percent(each.probability)})" for each in hazards[:3]]
+    return f"Predicted: most likely to be notified for {listed(leaders)}."
+
+
+def share_of(answer: FoodAnswer) -> str:
+    return "share of notifications for this food" + (
+        f" from {answer.origin}" if answer.origin else ""
+    )

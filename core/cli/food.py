@@ -1,0 +1,123 @@
+"""`foodrisk food`."""
+
+import argparse
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+
+from core.analysis import food_wording, wording
+from core.analysis.analyst import BATCH, Analyst
+from core.analysis.food import answer_foods
+from core.analysis.food_answer import FoodAnswer, FraudReport, HazardShare
+from core.analysis.food_reading import checked_query, resolve_origin
+from core.cli import console
+from core.cli.console import Commands, Json, first
+from core.errors import InputError
+from core.models.hazard_kinds import KINDS
+from core.sources.tables import read_table
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser("food", help="the hazards to test a food for")
+    parser.add_argument("name", nargs="?", default="", help="a food, or a product's name")
+    parser.add_argument("--origin", metavar="COUNTRY", help="where it comes from")
+    parser.add_argument(
+        "--kind", choices=KINDS, metavar="KIND", help="list one kind of hazard: %(choices)s"
+    )
+    console.add_output_options(parser, "a column `name`, and optionally `origin`")
+    parser.set_defaults(run=_food)
+
+
+def _food(options: argparse.Namespace) -> None:
+    origin, show = resolve_origin(options.origin), partial(_show, options)
+    if not options.batch:
+        show(next(_answers(options, [checked_query(options.name, origin)])))
+        return
+    if options.name:
+        raise InputError("Give either one food or --batch, not both.")
+
+    def read(cells: Mapping[str, str]) -> tuple[str, str | None]:
+        return checked_query(cells.get("name", ""), cells.get("origin") or origin)
+
+    rows = read_table(options.batch, ["name", "origin"])
+    console.print_batch(rows, read, partial(_answers, options), show, as_json=options.json)
+
+
+def _answers(
+    options: argparse.Namespace, queries: list[tuple[str, str | None]]
+) -> Iterator[FoodAnswer]:
+    analyst = Analyst()
+    for start in range(0, len(queries), BATCH):
+        batch = queries[start : start + BATCH]
+        yield from answer_foods(batch, analyst.models, analyst.encoder, options.top, options.kind)
+
+
+def _show(options: argparse.Namespace, answer: FoodAnswer) -> None:
+    answer = replace(answer, fraud=tuple(first(answer.fraud, options.top)))
+    if options.json:
+        console.print_json(_json(answer))
+    else:
+        _print(answer)
+
+
+def _json(answer: FoodAnswer) -> Json:
+    food = answer.food
+    return {
+        "query": answer.query,
+        "status": answer.status,
+        "reason": answer.reason,
+        "food": {"id": food.id, "name": food.name, "category": food.category} if food else None,
+        "reading": answer.reading,
+        "similar": [each.name for each in answer.similar],
+        "suggestions": [each.name for each in answer.suggestions],
+        "origin": answer.origin,
+        "incidents": answer.incidents,
+        "hazards": [_flat(hazard) for hazard in answer.hazards],
+        "fraud": [_flat(report) for report in answer.fraud],
+        "cutoff": answer.cutoff,
+        "model_version": answer.model_version,
+    }
+
+
+def _flat(row: HazardShare | FraudReport) -> Json:
+    rest = {name: getattr(row, name) for name in row.__slots__ if name != "substance"}
+    return {"id": row.substance.id, "name": row.substance.name, **rest}
+
+
+def _print(answer: FoodAnswer) -> None:
+    print(f"{food_wording.title(answer)} ({answer.status})")
+    if answer.suggestions:
+        print("Did you mean: " + "; ".join(each.name for each in answer.suggestions) + "?")
+    if answer.abstained:
+        print(answer.reason, end="\n\n")
+        return
+    print(food_wording.reading_summary(answer), end="\n\n")
+    print(f"Hazards: {food_wording.share_of(answer)}")
+    from_origin = [f"from {answer.origin}"] if answer.origin else []
+    console.print_table(
+        ["", "kind", "predicted", "reported", *from_origin, "last"],
+        (
+            [
+                hazard.substance.name + " (rising)" * hazard.rising,
+                hazard.kind,
+                wording.percent(hazard.probability),
+                f"{hazard.reported:,}",
+                *(f"{hazard.from_origin:,}" for _ in from_origin),
+                str(hazard.last_year or "never"),
+            ]
+            for hazard in answer.hazards
+        ),
+    )
+    if answer.fraud:
+        print("Fraud: reported, not predicted")
+        console.print_table(
+            ["", "literature", "RASFF", "last"],
+            (
+                [
+                    each.substance.name,
+                    *map(str, (each.literature, each.notifications, each.last_year)),
+                ]
+                for each in answer.fraud
+            ),
+        )
+    print(wording.CAUTION, end="\n\n")

@@ -1,0 +1,96 @@
+from collections.abc import Sequence
+
+import streamlit as st
+
+from core.analysis import food_wording, wording
+from core.analysis.food import answer_food
+from core.analysis.food_reading import country_names
+from core.models.hazard_kinds import KINDS
+from core.vocabulary.foods import FOODS, is_specific
+from dashboard.food_views import TABS, answer_table, hazard_chart
+from dashboard.session import analyst
+from dashboard.tables import download
+from dashboard.text import link, literal
+
+EXAMPLES = (
+    ("sesame", "India"),
+    ("turmeric", None),
+    ("olive oil", None),
+    ("frozen yellowfin tuna loins", "Vietnam"),
+    ("yuzu", None),
+)
+
+
+def choose(food: str, origin: str | None) -> None:
+    st.session_state.update(food=food, origin=origin, kind=None)
+
+
+def buttons(title: str, queries: Sequence[tuple[str, str | None]]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption(title, width="content")
+        for query in queries:
+            label = " from ".join(filter(None, query))
+            st.button(label, key=f"{title}-{label}", on_click=choose, args=query, size="small")
+
+
+st.write("What should we test this food for? Give a food or a product's name, known or new.")
+left, middle, right = st.columns([2, 1, 1])
+name = left.selectbox(
+    "Food",
+    sorted(food.name for food in FOODS if is_specific(food)),
+    index=None,
+    key="food",
+    bind="query-params",
+    accept_new_options=True,
+    filter_mode="prefix",
+    placeholder="Type any food or product",
+    icon=":material/search:",
+)
+origin = middle.selectbox(
+    "Origin",
+    country_names(),
+    index=None,
+    key="origin",
+    bind="query-params",
+    accept_new_options=True,
+    filter_mode="prefix",
+    placeholder="Any country",
+)
+kind = right.selectbox(
+    "Kind of hazard", KINDS, index=None, key="kind", bind="query-params", placeholder="All kinds"
+)
+buttons("Try", EXAMPLES)
+if not name:
+    st.stop()
+
+with st.spinner("Reading the name…"):
+    answer = answer_food(name, origin, analyst().models, analyst().encoder)
+if answer.reason:
+    st.info(answer.reason, title="No answer", icon=":material/block:")
+    if analyst().models.substances.resolve(name):
+        st.markdown(link(f"Look up {name} as a substance", "", substance=name))
+if answer.suggestions:
+    buttons("Did you mean", [(food.name, answer.origin) for food in answer.suggestions])
+if answer.abstained:
+    st.stop()
+
+st.header(literal(food_wording.title(answer)), anchor=False)
+st.caption(literal(food_wording.reading_summary(answer)))
+if not answer.food:
+    st.warning(food_wording.UNKNOWN_FOOD, icon=":material/help:")
+hazards = [hazard for hazard in answer.hazards if kind in (None, hazard.kind)]
+if not hazards:
+    st.write("No hazard of this kind has been reported in any food.")
+    st.stop()
+st.markdown(f"**{literal(food_wording.headline(hazards))}**")
+hazard_chart(answer, hazards)
+st.caption(wording.CAUTION)
+
+for tab, show in zip(
+    st.tabs(list(TABS), key="food-details", on_change="rerun"), TABS.values(), strict=True
+):
+    if tab.open:
+        with tab:
+            show(answer, hazards)
+
+download(answer_table(answer, hazards), "food")

@@ -1,0 +1,171 @@
+"""A food's answer: its chart, the tabs below it and its download."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis import food_wording
+from core.analysis.food import history, rising_years
+from core.analysis.food_answer import FoodAnswer, HazardShare
+from core.analysis.wording import counted, percent
+from dashboard.charts import Bar, bar_chart, year_chart
+from dashboard.session import analyst
+from dashboard.tables import COUNT, SHARE, linked_table
+from dashboard.text import literal
+
+TOP = 10
+LISTED = 100  # rows of the table, besides every hazard that has been reported
+
+
+def hazard_chart(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    """What is predicted beside what is on record, from the origin if there is one."""
+    total = answer.from_origin if answer.origin else answer.incidents
+    source = f" from {answer.origin}" if answer.origin else ""
+    bars = []
+    for hazard in hazards[:TOP]:
+        name = hazard.substance.name
+        label = percent(hazard.probability)
+        bars.append(Bar(name, "Predicted", hazard.probability, label))
+        if answer.incidents:
+            count = hazard.from_origin if answer.origin else hazard.reported
+            label = f"{count:,} of {total:,}{source}" if count else f"not reported{source}"
+            if elsewhere := hazard.reported - count:
+                label += f", {elsewhere:,} from elsewhere" * (not count)
+            share = count / max(total, count, 1)
+            bars.append(Bar(name, "Reported", share, label + " · rising" * hazard.rising))
+    axis = food_wording.share_of(answer)
+    st.altair_chart(bar_chart(bars, axis[0].upper() + axis[1:]), alt=food_wording.headline(hazards))
+
+
+def why(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    _explained(hazards[:TOP])
+    st.caption(
+        "The prediction weighs this food's own record, similar foods, its category, the words of "
+        "the name and the origin, and counts recent years for more."
+    )
+
+
+def not_yet_reported(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    st.write("Predicted only: plausible here, but with no notification in this food so far.")
+    if unreported := [hazard for hazard in hazards if not hazard.reported]:
+        _explained(unreported[:TOP])
+
+
+def rising(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    first, recent = rising_years(analyst().models)
+    if risen := [hazard for hazard in hazards if hazard.rising]:
+        _explained(risen)
+    else:
+        st.write("Nothing here is clearly rising.")
+    st.caption(
+        f"Rising: this food and hazard, from any origin, have at least twice the share of all "
+        f"reports since {recent} that they had from {first} to {recent - 1}, and more than chance "
+        "explains among all the pairs tested. A new limit or more checks can be the cause."
+    )
+
+
+def reports(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    if not answer.food or not answer.incidents:
+        st.write(f"No notification up to {answer.cutoff}. That does not mean safe.")
+        return
+    reported = {hazard.substance.name: hazard for hazard in hazards if hazard.reported}
+    name = st.selectbox("Hazard", list(reported), index=None, placeholder="All hazards")
+    hazard = reported[name] if name else None
+    past = history(answer.food, hazard.substance if hazard else None, analyst().models)
+    by_year, by_origin = st.columns([3, 2])
+    by_year.altair_chart(year_chart(pd.DataFrame(past.years)), alt="Incidents by year")
+    origins = list(past.origins.items())[:8]
+    if bars := [Bar(origin, "Reported", count, f"{count:,}") for origin, count in origins]:
+        by_origin.altair_chart(bar_chart(bars, "Incidents by origin", "d"), alt="By origin")
+    if hazard and hazard.references:
+        st.write(literal("Latest references: " + ", ".join(hazard.references)))
+    st.caption(
+        f"Notifications from every origin, up to {answer.cutoff}. Coverage differs by year, so "
+        "this is not a trend: before mid-2012 the data holds no pesticide, mycotoxin or pathogen."
+    )
+
+
+def fraud(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    if not answer.fraud:
+        st.write(food_wording.NO_FRAUD)
+        return
+    st.write("Reported substitution, dilution, illegal dyes and false papers. None is predicted.")
+    linked_table(
+        pd.DataFrame(
+            {
+                "Substance": each.substance.name,
+                "Reported in the literature": f"{each.literature:,}",
+                "Reported to RASFF": f"{each.notifications:,}",
+                "Last": str(each.last_year),
+            }
+            for each in answer.fraud
+        )
+    )
+    st.caption("The literature counts studies and cases, which are not a share of anything.")
+
+
+def numbers(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    shown = [each for at, each in enumerate(hazards) if at < LISTED or each.reported]
+    table = _table(answer, shown).drop(columns="why").rename(columns=lambda c: c[0].upper() + c[1:])
+    st.dataframe(
+        table,
+        hide_index=True,
+        column_config={"Predicted share": SHARE, "Reported": COUNT},
+        alt="Hazards",
+    )
+    st.caption(f"The download has all {counted(len(hazards), 'hazard')}.")
+
+
+def answer_table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataFrame:
+    about = {
+        "share of": food_wording.share_of(answer),
+        "query": answer.query,
+        "read as": answer.food.name if answer.food else "",
+        "incidents up to": answer.cutoff,
+        "model version": answer.model_version,
+    }
+    return _table(answer, hazards).assign(**about)
+
+
+def _table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataFrame:
+    rows = [
+        {
+            "hazard": each.substance.name,
+            "kind": each.kind,
+            "predicted share": round(each.probability, 6),
+            "reported": each.reported,
+            **({f"reported from {answer.origin}": each.from_origin} if answer.origin else {}),
+            "last reported": str(each.last_year or ""),
+            "rising": "yes" * each.rising,
+            "latest references": "; ".join(each.references),
+            "why": each.why,
+        }
+        for each in hazards
+    ]
+    return pd.DataFrame(rows)
+
+
+def _explained(hazards: Sequence[HazardShare]) -> None:
+    linked_table(
+        pd.DataFrame(
+            {
+                "Hazard": each.substance.name,
+                "Kind": each.kind,
+                "Predicted": literal(percent(each.probability)),
+                "Reported": literal(each.why),
+            }
+            for each in hazards
+        ),
+        "Hazard",
+    )
+
+
+TABS = {
+    "Why": why,
+    "Reports": reports,
+    "Not yet reported": not_yet_reported,
+    "Rising": rising,
+    "Fraud": fraud,
+    "Table": numbers,
+}
