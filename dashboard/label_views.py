@@ -18,12 +18,12 @@ MOST_SUGGESTED = 20  # unrecognised items; each costs a search of the vocabulary
 
 
 def verdicts(answer: LabelAnswer) -> None:
-    st.markdown(f"**{literal(label_wording.plausibility(answer))}**")
     for sentence in label_wording.flags(answer):
         if answer.unexpected:
             st.warning(literal(sentence), icon=":material/flag:")
         else:
-            st.write(sentence)
+            st.markdown(f"**{sentence}**")
+    st.markdown(f"**{literal(label_wording.plausibility(answer))}**")
     if left_out := label_wording.not_judged(answer):
         st.caption(literal(left_out))
 
@@ -46,7 +46,7 @@ def _summary(answer: LabelAnswer) -> dict[str, str]:
 
 
 def shelf_chart(answer: LabelAnswer, before: LabelAnswer | None) -> None:
-    series = {"Predicted": answer, **({"As pasted": before} if before else {})}
+    series = {"Predicted": answer, **({"Predicted before your changes": before} if before else {})}
     names = [shelf.name for shelf in answer.shelves[:SHELVES_SHOWN]]
     if before and before.shelves[0].name not in names:
         names.append(before.shelves[0].name)
@@ -62,12 +62,12 @@ def shelf_chart(answer: LabelAnswer, before: LabelAnswer | None) -> None:
     st.altair_chart(bar_chart(bars, "Share of products with such a label"), alt=sentence)
 
 
-def tree(answer: LabelAnswer) -> None:
+def tree(answer: LabelAnswer, *, changed: bool = False) -> None:
     label, mentions = answer.label, answer.label.mentions()
     flagged = {fit.substance for fit in answer.unexpected}
     if mentions:
         found = sum(each.substance is not None for each in mentions)
-        st.subheader("What the label declares", anchor=False)
+        st.subheader("The changed label" if changed else "What the label declares", anchor=False)
         st.caption(f"{found} of {wording.counted(len(mentions), 'item')} recognised.")
         suggest = len(mentions) - found <= MOST_SUGGESTED
         st.markdown("\n".join(_lines(label.ingredients, flagged, suggest)))

@@ -12,9 +12,8 @@ PLAUSIBILITY = (
     "safe, and one odd ingredient in a long list hardly moves it."
 )
 FLAGS = (
-    f"About {FALSE_FLAGS:.0%} of real US labels have an ingredient flagged, and more of those from "
-    "elsewhere. A flag is a reason to look, and no flag clears nothing: an adulterant is not "
-    "declared."
+    f"Flags are set so that {FALSE_FLAGS:.0%} of real US labels get one; labels from elsewhere may "
+    "get more. A label with no flag can still be adulterated, since adulterants are not declared."
 )
 
 

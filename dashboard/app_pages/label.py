@@ -75,7 +75,7 @@ with reading:
             icon=":material/swap_horiz:",
             query_params={"substance": remove[0], "label": text},
         )
-    label_views.tree(answer)
+    label_views.tree(answer, changed=answer is not pasted)
 
 with findings:
     if answer.reason:

@@ -76,4 +76,6 @@ table = pd.DataFrame(
     for each in answer.substitutes
 )
 linked_table(table.head(len(best)))
+if in_label:
+    st.caption("Fit is how likely it is beside the other ingredients, against labels in general.")
 download(table, "substitutes")
