@@ -6,6 +6,8 @@ from random import Random
 import numpy as np
 
 from core.arrays import Bools, Floats
+from core.evaluation.metrics import mean_score
+from core.evaluation.results import Result, Role, Row, Table
 from core.models.encoder import SentenceEncoder
 from core.models.topic_gate import Kind, TopicGate
 from core.training.gate_examples import (
@@ -19,9 +21,46 @@ from core.training.gate_examples import (
     training_examples,
 )
 from core.training.gate_noise import gibberish
+from core.training.work import Work
 
 TEXTS = Path(__file__).parent / "abstention_texts"  # all model-written
 ON_TOPIC_SETS = ("substance names", "substance descriptions", "typed descriptions and news")
+
+
+def run(work: Work) -> Result:
+    gate = measure_abstention(TopicGate.load(work.folder), work.data, work.encoder)
+    baseline = measure_baseline(work.data, work.encoder, work.run.seed)
+
+    def table(title: str, sets: list[str], note: str) -> Table:
+        def row(name: str, role: Role, refused: dict[str, Bools]) -> Row:
+            return Row(name, role, {each.capitalize(): mean_score(refused[each]) for each in sets})
+
+        sizes = ", ".join(f"{len(gate[each]):,}" for each in sets)
+        rows = [
+            row("Distance to the nearest substance", "baseline", baseline),
+            row("Topic gate", "ours", gate),
+        ]
+        return Table(title, rows, f"{sizes} texts. {note}")
+
+    return Result(
+        "Abstention",
+        "How often is nonsense refused, and how often is a real substance refused by mistake? "
+        "Every figure is the share of texts refused.",
+        [
+            table(
+                "Should be refused",
+                [name for name in gate if name not in ON_TOPIC_SETS],
+                "The off-topic texts are model-written and the gibberish is generated, as in "
+                "training, so these rates are probably optimistic.",
+            ),
+            table(
+                "Should be answered",
+                list(ON_TOPIC_SETS),
+                "Lower is better. Names and descriptions are held out from the taxonomies, though "
+                "their synonyms may be taught; the typed descriptions are model-written.",
+            ),
+        ],
+    )
 
 
 def held_out_sets(data: Path, encoder: SentenceEncoder) -> dict[str, list[str]]:

@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats, Ints, largest, shares
 from core.models.refinement import Mixture
 
-COMPONENTS = 300
+COMPONENTS = 200
 NEARNESS = 8.0  # how much more a similar substance counts
 MIN_RECORDS = 3  # below this a substance's own distribution is mostly noise
 
@@ -28,7 +28,7 @@ class Shrinkage:
 # Labels are close to a census. Incidents come in waves, and the next wave is often in a food where
 # only similar substances have been found so far.
 SHELF_SHRINKAGE = Shrinkage(strength=5, floor=0.02)
-FOOD_SHRINKAGE = Shrinkage(strength=10, floor=0.4)
+FOOD_SHRINKAGE = Shrinkage(strength=10, floor=0.5)
 
 
 def neighbour_mixture(prediction: Floats, similarity: Floats, counts: Ints) -> Mixture:

@@ -36,7 +36,9 @@ def make_atlas(work: Work) -> Atlas:
     predicted = pd.Series(kind_classifier().fit(embeddings[labelled], kinds).predict(embeddings))
     points = _map_vectors(work)
     seed = work.run.seed
-    umap = UMAP(n_neighbors=25, min_dist=0.4, random_state=seed, n_jobs=1)
+    umap = UMAP(
+        n_neighbors=25, min_dist=0.4, random_state=seed, n_jobs=1, compatibility_layout=True
+    )
     return Atlas(
         predicted.mask(work.records.is_adulterant, ADULTERANT).to_numpy(dtype=str),
         {

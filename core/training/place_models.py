@@ -66,7 +66,9 @@ def fit_place_model(work: Work, kind: PlaceKind, taught: Bools, rare: Bools) -> 
     aside = taught & counts.any(axis=1) & in_families(work, "calibration", CALIBRATION_FOLDS)
     unrelated = rare & unrelated_rare_names(work, aside)
     trial = PlaceModel.fit(place_examples(work, kind, taught & ~aside, unrelated), work.run)
-    sharpness = trial.best_sharpness(work.meaning[aside], counts[aside])
+    # One of each family, or hundreds of Salmonella serovars would decide it.
+    judges = list({work.substances[at].family: at for at in np.flatnonzero(aside)[::-1]}.values())
+    sharpness = trial.best_sharpness(work.meaning[judges], counts[judges])
     model = PlaceModel.fit(place_examples(work, kind, taught, rare), work.run)
     return replace(model, sharpness=sharpness)
 

@@ -51,6 +51,8 @@ def resolve_place(name: str) -> Place:
     name = (rest if kind in ("shelf", "food") else name).strip()
     shelf = None if kind == "food" else resolve_shelf(name)
     food = None if kind == "shelf" else resolve_food(name)
+    if food and shelf and name.lower() == shelf.name != food.name:
+        food = None  # a shelf's own name beats a food's synonym: candy
     if food and (shelf is None or food.shelf == shelf.name):
         return Place("food", food.id)
     if shelf:

@@ -16,7 +16,8 @@ _HTML = re.compile(
     r"(?:[\s/][^<>]{0,500})?>",
     re.IGNORECASE,
 )
-_CITATION = re.compile(r"\[(?:\d{1,3}|[a-z]|note \d+|edit|[a-z ]{1,30}(?:needed|\?))\]")
+# A letter in brackets is no citation inside a word: benzo[a]pyrene.
+_CITATION = re.compile(r"\[(?:\d{1,3}|[a-z](?!\]\w)|note \d+|edit|[a-z ]{1,30}(?:needed|\?))\]")
 _SIGNPOST = re.compile(
     r"(?:for .{1,120}, see |not to be confused|this article |this page |from wikipedia|"
     r"please help|find sources|.{1,60} redirects here)",
@@ -66,7 +67,7 @@ def opening(text: str) -> str:
 
     An article defines its subject first, and the rest would only dilute that.
     """
-    lines = [line.strip() for line in _CITATION.sub("", text).splitlines()]
+    lines = list(filter(None, map(str.strip, _CITATION.sub("", text).splitlines())))
     start = next((number for number, line in enumerate(lines) if _is_prose(line)), 0)
     if start == 1:  # one short line above the prose is its title, or its first sentence
         start = int(bool(_SIGNPOST.match(lines[0])))

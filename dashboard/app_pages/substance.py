@@ -32,7 +32,9 @@ share_chart(answer, view)
 st.caption(wording.CAUTION)
 
 for tab, show in zip(
-    st.tabs(list(TABS), key="details", on_change="rerun"), TABS.values(), strict=True
+    st.tabs(list(TABS), key="details", on_change="rerun", bind="query-params"),
+    TABS.values(),
+    strict=True,
 ):
     if tab.open:
         with tab:

@@ -1,0 +1,27 @@
+"""Time to parse every product label, and the share of mentions recognised."""
+
+import argparse
+import time
+from pathlib import Path
+
+from core import paths
+from core.models.checkpoints import Checkpoints
+from core.sources.labels import read_products
+from core.training.label_corpus import build_corpus
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    products = read_products(parser.parse_args().data)
+    substances = Checkpoints(paths.checkpoints()).substances
+    print("| Products | Time | Mentions recognised |\n| --- | --- | --- |")
+    for sample in (products.sample(frac=0.1, random_state=0), products):
+        start = time.perf_counter()
+        corpus, _ = build_corpus(sample, substances)
+        seconds, share = time.perf_counter() - start, corpus.recognised / corpus.mentions
+        print(f"| {len(sample):,} | {seconds:.0f} s | {share:.1%} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""The thesis's hardest test (Table 6.2): shelves for substances that no label declares."""
+
+import numpy as np
+
+from core.arrays import Floats, shares
+from core.evaluation.adulterant_table import Adulterants, thesis_shelf
+from core.evaluation.results import Result, Row, Score, Table, Target
+from core.models.place_model import PlaceModel
+from core.training.place_models import place_examples
+from core.training.splits import bucket
+from core.training.work import Work
+from core.vocabulary.categories import CATEGORIES
+from core.vocabulary.shelves import SHELVES
+
+FOLDS = 5
+
+# The thesis files each RASFF category under one shelf. This is our reading of its table.
+_SHELF_OF_CATEGORY = {
+    "alcoholic beverages": "alcohol",
+    "wine": "alcohol",
+    "bivalve molluscs and products thereof": "fish & seafood",
+    "cephalopods and products thereof": "fish & seafood",
+    "crustaceans and products thereof": "fish & seafood",
+    "fish and fish products": "fish & seafood",
+    "cereals and bakery products": "cereal",
+    "cocoa and cocoa preparations, coffee and tea": "coffee",
+    "confectionery": "chewing gum & mints",
+    "dietetic foods, food supplements and fortified foods": "specialty formula supplements",
+    "eggs and egg products": "eggs & egg substitutes",
+    "fats and oils": "vegetable & cooking oils",
+    "fruits and vegetables": "fruits, vegetables & produce",
+    "herbs and spices": "herbs & spices",
+    "honey and royal jelly": "honey",
+    "meat and meat products (other than poultry)": "usda meat",
+    "milk and milk products": "milk",
+    "natural mineral waters": "water",
+    "water for human consumption (other)": "water",
+    "non-alcoholic beverages": "soda",
+    "nuts, nut products and seeds": "popcorn, peanuts, seeds & related snacks",
+    "poultry meat and poultry meat products": "usda poultry",
+    "prepared dishes and snacks": "chips, pretzels & snacks",
+    "soups, broths, sauces and condiments": "oriental, mexican & ethnic sauces",
+}
+
+
+def run(work: Work) -> Result:
+    adulterants = Adulterants.read(work)
+    vectors, records = adulterants.vectors(work), work.records
+    no_rare = np.zeros(len(work.rare_names), dtype=bool)
+    labels_alone = PlaceModel.fit(
+        place_examples(work, "shelf", records.products > 0, no_rare), work.run
+    )
+
+    substance_fold = bucket((substance.id for substance in work.substances), "adulterants", FOLDS)
+    fold = bucket(adulterants.names, "adulterants", FOLDS)
+    for row, position in enumerate(adulterants.positions):
+        if position is not None:
+            fold[row] = substance_fold[position]
+    ours, popularity = np.zeros((2, *adulterants.truth.shape))
+    for number in range(FOLDS):
+        taught, test = substance_fold != number, fold == number
+        model = PlaceModel.fit(place_examples(work, "food", taught, no_rare), work.run)
+        ours[test] = _on_shelves(model.predict(vectors[test]) @ records.category_of_food)
+        popularity[test] = shares(adulterants.truth[~test]).mean(axis=0)
+
+    best = adulterants.row("From incidents", "ours", ours)
+    rows = [
+        Row("RCNN, from labels alone", "paper", {"MAP": Score(0.168), "P@N": Score(0.074)}),
+        adulterants.row("Commonest shelves of the other adulterants", "baseline", popularity),
+        adulterants.row("From labels alone", "reproduction", labels_alone.predict(vectors)),
+        best,
+    ]
+    note = (
+        f"{len(adulterants.names)} adulterants, each held out with all its incidents in one of "
+        f"{FOLDS} folds. Predicted RASFF categories are carried to the thesis's shelves by our "
+        "reading of its table. That table holds only chemical hazards, to 2012; the model learns "
+        "from every kind and year. As in the paper, the model from labels alone has seen those "
+        "adulterants that are also lawful ingredients."
+    )
+    return Result(
+        "The thesis's adulterants",
+        "Given an adulterant that the model has never seen, does it rank first the shelves where "
+        "it was reported? MAP is 1 when all of them come before any other shelf.",
+        [Table("Adulterants", rows, note)],
+        (Target("Adulterants to shelves, with incidents: MAP", 0.65, best.scores["MAP"].value),),
+    )
+
+
+def _on_shelves(categories: Floats) -> Floats:
+    shelves = np.zeros((len(categories), len(SHELVES)))
+    for category, shelf in _SHELF_OF_CATEGORY.items():
+        shelves[:, thesis_shelf(shelf)] += categories[:, CATEGORIES.index(category)]
+    return shelves

@@ -1,0 +1,134 @@
+"""Substance -> foods and RASFF categories: for a new hazard, and for a known one's future."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.arrays import Floats, Ints, shares
+from core.evaluation.ingredient_split import hidden_substances
+from core.evaluation.metrics import average_precision, calibration, cross_entropy, mean_score
+from core.evaluation.place_scores import (
+    calibration_table,
+    description_rows,
+    nearest_names,
+    worst_misses,
+)
+from core.evaluation.results import Result, Role, Row, Table, Target
+from core.models.forecast import FOOD_SHRINKAGE, Shrinkage
+from core.models.place_model import PlaceModel
+from core.models.records import Records
+from core.training.place_models import fit_place_model
+from core.training.work import Work
+from core.vocabulary.foods import FOODS
+
+MIN_INCIDENTS = 2
+LAST_TAUGHT_YEAR = 2020  # the shrinkage was tuned by teaching to 2016 and scoring to this year
+
+
+def run(work: Work) -> Result:
+    by_family, model, test = _new_hazards(work, grouped=True)
+    at_random, _, _ = _new_hazards(work, grouped=False)
+    records = work.records
+    predictions, truth = model.predict(work.meaning[test]), records.reported[test]
+    taught = (records.incidents > 0) & ~hidden_substances(work, grouped=True)
+    popularity = shares(records.reported[taught]).mean(axis=0) + 1e-6
+    baseline, _, ours = (row.scores["MAP, categories"].value for row in at_random.rows)
+    return Result(
+        "Substance to foods",
+        "Given a hazard that the model has never seen, does it rank first the RASFF categories and "
+        "the foods where it was reported? MAP is 1 when all of them come before any other.",
+        [
+            by_family,
+            at_random,
+            description_rows(work, test, records.reported, model.predict, popularity),
+            calibration_table(model, work.meaning[test], truth, popularity),
+            known_hazards(work),
+        ],
+        (Target("New hazard to categories: MAP above popularity's", 0.12, ours - baseline),),
+        calibration(predictions, shares(truth)),
+        worst_misses(work, test, predictions, truth, [food.name for food in FOODS]),
+    )
+
+
+def _new_hazards(work: Work, *, grouped: bool) -> tuple[Table, PlaceModel, Ints]:
+    records, names = work.records, work.texts["names"]
+    hidden = hidden_substances(work, grouped=grouped)
+    train = np.flatnonzero(~hidden & (records.incidents > 0))
+    test = np.flatnonzero(hidden & (records.incidents >= MIN_INCIDENTS))
+    model = fit_place_model(work, "food", ~hidden, np.zeros(len(work.rare_names), dtype=bool))
+    truths = {"categories": records.reported_by_category, "foods": records.reported}
+
+    def row(title: str, role: Role, predictions: list[Floats]) -> Row:
+        scores = {
+            f"MAP, {name}": mean_score(average_precision(predicted, truth[test]))
+            for (name, truth), predicted in zip(truths.items(), predictions, strict=True)
+        }
+        return Row(title, role, scores)
+
+    popularity = [np.tile(shares(each[train]).mean(0), (len(test), 1)) for each in truths.values()]
+    nearest = [nearest_names(names[test], names[train], each[train]) for each in truths.values()]
+    foods = model.predict(work.meaning[test])
+    rows = [
+        row("Popularity", "baseline", popularity),
+        row("Nearest names", "baseline", nearest),
+        row(
+            "Name, and description if there is one",
+            "ours",
+            [foods @ records.category_of_food, foods],
+        ),
+    ]
+    how = "with its whole family, such as all Sudan dyes" if grouped else "at random"
+    note = (
+        f"{len(test)} hazards with {MIN_INCIDENTS} or more incidents in food, each held out {how}. "
+        "Popularity is the mean distribution of the taught hazards."
+    )
+    title = "Whole families held out" if grouped else "Hazards held out at random"
+    return Table(title, rows, note), model, test
+
+
+def known_hazards(work: Work) -> Table:
+    """Is a known hazard's future better told by its own record, the model, or both?"""
+    past, later = (
+        _between(work.records, 0, LAST_TAUGHT_YEAR),
+        _between(work.records, LAST_TAUGHT_YEAR, 9999),
+    )
+    earlier = replace(work)
+    vars(earlier)["records"] = past
+    no_rare = np.zeros(len(work.rare_names), dtype=bool)
+    model = fit_place_model(earlier, "food", past.incidents > 0, no_rare)
+    test = np.flatnonzero((past.incidents > 0) & (later.incidents > 0))
+    counts, truth, predicted = (
+        past.reported[test],
+        later.reported[test],
+        model.predict(work.meaning[test]),
+    )
+    popularity = shares(past.reported[past.incidents > 0]).mean(axis=0) + 1e-6
+
+    def row(title: str, role: Role, predictions: Floats) -> Row:
+        scores = {
+            "MAP, foods": mean_score(average_precision(predictions, truth)),
+            "Cross-entropy": mean_score(cross_entropy(predictions, truth)),
+        }
+        return Row(title, role, scores)
+
+    rows = [
+        row(
+            "Its own record, smoothed by popularity",
+            "baseline",
+            Shrinkage(10, 0).apply(popularity, counts),
+        ),
+        row("The model alone", "variant", predicted),
+        row("Its own record and the model", "ours", FOOD_SHRINKAGE.apply(predicted, counts)),
+    ]
+    note = (
+        f"{len(test)} hazards reported both up to {LAST_TAUGHT_YEAR} and after it. Everything is "
+        "learned from the earlier incidents and scored on the later. Lower cross-entropy is better."
+    )
+    return Table("A known hazard's later incidents", rows, note)
+
+
+def _between(records: Records, after: int, until: int) -> Records:
+    kept = (records.reports["year"] > after) & (records.reports["year"] <= until)
+    return replace(
+        records, reports={name: column[kept] for name, column in records.reports.items()}
+    )

@@ -1,0 +1,122 @@
+"""Substance -> shelves (thesis chapter 6): the shipped model, and what each part of it adds."""
+
+import numpy as np
+
+from core.arrays import shares
+from core.evaluation.ingredient_split import IngredientSplit, hidden_substances, split_ingredients
+from core.evaluation.metrics import calibration
+from core.evaluation.place_scores import (
+    calibration_table,
+    description_rows,
+    nearest_names,
+    worst_misses,
+)
+from core.evaluation.results import Result, Row, Score, Table, Target
+from core.evaluation.shelf_variants import fine_tuned, with_hierarchy
+from core.models.examples import Examples
+from core.models.manifest import digest, file_digest
+from core.models.place_model import PlaceModel
+from core.training.place_models import fit_place_model, place_examples, unrelated_rare_names
+from core.training.work import Work
+from core.vocabulary.shelves import SHELVES
+
+_PAPER = [
+    Row(
+        "Mean distribution",
+        "paper",
+        {"MAP": Score(0.357), "Gap closed": Score(0), "P@N": Score(0.327)},
+    ),
+    Row("RCNN", "paper", {"MAP": Score(0.539), "Gap closed": Score(0.283), "P@N": Score(0.481)}),
+]
+
+
+def held_out_model(work: Work, *, grouped: bool) -> PlaceModel:
+    """The shipped recipe, without the split's test third. Kept on disk for other experiments."""
+    inputs = (file_digest(work.folder / f"{step}.done") for step in ("records", "texts"))
+    path = work.folder / f"held-out-{digest([*inputs, str(grouped)])[:12]}.safetensors"
+    if not path.exists():
+        hidden = hidden_substances(work, grouped=grouped)
+        rare = unrelated_rare_names(work, hidden & grouped)
+        fit_place_model(work, "shelf", ~hidden, rare).save(path.with_suffix(".partial"))
+        path.with_suffix(".partial").replace(path)
+    return PlaceModel.load(path)
+
+
+def run(work: Work) -> Result:
+    at_random, by_family = (split_ingredients(work, grouped=each) for each in (False, True))
+    random_model, model = (held_out_model(work, grouped=each) for each in (False, True))
+    predictions = model.predict(work.meaning[by_family.test])
+    random_rows = _rows(work, at_random, random_model)
+    gap = next(row for row in random_rows if row.role == "ours").scores["Gap closed"].value
+    return Result(
+        "Substance to shelves",
+        "Given an ingredient that the model has never seen, does it rank first the shelves whose "
+        "products list it? MAP is 1 when all of them come before any other shelf. Gap closed is "
+        "how far a method gets from the baseline's MAP to 1. P@N is the share of the top N that is "
+        "right, for an ingredient that is on N shelves.",
+        [
+            Table(
+                "Whole families held out",
+                _rows(work, by_family, model) + _ablations(work, by_family),
+                f"{len(by_family.test):,} of the commonest 5,000 ingredients. Carrot, dried carrot "
+                "and carrot juice stay on one side, and no rare name that contains a held-out name "
+                "is taught. This is what a new substance is like, so the model was chosen on a "
+                "validation split of this kind. The last rows change one thing at a time.",
+            ),
+            Table(
+                "The thesis's random split",
+                _PAPER + random_rows,
+                f"{len(at_random.test):,} of the commonest 5,000 ingredients. As in the thesis, "
+                "variants and misspellings of a held-out ingredient may be taught. Unlike it, we "
+                "also teach rarer ingredients, rare label wordings and hazards; “without rare "
+                "names” leaves out the wordings.",
+            ),
+            description_rows(
+                work,
+                by_family.test,
+                by_family.declared,
+                model.predict,
+                by_family.mean_distribution[0],
+            ),
+            calibration_table(
+                model, work.meaning[by_family.test], by_family.truth, by_family.mean_distribution[0]
+            ),
+        ],
+        (Target("Substance to shelves, random split: gap closed", 0.45, gap),),
+        calibration(predictions, shares(by_family.truth)),
+        worst_misses(
+            work, by_family.test, predictions, by_family.truth, [shelf.name for shelf in SHELVES]
+        ),
+    )
+
+
+def _rows(work: Work, split: IngredientSplit, model: PlaceModel) -> list[Row]:
+    names, both = work.texts["names"], work.meaning[split.test]
+    nearest = nearest_names(names[split.test], names[split.train], split.declared[split.train])
+    no_rare = np.zeros(len(work.rare_names), dtype=bool)
+    plain = PlaceModel.fit(place_examples(work, "shelf", ~split.hidden, no_rare), work.run)
+    return [
+        split.row("Mean distribution", "baseline", split.mean_distribution),
+        split.row("Nearest names", "baseline", nearest),
+        split.row("Name, and description if there is one", "ours", model.predict(both)),
+        split.row("Name alone", "variant", model.predict(names[split.test])),
+        split.row("Dual encoder alone", "variant", model.dual.predict(both)),
+        split.row("Kernel ridge alone", "variant", model.kernel.predict(both)),
+        split.row("Without rare names", "variant", plain.predict(both)),
+    ]
+
+
+def _ablations(work: Work, split: IngredientSplit) -> list[Row]:
+    """The smallest model, from ingredients' names, and two ways of adding to it."""
+    taught = np.flatnonzero(~split.hidden & (work.records.products > 0))
+    names = work.texts["names"]
+    examples = Examples(names[taught], split.declared[taught], work.texts["shelves"])
+    frozen = PlaceModel.fit(examples, work.run).predict(names[split.test])
+    tuned = fine_tuned(work, examples, taught, split.test)
+    hierarchy = with_hierarchy(work, examples, taught, split.test)
+    return [
+        split.row("Ingredients' names only, without incidents", "variant", frozen),
+        split.row("That, with hierarchy features", "variant", hierarchy),
+        split.row("That, by a fine-tuned encoder instead", "variant", tuned),
+        split.row("That, averaged with the fine-tuned encoder", "variant", frozen + tuned),
+    ]
