@@ -56,7 +56,7 @@ def importing() -> None:
 
 def _preview(preview: Preview) -> None:
     report = preview.report
-    st.markdown(f"**{KINDS[report.kind]}, not stored yet. Importing it gives {summary(report)}**")
+    st.markdown(f"**{KINDS[report.kind]}, preview only: {summary(report)}**")
     if st.button("Import this file", type="primary", disabled=not preview.matched):
         with st.spinner("Importing…"):
             st.session_state.imported = analyst().importer.commit(preview)

@@ -14,14 +14,15 @@ from dashboard.session import analyst
 from dashboard.tables import download
 
 MOST_SHOWN = 1_000
+FIRST_YEAR = 2000  # the few earlier incidents would fill most of the axis
 
 
 def sources() -> None:
     table = pd.DataFrame(incidents_by_year(analyst().models, analyst().shipped))
     colours = {"Shipped": COLOURS["Reported"], "Imported": "#9a6400"}
-    years = list(range(table["year"].min(), table["year"].max() + 1))
+    years = list(range(FIRST_YEAR, table["year"].max() + 1))
     chart = (
-        alt.Chart(table, height=260)
+        alt.Chart(table[table["year"] >= FIRST_YEAR], height=260)
         .mark_bar()
         .encode(
             x=alt.X("year:O", title=None)

@@ -2,12 +2,12 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core import paths
-from core.analysis.extension import extended
 from core.analysis.identify import Subject, identify, identify_all, identity
-from core.analysis.importing import Importer
 from core.analysis.substance import SubstanceAnswer, answer_substance
 from core.analysis.substitutes import SubstitutesAnswer, find_substitutes
 from core.errors import InputError
@@ -18,6 +18,9 @@ from core.vocabulary.query import Query
 from core.workspace.database import Database
 from core.workspace.incidents import Incidents
 from core.workspace.observations import Observations
+
+if TYPE_CHECKING:
+    from core.analysis.importing import Importer
 
 BATCH = 512
 
@@ -36,7 +39,6 @@ class Analyst:
         self.observations = Observations(self.database)
         self.encoder = encoder or SentenceEncoder()
         self.incidents = Incidents(self.database)
-        self.importer = Importer(self.shipped, self.incidents, self.encoder)
         self._extended = 0, self.shipped  # beside the workspace version that it reflects
         self._extending = threading.Lock()
 
@@ -45,8 +47,16 @@ class Analyst:
         """The checkpoints with the standing imports counted in, whichever process made them."""
         with self._extending:
             if (version := self.incidents.version()) != self._extended[0]:
+                from core.analysis.extension import extended  # most commands start without it
+
                 self._extended = version, extended(self.shipped, self.incidents, self.encoder)
             return self._extended[1]
+
+    @cached_property
+    def importer(self) -> "Importer":
+        from core.analysis.importing import Importer
+
+        return Importer(self.shipped, self.incidents, self.encoder)
 
     def identify(self, query: str | Query) -> Subject:
         return identify(_checked(query), self.models, self.encoder)

@@ -94,7 +94,7 @@ def remarks(report: ImportReport, shipped: Checkpoints) -> list[str]:
         named = []
         for name in report.new_hazards[:MOST_NAMED]:
             near = shipped.substances.suggest(name, 1)
-            named.append(f"{name} (not taken for {near[0].name})" if near else name)
+            named.append(f"{name} (nearest known: {near[0].name})" if near else name)
         if more := len(report.new_hazards) - len(named):
             named.append(f"{more:,} more")
         said.append(f"Hazards new to the vocabulary: {listed(named)}.")
@@ -102,5 +102,6 @@ def remarks(report: ImportReport, shipped: Checkpoints) -> list[str]:
 
 
 def _wording(entry: Entry) -> str:
-    stated = " in ".join(filter(None, [entry.hazards, entry.product]))
-    return " | ".join(filter(None, [entry.subject, stated])).replace(JOIN, "; ")
+    subject = entry.subject.casefold()
+    more = (text for text in (entry.hazards, entry.product) if text.casefold() not in subject)
+    return " | ".join(filter(None, [entry.subject, " in ".join(more)])).replace(JOIN, "; ")

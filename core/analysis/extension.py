@@ -175,15 +175,20 @@ def _tallied(table: Columns, counts: Mapping[Any, int], names: str) -> Columns:
     """One row for each key, as in the shipped table, which readers rely on."""
     if not counts:
         return table
-    keys = zip(*(table[name].tolist() for name in names.split()), strict=True)
-    total = Counter(dict(zip(keys, table["count"].tolist(), strict=True)))
-    total.update(counts)
-    columns = (*zip(*total, strict=True), list(total.values()))
-    return dict(zip([*names.split(), "count"], map(np.array, columns), strict=True))
+    both = _before(table, [(*key, count) for key, count in counts.items()], f"{names} count")
+    codes = [np.unique(both[name], return_inverse=True)[1] for name in names.split()]
+    keys = np.ravel_multi_index(codes, [code.max() + 1 for code in codes])
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    totals = np.bincount(group, both["count"]).astype(np.int64)
+    return {name: both[name][first] for name in names.split()} | {"count": totals}
 
 
 def _before(table: Columns, rows: Sequence[tuple[Any, ...]], names: str) -> Columns:
     if not rows:
         return table
     columns = zip(names.split(), zip(*rows, strict=True), strict=True)
-    return {name: np.array([*column, *table[name].tolist()]) for name, column in columns}
+    # An empty shipped column is read as floats, which would spoil the type of the new rows.
+    return {
+        name: np.concatenate([column, table[name]]) if len(table[name]) else np.array(column)
+        for name, column in columns
+    }

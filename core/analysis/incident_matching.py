@@ -149,7 +149,7 @@ def _is_name(text: str) -> bool:
         bool(_NAME.fullmatch(text))
         and len(text.split()) <= 6
         and not _SENTENCE_WORD.search(text)
-        and not is_group(text)
+        and not is_group(text.replace("orized", "orised"))
     )
 
 

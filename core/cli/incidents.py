@@ -1,18 +1,19 @@
-"""`foodrisk import`, `foodrisk imports` and `foodrisk update`."""
+"""`foodrisk import`, `foodrisk imports` and `foodrisk update`. Their modules load when run."""
 
 import argparse
 import datetime
 import logging
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
-from core.analysis.browsing import remarks, summary
-from core.analysis.importing import KINDS, ImportReport
-from core.analysis.updating import FEEDS, update
 from core.cli.console import Commands, print_json, print_table
 from core.errors import FoodriskError
 from core.sources.tables import read_bytes
+
+if TYPE_CHECKING:
+    from core.analysis.importing import ImportReport
 
 MOST_REJECTED = 20  # printed; --json gives them all
 
@@ -54,6 +55,7 @@ def _import(options: argparse.Namespace) -> None:
 
 
 def _imports(options: argparse.Namespace) -> None:
+    from core.analysis.importing import KINDS
 
     store = Analyst().incidents
     if options.undo is not None:
@@ -97,6 +99,7 @@ def _imports(options: argparse.Namespace) -> None:
 
 
 def _update(options: argparse.Namespace) -> None:
+    from core.analysis.updating import FEEDS, update
 
     analyst = Analyst()
     results = []
@@ -117,7 +120,9 @@ def _update(options: argparse.Namespace) -> None:
         raise FoodriskError(" ".join([*errors, "The next update goes on from where this stopped."]))
 
 
-def _print(report: ImportReport, analyst: Analyst) -> None:
+def _print(report: "ImportReport", analyst: Analyst) -> None:
+    from core.analysis.browsing import remarks, summary
+    from core.analysis.importing import KINDS
 
     print(f"{KINDS[report.kind]} {report.name}: {summary(report)}")
     for remark in remarks(report, analyst.shipped):
