@@ -8,6 +8,7 @@ import pytest
 from core.analysis.analyst import Analyst
 from core.analysis.browsing import browse, remarks
 from core.analysis.evidence import history
+from core.analysis.food import answer_food
 from core.analysis.landscape import map_points
 from core.analysis.replay import replay, replayable
 from core.errors import EncoderError, InputError, WorkspaceError
@@ -191,3 +192,10 @@ def test_searching(analyst, search, references):
     add(analyst, OWN, "a,2025-02-01,Yellow 5,sweets,Türkiye", "b,2025-02-02,lead,honey")
     found = browse(search, analyst.shipped, analyst.incidents)
     assert "".join(each.reference for each in found) == references
+
+
+def test_a_new_hazard_and_a_new_food_reach_the_food_answer(analyst):
+    add(analyst, OWN, f"a,2025-02-01,{NEW},honey", "b,2025-02-01,lead,quorvex bark")
+    honey = answer_food("honey", None, analyst.models, analyst.encoder)
+    assert [each.reported for each in honey.hazards if each.substance.name == NEW] == [1]
+    assert answer_food("Quorvex bark", None, analyst.models, NoEncoder()).reading == "imported"
