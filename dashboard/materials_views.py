@@ -5,7 +5,6 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis import screening_tables as tables
-from core.analysis import screening_wording as wording
 from core.analysis.ratings import COLOURS, RATINGS
 from core.analysis.screening_tables import HeatMap, Sheet
 from dashboard.tables import SHARE
@@ -14,10 +13,7 @@ _SCALES = {"L": "Likelihood", "S": "Severity", "D": "Detectability"}
 
 
 def heat_chart(heat: HeatMap) -> alt.LayerChart | alt.FacetChart:
-    names = {
-        row.material.row: f"{row.material.row} · {wording.material_title(row.material)}"
-        for row in heat.materials
-    }
+    names = {row.material.row: tables.map_title(row) for row in heat.materials}
     table = pd.DataFrame(
         {
             "Material": names[number],

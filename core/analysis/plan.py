@@ -1,5 +1,6 @@
 """The lines of a test plan: which hazards a material gets, and how each is rated."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +21,10 @@ from core.workspace.materials import Decision
 
 FRAUDS = 2  # the most reported, for each material
 METHODS = 2
+# RASFF counts these as fraud, but no laboratory can find them.
+_PAPERWORK = re.compile(r"certificate|document|analytical report|illegal import|border check")
+
+Member = tuple[HazardShare, FoodAnswer]  # of a group of hazards, from one origin
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +35,7 @@ class Finding:
     kind: str
     likelihood: int
     share: float | None  # predicted, of the food's notifications; fraud has none
-    weight: float  # the share times the food's notifications, or the reports of fraud
+    weight: float  # breaks ties: the share times the notifications, or the reports of fraud
     evidence: str
     references: tuple[str, ...] = ()
 
@@ -43,6 +48,10 @@ class PlanLine:
     detectability: int
     override: Decision | None
     method: str
+
+    @property
+    def sampled(self) -> bool:
+        return not _PAPERWORK.search(self.finding.hazard.name)
 
     @property
     def score(self) -> int:
@@ -66,6 +75,7 @@ def make_plan(rows: Sequence[ReadRow], standing: Standing, models: Checkpoints) 
             ratings.RATINGS.index(line.rating),
             -line.score,
             -round(line.finding.weight, 2),
+            -round(line.finding.share or 0, 4),
             line.row.key,
             line.finding.hazard.id,
         ),
@@ -89,13 +99,13 @@ def _lines(row: ReadRow, standing: Standing, models: Checkpoints) -> list[PlanLi
             lines[hazard.id] = line
 
     for rank, (hazard, members) in enumerate(_predicted(row.answers, models.substances)):
-        share, answer = members[0]
-        likelihood = ratings.likelihood(share.probability, record_size(answer))
+        leader = max(members, key=_likelihood)
+        share, likelihood = leader[0], _likelihood(leader)
         if rank >= standing.settings.hazards and hazard.id not in kept:
             severity, detectability = levels(hazard, share.kind)
             if likelihood * severity * detectability < ratings.HIGH:
                 continue
-        add(_prediction(hazard, members, likelihood))
+        add(_prediction(hazard, leader, members))
     frauds = _frauds(row.answers[0].fraud if row.answers else (), models.substances)
     for rank, (hazard, reports) in enumerate(frauds):
         if rank < FRAUDS or hazard.id in kept:
@@ -108,20 +118,24 @@ def _lines(row: ReadRow, standing: Standing, models: Checkpoints) -> list[PlanLi
 
 def _predicted(
     answers: Sequence[FoodAnswer], substances: Substances
-) -> list[tuple[Substance, list[tuple[HazardShare, FoodAnswer]]]]:
+) -> list[tuple[Substance, list[Member]]]:
     """Likeliest first, both among groups and within one, whichever origin makes it so."""
     pairs = [(share, answer) for answer in answers for share in answer.hazards]
-    groups: dict[str, tuple[Substance, list[tuple[HazardShare, FoodAnswer]]]] = {}
+    groups: dict[str, tuple[Substance, list[Member]]] = {}
     for pair in sorted(pairs, key=lambda pair: -pair[0].probability):
         hazard = hazard_of(pair[0].substance.name, pair[0].substance.id, substances)
         groups.setdefault(hazard.id, (hazard, []))[1].append(pair)
     return list(groups.values())
 
 
-def _prediction(
-    hazard: Substance, members: list[tuple[HazardShare, FoodAnswer]], likelihood: int
-) -> Finding:
-    share, answer = members[0]
+def _likelihood(member: Member) -> int:
+    share, answer = member
+    from_origin = answer.from_origin if answer.origin else None
+    return ratings.likelihood(share.probability, record_size(answer), from_origin)
+
+
+def _prediction(hazard: Substance, leader: Member, members: list[Member]) -> Finding:
+    (share, answer), likelihood = leader, _likelihood(leader)
     evidence = [share.why if share.reported else f"Not reported in this food. {share.why}"]
     if share.substance.id != hazard.id:
         evidence.insert(0, f"Figures are for {share.substance.name}.")
@@ -133,8 +147,10 @@ def _prediction(
     if any(each.rising for each, _ in members):
         evidence.append("Reports are rising.")
     if likelihood < ratings.level(share.probability, ratings.SHARE_BANDS):
-        evidence.append("Likelihood is capped, as the food has few notifications.")
-    weight = share.probability * record_size(answer)
+        record = counted(record_size(answer), "notification")
+        origin = f", {answer.from_origin:,} from {answer.origin}" * bool(answer.origin)
+        evidence.append(f"Likelihood is capped by the food's record ({record}{origin}).")
+    weight = share.probability * (answer.from_origin if answer.origin else record_size(answer))
     text = " ".join(evidence)
     return Finding(
         hazard, share.kind, likelihood, share.probability, weight, text, share.references
@@ -147,6 +163,8 @@ def _frauds(
     """Each group with its reports, the most reported first."""
     groups: dict[str, tuple[Substance, list[FraudReport]]] = {}
     for report in reports:
+        if _PAPERWORK.search(report.substance.name):
+            continue
         hazard = hazard_of(report.substance.name, report.substance.id, substances)
         groups.setdefault(hazard.id, (hazard, []))[1].append(report)
     return list(groups.values())
@@ -174,6 +192,8 @@ def _fraud_kind(name: str) -> str:
 
 
 def _method(hazard: Substance, row: ReadRow, methods: Methods) -> str:
+    if _PAPERWORK.search(hazard.name):
+        return "check of documents"
     own = methods.named(hazard.id, row.food.id) if row.food else None
     if not (counts := own or methods.named(hazard.id, None)):
         return ""

@@ -20,7 +20,8 @@ SCALE = range(1, 6)
 # Each table gives the least value that earns a level.
 SHARE_BANDS = ((0.30, 5), (0.15, 4), (0.07, 3), (0.03, 2), (0, 1))
 RECORD_CAPS = ((100, 5), (30, 4), (10, 3), (0, 2))
-FRAUD_BANDS = ((10, 3), (3, 2), (0, 1))
+ORIGIN_CAPS = ((30, 5), (3, 4), (0, 3))
+FRAUD_BANDS = ((50, 4), (10, 3), (3, 2), (0, 1))
 HIGH, MEDIUM = 45, 24
 
 
@@ -38,9 +39,10 @@ with Path(__file__).with_name("rating_defaults.csv").open(encoding="utf-8", newl
     }
 
 
-def likelihood(share: float, notifications: int) -> int:
+def likelihood(share: float, notifications: int, from_origin: int | None = None) -> int:
     """A share says how a food's notifications divide, so few notifications cap what it earns."""
-    return min(level(share, SHARE_BANDS), level(notifications, RECORD_CAPS))
+    earned = min(level(share, SHARE_BANDS), level(notifications, RECORD_CAPS))
+    return earned if from_origin is None else min(earned, level(from_origin, ORIGIN_CAPS))
 
 
 def level(value: float, bands: Sequence[tuple[float, int]]) -> int:

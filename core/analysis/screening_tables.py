@@ -34,23 +34,23 @@ class HeatMap:
 
 def plan_sheet(screening: Screening) -> Sheet:
     columns = {
-        "Rank": 7,
-        "Rating": 9,
-        "Material": 22,
-        "Hazard": 20,
-        "Origin": 12,
-        "Supplier": 15,
+        "Rank": 6,
+        "Rating": 8,
+        "Material": 18,
+        "Hazard": 16,
+        "Origin": 11,
+        "Supplier": 13,
         "Row": 6,
-        "Kind": 13,
-        "Score": 7,
-        "L": 4,
-        "S": 4,
-        "D": 4,
-        SHARE: 11,
-        "Evidence (reported)": 52,
-        "Test method": 22,
-        "Samples": 10,
-        "Override": 26,
+        "Kind": 12,
+        "Score": 6,
+        "L": 3,
+        "S": 3,
+        "D": 3,
+        SHARE: 10,
+        "Evidence (reported)": 44,
+        "Test method": 16,
+        "Samples": 9,
+        "Override": 18,
     }
     samples = screening.settings.samples
     rows = [
@@ -58,7 +58,8 @@ def plan_sheet(screening: Screening) -> Sheet:
             *(rank, line.rating, _named(line.row), line.finding.hazard.name),
             *(line.row.material.origin, line.row.material.supplier, line.row.material.row),
             *(line.finding.kind, line.score, line.finding.likelihood, line.severity),
-            *(line.detectability, line.finding.share, evidence(line), line.method, samples),
+            *(line.detectability, line.finding.share, evidence(line), line.method),
+            samples if line.sampled else None,
             wording.override_note(line),
         )
         for rank, line in enumerate(screening.plan, start=1)
@@ -74,10 +75,10 @@ def evidence(line: PlanLine) -> str:
     """A line may be read alone, so it says when its row was not taken as written."""
     row, references = line.row, ", ".join(line.finding.references)
     parts = [
-        "Check this row." * (row.status == "check"),
+        "Its row needs checking." * (row.status == "check"),
         f"Read as {row.read_as}." * bool(row.status != "exact" and row.read_as),
         line.finding.evidence,
-        f"References: {references}." * bool(references),
+        f"Latest references, any origin: {references}." * bool(references),
     ]
     return " ".join(filter(None, parts))
 
@@ -162,10 +163,14 @@ def heat_map(screening: Screening) -> HeatMap:
         list(shown.values()),
         hazards,
         {(line.row.material.row, line.finding.hazard.name): line for line in lines},
-        f"The leading {len(shown)} of {len(screening.rows):,} materials and {len(hazards)} of "
-        f"{every:,} hazards. A number is the score, and * marks an override. A blank is not in "
-        "the plan, which does not mean safe.",
+        f"Shows {len(shown)} of {len(screening.rows):,} materials and {len(hazards)} of "
+        f"{every:,} hazards, from the top of the plan. A number is the score, * marks an override "
+        "and ? a row to check. A blank is not in the plan, which does not mean safe.",
     )
+
+
+def map_title(row: ReadRow) -> str:
+    return f"{'? ' * row.flagged}{row.material.row} · {wording.material_title(row.material)}"
 
 
 def cell_text(line: PlanLine) -> str:

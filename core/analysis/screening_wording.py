@@ -142,10 +142,11 @@ def method(screening: Screening) -> list[tuple[str, str]]:
         (
             "Hazards listed",
             f"For each material: the {screening.settings.hazards} with the largest predicted "
-            f"share, any other that rates high, the {FRAUDS} most reported frauds, and any that "
+            f"share, any other that rates high, the {FRAUDS} most reported frauds other than "
+            "paperwork, and any that "
             "the analyst has rated. Salmonella serovars, aflatoxins, fumonisins and Sudan dyes "
             "are each one line, with the figures of the leading member. With several origins, "
-            "each hazard takes the origin where its share is largest.",
+            "each hazard takes the origin where its likelihood is highest.",
         ),
         (
             "Predicted share",
@@ -157,7 +158,8 @@ def method(screening: Screening) -> list[tuple[str, str]]:
         (
             "Likelihood (L)",
             f"From the predicted share: {shares}. Since a few notifications can agree by chance, "
-            f"the number on record for the food caps it: {_bands(ratings.RECORD_CAPS)}. Fraud "
+            f"the number on record for the food caps it: {_bands(ratings.RECORD_CAPS)}. So does "
+            f"the number of those from a stated origin: {_bands(ratings.ORIGIN_CAPS)}. Fraud "
             "has no predicted share, and is rated by its number of reports: "
             f"{_bands(ratings.FRAUD_BANDS)}.",
         ),

@@ -18,6 +18,7 @@ from core.analysis.screening_tables import Cell, Sheet
 from core.sources.materials import tidy
 
 _LINE_HEIGHT = 13.5  # points
+_RAGGED = 1.1  # text wraps between words, so lines are not full
 _MARKED = {"not screened": "high", "check": "medium", **{name: name for name in COLOURS}}
 
 
@@ -35,7 +36,7 @@ class _Writer:
         sheet.sheet_properties.pageSetUpPr.fitToPage = True
         sheet.page_setup.fitToHeight = 0
         sheet.page_setup.paperSize = 9  # A4
-        sheet.page_setup.orientation = "portrait" if len(widths) < 3 else "landscape"
+        sheet.page_setup.orientation = "portrait" if title == "Summary" else "landscape"
         sheet.page_margins.left = sheet.page_margins.right = 0.4
         sheet.page_margins.top = 0.5
         sheet.oddFooter.left.text = footer
@@ -51,7 +52,7 @@ class _Writer:
             cell.value = None if value == "" else value
             if value and isinstance(value, str):
                 cell.data_type = "s"
-                lines = max(lines, math.ceil(len(value) / self._widths[at]))
+                lines = max(lines, math.ceil(_RAGGED * len(value) / self._widths[at]))
             cells.append(cell)
         # Not every spreadsheet program fits a row to its wrapped text.
         self.sheet.row_dimensions[self._row].height = height or min(409, 3 + _LINE_HEIGHT * lines)
@@ -108,11 +109,11 @@ def _table(book: Workbook, table: Sheet, footer: str, empty: str = "", frozen: s
 
 
 def _heat_map(book: Workbook, heat: tables.HeatMap, footer: str) -> None:
-    writer = _Writer(book, "Heat map", [7, 50, *[6] * len(heat.hazards)], footer)
-    writer.sheet.freeze_panes = "C2"
+    writer = _Writer(book, "Heat map", [56, *[6] * len(heat.hazards)], footer)
+    writer.sheet.freeze_panes = "B2"
     writer.sheet.page_setup.fitToHeight = 1
     upright = ["upright"] * len(heat.hazards)
-    writer.add(["Row", "Material", *heat.hazards], ["heading", "heading", *upright], height=140)
+    writer.add(["Row and material", *heat.hazards], ["heading", *upright], height=140)
     for row in heat.materials:
         lines = [heat.cells.get((row.material.row, hazard)) for hazard in heat.hazards]
         scores = [
@@ -120,12 +121,12 @@ def _heat_map(book: Workbook, heat: tables.HeatMap, footer: str) -> None:
             for line in lines
         ]
         writer.add(
-            [row.material.row, wording.material_title(row.material), *scores],
-            ["text", "text", *(line.rating if line else "text" for line in lines)],
+            [tables.map_title(row), *scores],
+            ["text", *(line.rating if line else "text" for line in lines)],
         )
-    writer.add([heat.caption], ["note"], height=30)
+    writer.add([heat.caption], ["text"])
     for rating in COLOURS:
-        writer.add(["", f"Rated {rating}"], ["note", rating])
+        writer.add([f"Rated {rating}"], [rating])
 
 
 def _styles() -> list[NamedStyle]:

@@ -58,7 +58,9 @@ def shares(monkeypatch, models):
             *(name, "known", "", ""),
             food=resolve_food(name),
             reading="name",
+            origin=origin,
             incidents=count,
+            from_origin=0 if origin == "Egypt" else count,
             hazards=tuple(
                 HazardShare(named(h), kinds.get(h, "pathogen"), p, 2, 0, 2024, (), False, "Seen.")
                 for h, p in hazards.items()
@@ -97,6 +99,19 @@ def test_the_plan_can_be_redone_by_hand(run, shares):
 
 def test_several_origins_take_the_larger_share(run, shares):
     assert lines(run("cumin,Egypt or India,"))["cumin", "chlorpyrifos"].finding.share == 0.8
+
+
+def test_an_origin_with_no_record_ranks_lower(run, shares):
+    plan = run("cumin,Egypt,", "cumin,Syria,").plan
+    levels = [(x.row.origins, x.finding.likelihood) for x in plan if x.finding.kind == "pesticide"]
+    assert levels == [(("Syria",), 5), (("Egypt",), 3)]
+
+
+def test_paperwork_needs_no_samples(run, shares):
+    shares["sage"][1]["missing health certificate"] = 0.5
+    plan = lines(run("sage,,"))
+    assert [line.sampled for line in plan.values()] == [True, False]
+    assert plan["sage", "missing health certificate"].method == "check of documents"
 
 
 def test_a_shorter_plan_keeps_whatever_rates_high(run, take, shares):
@@ -242,7 +257,7 @@ def test_the_sample_with_the_shipped_models(analyst):
     materials = read_materials(SAMPLE.read_bytes(), SAMPLE.name)
     screening = screen("Sample", materials, analyst.models, analyst.encoder, analyst.database)
     plan = lines(screening)
-    assert screening.plan[0].finding.hazard.name == "Salmonella"
+    assert plan["Hulled sesame seeds", "Salmonella"].rating == "high"
     assert plan["Nutmeg", "aflatoxins"].rating == "high"
     assert "LC" in plan["Chilli powder", "Sudan dyes"].method
     flagged = {row.material.name for row in screening.rows if row.flagged}

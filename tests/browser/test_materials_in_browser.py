@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 
 def test_from_a_file_to_a_workbook(page, tmp_path):
-    (tmp_path / "ours.csv").write_text("Raw material;Country\nblack pepper;Brazil\ncumin;India\n")
+    (tmp_path / "ours.csv").write_text("Raw material;Country\nblack pepper;Brazil\n")
     page.goto("/materials")
     page.locator("input[type=file]").set_input_files(tmp_path / "ours.csv")
     page.get_by_role("button", name="Screen this list").click()

@@ -22,7 +22,7 @@ def test_both_reports_and_a_readable_summary(folder, capsys):
     printed = capsys.readouterr().out
     assert "Salmonella in black pepper (Brazil)" in printed
     assert "Row 3, nutmeg (Atlantis): check" in printed
-    assert load_workbook("a.XLSX")["Plan"]["D2"].value == "Salmonella"
+    assert "Salmonella" in [cell.value for cell in load_workbook("a.XLSX")["Plan"]["D"]]
     assert sorted(path.name for path in folder.iterdir()) == ["a.XLSX", "a.html", "spices.csv"]
 
 

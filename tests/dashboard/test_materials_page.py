@@ -2,7 +2,7 @@ import pytest
 
 
 def labelled(widgets, start):
-    return next(widget for widget in widgets if widget.label.startswith(start))
+    return [widget for widget in widgets if widget.label.startswith(start)][-1]
 
 
 def press(app, label):
@@ -28,6 +28,8 @@ def app(open_page):
 
 
 def test_an_override_needs_a_reason_and_is_there_on_the_next_visit(app, open_page):
+    labelled(app.selectbox, "Material").select("Row 2: black pepper (Brazil)").run()
+    labelled(app.selectbox, "Hazard").select("Salmonella").run()
     labelled(app.selectbox, "Rating").select("low")
     press(app, "Save rating")
     assert "Give a reason" in app.error[0].value
@@ -54,7 +56,7 @@ def test_settings_change_the_number_of_samples(app):
     app.session_state["materials_tab"] = "Settings"
     press(app, "Save settings")
     show(app, "Plan")
-    assert set(app.dataframe[-1].value["Samples"]) == {299}
+    assert set(app.dataframe[-1].value["Samples"].dropna()) == {299}
 
 
 def test_every_tab_opens_for_the_sample(open_page):
