@@ -38,8 +38,8 @@ def trace(answer: SubstanceAnswer, view: View) -> None:
     if drawn := [by_name[name] for name in chosen]:
         lead = drawn[0]
         sentence = (
-            f"Reported in {lead.food.name} ({counted(lead.reported, 'incident')}), which is declared "
-            f"on {counted(lead.products, 'US product label')}, most of all in "
+            f"Reported in {lead.food.name} ({counted(lead.reported, 'incident')}), which is "
+            f"declared on {counted(lead.products, 'US product label')}, most of all in "
             f"{listed(list(lead.shelves)[:3])}."
         )
         st.markdown(f"**{literal(sentence)}**")

@@ -19,16 +19,19 @@ from core.models.hazard_kinds import KINDS
 from core.models.records import Imported, Records
 from core.models.topic_gate import REASONS, Kind, TopicGate
 from core.vocabulary.countries import countries
-from core.vocabulary.foods import Food, is_specific, resolve_food
+from core.vocabulary.foods import FOODS, Food, is_specific, resolve_food
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.substances import Substance, Substances
-from core.vocabulary.tables import entries, phrase_key, read_table, words
+from core.vocabulary.tables import entries, phrase_key, read_table, singular, words
 
 _VOTERS = 7
-_NEAR = 0.7  # similarity of spelling
+_VOTING, _LIKE_ITS_FOOD = 0.45, 0.28  # cosines
+_SUGGESTIONS = 5
+_NEAR = 0.75  # similarity of spelling
 # Milk and kratom are hazards in one food, and foods themselves.
 _EDIBLE_KINDS = [KINDS.index("allergen"), KINDS.index("novel or modified food")]
-_NOT_A_FOOD = "This {} a chemical or a hazard, not a food: look it up as a substance."
+_NOT_A_FOOD = "This {} a chemical, additive or hazard, not a food: look it up as a substance."
+_OFF_TOPIC = "This does not seem to be a food, so there is no prediction."
 
 
 class Known(Protocol):
@@ -95,56 +98,81 @@ def understand(
         hazard = known.records.is_adulterant[position] and position not in edible
         return bool(substance.cas or substance.e_number or hazard)
 
-    def familiar(name: str) -> bool:
+    def strange(name: str) -> str:
+        """The words that no notified product has had."""
         stems = product_words(name)
-        return bool(stems) and all(evidence.knows(word_keys(stems)))
+        seen = dict(zip(stems, evidence.knows(word_keys(stems)), strict=True))
+        new = (word for word in words(name) if not seen.get(singular(word), bool(stems)))
+        return " ".join(new) if stems else name
 
     def by_words(name: str) -> Understood | None:
         food, key = food_in(name), phrase_key(name)
         if resolve_food(name):
             return Understood("name", food)
+        if key and key in imported:
+            return (
+                Understood("imported", imported[key])
+                if food is None
+                else Understood("product", food)
+            )
         substance = known.substances.resolve(name)
         position = known.substances.position(substance.id) if substance else None
-        is_imported = bool(key) and key in imported
-        if position is not None and is_chemical(position) and not is_imported:
-            return Understood(reason=_NOT_A_FOOD.format("is"), suggestions=near_foods(name))
-        if food is None:
-            return Understood("imported", imported[key]) if is_imported else None
-        return Understood("product", food) if familiar(name) else None
+        if substance and position is not None and not resolve_food(substance.name):
+            # Psyllium husk has a CAS number, but is declared on labels and names a food.
+            ingredient = food is not None and known.records.products[position] > 0
+            if is_chemical(position) and (substance.e_number or not ingredient):
+                return Understood(reason=_NOT_A_FOOD.format("is"), suggestions=_containing(name))
+            if food is None:  # its vector has a description in it, which says more than a name
+                return Understood(
+                    "similar", vector=known.meaning[position], suggestions=_containing(name)
+                )
+        return None if food is None or strange(name) else Understood("product", food)
 
-    def by_meaning(name: str, vector: Floats, similarity: Floats) -> Understood:
-        kind, food = known.gate.kind(name, vector), food_in(name)
-        if food is not None:  # brands and other languages are at home beside a food's name
-            refused = kind is Kind.OFF_TOPIC
-            return Understood(reason=REASONS[kind]) if refused else Understood("product", food)
-        suggestions = near_foods(name)
+    def by_meaning(name: str, vectors: dict[str, Floats]) -> Understood:
+        vector, new = vectors[name], strange(name)
+        if (food := food_in(name)) is not None:
+            # Brands and other languages are at home beside a food's name, unless they take it over.
+            unlike = evidence.basis.food_vectors[food] @ vector < _LIKE_ITS_FOOD
+            judged = new if unlike else name
+            if known.gate.kind(judged, vectors[judged]) is Kind.OFF_TOPIC:
+                return Understood(reason=_OFF_TOPIC, suggestions=(FOODS[food],))
+            return Understood("product", food)
+        kind, suggestions = known.gate.kind(name, vector), near_foods(name)
         if kind is Kind.OFF_TOPIC:
             return Understood(reason=_OFF_TOPIC, suggestions=suggestions)
-        if kind is not Kind.ON_TOPIC and not familiar(name):
+        if kind is not Kind.ON_TOPIC and new:
             return Understood(reason=REASONS[kind], suggestions=suggestions)
-        voters = np.argpartition(-similarity, _VOTERS)[:_VOTERS]
-        if not familiar(name) and sum(map(is_chemical, voters.tolist())) > _VOTERS - 2:
+        similarity = known.meaning @ vector
+        voters = np.argpartition(-similarity, _VOTERS)[:_VOTERS].tolist()
+        if sum(is_chemical(at) and similarity[at] > _VOTING for at in voters) > _VOTERS - 2:
             return Understood(reason=_NOT_A_FOOD.format("reads as"), suggestions=suggestions)
         return Understood("similar", vector=vector, suggestions=suggestions)
 
     read = {name: by_words(name) for name in distinct}
-    understood = {name: reading for name, reading in read.items() if reading}
-    if open_ := [name for name in distinct if name not in understood]:
-        for name, vector in zip(open_, encoder.encode(open_), strict=True):
-            understood[name] = by_meaning(name, vector, known.meaning @ vector)
-    return understood
-
-
-_OFF_TOPIC = "This does not seem to be a food, so there is no prediction."
+    undecided = [name for name, reading in read.items() if reading is None]
+    beside_food = (strange(name) for name in undecided if food_in(name) is not None)
+    texts = list(dict.fromkeys([*undecided, *beside_food]))
+    vectors = dict(zip(texts, encoder.encode(texts), strict=True)) if texts else {}
+    return {name: reading or by_meaning(name, vectors) for name, reading in read.items()}
 
 
 def near_foods(name: str) -> tuple[Food, ...]:
-    """Foods whose name is a few slips away, or has this one in it."""
-    names = _names("foods.csv", "name", "names")
-    wanted = " ".join(words(name))
-    containing = (food for spelling, food in names.items() if f" {wanted} " in f" {spelling} ")
-    found = map(resolve_food, dict.fromkeys([*_nearest(name, names, _NEAR), *containing]))
-    return tuple(food for food in found if food and is_specific(food))[:5]
+    """Foods whose name is a slip or two away, or has this one in it."""
+    near = map(resolve_food, _nearest(name, _food_names(), _NEAR))
+    found = dict.fromkeys([*filter(None, near), *_containing(name)])
+    return tuple(filter(is_specific, found))[:_SUGGESTIONS]
+
+
+def _containing(name: str) -> tuple[Food, ...]:
+    wanted = f" {' '.join(words(name))} "
+    found = dict.fromkeys(
+        food for spelling, food in _food_names().items() if wanted in f" {spelling} "
+    )
+    return tuple(filter(is_specific, filter(None, map(resolve_food, found))))[:_SUGGESTIONS]
+
+
+def _food_names() -> dict[str, str]:
+    return _names("foods.csv", "name", "names")
 
 
 @cache

@@ -112,10 +112,12 @@ def _trial(past: Past, year: int, ranker: Ranker) -> tuple[pd.DataFrame, Floats,
     then = _Then(work.substances, records, work.meaning, TopicGate.load(work.folder))
     read = understand([each.product for each in asked], then, evidence, work.encoder)
     answered = np.array([read[each.product].reason is None for each in asked])
-    alone, with_origin = (
-        _predict(ranker, evidence, past.products(asked, [given] * len(asked)))
-        for given in (False, True)
-    )
+    products = [
+        replace(each, vector=each.vector if read[each.name].reason else read[each.name].vector)
+        for each in past.products(asked, [True] * len(asked))
+    ]
+    alone = _predict(ranker, evidence, [replace(each, origin=None) for each in products])
+    with_origin = _predict(ranker, evidence, products)
     truth, pools = _truth(earlier, asked, evidence, work)
     truth = truth.assign(year=year, leader=evidence.hazards[alone.argmax(axis=1)][truth["row"]])
     methods = [*baselines(earlier, asked, evidence.hazards), (UNGATED, alone, with_origin)]
@@ -257,8 +259,8 @@ def _coverage(work: Work, ranks: pd.DataFrame) -> str:
     asked = ranks[ranks["method"] == OURS].drop_duplicates(["year", "row"])
     return (
         f"Of {total:,} notifications in these years, {total - known:,} name no hazard that the "
-        f"vocabulary knows, even in their subject, and {known - len(asked):,} are not about food or "
-        "name no product. Neither kind is scored for any method. foodrisk abstained on "
+        f"vocabulary knows, even in their subject, and {known - len(asked):,} are not about food "
+        "or name no product. Neither kind is scored for any method. foodrisk abstained on "
         f"{1 - asked['answered'].mean():.1%}. Category frequency, and the same product's history "
         "when it runs out, are told the notification's category; foodrisk is not."
     )

@@ -37,6 +37,12 @@ class Product:
     food: int | None
     vector: Floats | None = field(default=None, compare=False)
 
+    @property
+    def wording(self) -> str:
+        """A synonym reads as the food's own name, so that prawns and shrimp get one answer."""
+        food = resolve_food(self.name)
+        return food.name if food else self.name
+
 
 def food_in(name: str) -> int | None:
     food = resolve_food(name) or food_of_product(name, None)
@@ -120,7 +126,7 @@ class Evidence:
     def sides(self, products: Sequence[Product]) -> dict[str, Side]:
         named, alike = _named(products), self.likeness(products)
         foods = np.where(named.any(axis=1, keepdims=True), named, alike)
-        stems = {product: keyed.product_words(product.name) for product in products}
+        stems = {product: keyed.product_words(product.wording) for product in products}
         category = (foods @ np.eye(len(CATEGORIES))[_CATEGORY_OF_FOOD]).argmax(axis=1)
         categories = dict(zip(products, category.tolist(), strict=True))
 

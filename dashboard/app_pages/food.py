@@ -17,7 +17,7 @@ EXAMPLES = (
     ("turmeric", None),
     ("olive oil", None),
     ("frozen yellowfin tuna loins", "Vietnam"),
-    ("yuzu", None),
+    ("lionfish", None),
 )
 
 

@@ -1,0 +1,12 @@
+from playwright.sync_api import expect
+
+
+def test_from_a_product_to_its_hazards_and_a_download(page):
+    page.goto("/food")
+    page.get_by_role("button", name="frozen yellowfin tuna loins from Vietnam").click()
+    expect(page.get_by_text("most likely to be notified for")).to_contain_text("histamine")
+    page.reload()
+    expect(page.get_by_role("heading", name="tuna loins from Vietnam")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    assert "histamine" in download.value.path().read_text(encoding="utf-8-sig")

@@ -1,0 +1,52 @@
+import pytest
+
+from core.analysis.trace import trace_hazard
+from dashboard.food_views import TABS
+from dashboard.trace_view import flow_figure
+
+
+def text(app):
+    return " ".join(each.value for each in (*app.markdown, *app.caption))
+
+
+def test_an_example_fills_in_food_and_origin(open_page):
+    app = open_page("food")
+    app.button(key="Try-sesame from India").click().run()
+    assert app.header[0].value == "sesame from India"
+    assert "ethylene oxide" in text(app)
+
+
+@pytest.mark.parametrize("food", ["turmeric", "lionfish"])
+def test_every_tab_draws(open_page, food):
+    app = open_page("food", food=food, origin="India")
+    for tab in TABS:
+        app.session_state["food-details"] = tab
+        assert not app.run().exception
+        assert next(each for each in app.tabs if each.label == tab).children
+
+
+def test_a_kind_narrows_the_answer(open_page):
+    app = open_page("food", food="tuna", kind="heavy metal")
+    assert set(app.table[0].value["Kind"]) == {"heavy metal"}
+
+
+def test_a_hazard_is_sent_to_the_substance_page(open_page):
+    app = open_page("food", food="Sudan I")
+    assert "not a food" in app.info[0].value
+    assert "./?substance=Sudan+I" in text(app)
+    assert not app.header
+
+
+def test_an_unknown_country_is_one_sentence(open_page):
+    assert "did you mean India" in open_page("food", food="rice", origin="Indai").error[0].value
+
+
+def test_what_flows_into_a_node_flows_out(models):
+    routes = trace_hazard(models.substances.resolve("ethylene oxide"), models)[:4]
+    link = flow_figure("ethylene oxide", routes).data[0].link
+    for node in set(link.source) & set(link.target):
+        into, out = (
+            sum(value for end, value in zip(ends, link.value, strict=True) if end == node)
+            for ends in (link.target, link.source)
+        )
+        assert into == out
