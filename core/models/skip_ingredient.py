@@ -43,7 +43,7 @@ def fit_skip_ingredient(
     """
     pairs = context_counts(offsets, ingredients, size, top_k)
     as_context = pairs.sum(axis=0)
-    pairs = pairs[:, largest(as_context, min(CONTEXTS, np.count_nonzero(as_context)))]
+    pairs = pairs[:, largest(as_context, min(CONTEXTS, int(np.count_nonzero(as_context))))]
     inputs = np.flatnonzero(pairs.sum(axis=1))
     pairs = pairs[inputs]
     frequency = np.bincount(ingredients, minlength=size)[inputs]
