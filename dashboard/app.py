@@ -35,7 +35,7 @@ current = st.navigation(PAGES, expanded=True)
 st.set_page_config(page_title=f"{current.title} · foodrisk", page_icon="🌶️", layout="wide")
 st.title(current.title, anchor=False)
 try:
-    manifest = analyst().models.manifest
+    manifest = analyst().shipped.manifest
     st.sidebar.caption(f"foodrisk · models {manifest.version}")
     current.run()
 except FoodriskError as error:

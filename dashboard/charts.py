@@ -55,7 +55,7 @@ def year_chart(table: pd.DataFrame) -> alt.Chart:
     """Columns year, source and incidents."""
     years = list(range(table["year"].min(), table["year"].max() + 1))
     colour = alt.Color("source:N", legend=LEGEND).scale(
-        domain=["RASFF", "fraud literature"], range=[COLOURS["Reported"], "#9a6400"]
+        domain=["notifications", "fraud literature"], range=[COLOURS["Reported"], "#9a6400"]
     )
     return (
         alt.Chart(table, height=300)

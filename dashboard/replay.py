@@ -32,8 +32,9 @@ def replaying() -> None:
         "one at a time, and records nothing in your workspace."
     )
     st.session_state.setdefault("playing", False)
+    st.session_state.setdefault("step", _LAST)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Hidden ingredient", replayable(analyst().models), on_change=_rewind)
+        name = st.selectbox("Hidden ingredient", replayable(analyst().models))
         playing = st.session_state.playing
         icon = ":material/pause:" if playing else ":material/play_arrow:"
         st.button("Pause" if playing else "Play", icon=icon, type="primary", on_click=_toggle)
@@ -42,28 +43,24 @@ def replaying() -> None:
     download(pd.DataFrame(result.running_loss).round(4), "replay")
 
 
-def _rewind() -> None:
-    st.session_state.update(step=0, playing=False)
-
-
 def _toggle() -> None:
-    if st.session_state.get("step") == _LAST:
-        _rewind()
+    if st.session_state.step == _LAST:
+        st.session_state.step = 0
     st.session_state.playing = not st.session_state.playing
 
 
 def _frame(result: Replay) -> None:
     if st.session_state.playing:
-        st.session_state.step = min(st.session_state.get("step", 0) + _STRIDE, _LAST)
+        st.session_state.step = min(st.session_state.step + _STRIDE, _LAST)
         if st.session_state.step == _LAST:
             st.session_state.playing = False
             st.rerun()
     step = st.slider("Products seen", 0, _LAST, key="step")
     prediction = result.predictions[step]
-    error = abs(prediction - result.truth).sum() / 2
+    start, error = abs(result.predictions[[0, step]] - result.truth).sum(axis=1) / 2
     st.markdown(
         f"**After {counted(step, 'product')}, {percent(error)} of the prediction is on the wrong "
-        "shelf.**"
+        f"shelf. It began at {percent(start)}.**"
     )
     bars = [
         Bar(SHELVES[at].name, series, float(shares[at]), percent(shares[at]))

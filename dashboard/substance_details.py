@@ -14,6 +14,7 @@ from dashboard.session import analyst
 from dashboard.substance_views import RECORDED
 from dashboard.tables import COUNT, SHARE, linked_table
 from dashboard.text import literal
+from dashboard.trace_view import trace
 
 
 def why(answer: SubstanceAnswer, view: View) -> None:
@@ -23,7 +24,7 @@ def why(answer: SubstanceAnswer, view: View) -> None:
     own = answer.declared if by_labels else answer.reported
     noun = "product label" if by_labels else "incident"
     basis = f"its own {counted(own, noun)}, and " if own else ""
-    st.write(f"The prediction rests on {basis}what is known of similar substances. The nearest:")
+    st.write(f"The prediction rests on {basis}what is known of similar substances. Most like it:")
     linked_table(
         pd.DataFrame(
             {
@@ -108,4 +109,4 @@ def compare(answer: SubstanceAnswer, view: View) -> None:
     st.altair_chart(bar_chart(bars, "Predicted share, for each substance"), alt="Comparison")
 
 
-TABS = {"Why": why, "Reports": reports, "Table": numbers, "Compare": compare}
+TABS = {"Why": why, "Reports": reports, "Table": numbers, "Trace": trace, "Compare": compare}

@@ -9,7 +9,7 @@ from core.analysis import wording
 from core.analysis.substance import SubstanceAnswer
 from core.analysis.wording import View, counted, percent
 from dashboard.charts import Bar, bar_chart
-from dashboard.text import literal
+from dashboard.text import food_link, literal, shelf_link
 
 TOP = 10
 RECORDED = {"shelves": "declared", "foods": "reported", "categories": "reported"}
@@ -42,6 +42,9 @@ def share_chart(answer: SubstanceAnswer, view: View) -> None:
             bars.append(Bar(row.name, kind.capitalize(), count / total, label))
     axis = wording.share_of(answer, view).capitalize()
     st.altair_chart(bar_chart(bars, axis), alt=wording.headline(answer, view))
+    if view != "categories":
+        to_page = food_link if view == "foods" else shelf_link
+        st.caption("Open: " + " · ".join(to_page(row.name) for row in getattr(answer, view)[:TOP]))
 
 
 def observed(present: int, absent: int) -> str:

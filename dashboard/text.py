@@ -18,5 +18,13 @@ def link(name: str, page: str, **query: str) -> str:
     return f"[{literal(name)}](./{page}?{urlencode(query)})"
 
 
+def food_link(name: str) -> str:
+    return link(name, "food", food=name)
+
+
+def shelf_link(name: str) -> str:
+    return link(name, "", shelf=name)
+
+
 def substance_link(name: str) -> str:
     return link(name, "", substance=name)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from core import paths
 from core.analysis.identify import Subject, identify, identify_all, identity
+from core.analysis.shelf import ShelfAnswer, answer_shelf
 from core.analysis.substance import SubstanceAnswer, answer_substance
 from core.analysis.substitutes import SubstitutesAnswer, find_substitutes
 from core.errors import InputError
@@ -87,6 +88,10 @@ class Analyst:
         stored = Query(subject.substance.name) if subject.substance else subject.query
         self.observations.record(stored, place, present=present)
         return self.substance(query)
+
+    def shelf(self, name: str) -> ShelfAnswer:
+        """The ingredients and hazards that are likely on a shelf."""
+        return answer_shelf(name, self.models)
 
     def substitutes(
         self,

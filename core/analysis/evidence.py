@@ -51,6 +51,21 @@ class History:
     not_food: dict[str, int]  # incidents in feed and food-contact materials, which no answer uses
 
 
+def likeness(subject: Subject, models: Checkpoints) -> Floats:
+    """How like the subject each substance is: in meaning and, if it has records, in where it is.
+
+    Meaning alone is swayed by spelling, and puts tartrazine beside tartaric acid.
+    """
+    meaning, records, at = models.meaning @ subject.vector, models.records, subject.position
+    if at is not None and records.is_adulterant[at]:
+        foods = np.flatnonzero(records.reported[at])
+        roots = np.sqrt(records.reported[:, foods] / np.maximum(records.incidents, 1)[:, None])
+        return (meaning + roots @ roots[at]) / 2
+    if at is not None and models.usage[at].any():
+        return (meaning + models.usage @ models.usage[at]) / 2
+    return meaning
+
+
 def neighbours(subject: Subject, kind: PlaceKind, models: Checkpoints, top: int) -> list[Neighbour]:
     """The most similar other substances that have records of this kind."""
     if subject.vector is None:
@@ -59,7 +74,7 @@ def neighbours(subject: Subject, kind: PlaceKind, models: Checkpoints, top: int)
     counts = records.declared if kind == "shelf" else records.reported
     totals = records.products if kind == "shelf" else records.incidents
     places = SHELVES if kind == "shelf" else FOODS
-    similarity = models.meaning @ subject.vector
+    similarity = likeness(subject, models)
     others = np.flatnonzero((totals > 0) & (np.arange(len(totals)) != subject.position))
     return [
         Neighbour(
@@ -102,7 +117,7 @@ def history(subject: Subject, records: Records) -> History:
 
     years: Counter[tuple[int, str]] = Counter()
     for year, literature, count in rows(records.reports, "year", "literature", "count"):
-        years[year, "fraud literature" if literature else "RASFF"] += count
+        years[year, "fraud literature" if literature else "notifications"] += count
     origins: Counter[str] = Counter()
     for origin, count in rows(records.origins, "origin", "count"):
         origins[origin] += count

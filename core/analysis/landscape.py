@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from core.analysis.evidence import likeness
 from core.analysis.identify import Subject
-from core.analysis.substance import FAR
+from core.analysis.substance import is_far
 from core.arrays import largest
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.shelves import SHELVES
@@ -49,7 +50,7 @@ def place_on_map(subject: Subject, models: Checkpoints, layout: str) -> Placemen
     if subject.vector is None:
         return None
     points = models.atlas.layouts[layout]
-    similarity = models.meaning @ subject.vector
+    similarity = likeness(subject, models)
     nearest = [at for at in largest(similarity, NEAREST + 1).tolist() if at != subject.position]
     nearest = nearest[:NEAREST]
     if subject.position is not None:
@@ -60,4 +61,4 @@ def place_on_map(subject: Subject, models: Checkpoints, layout: str) -> Placemen
         around, weights = points[nearest], np.exp(10 * similarity[nearest])
         distances = np.linalg.norm(around[:, None] - around, axis=-1)
         x, y = around[np.argsort(distances[np.argmin(distances @ weights)])[:3]].mean(axis=0)
-    return Placement(float(x), float(y), tuple(nearest), bool(similarity.max() < FAR))
+    return Placement(float(x), float(y), tuple(nearest), is_far(subject, models))

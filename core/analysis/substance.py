@@ -10,14 +10,14 @@ from core.analysis.identify import Subject
 from core.analysis.refine import Tally, refine
 from core.arrays import Floats, Ints, largest
 from core.models.checkpoints import Checkpoints
-from core.models.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE
+from core.models.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE, known_foods
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import FOODS
 from core.vocabulary.shelves import SHELVES
 from core.workspace.observations import Observation
 
 VOTERS = 10
-FAR = 0.5  # a cosine: few known substances are this far from their nearest neighbour
+FAR = 0.53  # a cosine: only one known substance in fifty is this far from their nearest neighbour
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,11 +89,14 @@ def answer_substance(
 
     declared, reported = own(records.declared), own(records.reported)
     by_shelf = models.shelf_model.predict(subject.vector)
-    by_food = models.food_model.predict(subject.vector)
+    foods_before = models.food_model.predict(subject.vector)
     shelves_before = (SHELF_SHRINKAGE if declared.any() else FOOD_SHRINKAGE).apply(
         by_shelf, own(records.on_shelves)
     )
-    foods_before = FOOD_SHRINKAGE.apply(by_food, reported)
+    if subject.position is not None:
+        foods_before = known_foods(
+            foods_before, subject.position, models.substances, records.reported
+        )
     similarity = models.meaning @ subject.vector
     tally = Tally.of(observations)
     shelves, foods = refine(shelves_before, foods_before, tally, similarity, records)
@@ -118,8 +121,12 @@ def answer_substance(
         ),
         observations=tuple(observations),
         adulterant=is_adulterant(subject, models),
-        far=bool(similarity.max() < FAR),
+        far=is_far(subject, models),
     )
+
+
+def is_far(subject: Subject, models: Checkpoints) -> bool:
+    return subject.position is None and bool((models.meaning @ subject.vector).max() < FAR)
 
 
 def is_adulterant(subject: Subject, models: Checkpoints) -> bool:

@@ -14,7 +14,7 @@ from core.evaluation.place_scores import (
     worst_misses,
 )
 from core.evaluation.results import Result, Role, Row, Table, Target
-from core.models.forecast import FOOD_SHRINKAGE, Shrinkage
+from core.models.forecast import Shrinkage, known_foods
 from core.models.place_model import PlaceModel
 from core.models.records import Records
 from core.training.place_models import fit_place_model
@@ -102,6 +102,10 @@ def known_hazards(work: Work) -> Table:
         later.reported[test],
         model.predict(work.meaning[test]),
     )
+    combined = [
+        known_foods(each, at, work.substances, past.reported)
+        for each, at in zip(predicted, test, strict=True)
+    ]
     popularity = shares(past.reported[past.incidents > 0]).mean(axis=0) + 1e-6
 
     def row(title: str, role: Role, predictions: Floats) -> Row:
@@ -118,7 +122,7 @@ def known_hazards(work: Work) -> Table:
             Shrinkage(10, 0).apply(popularity, counts),
         ),
         row("The model alone", "variant", predicted),
-        row("Its own record and the model", "ours", FOOD_SHRINKAGE.apply(predicted, counts)),
+        row("Its own record, its family's and the model", "ours", np.array(combined)),
     ]
     note = (
         f"{len(test)} hazards reported both up to {LAST_TAUGHT_YEAR} and after it. Everything is "

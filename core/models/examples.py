@@ -6,6 +6,8 @@ import numpy as np
 
 from core.arrays import Floats, Ints, shares
 
+FLATTENING = 0.35
+
 
 @dataclass(frozen=True)
 class Examples:
@@ -15,12 +17,12 @@ class Examples:
 
     @property
     def targets(self) -> Floats:
-        """Square roots of the counts, as shares.
+        """The counts, flattened by a power, as shares.
 
         A place where a substance is rare still matters to an analyst, and true shares would let
         the loss ignore it. Calibration sharpens the predictions again.
         """
-        return shares(np.sqrt(self.counts, dtype=np.float32))
+        return shares(self.counts.astype(np.float32) ** FLATTENING)
 
     @property
     def weights(self) -> Floats:

@@ -6,9 +6,11 @@ import numpy as np
 
 from core.arrays import Floats, Ints, largest, shares
 from core.models.refinement import Mixture
+from core.vocabulary.substances import Substances
 
 COMPONENTS = 200
-NEARNESS = 8.0  # how much more a similar substance counts
+BY_MEANING = 5.0
+BY_PLACES = 10.0
 MIN_RECORDS = 3  # below this a substance's own distribution is mostly noise
 
 
@@ -29,11 +31,28 @@ class Shrinkage:
 # only similar substances have been found so far.
 SHELF_SHRINKAGE = Shrinkage(strength=5, floor=0.02)
 FOOD_SHRINKAGE = Shrinkage(strength=10, floor=0.5)
+FAMILY_SHRINKAGE = Shrinkage(strength=10, floor=0.85)
+
+
+def known_foods(
+    prediction: Floats, position: int, substances: Substances, reported: Ints
+) -> Floats:
+    """The prediction, drawn towards the incidents of the substance's family and then its own."""
+    family = substances[position].family
+    relatives = [
+        at for at, each in enumerate(substances) if each.family == family and at != position
+    ]
+    prior = FAMILY_SHRINKAGE.apply(prediction, reported[relatives].sum(axis=0))
+    return FOOD_SHRINKAGE.apply(prior, reported[position])
 
 
 def neighbour_mixture(prediction: Floats, similarity: Floats, counts: Ints) -> Mixture:
-    """A prior around `prediction` whose components are the most similar recorded substances."""
-    candidates = np.flatnonzero(counts.sum(axis=1) >= MIN_RECORDS)
-    nearest = candidates[largest(similarity[candidates], COMPONENTS)]
-    weights = np.exp(NEARNESS * similarity[nearest])
-    return Mixture.around(prediction, shares(counts[nearest]), weights)
+    """A prior around `prediction`, made of recorded substances that are like this one.
+
+    They should be close in meaning (`similarity`) and be found where this one is predicted.
+    """
+    recorded = np.flatnonzero(counts.sum(axis=1) >= MIN_RECORDS)
+    profiles = shares(counts[recorded].astype(np.float32))
+    scores = BY_MEANING * similarity[recorded] + BY_PLACES * np.sqrt(profiles) @ np.sqrt(prediction)
+    nearest = largest(scores, COMPONENTS)
+    return Mixture.around(prediction, profiles[nearest], np.exp(scores[nearest]))

@@ -35,7 +35,7 @@ class PlaceModel:
     def best_sharpness(self, vectors: Floats, counts: Ints) -> float:
         """The sharpness with the least cross-entropy on substances that were held out."""
         blend, truth = replace(self, sharpness=1.0).predict(vectors), shares(counts)
-        candidates = np.arange(0.5, 2.5, 0.05)
+        candidates = np.arange(0.5, 3.5, 0.05)
         losses = [-(truth * np.log(shares(blend**power))).sum() for power in candidates]
         return round(float(candidates[np.argmin(losses)]), 2)
 

@@ -18,9 +18,9 @@ import numpy as np
 
 from core.arrays import Floats, Ints, shares, softmax
 
-CONCENTRATIONS = (4.0, 12.0, 36.0)  # how many finds the prior is worth
+CONCENTRATIONS = (3.0, 9.0, 27.0, 81.0)  # how many finds the prior is worth
 OWN_SHARE = 0.5  # of the prediction in each profile, so that no place is ruled out
-ABSENCE = 4.0  # a first absence lowers its place by about a third; no data here can tune this
+ABSENCE = 4.0  # a first absence lowers its place by about a quarter; no data here can tune this
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,7 +48,7 @@ subject = identified(query, stop=False) if query else None
 if subject and (placement := place_on_map(subject, models, layout)):
     mark = subject.name, placement
     nearest = [substance_link(models.substances[at].name) for at in placement.nearest[:5]]
-    st.markdown(f"**Nearest in meaning: {wording.listed(nearest)}.**")
+    st.markdown(f"**Most like it: {wording.listed(nearest)}.**")
     if placement.far:
         st.warning("This is far from everything here, so its place on the map means little.")
 

@@ -42,9 +42,7 @@ with st.expander("All the figures of this test"):
     st.markdown(table_markdown(table))
 if result.calibration:
     st.subheader("Can the probabilities be taken at face value?", anchor=False)
-    st.write(
-        "Each point gathers similar predictions. On the diagonal, they came true as often as stated."
-    )
+    st.write("Each point gathers similar predictions. On the diagonal, they came true as stated.")
     st.altair_chart(calibration_chart(result.calibration), width="content", alt="Calibration")
 if result.misses:
     st.subheader("The worst misses", anchor=False)

@@ -3,15 +3,20 @@ import streamlit as st
 from core.analysis import wording
 from dashboard.inputs import NEW_DYE, identified, named, substance_input
 from dashboard.session import analyst
+from dashboard.shelf_view import start_from_shelf
 from dashboard.substance_details import TABS
 from dashboard.substance_views import answer_table, heading, share_chart
 from dashboard.tables import download
 from dashboard.text import literal
+from dashboard.wikipedia_view import wikipedia_lead
 
 st.write("Which foods should we sample for this? Give a name, or describe something new.")
 examples = named("Sudan I", "melamine", "sildenafil", "E102", "sodium nitrite")
 query = substance_input({**examples, "a dye never seen before": NEW_DYE})
+if st.session_state.describing:
+    wikipedia_lead()
 if query is None:
+    start_from_shelf()
     st.stop()
 
 identified(query)

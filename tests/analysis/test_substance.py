@@ -8,7 +8,7 @@ from core.analysis.replay import replay, replayable
 from core.vocabulary.query import Query
 
 DYE = (
-    "Zorbite Scarlet[1] is a fat-soluble synthetic azo dye.[2][3] It is used to colour waxes, oils, "
+    "Zorbite Scarlet[1] is a fat-soluble azo dye.[2][3] It is used to colour waxes, oils, "
     "petrol and shoe polish a bright red, and is classed as a possible carcinogen."
 )
 CLUB = (
@@ -91,6 +91,19 @@ def test_tableware_is_kept_out_of_melamines_answer(analyst, models):
         == sum(each.incidents for each in past.years)
     )
     assert next(iter(past.origins)) == "China"
+
+
+def test_neighbours_share_a_use_and_not_just_a_spelling(analyst, models):
+    near = neighbours(analyst.identify("tartrazine"), "shelf", models, top=6)
+    assert "sunset yellow" in [each.substance.name for each in near]
+
+
+def test_a_shelf_has_likely_substances(analyst):
+    answer = analyst.shelf("canned tuna")
+    assert "tuna" in answer.ingredients[0].substance.name
+    assert "histamine" in [
+        each.substance.name for each in analyst.shelf("fish & seafood").hazards[:5]
+    ]
 
 
 def test_new_text_lands_among_its_neighbours(analyst, models):

@@ -30,6 +30,10 @@ def test_every_tab_draws_for_every_sort_of_substance(open_page, tab, name):
     assert not app.error
 
 
+def test_a_shelf_lists_its_substances(open_page):
+    assert "aflatoxins" in text_of(open_page("substance", shelf="herbs & spices"))
+
+
 def test_nonsense_gets_a_reason_and_no_chart(open_page):
     app = open_page("substance", substance="qwrtzp xkcdvb")
     assert app.info

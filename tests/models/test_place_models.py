@@ -30,7 +30,7 @@ def test_it_learns_and_is_seeded(kind):
 
 
 def test_calibration_undoes_the_flattened_targets():
-    assert 1.6 < PlaceModel.fit(EXAMPLES, Run()).best_sharpness(VECTORS[200:], COUNTS[200:]) < 2.5
+    assert 2.3 < PlaceModel.fit(EXAMPLES, Run()).best_sharpness(VECTORS[200:], COUNTS[200:]) < 3.4
 
 
 def test_saving_keeps_the_predictions(tmp_path):

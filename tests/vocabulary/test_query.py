@@ -20,7 +20,7 @@ LEAD = "Zorbite is a red dye that is used to colour waxes and polishes."
         ),
         ("benzo[a]pyrene and dibenz[a,h]anthracene", "benzo[a]pyrene and dibenz[a,h]anthracene"),
         (
-            f"Jump to content\nMain menu\nFrom Wikipedia, the free encyclopedia\nCAS Number\t1-2-3\n{LEAD}",
+            f"Menu\nFrom Wikipedia, the free encyclopedia\nCAS Number\t1-2-3\n{LEAD}",
             LEAD,
         ),
         (f"For the band of the same name, see Zorbite (band).\n{LEAD}", LEAD),

@@ -1,0 +1,76 @@
+"""On the Substance page: start from a shelf instead."""
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis import wording
+from core.analysis.wording import counted, percent
+from core.vocabulary.shelves import SHELVES
+from dashboard.charts import Bar, bar_chart
+from dashboard.session import analyst
+from dashboard.substance_views import TOP
+from dashboard.tables import download
+from dashboard.text import substance_link
+
+
+def start_from_shelf() -> None:
+    shelf = st.selectbox(
+        "Or start from a shelf, and see its likely substances",
+        sorted(each.name for each in SHELVES),
+        index=None,
+        key="shelf",
+        bind="query-params",
+        placeholder="Choose a shelf",
+    )
+    if shelf is None:
+        return
+    answer = analyst().shelf(shelf)
+    left, right = st.columns(2)
+    ingredients, hazards = answer.ingredients[:TOP], answer.hazards[:TOP]
+
+    leaders = wording.listed([substance_link(each.substance.name) for each in ingredients[:3]])
+    left.markdown(f"**Declared: most characteristic are {leaders}.**")
+    bars = [
+        Bar(each.substance.name, "Declared", each.declared, f"{each.declared:,}")
+        for each in ingredients
+    ]
+    left.altair_chart(
+        bar_chart(bars, "Products on this shelf that list it", "~s"), alt="Ingredients"
+    )
+
+    if hazards:
+        leaders = wording.listed([substance_link(each.substance.name) for each in hazards[:3]])
+        right.markdown(f"**Predicted: the likeliest hazards are {leaders}.**")
+        total = sum(each.reported for each in answer.hazards)
+        bars = []
+        for each in hazards:
+            name = each.substance.name
+            bars.append(Bar(name, "Predicted", each.probability, percent(each.probability)))
+            if total:
+                bars.append(
+                    Bar(name, "Reported", each.reported / total, counted(each.reported, "incident"))
+                )
+        right.altair_chart(
+            bar_chart(bars, "Share of the hazards reported in its foods"), alt="Hazards"
+        )
+        st.caption(f"Incidents up to {analyst().models.cutoff}. {wording.CAUTION}")
+    else:
+        right.info(
+            "Incidents in these products are counted under other shelves. Try the Food page."
+        )
+
+    rows = [
+        *(
+            {"substance": each.substance.name, "declared": each.declared}
+            for each in answer.ingredients
+        ),
+        *(
+            {
+                "substance": each.substance.name,
+                "predicted share": each.probability,
+                "reported": each.reported,
+            }
+            for each in answer.hazards
+        ),
+    ]
+    download(pd.DataFrame(rows).round(5).convert_dtypes(), "shelf")
