@@ -97,10 +97,19 @@ def _rate(screening: Screening, row: ReadRow, hazard: str, line: PlanLine | None
             ]
         if rating != standing or (rating != _COMPUTED and reason):
             value = "" if rating == _COMPUTED else rating
-            found.append(replace(own, value=value, computed=line.computed if line else ""))
+            found.append(replace(own, value=value, computed=_computed(line, levels)))
         return found
 
     save(screening, taken)
+
+
+def _computed(line: PlanLine | None, levels: dict[Topic, int]) -> str:
+    """The rating that an override replaces, given the levels saved along with it."""
+    if not line:
+        return ""
+    severity = levels.get("severity", line.severity)
+    detectability = levels.get("detectability", line.detectability)
+    return replace(line, severity=severity, detectability=detectability).computed
 
 
 def rows(screening: Screening) -> None:
