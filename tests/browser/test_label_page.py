@@ -13,3 +13,12 @@ def test_find_and_remove_what_does_not_belong(page):
     expect(page.get_by_text("no ingredient is odd enough to flag")).to_be_visible()
     page.reload()
     expect(page.get_by_text("With your changes")).to_be_visible()
+
+
+def test_substitutes_within_a_label(page):
+    page.goto("/substitutes")
+    page.get_by_role("button", name="palm oil").click()
+    label = page.get_by_role("textbox", name="Within this label")
+    label.fill("potatoes, palm oil, salt")
+    label.press("Enter")
+    expect(page.get_by_text("the closest to palm oil in this label").first).to_be_visible()
