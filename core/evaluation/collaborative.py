@@ -145,9 +145,9 @@ def _table(title: str, counts: Ints, paper: list[Row], seed: int) -> Table:
 
     ours = on_counts(fit_counts)
     rows = [
-        *paper,
         ranking("Popularity", "baseline", map(_popularity, folds)),
         ranking("The implicit library's ALS", "baseline", on_counts(implicit_factors)),
+        *paper,
         _row(_PAPER.name, "reproduction", folds, (_with_negatives(each, seed) for each in folds)),
         ranking("Our ALS on counts", "variant", ours),
         ranking(_BEST, "ours", map(_with_popularity, folds, ours)),
