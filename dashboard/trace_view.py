@@ -1,7 +1,8 @@
 """The Trace tab: from a hazard, through foods and ingredients, to the shelves that use them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from textwrap import shorten
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -15,7 +16,8 @@ from dashboard.session import analyst
 from dashboard.tables import download
 from dashboard.text import link, literal
 
-FOODS_DRAWN, FORMS_DRAWN, SHELVES_DRAWN = 4, 2, 4  # the last two for each food
+FOODS_DRAWN, SHELVES_DRAWN = 4, 4  # the latter for each food
+SMALLEST = 0.1  # beside a food's leading ingredient or shelf, the least that gets its own band
 Node = tuple[int, str]  # its column and its name
 
 
@@ -46,8 +48,8 @@ def trace(answer: SubstanceAnswer, view: View) -> None:
         st.plotly_chart(flow_figure(hazard.name, drawn), config={"displayModeBar": False})
         st.table(pd.DataFrame(map(_summary, drawn)), border="horizontal", hide_index=True)
     st.caption(
-        "Orange is reported, up to "
-        f"{answer.cutoff}; green is declared, and its width counts products. This shows where a "
+        f"Orange is reported, up to {answer.cutoff}, and widths follow incidents. Green is "
+        "declared, with the products on each food's leading shelves. This shows where a "
         "contaminated lot could travel, not that any of these products is affected: processing "
         "removes some hazards, and a label does not give an origin."
     )
@@ -55,29 +57,33 @@ def trace(answer: SubstanceAnswer, view: View) -> None:
 
 
 def flow_figure(hazard: str, routes: Sequence[Route]) -> go.Figure:
-    """Only the leading shelves are drawn, since the rest would be wider than all of them."""
-    flows: Counter[tuple[Node, Node]] = Counter()
+    """A food is as wide as its incidents, and divides as its products do on its leading shelves."""
+    flows: defaultdict[tuple[Node, Node], float] = defaultdict(float)
     labels = {(0, hazard): hazard}
+    products: Counter[Node] = Counter()
     for route in routes:
         food = 1, route.food.name
         labels[food] = f"{route.food.name}: {counted(route.reported, 'incident')}"
-        for at, use in enumerate(route.uses):
-            form = 2, use.ingredient.name if at < FORMS_DRAWN else f"other forms of {food[1]}"
-            for shelf in list(route.shelves)[:SHELVES_DRAWN]:
-                products = use.shelves.get(shelf, 0)
+        leading = list(route.shelves.items())[:SHELVES_DRAWN]
+        shelves = {name: count for name, count in leading if count >= SMALLEST * leading[0][1]}
+        products.update({(3, name): count for name, count in shelves.items()})
+        listings = sum(use.shelves.get(shelf, 0) for use in route.uses for shelf in shelves)
+        for use in route.uses:
+            named = use.products >= SMALLEST * route.uses[0].products
+            form = 2, use.ingredient.name if named else f"other forms of {route.food.name}"
+            labels[form] = form[1]
+            for shelf in filter(use.shelves.__contains__, shelves):
                 for step in ((0, hazard), food), (food, form), (form, (3, shelf)):
-                    flows[step] += products
-    flows = +flows
-    widths: Counter[Node] = Counter()
-    for (_, target), products in flows.items():
-        widths[target] += products
-    nodes = [(0, hazard), *widths]
+                    flows[step] += route.reported * use.shelves[shelf] / listings
+    for shelf_node, count in products.items():
+        labels[shelf_node] = f"{shorten(shelf_node[1], 26, placeholder='…')}: {count:,}"
+    nodes = list(dict.fromkeys(node for step in flows for node in step))
     colours = [COLOURS["Reported" if column < 2 else "Declared"] for column, _ in nodes]
     sankey = go.Sankey(
         node={
-            "label": [labels.get(node, f"{node[1]}: {widths[node]:,}") for node in nodes],
+            "label": [labels[node] for node in nodes],
             "color": colours,
-            "pad": 14,
+            "pad": 18,
             "thickness": 12,
             "line": {"width": 0},
             "hoverinfo": "none",
@@ -87,13 +93,13 @@ def flow_figure(hazard: str, routes: Sequence[Route]) -> go.Figure:
             "target": [nodes.index(target) for _, target in flows],
             "value": list(flows.values()),
             "color": [_faint(colours[nodes.index(target)]) for _, target in flows],
-            "hovertemplate": "%{value:,d} listings on labels<extra></extra>",
+            "hoverinfo": "none",
         },
         textfont={"size": 13, "color": ink(), "shadow": "none"},
     )
     rows = max(Counter(column for column, _ in nodes).values())
     margin = dict.fromkeys("lrtb", 12)
-    return go.Figure(sankey, {"height": 160 + 30 * rows, "margin": margin})
+    return go.Figure(sankey, {"height": 200 + 30 * rows, "margin": margin})
 
 
 def trace_table(hazard: str, routes: Sequence[Route]) -> pd.DataFrame:

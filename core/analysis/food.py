@@ -129,7 +129,7 @@ def rising_years(models: Checkpoints) -> tuple[int, int]:
 @lru_cache(maxsize=2)  # an import gives new `models`, never changed ones
 def _prepare(models: Checkpoints) -> _Prepared:
     model = models.model(HazardModel.load)
-    imported = KeyedCounts.of(models.imported)
+    imported = KeyedCounts.of(models.imported, as_food_too=True)
     evidence = Evidence(model.basis, models.records.reports, models.meaning, imported)
     families = np.unique(
         [each.family or each.id for each in models.substances], return_inverse=True

@@ -10,6 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from core.analysis.food_answer import Reading
+from core.analysis.origins import read_origins
 from core.arrays import Floats
 from core.errors import InputError
 from core.models.encoder import Encoder
@@ -18,7 +19,6 @@ from core.models.hazard_evidence import Evidence, food_in
 from core.models.hazard_kinds import KINDS
 from core.models.records import Imported, Records
 from core.models.topic_gate import REASONS, Kind, TopicGate
-from core.vocabulary.countries import countries
 from core.vocabulary.foods import FOODS, Food, is_specific, resolve_food
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.substances import Substance, Substances
@@ -71,18 +71,16 @@ def resolve_origin(origin: str | None) -> str | None:
     origin = plain(origin or "", "origin", MAX_NAME)
     if not origin:
         return None
-    found = countries(origin)
-    if len(found) > 1:
-        raise InputError(f"“{origin}” names {len(found)} countries: give one origin at a time.")
+    read = read_origins(origin)
+    found = read.countries if read.whole else ()
+    if len(read.countries) > 1:
+        raise InputError(f"“{origin}” names several countries: give one origin at a time.")
     if not found:
-        near = _nearest(origin, _names("countries.csv", "country", "other_names"), 0.6)
+        spellings = _names("countries.csv", "country", "other_names")
+        near = list(read.countries) or _nearest(origin, spellings, 0.6)
         hint = "; did you mean " + " or ".join(near[:3]) + "?" if near else "."
         raise InputError(f"No country is called “{origin}”{hint}")
     return found[0]
-
-
-def country_names() -> list[str]:
-    return sorted(set(_names("countries.csv", "country", "other_names").values()))
 
 
 def understand(

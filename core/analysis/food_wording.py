@@ -8,6 +8,7 @@ from core.vocabulary.foods import Food
 
 FEW = 10  # notifications: below this the prediction is mostly borrowed
 UNKNOWN_FOOD = "foodrisk does not know this food, so check that the foods it leans on are like it."
+TIME_SPANS = "Reported covers all years; predicted looks ahead, so old waves count for little."
 NO_FRAUD = "No fraud is on record for this food. That does not mean there is none."
 
 

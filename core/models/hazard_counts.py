@@ -72,14 +72,19 @@ class KeyedCounts:
     counts: Ints
 
     @classmethod
-    def of(cls, incidents: Iterable[Imported]) -> Self:
+    def of(cls, incidents: Iterable[Imported], *, as_food_too: bool = False) -> Self:
+        """`as_food_too` also counts each under the words of its food's name.
+
+        A team's own table may use one wording throughout, such as a product code, and its
+        incidents would otherwise weigh little when the food is asked for by name.
+        """
         tally: Counter[tuple[int, int, int]] = Counter()
         for incident in incidents:
             if not incident.substances:
                 continue
             year = year_index(incident.date.year)
             columns = (0, *(substance + 1 for substance in incident.substances))
-            keys = hashed(_keys(incident)).tolist()
+            keys = hashed(_keys(incident, as_food_too)).tolist()
             tally.update((key, column, year) for key in keys for column in columns)
             # The records already count substances by food; only the notifications are missing.
             tally[int(hashed([food_key(incident.food)])[0]), 0, year] += 1
@@ -132,13 +137,15 @@ def year_index(year: int | Ints) -> Ints:
     return np.clip(np.subtract(year, EPOCH), 0, 255)
 
 
-def _keys(incident: Imported) -> list[str]:
-    stems = product_words(incident.product)
-    keys = word_keys(stems) + pair_keys(stems) + stem_keys(stems)
+def _keys(incident: Imported, as_food_too: bool) -> set[str]:
+    keys = []
+    for wording in [incident.product] + [FOODS[incident.food].name] * as_food_too:
+        stems = product_words(wording)
+        keys += word_keys(stems) + pair_keys(stems) + stem_keys(stems)
     for origin in incident.origins:
         keys += (
             origin_key(origin),
             category_key(incident.category, origin),
             food_key(incident.food, origin),
         )
-    return keys
+    return set(keys)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.analysis import food_wording, wording
 from core.analysis.food import answer_food
-from core.analysis.food_reading import country_names
+from core.analysis.origins import COUNTRIES
 from core.models.hazard_kinds import KINDS
 from core.vocabulary.foods import FOODS, is_specific
 from dashboard.food_views import TABS, answer_table, hazard_chart
@@ -48,7 +48,7 @@ name = left.selectbox(
 )
 origin = middle.selectbox(
     "Origin",
-    country_names(),
+    COUNTRIES,
     index=None,
     key="origin",
     bind="query-params",
@@ -84,7 +84,7 @@ if not hazards:
     st.stop()
 st.markdown(f"**{literal(food_wording.headline(hazards))}**")
 hazard_chart(answer, hazards)
-st.caption(wording.CAUTION)
+st.caption(f"{food_wording.TIME_SPANS * bool(answer.incidents)} {wording.CAUTION}")
 
 for tab, show in zip(
     st.tabs(list(TABS), key="food-details", on_change="rerun"), TABS.values(), strict=True

@@ -88,6 +88,7 @@ def test_origin_changes_the_prediction(models):
     [
         ("rice", "Indai", "did you mean India"),
         ("rice", "India, Pakistan", "one origin at a time"),
+        ("rice", "New Mexico", "No country is called"),
         (" ", None, "Give a food"),
         ("rice " * 100, None, "limit"),
     ],

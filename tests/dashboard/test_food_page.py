@@ -16,7 +16,7 @@ def test_an_example_fills_in_food_and_origin(open_page):
     assert "ethylene oxide" in text(app)
 
 
-@pytest.mark.parametrize("food", ["turmeric", "lionfish"])
+@pytest.mark.parametrize("food", ["turmeric", "tonka bean"])
 def test_every_tab_draws(open_page, food):
     app = open_page("food", food=food, origin="India")
     for tab in TABS:
@@ -49,4 +49,10 @@ def test_what_flows_into_a_node_flows_out(models):
             sum(value for end, value in zip(ends, link.value, strict=True) if end == node)
             for ends in (link.target, link.source)
         )
-        assert into == out
+        assert into == pytest.approx(out)
+
+
+def test_a_new_food_is_marked_as_predicted_only(open_page):
+    app = open_page("food", food="lionfish")
+    assert "does not know this food" in app.warning[0].value
+    assert "every figure is predicted" in text(app)
