@@ -7,11 +7,13 @@ import streamlit as st
 
 from core.analysis import label_wording, wording
 from core.analysis.label import LabelAnswer
+from core.analysis.trace import hazards_of_ingredient
 from core.vocabulary.label_parser import Ingredient
 from core.vocabulary.substances import Substance
 from dashboard.charts import Bar, bar_chart
 from dashboard.session import analyst
-from dashboard.text import literal, substance_link
+from dashboard.tables import linked_table
+from dashboard.text import food_link, literal, substance_link
 
 SHELVES_SHOWN = 5
 MOST_SUGGESTED = 20  # unrecognised items; each costs a search of the vocabulary
@@ -127,3 +129,26 @@ def answer_table(answer: LabelAnswer) -> pd.DataFrame:
         *(("predicted shelf", each.name, each.probability, "") for each in answer.shelves),
     ]
     return pd.DataFrame(rows, columns=["What", "Name", "Value", "Remark"])
+
+
+def hazards(answer: LabelAnswer) -> None:
+    models = analyst().models
+    rows = [
+        {
+            "Ingredient": substance.name,
+            "A form of": food_link(found.food.name),
+            "Likeliest hazards, with notifications reported": " · ".join(
+                f"{substance_link(each.substance.name)} ({each.reported:,})"
+                for each in found.hazards
+            ),
+        }
+        for substance in answer.label.substances()
+        if (found := hazards_of_ingredient(substance, models, top=3)) and found.hazards
+    ]
+    st.subheader("Hazards of its ingredients", anchor=False)
+    if rows:
+        linked_table(pd.DataFrame(rows), "Ingredient")
+    st.caption(
+        f"Notifications up to {models.cutoff} are about the food, not this product. An ingredient "
+        "that is not listed here has no record as a food, which does not mean safe."
+    )

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 from core import paths
 from core.analysis.identify import Subject, identify, identify_all, identity
+from core.analysis.label import LabelAnswer, answer_label
 from core.analysis.shelf import ShelfAnswer, answer_shelf
 from core.analysis.substance import SubstanceAnswer, answer_substance
 from core.analysis.substitutes import SubstitutesAnswer, find_substitutes
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import SentenceEncoder
+from core.vocabulary.label_parser import Label
 from core.vocabulary.places import Place, resolve_place
 from core.vocabulary.query import Query
 from core.workspace.database import Database
@@ -21,6 +23,7 @@ from core.workspace.incidents import Incidents
 from core.workspace.observations import Observations
 
 if TYPE_CHECKING:
+    from core.analysis.food_answer import FoodAnswer
     from core.analysis.importing import Importer
 
 BATCH = 512
@@ -89,6 +92,16 @@ class Analyst:
         self.observations.record(stored, place, present=present)
         return self.substance(query)
 
+    def food(self, name: str, origin: str | None = None) -> "FoodAnswer":
+        """The hazards to test a food for."""
+        from core.analysis.food import answer_food  # a substance's answer need not wait for it
+
+        return answer_food(name, origin, self.models, self.encoder)
+
+    def label(self, statement: str | Label) -> LabelAnswer:
+        """An ingredient statement's shelf, its plausibility and what does not belong."""
+        return answer_label(statement, self.models)
+
     def shelf(self, name: str) -> ShelfAnswer:
         """The ingredients and hazards that are likely on a shelf."""
         return answer_shelf(name, self.models)
@@ -101,8 +114,9 @@ class Analyst:
         shelf: str | None = None,
         kind: str | None = None,
         variants: bool = False,
+        label: str | None = None,
     ) -> SubstitutesAnswer:
-        """Ingredients that are used and described alike, best first."""
+        """Ingredients that are used and described alike, best first, or best for a label."""
         models = self.models
         return find_substitutes(
             identify(_checked(query), models, self.encoder),
@@ -111,6 +125,7 @@ class Analyst:
             shelf=shelf,
             kind=kind,
             variants=variants,
+            label=label,
         )
 
     def _observed(self, models: Checkpoints) -> dict[tuple[str, str], list[Query]]:

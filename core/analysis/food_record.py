@@ -98,7 +98,7 @@ def food_history(
         years = Counter(dict(enumerate(by_year.astype(int).tolist(), EPOCH)))
         origins = Counter(food_record(food, models, evidence).origins)
     return FoodHistory(
-        tuple(YearCount(year, "RASFF", count) for year, count in sorted((+years).items())),
+        tuple(YearCount(year, "notifications", count) for year, count in sorted((+years).items())),
         dict((+origins).most_common()),
     )
 

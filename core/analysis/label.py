@@ -117,7 +117,8 @@ def refusal(label: Label, models: Checkpoints) -> str | None:
 def modelled(label: Label, models: Checkpoints) -> list[int]:
     """The positions of the label's substances that the label model has learnt."""
     listed = models.model(LabelModel.load).fit.listed
-    return [at for at in _positions(label, models) if listed[at] and not _is_hazard(at, models)]
+    shipped = (at for at in _positions(label, models) if at < len(listed))  # not imported hazards
+    return [at for at in shipped if listed[at] and not _is_hazard(at, models)]
 
 
 def _is_hazard(at: int, models: Checkpoints) -> bool:

@@ -2,17 +2,20 @@
 
 import argparse
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 
 from core.analysis import label_wording, wording
 from core.analysis.analyst import Analyst
 from core.analysis.label import Fit, LabelAnswer, Share, answer_label, answer_labels, read_label
 from core.analysis.label_edits import edit_label
+from core.analysis.trace import hazards_of_ingredient
 from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.errors import InputError
+from core.models.checkpoints import Checkpoints
 from core.sources.tables import read_table
 from core.vocabulary.label_parser import Ingredient, Label
+from core.vocabulary.substances import Substance
 
 
 def register(commands: Commands) -> None:
@@ -40,11 +43,10 @@ def _run(options: argparse.Namespace) -> None:
 
     def show(answer: LabelAnswer) -> None:
         if options.json:
-            console.print_json(_json(answer, options.top, version))
+            console.print_json(_json(answer, options.top, models))
         else:
             _print(answer, options.top)
 
-    version = models.manifest.version
     if options.batch:
         rows, answer_all = (
             read_table(options.batch, ["text"]),
@@ -55,7 +57,7 @@ def _run(options: argparse.Namespace) -> None:
         show(answer_label(read({"text": options.text}), models))
 
 
-def _json(answer: LabelAnswer, top: int, version: str) -> Json:
+def _json(answer: LabelAnswer, top: int, models: Checkpoints) -> Json:
     return {
         "status": answer.status,
         "reason": answer.reason,
@@ -69,7 +71,10 @@ def _json(answer: LabelAnswer, top: int, version: str) -> Json:
             {**_fit_json(each), "reason": label_wording.why(each)} for each in answer.unexpected
         ],
         "fits": [_fit_json(each) for each in answer.fits],
-        "model_version": version,
+        "hazards": [
+            found for each in answer.label.substances() if (found := _hazards_json(each, models))
+        ],
+        "model_version": models.manifest.version,
     }
 
 
@@ -82,6 +87,18 @@ def _ingredient_json(ingredient: Ingredient) -> Json:
         "percent": ingredient.percent,
         "parts": [_ingredient_json(part) for part in ingredient.parts],
     }
+
+
+@cache  # a batch repeats its ingredients
+def _hazards_json(ingredient: Substance, models: Checkpoints) -> Json | None:
+    found = hazards_of_ingredient(ingredient, models, top=3)
+    if not found or not found.hazards:
+        return None
+    hazards = [
+        {"id": each.substance.id, "name": each.substance.name, "reported": each.reported}
+        for each in found.hazards
+    ]
+    return {"ingredient": ingredient.id, "food": found.food.id, "hazards": hazards}
 
 
 def _share_json(share: Share) -> Json:

@@ -6,11 +6,10 @@ from functools import partial
 
 from core.analysis.analyst import Analyst
 from core.analysis.label_wording import times
-from core.analysis.substitutes import SubstitutesAnswer, find_substitutes
+from core.analysis.substitutes import SubstitutesAnswer
 from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.cli.substance import print_subject, subject_json
-from core.vocabulary.query import Query
 
 
 def register(commands: Commands) -> None:
@@ -26,19 +25,14 @@ def register(commands: Commands) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    analyst = Analyst()
-
-    def ask(query: Query) -> SubstitutesAnswer:
-        return find_substitutes(
-            analyst.identify(query),
-            analyst.models,
-            candidates=options.among,
-            shelf=options.shelf,
-            kind=options.kind,
-            variants=options.variants,
-            label=options.label,
-        )
-
+    ask = partial(
+        Analyst().substitutes,
+        candidates=options.among,
+        shelf=options.shelf,
+        kind=options.kind,
+        variants=options.variants,
+        label=options.label,
+    )
     show = partial(_show, options)
     if options.batch:
         rows, answer_all = console.query_rows(options), partial(map, ask)

@@ -1,6 +1,6 @@
-"""The 2:1 splits of substances on which every substance -> places model is scored."""
+"""The splits on which every substance -> places model is scored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -56,3 +56,14 @@ def split_ingredients(work: Work, *, grouped: bool) -> IngredientSplit:
     return IngredientSplit(
         common[~hidden[common]], common[hidden[common]], hidden, work.records.declared
     )
+
+
+def in_years(work: Work, first: int, last: int) -> Work:
+    """The same work, as if only these years' incidents had been reported."""
+    reports = work.records.reports
+    kept = (reports["year"] >= first) & (reports["year"] <= last)
+    period = replace(work)
+    vars(period)["records"] = replace(
+        work.records, reports={name: column[kept] for name, column in reports.items()}
+    )
+    return period

@@ -1,11 +1,9 @@
 """Substance -> foods and RASFF categories: for a new hazard, and for a known one's future."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from core.arrays import Floats, Ints, shares
-from core.evaluation.ingredient_split import hidden_substances
+from core.evaluation.ingredient_split import hidden_substances, in_years
 from core.evaluation.metrics import average_precision, calibration, cross_entropy, mean_score
 from core.evaluation.place_scores import (
     calibration_table,
@@ -16,7 +14,6 @@ from core.evaluation.place_scores import (
 from core.evaluation.results import Result, Role, Row, Table, Target
 from core.models.forecast import Shrinkage, known_foods
 from core.models.place_model import PlaceModel
-from core.models.records import Records
 from core.training.place_models import fit_place_model
 from core.training.work import Work
 from core.vocabulary.foods import FOODS
@@ -88,12 +85,8 @@ def _new_hazards(work: Work, *, grouped: bool) -> tuple[Table, PlaceModel, Ints]
 
 def known_hazards(work: Work) -> Table:
     """Is a known hazard's future better told by its own record, the model, or both?"""
-    past, later = (
-        _between(work.records, 0, LAST_TAUGHT_YEAR),
-        _between(work.records, LAST_TAUGHT_YEAR, 9999),
-    )
-    earlier = replace(work)
-    vars(earlier)["records"] = past
+    earlier = in_years(work, 0, LAST_TAUGHT_YEAR)
+    past, later = earlier.records, in_years(work, LAST_TAUGHT_YEAR + 1, 9999).records
     no_rare = np.zeros(len(work.rare_names), dtype=bool)
     model = fit_place_model(earlier, "food", past.incidents > 0, no_rare)
     test = np.flatnonzero((past.incidents > 0) & (later.incidents > 0))
@@ -129,10 +122,3 @@ def known_hazards(work: Work) -> Table:
         "learned from the earlier incidents and scored on the later. Lower cross-entropy is better."
     )
     return Table("A known hazard's later incidents", rows, note)
-
-
-def _between(records: Records, after: int, until: int) -> Records:
-    kept = (records.reports["year"] > after) & (records.reports["year"] <= until)
-    return replace(
-        records, reports={name: column[kept] for name, column in records.reports.items()}
-    )

@@ -150,7 +150,7 @@ STEPS = {
     "foods": Step(partial(_places, "food"), ("records", "texts"), ships=ALL),
     "replay": Step(_replay, ("records", "texts"), ships=ALL),
     "gate": Step(_gate, reads=("knowledge",), ships=ALL),
-    "label-model": Step(train_label_model, ("labels", "texts", "embeddings"), ships=ALL),
+    "label-model": Step(train_label_model, ("labels", "texts"), ships=ALL),
     "hazard-model": Step(train_hazard_model, ("records", "texts"), ("incidents",), ALL),
     "trace": Step(train_trace, ("records",), ships=ALL),
     "methods": Step(count_methods, ("vocabulary",), ships=ALL),

@@ -1,7 +1,6 @@
 import streamlit as st
 
 from core.analysis import label_wording
-from core.analysis.label import answer_label
 from core.analysis.label_edits import edit_label
 from core.errors import InputError
 from dashboard import label_views
@@ -48,7 +47,7 @@ if not text.strip():
     st.stop()
 
 models = analyst().models
-answer = pasted = answer_label(text, models)
+answer = pasted = analyst().label(text)
 if pasted.reason:
     st.info(pasted.reason, title="No answer", icon=":material/block:")
     label_views.tree(pasted)
@@ -65,7 +64,7 @@ with reading:
     if remove or add:
         try:
             edited = edit_label(pasted.label, models.substances, remove=remove, add=add)
-            answer = answer_label(edited, models)
+            answer = analyst().label(edited)
         except InputError as error:
             st.error(literal(f"{error} The label is shown as pasted."))
     if remove:
@@ -92,3 +91,5 @@ with findings:
         st.caption("How likely each is beside the others, compared with labels in general.")
         linked_table(label_views.fit_table(answer))
     download(label_views.answer_table(answer), "label")
+
+label_views.hazards(answer)

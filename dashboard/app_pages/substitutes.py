@@ -3,7 +3,6 @@ import streamlit as st
 
 from core.analysis import wording
 from core.analysis.label_wording import times
-from core.analysis.substitutes import find_substitutes
 from core.vocabulary.shelves import SHELVES
 from dashboard.charts import Bar, bar_chart
 from dashboard.inputs import identified, named, several_substances, substance_input
@@ -36,9 +35,8 @@ label = st.text_input(
     placeholder="Paste the product's ingredient statement, and replacements that suit it rise",
 )
 
-answer = find_substitutes(
-    subject,
-    analyst().models,
+answer = analyst().substitutes(
+    query,
     candidates=candidates,
     shelf=shelf,
     kind=kind,

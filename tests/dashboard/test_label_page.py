@@ -45,3 +45,9 @@ def test_an_unknown_addition_keeps_the_answer(open_page):
     app = open_page("label", label=ODD, add="zorblax")
     assert "No substance is called" in app.error[0].value
     assert app.get("vega_lite_chart")
+
+
+def test_ingredients_list_their_hazards(open_page):
+    app = open_page("label", label="wheat flour, sesame seeds, salt")
+    (sesame,) = (row for row in app.table[-1].value.to_numpy() if "sesame" in row[0])
+    assert "Salmonella" in sesame[2]
