@@ -71,7 +71,7 @@ def flow_figure(hazard: str, routes: Sequence[Route]) -> go.Figure:
         for use in route.uses:
             named = use.products >= SMALLEST * route.uses[0].products
             form = 2, use.ingredient.name if named else f"other forms of {route.food.name}"
-            labels[form] = form[1]
+            labels[form] = shorten(form[1], 22, placeholder="…") if named else "other forms"
             for shelf in filter(use.shelves.__contains__, shelves):
                 for step in ((0, hazard), food), (food, form), (form, (3, shelf)):
                     flows[step] += route.reported * use.shelves[shelf] / listings

@@ -119,7 +119,7 @@ def rising_pairs(reports: Columns, families: Ints) -> set[tuple[int, int]]:
     """
     first, recent = rising_periods(reports)
     period = (reports["year"] >= first).astype(int) + (reports["year"] >= recent)
-    _, before, after = np.bincount(period, reports["count"], minlength=3)
+    _, before, after = np.bincount(period, reports["count"], minlength=3).tolist()
     if not before or first >= recent:
         return set()
 
@@ -137,7 +137,7 @@ def rising_pairs(reports: Columns, families: Ints) -> set[tuple[int, int]]:
     for at in np.flatnonzero(grown(counts) & (counts[:, 1] >= FEWEST_RISING)):
         chances[at] = _at_least(int(counts[at, 1]), int(counts[at].sum()), after / (before + after))
     ordered = np.sort(chances)
-    tested = np.count_nonzero(counts.sum(axis=1) >= FEWEST_RISING)
+    tested = int(np.count_nonzero(counts.sum(axis=1) >= FEWEST_RISING))
     limits = FALSE_DISCOVERIES * np.arange(1, len(ordered) + 1) / max(tested, 1)
     passing = ordered[(ordered <= limits) & (ordered < 1)]
     family_rows, family_counts = counted(families[reports["substance"]])

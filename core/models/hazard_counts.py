@@ -82,7 +82,7 @@ class KeyedCounts:
         for incident in incidents:
             if not incident.substances:
                 continue
-            year = year_index(incident.date.year)
+            year = int(year_index(incident.date.year))
             columns = (0, *(substance + 1 for substance in incident.substances))
             keys = hashed(_keys(incident, as_food_too)).tolist()
             tally.update((key, column, year) for key in keys for column in columns)
@@ -90,7 +90,8 @@ class KeyedCounts:
             tally[int(hashed([food_key(incident.food)])[0]), 0, year] += 1
         entries = np.array(list(tally), dtype=np.int64).reshape(-1, 3)
         order = np.lexsort(entries.T[::-1])
-        return cls._packed(*entries[order].T, np.array(list(tally.values()), dtype=int)[order])
+        counts = np.array(list(tally.values()), dtype=int)[order]
+        return cls._packed(entries[order, 0], entries[order, 1], entries[order, 2], counts)
 
     @classmethod
     def _packed(cls, keys: Ints, columns: Ints, years: Ints, counts: Ints) -> Self:

@@ -96,7 +96,8 @@ class Evidence:
     def totals(self, keys: Sequence[str], weights: Floats) -> Floats:
         """Notifications under each key, for each row of weights by year."""
         place = np.minimum(self._place, 1)
-        return sum(t.weighed(keyed.hashed(keys), weights, place) for t in self._tables)[..., 0]
+        shipped, imported = (t.weighed(keyed.hashed(keys), weights, place) for t in self._tables)
+        return (shipped + imported)[..., 0]
 
     def knows(self, keys: Sequence[str]) -> list[bool]:
         shipped, imported = (table.has(keyed.hashed(keys)) for table in self._tables)
@@ -160,7 +161,7 @@ class Evidence:
         shared = factors.T @ factors + PENALTY * np.eye(factors.shape[1])
         for food in {product.food for product in products} - {None}:
             seen = np.flatnonzero(self.counts[food])
-            weights = count_weights(self.counts[food, seen], TRUST)
+            weights = count_weights(self.counts[food, seen].astype(int), TRUST)
             normal = shared + (factors[seen].T * (weights - 1)) @ factors[seen]
             solved = np.linalg.solve(normal, weights @ factors[seen]).astype(np.float32)
             scores[[product.food == food for product in products]] = factors @ solved

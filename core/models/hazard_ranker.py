@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 BATCH = 64  # products whose features are in memory at once
 WIDTHS = (32, 16)
 BASE_LOGIT = -10.0  # most hazards are very unlikely in any one food
+_PROFILE = ("food", "similar", "words", "pairs")  # the sides that describe the product itself
 _FLOOR = 1e-4
 _FILES = ("hazard_counts", "hazard_basis", "hazard_ranker")
 
@@ -33,7 +34,7 @@ class Features:
 
 
 def features(evidence: Evidence, products: Sequence[Product], sides: dict[str, Side]) -> Features:
-    profile = sum(sides[name].shares[-1] for name in ("food", "similar", "words", "pairs")) / 4
+    profile = np.mean([sides[name].shares[-1] for name in _PROFILE], axis=0)
     of_kind = evidence.of_kind
 
     def kind_total(values: Floats) -> Floats:

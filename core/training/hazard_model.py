@@ -122,7 +122,7 @@ class Past:
         """Half of the year's notifications are asked with their origin and half without."""
         random = np.random.default_rng([self.work.run.seed, year])
         evidence, notifications = self.evidence(year), self.of_year(year)
-        products = self.products(notifications, random.random(len(notifications)) < 0.5)
+        products = self.products(notifications, (random.random(len(notifications)) < 0.5).tolist())
         return _joined(
             [
                 _sampled(
