@@ -67,11 +67,13 @@ def _race(ours: list[Trial], theirs: list[Trial]) -> None:
     print("| Method | Seconds | Quality |\n| --- | --- | --- |")
     for trial in ours + theirs:
         print(f"| {trial.setting} | {trial.seconds:.3g} | {trial.quality:.3f} |")
-    goal = min(max(trial.quality for trial in side) for side in (ours, theirs)) - TOLERANCE
+    best = [max(trial.quality for trial in side) for side in (ours, theirs)]
+    goal = min(best) - TOLERANCE
     mine, peer = (
         min(trial.seconds for trial in side if trial.quality >= goal) for side in (ours, theirs)
     )
     print(f"\nTo reach {goal:.3f}, we take {mine:.3g} s and the library takes {peer:.3g} s.")
+    print(f"Our best is {best[0]:.3f}, and the library's is {best[1]:.3f}.")
 
 
 def _embedding_trials(work: Work, labels: int) -> tuple[list[Trial], list[Trial]]:
@@ -99,7 +101,7 @@ def _embedding_trials(work: Work, labels: int) -> tuple[list[Trial], list[Trial]
         [trial(f"Skip-ingredient, epochs: {n}", partial(ours, epochs=n)) for n in (1, 25, 50)],
         [
             trial(f"gensim {name}, epochs: {n}", partial(theirs, epochs=n, skip_gram=skip_gram))
-            for name, skip_gram, ladder in (("CBOW", False, (1, 5)), ("skip-gram", True, (1, 2)))
+            for name, skip_gram, ladder in (("CBOW", False, (2, 3, 5)), ("skip-gram", True, (1,)))
             for n in ladder
         ],
     )
