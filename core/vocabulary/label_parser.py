@@ -79,14 +79,41 @@ def _ingredient(mention: Mention, substances: Substances) -> Ingredient:
             break
     parts = tuple(_ingredient(part, substances) for part in mention.parts)
     percent = mention.percent
-    if len(parts) == 1:
+    code = _CODE.search(text)
+    if code and (name := _without_code(text)) and (named := _resolve(name, substances)):
+        # "Ascorbic acid E300" is read as "ascorbic acid (E300)".
+        numbered = _resolve(code[0], substances)
+        if merged := _one_substance(name, named, numbered, substances):
+            substance = merged
+        else:
+            substance, parts = named, (Ingredient(code[0], numbered, None, ()), *parts)
+    elif len(parts) == 1:
         (part,) = parts
         same = substance is not None and part.substance == substance
         if same or _CODE.fullmatch(part.text) or _CODE.fullmatch(text):
-            # A synonym or an E number in brackets names the same ingredient again.
-            substance, parts = substance or part.substance, part.parts
-            percent = part.percent if percent is None else percent
+            merged = _one_substance(text, substance, part.substance, substances)
+            if merged or not substance:
+                substance, parts = merged, part.parts
+                percent = part.percent if percent is None else percent
     return Ingredient(text, substance, percent, parts)
+
+
+def _one_substance(
+    name: str, first: Substance | None, second: Substance | None, substances: Substances
+) -> Substance | None:
+    """What a name and its E number both stand for. None if they disagree, so that both are kept."""
+    if first is None or second is None or first == second:
+        return first or second
+    for reading in (first, substances.named(f"{name} colour")):  # caramel E150d is not the sweet
+        if reading and reading.e_number and second.e_number:
+            group, member = sorted([reading.e_number, second.e_number], key=len)
+            if group == member or member.removeprefix(group).isalpha():
+                return second if member == second.e_number else reading
+    return None
+
+
+def _without_code(name: str) -> str:
+    return _CODE.sub("", name).strip(" -")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -100,7 +127,7 @@ def _readings(name: str) -> Iterator[str]:
     """The name, then plainer names for the same thing: diced roasted carrot is carrot."""
     yield name
     if code := _CODE.search(name):
-        if rest := _CODE.sub("", name).strip(" -"):
+        if rest := _without_code(name):
             yield rest
         yield code[0]
         yield f"e{code[1]}"

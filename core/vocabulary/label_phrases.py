@@ -9,7 +9,10 @@ from core.vocabulary.label_words import wording
 
 MAX_PHRASE = 300  # Longer text is no name. It is kept as it stands, and stays unrecognised.
 
-CLASS = re.compile(rf"(?:an? )?{wording('class')}(?: (?:and|&) {wording('class')})?(?: added)?")
+# "Acid" is a class only on its own: as an affix it is part of a name.
+CLASS = re.compile(
+    rf"(?:an? )?{wording('class')}(?: (?:and|&) {wording('class')})?(?: added)?|(?:food )?acids?"
+)
 HEAD = re.compile(rf"\b({wording('shared head')})(?:e?s)?$")
 OIL_CROP = re.compile(rf"\b{wording('oil crop')}$")
 
@@ -54,6 +57,7 @@ _EDGE = re.compile(
 _ONE_NAME = re.compile(wording("one name"))
 _CONJUNCTION = re.compile(
     r"(?: |\b)(?:and ?/ ?or|and or|and|or)\b ?| ?& ?(?:/ ?or\b ?)?|(?<=[a-z]{3}) ?/ ?"
+    r"|(?:(?<=\d{3})|(?<=\d{3}[a-i]))[ /]+(?=e ?\d{3})"
 )
 _CLASS_AFFIX = re.compile(rf"^{wording('class')}[ -]+(?=\w)|[ -]+{wording('class')}$")
 # These need the class word to mean what they mean: caramel is a sweet, caramel colour is a dye.

@@ -67,6 +67,12 @@ _TRACE_SENTENCE = re.compile(
     r"(?:[a-z\s]{0,30}?\b(?:process(?:es|ing)?|handles?|uses|with|packages|produces)\b)?)"
     rf"({_SENTENCE})"
 )
+# What follows such an opening is not in the product, however many commas it has.
+_DENIAL = re.compile(
+    r"(?<=\.) ?(?:(?:this product )?(?:contains no|does not contain)|no(?! ?#?\d)|free (?:from|of)"
+    r"|made with(?:out| no)"
+    rf"|(?:allergy advice: ?)?for allergens|(?:not )?suitable for)\b{_SENTENCE}"
+)
 _TRACE_HINT = re.compile(r"may\s|trace|facility|plant |factory|bakery|equipment| line")
 _TRACE_AMOUNT = re.compile(r"\b(?:trace(?:s|\samounts?)?|occasional|an occasional)\b(?:\sof\b)?|:")
 
@@ -82,7 +88,7 @@ def split_statement(statement: str) -> tuple[str, str]:
         # A statement that opens with "contains" has nothing else: that is its list.
         start = len(text) - len(text.removeprefix("ingredients:").lstrip()) + 1
         text = text[:start] + _ALLERGEN_SENTENCE.sub("", text[start:])
-    return _FOOTNOTE.sub(".", text), traces
+    return _DENIAL.sub("", _FOOTNOTE.sub(".", text)), traces
 
 
 def split_items(text: str) -> list[tuple[str, str]]:

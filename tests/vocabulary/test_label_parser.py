@@ -56,6 +56,15 @@ def table(text):
 
 
 READINGS = table("""
+sugar, tartrazine (E110) => sugar, tartrazine [sunset yellow]
+annatto E129, salt => annatto [allura red], salt
+colours (E102 E110 E129), salt => tartrazine, sunset yellow, allura red, salt
+E102/E110 => tartrazine, sunset yellow
+Water, acid (citric acid) => water, citric acid
+Rice, salt. Contains no milk, eggs or peanuts. => rice, salt
+Rice, salt. Free from wheat, milk and soy. => rice, salt
+Rice. No artificial colours, flavours or preservatives. => rice
+Rice, salt. For allergens, including cereals containing gluten, see ingredients in bold. => rice, salt
 WATER, SUGAR, CONTAINS 2% OR LESS OF: SALT, CITRIC ACID. => water, sugar, salt, citric acid
 Milk, less than 0.5% of each of the following: pectin and carrageenan => milk, pectin, carrageenan
 milk contains 2% or less of salt, sugar => milk, salt, sugar
