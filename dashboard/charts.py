@@ -16,6 +16,7 @@ COLOURS = {
 SERIES = ("#2f8fd6", "#cc79a7", "#d55e00", "#8a8a8a", "#7b61c9", "#56b4e9", "#b8a200", "#009e73")
 LEGEND = alt.Legend(orient="top", title=None, labelLimit=220)
 NAMES = alt.Axis(labelLimit=240, title=None, labelFontSize=13)
+Layers = alt.LayerChart | alt.FacetChart  # what alt.layer returns
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,7 @@ class Bar:
     label: str
 
 
-def bar_chart(bars: Sequence[Bar], axis: str, number_format: str = "%") -> alt.LayerChart:
+def bar_chart(bars: Sequence[Bar], axis: str, number_format: str = "%") -> Layers:
     """Horizontal bars in the order given, one for each series beside each name."""
     table = pd.DataFrame(bars)
     series = list(table["series"].unique())

@@ -1,6 +1,6 @@
 """The substance input. Its value follows the user from page to page, and a name is in the URL."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 
@@ -27,7 +27,9 @@ def choose(query: Query) -> None:
     st.session_state.describing = bool(query.text)
 
 
-def substance_input(examples: Mapping[str, Query]) -> Query | None:
+def substance_input(
+    examples: Mapping[str, Query], beside_text: Callable[[], None] | None = None
+) -> Query | None:
     """A name with completion, a pasted description, or both; None until there is one."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox(
@@ -38,7 +40,7 @@ def substance_input(examples: Mapping[str, Query]) -> Query | None:
             bind="query-params",
             accept_new_options=True,
             filter_mode="prefix",
-            placeholder="Type any name, known or new",
+            placeholder="Type any name, known or new, and press Enter",
             icon=":material/search:",
         )
         describing = st.toggle(
@@ -53,6 +55,8 @@ def substance_input(examples: Mapping[str, Query]) -> Query | None:
             placeholder="A few sentences on what it is, or a whole article. The name is optional.",
         )
         st.button("Use this description")  # leaving the box is what sends the text
+        if beside_text:
+            beside_text()
     example_buttons("Try", examples)
     return Query.checked(name or "", text) if name or text.strip() else None
 

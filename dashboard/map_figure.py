@@ -29,7 +29,7 @@ def map_figure(
     figure = go.Figure()
     styles = cycle([(colour, shape) for shape in _SHAPES for colour in _PALETTE])
     for name, group in points.groupby(colour_by):
-        colour, shape = (_FIXED[name], "circle") if name in _FIXED else next(styles)
+        colour, shape = (_FIXED[str(name)], "circle") if name in _FIXED else next(styles)
         figure.add_scattergl(
             x=group["x"],
             y=group["y"],

@@ -7,7 +7,7 @@ import pandas as pd
 
 from core.evaluation.report import figure
 from core.evaluation.results import Bin, Role, Table
-from dashboard.charts import COLOURS, LEGEND, ink
+from dashboard.charts import COLOURS, LEGEND, Layers, ink
 
 _ROLES: dict[Role, tuple[str, str]] = {
     "ours": ("foodrisk", COLOURS["Predicted"]),
@@ -37,7 +37,7 @@ def _span(values: list[str]) -> str:
     return low if low == high else f"{low} to {high}"
 
 
-def score_chart(table: Table, measure: str) -> alt.LayerChart:
+def score_chart(table: Table, measure: str) -> Layers:
     rows = pd.DataFrame(
         {
             "method": f"Paper: {row.name}" if row.role == "paper" else row.name,
@@ -71,7 +71,7 @@ def score_chart(table: Table, measure: str) -> alt.LayerChart:
     ).properties(height=110 + 30 * len(rows))
 
 
-def calibration_chart(bins: Sequence[Bin]) -> alt.LayerChart:
+def calibration_chart(bins: Sequence[Bin]) -> Layers:
     points = pd.DataFrame(bins)
     top = min(1, 1.1 * points[["predicted", "observed"]].to_numpy().max())
     scale = alt.Scale(domain=[0, top])

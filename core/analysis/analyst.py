@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core import paths
-from core.analysis.identify import Subject, identify, identify_all, identity
+from core.analysis.identify import Subject, identify, identify_all, identity, likely_typo_of
 from core.analysis.label import LabelAnswer, answer_label
 from core.analysis.shelf import ShelfAnswer, answer_shelf
 from core.analysis.substance import SubstanceAnswer, answer_substance
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from core.analysis.importing import Importer
 
 BATCH = 512
+Observed = dict[tuple[str, str], list[Query]]  # stored substances, by identity
 
 
 class Analyst:
@@ -63,20 +64,22 @@ class Analyst:
         return Importer(self.shipped, self.incidents, self.encoder)
 
     def identify(self, query: str | Query) -> Subject:
-        return identify(_checked(query), self.models, self.encoder)
+        models = self.models
+        return identify(_recalled(query, self._observed(models), models), models, self.encoder)
 
     def substance(self, query: str | Query) -> SubstanceAnswer:
         """The shelves and foods for a name, or for `Query(name, text)`."""
         models = self.models  # once, so that an import cannot move a substance mid-answer
-        subject = identify(_checked(query), models, self.encoder)
-        return self._answer(subject, self._observed(models), models)
+        observed = self._observed(models)
+        subject = identify(_recalled(query, observed, models), models, self.encoder)
+        return self._answer(subject, observed, models)
 
     def substances(self, queries: Sequence[str | Query]) -> Iterator[SubstanceAnswer]:
         """`substance` for each query, in order, and much faster for new names and texts."""
         models = self.models
         observed = self._observed(models)
         for start in range(0, len(queries), BATCH):
-            batch = [_checked(query) for query in queries[start : start + BATCH]]
+            batch = [_recalled(query, observed, models) for query in queries[start : start + BATCH]]
             for subject in identify_all(batch, models, self.encoder):
                 yield self._answer(subject, observed, models)
 
@@ -88,6 +91,10 @@ class Analyst:
         subject = self.identify(query)
         if subject.reason:
             raise InputError(f"Nothing was recorded. {subject.reason}")
+        if meant := likely_typo_of(subject):
+            raise InputError(
+                f"Nothing was recorded: did you mean {meant.name}? If not, add a description."
+            )
         stored = Query(subject.substance.name) if subject.substance else subject.query
         self.observations.record(stored, place, present=present)
         return self.substance(query)
@@ -128,19 +135,26 @@ class Analyst:
             label=label,
         )
 
-    def _observed(self, models: Checkpoints) -> dict[tuple[str, str], list[Query]]:
+    def _observed(self, models: Checkpoints) -> Observed:
         """The workspace's substances, grouped by what they are in today's vocabulary."""
-        groups: dict[tuple[str, str], list[Query]] = {}
+        groups: Observed = {}
         for stored in self.observations.substances():
             groups.setdefault(identity(stored, models.substances), []).append(stored)
         return groups
 
-    def _answer(
-        self, subject: Subject, observed: dict[tuple[str, str], list[Query]], models: Checkpoints
-    ) -> SubstanceAnswer:
+    def _answer(self, subject: Subject, observed: Observed, models: Checkpoints) -> SubstanceAnswer:
         stored = observed.get(identity(subject.query, models.substances), [])
         return answer_substance(subject, self.observations.of(stored), models)
 
 
 def _checked(query: str | Query) -> Query:
     return Query.checked(query) if isinstance(query, str) else Query.checked(query.name, query.text)
+
+
+def _recalled(query: str | Query, observed: Observed, models: Checkpoints) -> Query:
+    """A new name that was observed with a description keeps that description."""
+    query = _checked(query)
+    stored = observed.get(identity(query, models.substances), [])
+    if query.text or not stored or models.substances.resolve(query.name):
+        return query
+    return Query(query.name, max((each.text for each in stored), key=len))

@@ -56,7 +56,7 @@ def likeness(subject: Subject, models: Checkpoints) -> Floats:
 
     Meaning alone is swayed by spelling, and puts tartrazine beside tartaric acid.
     """
-    meaning, records, at = models.meaning @ subject.vector, models.records, subject.position
+    meaning, records, at = subject.similarity(models), models.records, subject.position
     if at is not None and records.is_adulterant[at]:
         foods = np.flatnonzero(records.reported[at])
         roots = np.sqrt(records.reported[:, foods] / np.maximum(records.incidents, 1)[:, None])

@@ -1,10 +1,12 @@
 """Work out what a query is about: a known substance, a new one, or nothing we should answer."""
 
+import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from core.arrays import Floats, unit
 from core.models.checkpoints import Checkpoints
@@ -16,6 +18,9 @@ from core.vocabulary.substances import Substance, Substances
 Status = Literal["known", "inferred", "abstained"]
 
 _SUBJECT_WORDS = 8  # a text names its subject this early, or not at all
+_SHORTEST_TYPO = 5  # Sudan V is no typo for Sudan I
+_CODE = re.compile(r"(?i)(?:e|ins)[ -]?\d{2,4}[a-z() ]{0,6}|(?:cas\D{0,6})?\d{2,7}-\d\d-\d")
+_UNKNOWN_CODE = "This number is not in the vocabulary: give the substance's name or a description."
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +37,11 @@ class Subject:
     def name(self) -> str:
         return self.substance.name if self.substance else self.query.title
 
+    def similarity(self, models: Checkpoints) -> Floats:
+        """Its cosine in meaning to each known substance. An abstention has none."""
+        assert self.vector is not None
+        return models.meaning @ self.vector
+
 
 @lru_cache(maxsize=64)  # a page asks several questions about one query
 def identify(query: Query, models: Checkpoints, encoder: Encoder) -> Subject:
@@ -43,13 +53,17 @@ def identify_all(queries: list[Query], models: Checkpoints, encoder: Encoder) ->
     substances = models.substances
     known = [substances.resolve(query.name) if query.name else None for query in queries]
     new = (query for query, substance in zip(queries, known, strict=True) if not substance)
-    texts = list(dict.fromkeys(part for query in new for part in query.parts))
+    texts = list(
+        dict.fromkeys(part for query in new if not _is_code(query) for part in query.parts)
+    )
     vectors = dict(zip(texts, encoder.encode(texts), strict=True)) if texts else {}
 
     def subject(query: Query, substance: Substance | None) -> Subject:
         if substance:
             position = substances.position(substance.id)
             return Subject(query, "known", substance, position, vector=models.meaning[position])
+        if _is_code(query):
+            return Subject(query, "abstained", reason=_UNKNOWN_CODE)
         suggestions = _suggestions(query, substances)
         # A description is judged alone: it can vouch for a name that means nothing, like a code.
         if reason := models.gate.refusal(query.parts[-1], vectors[query.parts[-1]]):
@@ -60,12 +74,26 @@ def identify_all(queries: list[Query], models: Checkpoints, encoder: Encoder) ->
     return list(map(subject, queries, known))
 
 
+def likely_typo_of(subject: Subject) -> Substance | None:
+    """The known substance that a bare name is one keystroke from, unless a suffix differs."""
+    name = subject.query.name.casefold()
+    if subject.query.text or len(name.rpartition(" ")[2]) < _SHORTEST_TYPO:
+        return None
+    near = (each for each in subject.suggestions if OSA.distance(name, each.name.casefold()) == 1)
+    return next(near, None)
+
+
 def identity(query: Query, substances: Substances) -> tuple[str, str]:
     """Equal for two queries exactly when they are about the same substance."""
     if not query.name:
         return "text", query.parts[-1].casefold()
     substance = substances.resolve(query.name)
     return ("known", substance.id) if substance else ("name", name_key(query.name) or query.name)
+
+
+def _is_code(query: Query) -> bool:
+    """The digits of a number say nothing of what it stands for."""
+    return not query.text and bool(_CODE.fullmatch(query.name))
 
 
 def _suggestions(query: Query, substances: Substances) -> tuple[Substance, ...]:

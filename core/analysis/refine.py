@@ -45,7 +45,7 @@ def refine(
         return shelves, foods
 
     def by_shelf(values: Floats) -> Floats:
-        return np.bincount(SHELF_OF_FOOD, values, len(SHELVES))
+        return np.bincount(SHELF_OF_FOOD, values, len(SHELVES)).astype(float)
 
     part = foods / by_shelf(foods)[SHELF_OF_FOOD]
     present, absent = tally.foods

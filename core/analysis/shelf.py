@@ -46,11 +46,11 @@ def answer_shelf(name: str, models: Checkpoints) -> ShelfAnswer:
         tuple(
             ShelfIngredient(substances[at], int(declared[at]), float(share[at]))
             # By count alone, every shelf would be salt, sugar and water.
-            for at in largest(declared * share, np.count_nonzero(declared))
+            for at in largest(declared * share, int(np.count_nonzero(declared)))
         ),
         tuple(
             ShelfHazard(substances[at], float(predicted[at]), int(reported[at]))
-            for at in largest(predicted, np.count_nonzero(predicted))
+            for at in largest(predicted, int(np.count_nonzero(predicted)))
         ),
     )
 

@@ -97,7 +97,7 @@ def answer_substance(
         foods_before = known_foods(
             foods_before, subject.position, models.substances, records.reported
         )
-    similarity = models.meaning @ subject.vector
+    similarity = subject.similarity(models)
     tally = Tally.of(observations)
     shelves, foods = refine(shelves_before, foods_before, tally, similarity, records)
     categories = foods @ records.category_of_food
@@ -126,7 +126,7 @@ def answer_substance(
 
 
 def is_far(subject: Subject, models: Checkpoints) -> bool:
-    return subject.position is None and bool((models.meaning @ subject.vector).max() < FAR)
+    return subject.position is None and bool(subject.similarity(models).max() < FAR)
 
 
 def is_adulterant(subject: Subject, models: Checkpoints) -> bool:
@@ -135,7 +135,7 @@ def is_adulterant(subject: Subject, models: Checkpoints) -> bool:
     recorded = records.products + records.incidents > 0
     if subject.position is not None and recorded[subject.position]:
         return bool(records.is_adulterant[subject.position])
-    similarity = np.where(recorded, models.meaning @ subject.vector, -1)
+    similarity = np.where(recorded, subject.similarity(models), -1)
     voters = largest(similarity, VOTERS)
     weights = np.exp(10 * similarity[voters])
     return bool(np.average(records.is_adulterant[voters], weights=weights) > 0.5)

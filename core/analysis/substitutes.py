@@ -72,8 +72,8 @@ def find_substitutes(
     if subject.vector is None:
         return SubstitutesAnswer(subject, reason=subject.reason)
     records, substances = models.records, models.substances
-    undeclared = subject.position is None or not records.products[subject.position]
-    if undeclared and is_adulterant(subject, models):
+    seldom = subject.position is None or records.products[subject.position] < MIN_PRODUCTS
+    if seldom and is_adulterant(subject, models):
         reason = "This looks like an adulterant or contaminant, not an ingredient to replace."
         return SubstitutesAnswer(subject, reason=reason)
 
@@ -109,7 +109,7 @@ def find_substitutes(
             if not variants:
                 chosen &= [other.family != subject.substance.family for other in substances]
 
-    meaning = models.meaning @ subject.vector
+    meaning = subject.similarity(models)
     similarity = (meaning + models.usage @ _usage(subject, meaning, models)) / 2
     fits = models.model(LabelModel.load).fit.fits_beside(np.array(others)) if others else None
     scores = similarity if fits is None else scores_in_label(similarity, fits)
@@ -165,4 +165,6 @@ def _fault(
         return "another name for the same thing"
     if not models.records.products[at]:
         return "no label lists it"
+    if models.records.is_adulterant[at] and models.records.products[at] < MIN_PRODUCTS:
+        return "an adulterant or contaminant"
     return None if allowed[at] else "not of that shelf or kind"

@@ -70,21 +70,21 @@ def run(work: Work) -> Result:
         from_table[test] = PlaceModel.fit(table, work.run).predict(vectors[test])
         popularity[test] = shares(adulterants.truth[~test]).mean(axis=0)
 
-    best = adulterants.row("The mean of those three", "variant", ours + same_period + from_table)
+    shipped = adulterants.row("From all incidents", "ours", ours)
     rows = [
         Row("RCNN, from labels alone", "paper", {"MAP": Score(0.168), "P@N": Score(0.074)}),
         adulterants.row("Commonest shelves of the other adulterants", "baseline", popularity),
         adulterants.row("From labels alone", "reproduction", labels_alone.predict(vectors)),
-        adulterants.row("From all incidents", "ours", ours),
+        shipped,
         adulterants.row(f"From incidents to {LAST_YEAR}", "variant", same_period),
         adulterants.row("From the table's other adulterants", "variant", from_table),
-        best,
+        adulterants.row("The mean of those three", "variant", ours + same_period + from_table),
     ]
     note = (
         f"{len(adulterants.names)} adulterants, each held out with all its incidents in one of "
         f"{FOLDS} folds. Predicted RASFF categories are carried to the thesis's shelves by our "
         "reading of its table. That table holds only chemical hazards, to 2012, so the variants "
-        "made for it suit it better than the shipped model does. "
+        "that are made for it are shown too; they do not ship. "
         "As in the paper, the model from labels alone has seen those "
         "adulterants that are also lawful ingredients."
     )
@@ -93,7 +93,7 @@ def run(work: Work) -> Result:
         "Given an adulterant that the model has never seen, does it rank first the shelves where "
         "it was reported? MAP is 1 when all of them come before any other shelf.",
         [Table("Adulterants", rows, note)],
-        (Target("Adulterants, mean of three models: MAP", 0.65, best.scores["MAP"].value),),
+        (Target("Adulterants to shelves, with incidents: MAP", 0.65, shipped.scores["MAP"].value),),
     )
 
 

@@ -79,7 +79,7 @@ def worst_misses(
     excess = (predictions[leading] - shares(truth)[leading]) * (truth.sum(axis=1) >= MISS_RECORDS)
 
     def top(distribution: Floats) -> str:
-        return f"{places[distribution.argmax()]} ({distribution.max():.0%})"
+        return f"{places[int(distribution.argmax())]} ({distribution.max():.0%})"
 
     return tuple(
         Miss(work.substances[test[row]].name, top(predictions[row]), top(shares(truth[row])))

@@ -1,5 +1,7 @@
 """Sequential refinement (thesis Table 7.2), on the held-out ingredients of the random split."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.arrays import Floats, Ints, shares
@@ -68,7 +70,7 @@ def run(work: Work) -> Result:
     )
 
 
-def _rows(work: Work, held_out: HeldOut, sequences: list[Ints]) -> list[Row]:
+def _rows(work: Work, held_out: HeldOut, sequences: Sequence[Ints]) -> list[Row]:
     loss = {method: mean_losses(work, held_out, method, sequences) for method in METHODS}
     return [
         Row(
@@ -83,7 +85,7 @@ def _rows(work: Work, held_out: HeldOut, sequences: list[Ints]) -> list[Row]:
     ]
 
 
-def mean_losses(work: Work, held_out: HeldOut, method: str, sequences: list[Ints]) -> Floats:
+def mean_losses(work: Work, held_out: HeldOut, method: str, sequences: Sequence[Ints]) -> Floats:
     """Each ingredient's mean loss. Short sequences are padded, and the padding is not scored."""
     padded = np.array([np.resize(sequence, STEPS_REPLAYED) for sequence in sequences])
     scored = np.arange(STEPS_REPLAYED) < np.array([[len(sequence)] for sequence in sequences])

@@ -14,7 +14,7 @@ from core.evaluation.place_scores import (
 from core.evaluation.results import Result, Role, Row, Table, Target
 from core.models.forecast import Shrinkage, known_foods
 from core.models.place_model import PlaceModel
-from core.training.place_models import fit_place_model
+from core.training.place_models import contains_any, fit_place_model
 from core.training.work import Work
 from core.vocabulary.foods import FOODS
 
@@ -29,7 +29,13 @@ def run(work: Work) -> Result:
     predictions, truth = model.predict(work.meaning[test]), records.reported[test]
     taught = (records.incidents > 0) & ~hidden_substances(work, grouped=True)
     popularity = shares(records.reported[taught]).mean(axis=0) + 1e-6
-    baseline, _, ours = (row.scores["MAP, categories"].value for row in at_random.rows)
+
+    def target(split: str, table: Table) -> Target:
+        baseline, _, ours = (row.scores["MAP, categories"].value for row in table.rows)
+        return Target(
+            f"New hazard to categories, {split}: MAP above popularity's", 0.12, ours - baseline
+        )
+
     return Result(
         "Substance to foods",
         "Given a hazard that the model has never seen, does it rank first the RASFF categories and "
@@ -41,7 +47,7 @@ def run(work: Work) -> Result:
             calibration_table(model, work.meaning[test], truth, popularity),
             known_hazards(work),
         ],
-        (Target("New hazard to categories: MAP above popularity's", 0.12, ours - baseline),),
+        (target("at random", at_random), target("by family", by_family)),
         calibration(predictions, shares(truth)),
         worst_misses(work, test, predictions, truth, [food.name for food in FOODS]),
     )
@@ -50,8 +56,12 @@ def run(work: Work) -> Result:
 def _new_hazards(work: Work, *, grouped: bool) -> tuple[Table, PlaceModel, Ints]:
     records, names = work.records, work.texts["names"]
     hidden = hidden_substances(work, grouped=grouped)
-    train = np.flatnonzero(~hidden & (records.incidents > 0))
-    test = np.flatnonzero(hidden & (records.incidents >= MIN_INCIDENTS))
+    scored = hidden & (records.incidents >= MIN_INCIDENTS)
+    if grouped:  # families miss some relatives, such as arsenic and inorganic arsenic
+        every = np.array([substance.name for substance in work.substances])
+        hidden = hidden | contains_any(every, every[scored])
+        scored &= ~contains_any(every, every[~hidden & (records.incidents > 0)])
+    train, test = np.flatnonzero(~hidden & (records.incidents > 0)), np.flatnonzero(scored)
     model = fit_place_model(work, "food", ~hidden, np.zeros(len(work.rare_names), dtype=bool))
     truths = {"categories": records.reported_by_category, "foods": records.reported}
 
@@ -74,7 +84,7 @@ def _new_hazards(work: Work, *, grouped: bool) -> tuple[Table, PlaceModel, Ints]
             [foods @ records.category_of_food, foods],
         ),
     ]
-    how = "with its whole family, such as all Sudan dyes" if grouped else "at random"
+    how = "with its family (all Sudan dyes) and every overlapping name" if grouped else "at random"
     note = (
         f"{len(test)} hazards with {MIN_INCIDENTS} or more incidents in food, each held out {how}. "
         "Popularity is the mean distribution of the taught hazards."
@@ -97,7 +107,7 @@ def known_hazards(work: Work) -> Table:
     )
     combined = [
         known_foods(each, at, work.substances, past.reported)
-        for each, at in zip(predicted, test, strict=True)
+        for each, at in zip(predicted, test.tolist(), strict=True)
     ]
     popularity = shares(past.reported[past.incidents > 0]).mean(axis=0) + 1e-6
 

@@ -1,5 +1,7 @@
 """Substance -> shelves (thesis chapter 6): the shipped model, and what each part of it adds."""
 
+from functools import cache
+
 import numpy as np
 
 from core.arrays import shares
@@ -14,7 +16,6 @@ from core.evaluation.place_scores import (
 from core.evaluation.results import Result, Row, Score, Table, Target
 from core.evaluation.shelf_variants import fine_tuned, with_hierarchy
 from core.models.examples import Examples
-from core.models.manifest import digest, file_digest
 from core.models.place_model import PlaceModel
 from core.training.place_models import fit_place_model, place_examples, unrelated_rare_names
 from core.training.work import Work
@@ -30,16 +31,11 @@ _PAPER = [
 ]
 
 
+@cache  # several experiments score the same model
 def held_out_model(work: Work, *, grouped: bool) -> PlaceModel:
-    """The shipped recipe, without the split's test third. Kept on disk for other experiments."""
-    inputs = (file_digest(work.folder / f"{step}.done") for step in ("records", "texts"))
-    path = work.folder / f"held-out-{digest([*inputs, str(grouped)])[:12]}.safetensors"
-    if not path.exists():
-        hidden = hidden_substances(work, grouped=grouped)
-        rare = unrelated_rare_names(work, hidden & grouped)
-        fit_place_model(work, "shelf", ~hidden, rare).save(path.with_suffix(".partial"))
-        path.with_suffix(".partial").replace(path)
-    return PlaceModel.load(path)
+    """The shipped recipe, without the split's test third."""
+    hidden = hidden_substances(work, grouped=grouped)
+    return fit_place_model(work, "shelf", ~hidden, unrelated_rare_names(work, hidden & grouped))
 
 
 def run(work: Work) -> Result:
@@ -60,7 +56,8 @@ def run(work: Work) -> Result:
                 _rows(work, by_family, model) + _ablations(work, by_family),
                 f"{len(by_family.test):,} of the commonest 5,000 ingredients. Carrot, dried carrot "
                 "and carrot juice stay on one side, and no rare name that contains a held-out name "
-                "is taught. This is what a new substance is like, so the model was chosen on a "
+                "is taught. Families are found by rule, so some close relatives still cross over. "
+                "This is what a new substance is like, so the model was chosen on a "
                 "validation split of this kind. The last rows change one thing at a time.",
             ),
             Table(

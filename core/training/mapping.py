@@ -29,7 +29,7 @@ def kind_classifier() -> SVC:
 
 
 def make_atlas(work: Work) -> Atlas:
-    from umap import UMAP  # takes up to a minute
+    from umap.umap_ import UMAP  # takes up to a minute
 
     embeddings = blend(work.meaning, work.usage)
     labelled, kinds = labelled_kinds(work.data, work.substances)

@@ -1,5 +1,6 @@
 """Assemble examples for the text -> shelves and text -> foods models, and calibrate them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -44,17 +45,21 @@ def in_families(work: Work, salt: str, folds: int) -> Bools:
 
 def unrelated_rare_names(work: Work, held_out: Bools) -> Bools:
     """The rare names that contain neither a held-out substance's name nor its family's."""
-    held = {
-        _stems(name)
-        for position in np.flatnonzero(held_out & (work.records.products > 0))
-        for name in (work.substances[position].name, work.substances[position].family)
-    }
+    held = [
+        work.substances[at]
+        for at in np.flatnonzero(held_out & (work.records.products > 0)).tolist()
+    ]
+    parts = [name for each in held for name in (each.name, each.family)]
+    return ~contains_any(work.rare_names["name"], parts)
+
+
+def contains_any(names: Iterable[str], parts: Iterable[str]) -> Bools:
+    """Whether each name has one of `parts` in it, as whole words."""
+    wanted = set(map(_stems, parts))
     return np.array(
         [
-            not any(
-                stems[start:end] in held for end in range(len(stems) + 1) for start in range(end)
-            )
-            for stems in map(_stems, work.rare_names["name"])
+            any(stems[start:end] in wanted for end in range(len(stems) + 1) for start in range(end))
+            for stems in map(_stems, names)
         ],
         dtype=bool,
     )

@@ -113,7 +113,7 @@ def _embeddings(work: Work, out: Path) -> Metrics:
 
 
 def _places(kind: PlaceKind, work: Work, out: Path) -> Metrics:
-    taught = place_counts(work, kind).any(axis=1)
+    taught = place_counts(work, kind).sum(axis=1) > 0
     model = fit_place_model(work, kind, taught, np.ones(len(work.rare_names), dtype=bool))
     model.save(out / f"{kind}_model.safetensors")
     return {"substances": int(taught.sum()), "sharpness": model.sharpness}

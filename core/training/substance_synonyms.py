@@ -76,7 +76,8 @@ def is_slip_of(knowledge: Knowledge, name: str, other: str) -> bool:
 
 def cas_number(knowledge: Knowledge, name: str) -> str | None:
     """The number that most of the terms headed by this name give."""
-    terms = knowledge.headed(name)
+    headings = name, f"{name} atom", f"{name}(0)"  # as ChEBI names an element
+    terms = [term for heading in headings for term in knowledge.headed(heading)]
     votes = Counter(
         term.cas for source in _CAS_SOURCES for term in terms if term.source == source and term.cas
     )

@@ -20,10 +20,11 @@ _HTML = re.compile(
 _CITATION = re.compile(r"\[(?:\d{1,3}|[a-z](?!\]\w)|note \d+|edit|[a-z ]{1,30}(?:needed|\?))\]")
 _SIGNPOST = re.compile(
     r"(?:for .{1,120}, see |not to be confused|this article |this page |from wikipedia|"
-    r"please help|find sources|.{1,60} redirects here)",
+    r"except where otherwise|please help|find sources|.{1,60} redirects here)",
     re.IGNORECASE,
 )
-_PROSE_WORDS = 7
+_DEFINITION = re.compile(r"[^\t]{1,300}? (?:is|are|was|were|refers to) (?:an?|the|any|one|\w+s\b)")
+_PARAGRAPH_WORDS = 30
 _OPENING_CHARACTERS = 2000
 
 
@@ -68,14 +69,22 @@ def opening(text: str) -> str:
     An article defines its subject first, and the rest would only dilute that.
     """
     lines = list(filter(None, map(str.strip, _CITATION.sub("", text).splitlines())))
-    start = next((number for number, line in enumerate(lines) if _is_prose(line)), 0)
-    if start == 1:  # one short line above the prose is its title, or its first sentence
-        start = int(bool(_SIGNPOST.match(lines[0])))
-    words = " ".join(lines[start:])[:_OPENING_CHARACTERS].split()
+    words = " ".join(lines[_start_of_prose(lines) :])[:_OPENING_CHARACTERS].split()
     return " ".join(words[:OPENING_WORDS])
 
 
-def _is_prose(line: str) -> bool:
-    words = [word for word in line.split(maxsplit=40)[:40] if word.isalpha()]
-    lower_case = sum(word.islower() for word in words)
-    return len(words) >= _PROSE_WORDS and 2 * lower_case > len(words) and not _SIGNPOST.match(line)
+def _start_of_prose(lines: list[str]) -> int:
+    """Where a copied page's first paragraph starts. Anything else is read from its top."""
+    if sum(len(line.split()) for line in lines) <= OPENING_WORDS:
+        return 0
+    for number, line in enumerate(lines):
+        # Menus and infoboxes come before the sentence that says what the subject is.
+        if _DEFINITION.match(line) and not _SIGNPOST.match(line):
+            return number
+        if _is_paragraph(line):
+            break
+    return 0
+
+
+def _is_paragraph(line: str) -> bool:
+    return len(line.split()) >= _PARAGRAPH_WORDS and not _SIGNPOST.match(line)

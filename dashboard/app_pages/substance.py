@@ -12,9 +12,7 @@ from dashboard.wikipedia_view import wikipedia_lead
 
 st.write("Which foods should we sample for this? Give a name, or describe something new.")
 examples = named("Sudan I", "melamine", "sildenafil", "E102", "sodium nitrite")
-query = substance_input({**examples, "a dye never seen before": NEW_DYE})
-if st.session_state.describing:
-    wikipedia_lead()
+query = substance_input({**examples, "a dye never seen before": NEW_DYE}, wikipedia_lead)
 if query is None:
     start_from_shelf()
     st.stop()

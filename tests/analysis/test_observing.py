@@ -63,13 +63,21 @@ def test_a_name_that_the_vocabulary_learns_later_keeps_its_observations(analyst)
     assert len(analyst.substance("tartrazine").observations) == 1
 
 
+def test_a_code_name_keeps_its_description(analyst):
+    refined = analyst.observe(Query("XJ-900", DYE.text), "turmeric")
+    assert analyst.substance("XJ-900") == refined
+
+
 def test_undo_restores_the_answer(analyst):
     before = analyst.substance("melamine")
     analyst.observations.retract(analyst.observe("melamine", "honey").observations[0].id)
     assert analyst.substance("melamine") == before
 
 
-@pytest.mark.parametrize(("name", "place"), [("qwrtzp xkcdvb", "honey"), ("melamine", "the moon")])
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [("qwrtzp xkcdvb", "honey"), ("melamine", "the moon"), ("tartrazene", "honey")],
+)
 def test_what_cannot_be_understood_is_not_recorded(analyst, home, name, place):
     with pytest.raises(InputError):
         analyst.observe(name, place)

@@ -50,6 +50,17 @@ def test_synonyms_give_one_answer(analyst):
     assert all((other.shelves, other.foods) == (first.shelves, first.foods) for other in others)
 
 
+@pytest.mark.parametrize("name", ["7439-92-1", "Pb", "lead (Pb)"])
+def test_an_element_is_known_by_its_number_and_symbol(analyst, name):
+    assert analyst.identify(name).name == "lead"
+
+
+def test_a_stray_label_does_not_make_a_contaminant_an_ingredient(analyst):
+    assert analyst.substitutes("ethylene oxide").reason
+    answer = analyst.substitutes("salt", candidates=["ethylene oxide", "sea salt"])
+    assert [each.substance.name for each in answer.substitutes] == ["sea salt"]
+
+
 def test_a_typo_is_a_suggestion_and_not_a_match(analyst):
     subject = analyst.identify("tartrazene")
     assert subject.substance is None
@@ -73,7 +84,8 @@ def test_a_whole_article_reads_like_its_lead(analyst):
 
 
 @pytest.mark.parametrize(
-    "query", [Query(text=CLUB), "asdfghjkl", "Manchester United", "???", "你好世界"]
+    "query",
+    [Query(text=CLUB), "asdfghjkl", "Manchester United", "???", "E1234", "80-12-6", "你好世界"],
 )
 def test_nonsense_gets_no_numbers(analyst, query):
     answer = analyst.substance(query)

@@ -20,10 +20,9 @@ LEAD = "Zorbite is a red dye that is used to colour waxes and polishes."
         ),
         ("benzo[a]pyrene and dibenz[a,h]anthracene", "benzo[a]pyrene and dibenz[a,h]anthracene"),
         (
-            f"Menu\nFrom Wikipedia, the free encyclopedia\nCAS Number\t1-2-3\n{LEAD}",
-            LEAD,
+            "Product: Zorbite\nClass: azo dye\nKeep out of the reach of children.",
+            "Product: Zorbite Class: azo dye Keep out of the reach of children.",
         ),
-        (f"For the band of the same name, see Zorbite (band).\n{LEAD}", LEAD),
         (f"Zorbite\n\n{LEAD}", f"Zorbite {LEAD}"),
         ("red dye\nfor waxes\ntoxic", "red dye for waxes toxic"),
     ],
@@ -32,8 +31,26 @@ def test_opening(text, expected):
     assert opening(text) == expected
 
 
-def test_a_long_article_is_cut_to_its_opening():
-    assert len(opening(f"{LEAD}\n" * 2000).split()) == OPENING_WORDS
+@pytest.mark.parametrize(
+    "above",
+    [
+        "",
+        "Jump to content\nMain menu\nFrom Wikipedia, the free encyclopedia",
+        "This article is about the dye. For the band, see Zorbite (band).",
+        "Solubility\tsoluble in ethanol, and slightly soluble in cold or warm water",
+        "Except where otherwise noted, data are given for materials in their standard state.",
+    ],
+)
+def test_an_article_is_read_from_its_definition_to_the_limit(above):
+    read = opening(f"{above}\n" + f"{LEAD}\n" * 2000)
+    assert read.startswith(LEAD)
+    assert len(read.split()) == OPENING_WORDS
+
+
+def test_a_long_data_sheet_is_read_from_its_top():
+    assert opening("Class: azo dye\n" + "Keep out of the reach of children.\n" * 50).startswith(
+        "Class"
+    )
 
 
 @pytest.mark.parametrize(
