@@ -10,6 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from core.analysis.food_answer import Reading
+from core.analysis.non_foods import ends_in_non_food, is_code, means_non_food
 from core.analysis.origins import read_origins
 from core.arrays import Floats
 from core.errors import InputError
@@ -32,6 +33,7 @@ _NEAR = 0.75  # similarity of spelling
 _EDIBLE_KINDS = [KINDS.index("allergen"), KINDS.index("novel or modified food")]
 _NOT_A_FOOD = "This {} a chemical, additive or hazard, not a food: look it up as a substance."
 _OFF_TOPIC = "This does not seem to be a food, so there is no prediction."
+_CODE = "This reads as a code, so there is no prediction: give the food's name."
 
 
 class Known(Protocol):
@@ -124,6 +126,10 @@ def understand(
                 return Understood(
                     "similar", vector=known.meaning[position], suggestions=_containing(name)
                 )
+        if ends_in_non_food(name):
+            return Understood(reason=_OFF_TOPIC)
+        if food is None and is_code(name):
+            return Understood(reason=_CODE)
         return None if food is None or strange(name) else Understood("product", food)
 
     def by_meaning(name: str, vectors: dict[str, Floats]) -> Understood:
@@ -136,7 +142,7 @@ def understand(
                 return Understood(reason=_OFF_TOPIC, suggestions=(FOODS[food],))
             return Understood("product", food)
         kind, suggestions = known.gate.kind(name, vector), near_foods(name)
-        if kind is Kind.OFF_TOPIC:
+        if kind is Kind.OFF_TOPIC or means_non_food(vector, evidence.basis.food_vectors, encoder):
             return Understood(reason=_OFF_TOPIC, suggestions=suggestions)
         if kind is not Kind.ON_TOPIC and new:
             return Understood(reason=REASONS[kind], suggestions=suggestions)

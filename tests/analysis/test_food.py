@@ -41,6 +41,14 @@ def test_a_known_food_needs_no_encoder(models, name, food, reading, hazard):
     [
         "qwxzt vbnmk",
         "12345",
+        "XB-4471",
+        "Item 12",
+        "px200",
+        "shampoo",
+        "coconut shampoo",
+        "engine oils",
+        "wooden pallets",
+        "Grand total",
         "car insurance",
         "apple iphone charger",
         "Salmonella",
@@ -56,6 +64,11 @@ def test_what_is_not_a_food_gets_no_answer(models, encoder, name):
     assert answer.abstained
     assert answer.reason
     assert not answer.hazards
+
+
+@pytest.mark.parametrize("name", ["RM-1002 paprika", "skyr 2%", "omega-3", "beer bottle", "natto"])
+def test_a_code_or_packaging_beside_a_food_is_no_reason_to_abstain(models, encoder, name):
+    assert not answer_food(name, None, models, encoder).abstained
 
 
 def test_a_new_food_is_predicted_and_nothing_is_called_reported(models, encoder):
