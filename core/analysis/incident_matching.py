@@ -23,6 +23,10 @@ _LONGEST_PROSE = 1_000
 # 'May lead to', 'dented tins', 'silver scabbardfish': these count only after a cue.
 _EVERYDAY = frozenset({"gluten", "gold", "lead", "sand", "silver", "stones", "thawed", "tin"})
 _NAME = re.compile(r"(?=.*[^\W\d_]{2})\(?[^\W_][\w ,.'()+/:\u2013-]{2,79}")
+# An abbreviation mostly stands for a known hazard, and a very long word is a German one.
+_PLAIN_NAME = re.compile(r"[A-Za-z][a-z]{6,19}|[A-Za-z][a-z]{3,19} [A-Za-z][a-z]{3,19}")
+_SHARE_IN_ENGLISH = 2  # its place among the lexicon's features
+_SEROVAR = re.compile(r"^S\. ?(?=[A-Z][a-z]+$)")  # S. aureus, a species, has no capital
 _SENTENCE_WORD = re.compile(
     r"\b(?:and|or|with|by|is|are|was|may|can|due|that|which|for|from|not|no|too|of|to)\b", re.I
 )
@@ -91,13 +95,22 @@ class Matcher:
 
     def _is_clearly_new(self, name: str) -> bool:
         """Most unknown words in a subject are slips, translations or prose, so little passes."""
-        short = len(name.split()) <= 2
-        return short and _is_name(name) and not self._models.substances.suggest(name, 1)
+        lexicon, first = self._models.gate.lexicon, name.partition(" ")[0]
+        return (
+            bool(_PLAIN_NAME.fullmatch(name))
+            and _is_name(name)
+            and not lexicon.features(first)[_SHARE_IN_ENGLISH]
+            and not first.endswith(("ed", "ing"))
+            and not food_of_product(name, None)
+            and not self._models.substances.suggest(name, 1)
+        )
 
     def _names(self, text: str) -> list[str]:
         """One hazard's name, or several where the wording is a list: 'lead, cadmium'."""
         if self._resolve(text):
             return [text]
+        if self._resolve(serovar := _SEROVAR.sub("Salmonella ", text)):
+            return [serovar]
         name = hazard_name(_AMOUNT.sub("", text))
         parts = [hazard_name(part) for part in _LIST.split(name)]
         return parts if "(" not in name and any(map(self._resolve, parts)) else [name]
