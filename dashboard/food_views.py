@@ -67,7 +67,7 @@ def rising(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
 
 def reports(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     if not answer.food or not answer.incidents:
-        st.write(f"No notification up to {answer.cutoff}. That does not mean safe.")
+        st.write(f"No notification up to {answer.coverage}. That does not mean safe.")
         return
     reported = {hazard.substance.name: hazard for hazard in hazards if hazard.reported}
     name = st.selectbox("Hazard", list(reported), index=None, placeholder="All hazards")
@@ -79,9 +79,9 @@ def reports(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     if bars := [Bar(origin, "Reported", count, f"{count:,}") for origin, count in origins]:
         by_origin.altair_chart(bar_chart(bars, "Incidents by origin", "d"), alt="By origin")
     if hazard and hazard.references:
-        st.write(literal("Latest references: " + ", ".join(hazard.references)))
+        st.write(literal("Latest RASFF references: " + ", ".join(hazard.references)))
     st.caption(
-        f"Notifications from every origin, up to {answer.cutoff}. Coverage differs by year, so "
+        f"Notifications from every origin, up to {answer.coverage}. Coverage differs by year, so "
         "this is not a trend: before mid-2012 the data holds no pesticide, mycotoxin or pathogen."
     )
 
@@ -96,7 +96,7 @@ def fraud(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
             {
                 "Substance": each.substance.name,
                 "Reported in the literature": f"{each.literature:,}",
-                "Reported to RASFF": f"{each.notifications:,}",
+                "Reported in incidents": f"{each.notifications:,}",
                 "Last": str(each.last_year),
             }
             for each in answer.fraud
@@ -122,7 +122,7 @@ def answer_table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataF
         "share of": food_wording.share_of(answer),
         "query": answer.query,
         "read as": answer.food.name if answer.food else "",
-        "incidents up to": answer.cutoff,
+        "incidents up to": answer.coverage,
         "model version": answer.model_version,
     }
     return _table(answer, hazards).assign(**about)
@@ -138,7 +138,7 @@ def _table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataFrame:
             **({f"reported from {answer.origin}": each.from_origin} if answer.origin else {}),
             "last reported": str(each.last_year or ""),
             "rising": "yes" * each.rising,
-            "latest references": "; ".join(each.references),
+            "latest RASFF references": "; ".join(each.references),
             "why": each.why,
         }
         for each in hazards

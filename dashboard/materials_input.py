@@ -10,7 +10,8 @@ from core.analysis.decisions import MAX_LIST_NAME, list_name
 from core.analysis.screening import Screening, record, saved_list, screen
 from core.errors import InputError
 from core.sources import materials as source
-from core.sources.materials import MaterialList, tidy
+from core.sources.materials import MaterialList
+from core.sources.tables import tidy
 from core.workspace.materials import MaterialLists
 from dashboard.session import analyst
 from dashboard.text import literal

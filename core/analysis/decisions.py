@@ -8,7 +8,8 @@ from core.analysis.origins import read_origins
 from core.analysis.ratings import DEFAULTS, RATINGS, SCALE
 from core.analysis.sampling import samples_needed
 from core.errors import InputError
-from core.sources.materials import Material, tidy
+from core.sources.materials import Material
+from core.sources.tables import tidy
 from core.vocabulary.query import MAX_NAME
 from core.vocabulary.substances import Substance, Substances
 from core.workspace.database import Database

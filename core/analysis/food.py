@@ -1,5 +1,6 @@
 """Which hazards is a food likely to be notified for?"""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -17,7 +18,7 @@ from core.analysis.food_record import (
     rising_pairs,
     rising_periods,
 )
-from core.analysis.food_wording import why_reported, why_unreported
+from core.analysis.food_wording import coverage, not_rasff_note, why_reported, why_unreported
 from core.arrays import Floats, Ints, largest
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
@@ -47,7 +48,7 @@ class _Prepared:
 
     def record(self, food: int | None) -> FoodRecord:
         if food is None:
-            return FoodRecord(0, {}, {}, {}, {}, ())
+            return FoodRecord(0, {}, {}, {}, {}, (), Counter())
         if food not in self._records:
             self._records[food] = food_record(food, self.models, self.evidence)
         return self._records[food]
@@ -69,7 +70,8 @@ def answer_foods(
 
     A bad query abstains and says why.
     """
-    prepared, about = _prepare(models), (models.manifest.version, models.cutoff)
+    prepared = _prepare(models)
+    about = models.manifest.version, models.cutoff, coverage(models)
     answers: dict[tuple[str, str | None], FoodAnswer] = {}
     checked = {}
     for query in dict.fromkeys(queries):
@@ -100,6 +102,7 @@ def answer_foods(
             origin=origin,
             incidents=record.incidents,
             from_origin=record.origins.get(origin or "", 0),
+            not_rasff=record.not_rasff[None],
             hazards=hazards,
             fraud=record.fraud,
         )
@@ -196,7 +199,7 @@ def _hazards(
         if reported:
             why = why_reported(
                 reported, record.incidents, from_origin, product.origin, record.last_year[at]
-            )
+            ) + not_rasff_note(record.not_rasff[at])
         else:
             why = why_unreported(lead, FOODS[like] if like >= 0 else None, product.origin)
         hazards.append(
@@ -206,6 +209,7 @@ def _hazards(
                 probability,
                 reported,
                 from_origin,
+                record.not_rasff[at],
                 record.last_year.get(at),
                 tuple(record.references.get(at, ())[:REFERENCES]),
                 (food, at) in prepared.rising,

@@ -19,6 +19,7 @@ class HazardShare:
     probability: float  # predicted share of this food's coming notifications that name it
     reported: int  # notifications in this food
     from_origin: int  # those of them from the origin asked about
+    not_rasff: int  # those of them that are the team's own incidents or openFDA's recalls
     last_year: int | None
     references: tuple[str, ...]
     rising: bool
@@ -40,7 +41,8 @@ class FoodAnswer:
     query: str
     status: Status
     model_version: str
-    cutoff: str
+    cutoff: str  # the latest incident, imported or shipped
+    coverage: str  # the cut-off of the shipped counts and what imports add, in words
     reason: str | None = None  # for abstaining
     food: Food | None = None
     reading: Reading | None = None
@@ -49,6 +51,7 @@ class FoodAnswer:
     origin: str | None = None
     incidents: int = 0  # notifications for this food with a known hazard
     from_origin: int = 0  # those of them from the origin asked about
+    not_rasff: int = 0  # those of them that are the team's own incidents or openFDA's recalls
     hazards: tuple[HazardShare, ...] = ()  # likeliest first
     fraud: tuple[FraudReport, ...] = ()  # most reported first
 

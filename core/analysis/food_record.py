@@ -36,6 +36,7 @@ class FoodRecord:
     from_origin: dict[tuple[int, str], int]
     references: dict[int, list[str]]
     fraud: tuple[FraudReport, ...]
+    not_rasff: Counter[int | None]  # incidents for each substance, and under None all of them
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +81,12 @@ def food_record(food: int, models: Checkpoints, evidence: Evidence) -> FoodRecor
         from_origin,
         references,
         tuple(sorted(fraud, key=lambda each: -each.literature - each.notifications)),
+        Counter(
+            at
+            for each in models.imported
+            if each.food == food and each.source != "RASFF"
+            for at in (None, *each.substances)
+        ),
     )
 
 

@@ -1,9 +1,11 @@
 """A food's answer as plain sentences, the same on a page and in a terminal."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from core.analysis.food_answer import FoodAnswer, HazardShare
 from core.analysis.wording import counted, listed, percent
+from core.models.checkpoints import Checkpoints
 from core.vocabulary.foods import Food
 
 FEW = 10  # notifications: below this the prediction is mostly borrowed
@@ -16,6 +18,21 @@ def why_reported(reported: int, total: int, from_origin: int, origin: str | None
     source = f" ({from_origin or 'none'} from {origin})" if origin else ""
     notifications = counted(max(total, reported), "notification")
     return f"In {reported:,} of this food's {notifications}{source}, last in {last}."
+
+
+def not_rasff_note(count: int) -> str:
+    return f" Of those, {count:,} came from your own tables or openFDA, not RASFF." * bool(count)
+
+
+def coverage(models: Checkpoints) -> str:
+    """One late import does not bring the record up to its date, so the two are told apart."""
+    if not models.imported:
+        return models.cutoff
+    sources = Counter(each.source for each in models.imported)
+    parts = ", ".join(f"{count:,} {source}" for source, count in sorted(sources.items()))
+    latest = max(each.date for each in models.imported)
+    added = counted(len(models.imported), "imported incident")
+    return f"{models.manifest.cutoff}, plus {added} ({parts}; latest {latest})"
 
 
 def why_unreported(lead: str | None, like: Food | None, origin: str | None) -> str:
@@ -39,7 +56,8 @@ def reading_summary(answer: FoodAnswer) -> str:
     similar = listed([food.name for food in answer.similar])
     if not answer.food:
         return (
-            f"Not a known food, so every figure is predicted: from its words, and from {similar}."
+            f"Not a known food, so every figure is predicted: from its words, and from {similar}. "
+            f"Data up to {answer.coverage}."
         )
     food = f"{answer.food.name} ({answer.food.category})"
     opening = {
@@ -48,7 +66,8 @@ def reading_summary(answer: FoodAnswer) -> str:
     }.get(answer.reading or "", f"Known as {food}.")
     count = counted(answer.incidents, "notification") if answer.incidents else "no notification"
     borrowed = f" The prediction leans on similar foods: {similar}." * (answer.incidents < FEW)
-    return f"{opening} Reported in {count} up to {answer.cutoff}.{borrowed}"
+    others = not_rasff_note(answer.not_rasff)
+    return f"{opening} Reported in {count}.{others}{borrowed} Data up to {answer.coverage}."
 
 
 def headline(hazards: Sequence[HazardShare]) -> str:

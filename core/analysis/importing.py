@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 
 from core.analysis.extension import hazard_vectors, is_covered, why_not_counted
@@ -21,6 +21,11 @@ KINDS = {
     "rasff_api": "RASFF update",
     "openfda": "openFDA update",
 }
+_MOST_NAMED = 5
+_CLASH = (
+    "The reference {} belongs to an incident of {} in another product: give this one its own, or "
+    "undo that import."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,19 +65,39 @@ class Importer:
 
     def preview(self, kind: str, name: str, delivery: Delivery) -> Preview:
         version = self.store.version()
-        before = self.store.current({_identity(record) for record in delivery.records})
+        wordings = self.store.wordings({_identity(record) for record in delivery.records})
+        before = {identity: each[-1] for identity, each in wordings.items()}
         entries: dict[str, Entry] = {}
+        clashes, stale = [], 0
         for record in delivery.records:
             identity = _identity(record)
-            entries[identity] = _revised(entries.get(identity) or before.get(identity), record)
+            old = entries.get(identity) or before.get(identity)
+            new = _revised(old, record)
+            if old and kind == "own_table" and _is_another(old, new):
+                clashes.append(Rejection(record.row, _CLASH.format(old.reference, old.date)))
+            elif kind == "rasff_window" and _is_stale(record, wordings.get(identity, [])):
+                stale += 1
+            else:
+                entries[identity] = new
         added = len(entries.keys() - before.keys())
-        updated = sum(entries[identity] != old for identity, old in before.items())
+        revised = [new for key, new in entries.items() if new != before.get(key, new)]
 
         matcher = Matcher(self.shipped)
         matched = {entry: matcher.match(entry) for entry in entries.values()}
         reasons = {each: why_not_counted(each, matched[each], self.shipped) for each in matched}
-        new = (name for each in matched if not reasons[each] for name in matched[each].new_hazards)
+        hazards = (
+            name for each in matched if not reasons[each] for name in matched[each].new_hazards
+        )
         notes = delivery.notes
+        if revised and kind in ("rasff_window", "own_table"):
+            named = ", ".join(each.reference for each in revised[:_MOST_NAMED])
+            notes += (
+                f"This file's wording replaces the stored one of {named}"
+                f"{' and others' * (len(revised) > _MOST_NAMED)}. A file does not say when it was "
+                "made: if this is the older of the two, undo the import.",
+            )
+        if stale:
+            notes += (f"Rows left out, as a later import has revised their wording: {stale:,}.",)
         if any(is_covered(entry, self.shipped) for entry in matched):
             notes += (
                 f"The shipped counts cover RASFF up to {self.shipped.cutoff}. Notifications up to "
@@ -82,11 +107,11 @@ class Importer:
             kind,
             name,
             added,
-            updated,
-            len(delivery.records) - added - updated,
-            tuple(delivery.rejected),
+            len(revised),
+            len(delivery.records) - added - len(revised) - len(clashes),
+            tuple(sorted([*delivery.rejected, *clashes], key=lambda each: each.row)),
             dict(Counter(filter(None, reasons.values()))),
-            tuple(dict.fromkeys(new)),
+            tuple(dict.fromkeys(hazards)),
             notes,
         )
         return Preview(report, matched, delivery, version)
@@ -114,6 +139,18 @@ class Importer:
 
 def _identity(record: Record) -> str:
     return f"{record.source} {record.key}"
+
+
+def _is_another(old: Entry, new: Entry) -> bool:
+    """Two tables that each number their rows from 1 do not revise each other."""
+    other = not _alike(old.product or old.subject, new.product or new.subject)
+    return old.source == "own" and old.date != new.date and other
+
+
+def _is_stale(record: Record, wordings: Sequence[Entry]) -> bool:
+    """It repeats a wording that has since been revised, so its export is the older."""
+    repeats = [_revised(each, record) is each for each in wordings]
+    return any(repeats) and not repeats[-1]
 
 
 def _revised(old: Entry | None, record: Record) -> Entry:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from core.analysis.decisions import Settings, Standing, list_name
+from core.analysis.food_wording import coverage
 from core.analysis.material_reading import ReadRow, read_rows
 from core.analysis.plan import PlanLine, make_plan
 from core.analysis.screening_changes import Change, changes_since
@@ -36,7 +37,7 @@ class Screening:
     made_at: datetime
     model_version: str
     cutoff: str
-    imported: int  # incidents counted beyond the shipped ones
+    coverage: str  # the cut-off of the shipped counts and what imports add, in words
     settings: Settings
     rows: Sequence[ReadRow]  # every row of the list, in its order
     plan: Sequence[PlanLine]  # most pressing first
@@ -75,7 +76,7 @@ def screen(
         made_at=datetime.now(UTC),
         model_version=models.manifest.version,
         cutoff=models.cutoff,
-        imported=len(models.imported),
+        coverage=coverage(models),
         settings=standing.settings,
         rows=rows,
         plan=plan,

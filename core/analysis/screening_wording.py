@@ -122,10 +122,9 @@ def exact(share: float) -> str:
 
 def facts(screening: Screening) -> list[tuple[str, str]]:
     """What heads a report."""
-    imported = f", with {counted(screening.imported, 'imported incident')}"
     return [
         ("Date", f"{screening.made_at:%Y-%m-%d %H:%M} UTC"),
-        ("Data cut-off", screening.cutoff + imported * bool(screening.imported)),
+        ("Data cut-off", screening.coverage),
         ("Model version", screening.model_version),
         ("Input", screening.source),
         ("Materials", rows_summary(screening)),

@@ -15,7 +15,7 @@ from core.analysis import screening_wording as wording
 from core.analysis.ratings import COLOURS
 from core.analysis.screening import Screening
 from core.analysis.screening_tables import Cell, Sheet
-from core.sources.materials import tidy
+from core.sources.tables import tidy
 
 _LINE_HEIGHT = 13.5  # points
 _RAGGED = 1.1  # text wraps between words, so lines are not full
@@ -66,7 +66,7 @@ def workbook_bytes(screening: Screening) -> bytes:
         book.add_named_style(style)
     footer = (
         f"Test plan: {screening.name[:40].replace('&', '&&')} · {screening.made_at:%Y-%m-%d} · "
-        f"data to {screening.cutoff} · model {screening.model_version}"
+        f"latest incident {screening.cutoff} · model {screening.model_version}"
     )
     _summary(_Writer(book, "Summary", [20, 100], footer), screening)
     _table(book, tables.plan_sheet(screening), footer, frozen="E2")

@@ -14,7 +14,12 @@ from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.errors import InputError
 from core.models.hazard_kinds import KINDS
-from core.sources.tables import read_table
+from core.sources.materials import HEADINGS
+from core.sources.tables import parse_table, read_bytes
+from core.vocabulary.tables import entries
+
+# A column headed "Country" must not be passed over in silence.
+_HEADINGS = {"name": entries(HEADINGS["material"]), "origin": entries(HEADINGS["origin"])}
 
 
 def register(commands: Commands) -> None:
@@ -39,8 +44,10 @@ def _food(options: argparse.Namespace) -> None:
     def read(cells: Mapping[str, str]) -> tuple[str, str | None]:
         return checked_query(cells.get("name", ""), cells.get("origin") or origin)
 
-    rows = read_table(options.batch, ["name", "origin"])
-    console.print_batch(rows, read, partial(_answers, options), show, as_json=options.json)
+    table = parse_table(read_bytes(options.batch), options.batch.name, _HEADINGS)
+    if "name" not in table.columns or not table.lines:
+        raise InputError(f"{options.batch.name} has no column headed “name” with foods below it.")
+    console.print_batch(table.rows(), read, partial(_answers, options), show, as_json=options.json)
 
 
 def _answers(
@@ -72,6 +79,7 @@ def _json(answer: FoodAnswer) -> Json:
         "suggestions": [each.name for each in answer.suggestions],
         "origin": answer.origin,
         "incidents": answer.incidents,
+        "not_rasff": answer.not_rasff,
         "hazards": [_flat(hazard) for hazard in answer.hazards],
         "fraud": [_flat(report) for report in answer.fraud],
         "cutoff": answer.cutoff,
@@ -111,7 +119,7 @@ def _print(answer: FoodAnswer) -> None:
     if answer.fraud:
         print("Fraud: reported, not predicted")
         console.print_table(
-            ["", "literature", "RASFF", "last"],
+            ["", "literature", "incidents", "last"],
             (
                 [
                     each.substance.name,

@@ -15,10 +15,9 @@ from core.sources.incident_records import (
     Rejection,
     hazard_columns,
     is_withdrawn,
-    tidy,
 )
 from core.sources.rasff import Notification
-from core.sources.tables import Row, Table, parse_table
+from core.sources.tables import Row, Table, parse_table, tidy
 
 FileKind = Literal["rasff_window", "own_table"]
 
@@ -45,7 +44,13 @@ _RASFF_REFERENCE = re.compile(r"'?([12])[.,' ]?([09]\d\d)[.,](\d{1,5}|[A-Z]{3})"
 _FOUR_DIGITS_SINCE = 2005
 _SCOPES = ("food", "feed", "food contact material")
 _NOTHING = re.compile(r"|-+|n/?a|none|null|unknown", re.IGNORECASE)
-_NOT_FOUND = re.compile(r"absent|negative|not (?:detected|found)|n\.?d\.?|pass(?:ed)?", re.I)
+_NOT_FOUND = re.compile(
+    r"(?:absent|negative|undetected|(?:not|none|no .*) (?:detected|found|present))\b.*"
+    r"|[^*,;]* (?:not (?:detected|found)|negative)"
+    r"|n\.?d\.?|neg\.?|pass(?:ed)?|ok|compliant|conform(?:s|ing)?|satisfactory"
+    r"|(?:<|below (?:the )?(?=lo[dq]|limit|mrl)).*|0(?:[.,]0+)?",
+    re.IGNORECASE,
+)
 _ESCAPED_SPACE = re.compile(r"\\[tnr]")
 _SEMICOLON_OR_LINE = re.compile(r"[;\n](?![^()]{0,200}\))")
 
@@ -60,13 +65,18 @@ def read_incident_file(
     written = (tidy(row.cells["date"]) for row in rows)
     order = dates or date_order(written, "day-first" if is_export else None)
 
+    # A team that counts 2025.001, 2025.002 never writes RASFF's four digits.
+    numbered = {row.cells.get("reference", "").upper() for row in rows}
+    serials = [match[3] for text in numbered if (match := _RASFF_REFERENCE.fullmatch(text))]
+    own_numbers = len(serials) > 1 and all(len(each) < 4 and each.isdigit() for each in serials)
+
     records: list[Record] = []
     rejected = []
     first: dict[str, tuple[int, int]] = {}  # own reference -> its place in `records`, and its row
     alike: Counter[str] = Counter()
     for row in rows:
         try:
-            record = _record(row, order, is_export=is_export)
+            record = _record(row, order, is_export=is_export, own_numbers=own_numbers)
             if not record.words.reference:
                 # Two lots can fail alike on one day, so the second such row is a second incident.
                 alike[record.key] += 1
@@ -83,6 +93,11 @@ def read_incident_file(
     notes = [f"The sheet “{sheet}” was not read: import it apart." for sheet in table.other_sheets]
     if order == "month-first":
         notes.append("Dates were read month first.")
+    if not is_export and (taken := [each for each in records if each.source == "RASFF"]):
+        notes.append(
+            f"References such as {taken[0].words.reference} ({len(taken):,} in all) are taken for "
+            "RASFF's. If they are your own, put a letter before them."
+        )
     return "rasff_window" if is_export else "own_table", Delivery(records, rejected, tuple(notes))
 
 
@@ -97,7 +112,7 @@ def _check_columns(table: Table, name: str) -> None:
         raise InputError(f"{name} has no rows below its header.")
 
 
-def _record(row: Row, order: Order, *, is_export: bool) -> Record:
+def _record(row: Row, order: Order, *, is_export: bool, own_numbers: bool) -> Record:
     if row.fault:
         raise InputError(row.fault)
     if max(map(len, row.cells.values())) > MAX_CELL:
@@ -112,11 +127,14 @@ def _record(row: Row, order: Order, *, is_export: bool) -> Record:
 
     date = read_date(cells["date"], order)
     rasff = _rasff_reference(cells["reference"], None if is_export else date.year)
+    if own_numbers and not is_export:
+        rasff = None
     if is_export and not cells["reference"]:
         raise InputError("It has no reference.")
     if len(cells["reference"]) > MAX_REFERENCE:
         raise InputError(f"Its reference is longer than {MAX_REFERENCE} characters.")
-    if _NOT_FOUND.fullmatch(cells["result"]):
+    said = cells["result"], cells["hazard"] * (not is_export)
+    if any(_NOT_FOUND.fullmatch(text) for text in said):
         raise InputError("Nothing was found, so it is no incident: record it as an observation.")
     words = Notification(
         date,
@@ -132,9 +150,8 @@ def _record(row: Row, order: Order, *, is_export: bool) -> Record:
     if not (is_export or words.subject or (words.hazards and words.product)):
         raise InputError(f"It names no {'product' if words.hazards else 'hazard'}.")
     key = words.reference.casefold() or _fingerprint(words)
-    return Record(
-        "RASFF" if is_export or rasff else "own", key, words, is_withdrawn(cells["status"])
-    )
+    withdrawn = is_withdrawn(cells["status"])
+    return Record("RASFF" if is_export or rasff else "own", key, words, withdrawn, row.number)
 
 
 def _rasff_reference(text: str, year: int | None) -> str | None:

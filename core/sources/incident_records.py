@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.sources.rasff import Notification
+from core.sources.tables import tidy
 from core.vocabulary.hazards import split_hazards
 
 Source = Literal["RASFF", "openFDA", "own"]
@@ -12,7 +13,7 @@ Source = Literal["RASFF", "openFDA", "own"]
 JOIN = " *** "
 
 _CATEGORY = re.compile(r"\{([^{}]*)\}")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+_WITHDRAWN = re.compile(r"(?<!not )(?<!product )withdrawn(?! from)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,7 @@ class Record:
     key: str  # the same for every revision of one incident
     words: Notification
     withdrawn: bool | None = None  # None where the source does not say
+    row: int = 0  # in a file
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +38,6 @@ class Delivery:
     notes: tuple[str, ...] = ()
 
 
-def tidy(value: object) -> str:
-    return "" if value is None else " ".join(_CONTROL.sub(" ", str(value)).split())
-
-
 def hazard_columns(cell: str) -> dict[str, str]:
     """`hazards` and `hazard_categories`, from a cell such as `lead  - {heavy metals},tin`."""
     hazards, categories = split_hazards(cell), _CATEGORY.findall(cell)
@@ -50,4 +48,5 @@ def hazard_columns(cell: str) -> dict[str, str]:
 
 
 def is_withdrawn(status: str) -> bool | None:
-    return "withdrawn" in status.casefold() if status else None
+    """A product that is withdrawn from sale is an incident that stands."""
+    return bool(_WITHDRAWN.search(status)) if status else None

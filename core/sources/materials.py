@@ -1,13 +1,13 @@
 """A list of raw materials, under the user's own column names."""
 
 import hashlib
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.errors import InputError
-from core.sources.tables import Row, Table, parse_table
+from core.sources.tables import Row, Table, parse_table, tidy
+from core.vocabulary.foods import is_specific, resolve_food
 from core.vocabulary.query import MAX_NAME
 from core.vocabulary.tables import entries
 
@@ -24,7 +24,6 @@ HEADINGS = {
     "code": "material code|item code|product code|code|sku|material number|material no|item number"
     "|item no|article number|id|material|item",
 }
-_CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +74,12 @@ def find_columns(
     for heading in chosen.values():
         if heading not in table.columns:
             raise InputError(f"{name} has no column headed “{heading}”.")
+    foods = (resolve_food(line.cells[0]) for line in table.above)
+    if len(table.header.cells) == 1 and any(food and is_specific(food) for food in foods):
+        # 'Spices' half way down a bare list is no heading, and the rows above it are no titles.
+        top, rest = table.above[0], [*table.above[1:], table.header, *table.lines]
+        header = replace(top, cells=[table.separator.join(top.cells)])
+        return replace(table, header=header, lines=rest, columns={}, above=()), {}
     found = {field: table.columns.get(each[0]) for field, each in headings.items()}
     return table, {field: at for field, at in found.items() if at is not None}
 
@@ -94,6 +99,9 @@ def materials_of(
     notes = [f"Rows {materials[0].row} to {materials[-1].row} were read: {', '.join(places)}."]
     if missing := [field for field in ("origin", "supplier") if field not in columns]:
         notes.append(f"No column gives the {' or '.join(missing)}.")
+    if table.above:
+        titles = ", ".join(f"“{tidy(' '.join(line.cells))[:40]}”" for line in table.above)
+        notes.append(f"Taken for titles, and not read: {titles}.")
     if table.other_sheets:
         notes.append(f"Sheets that were not read: {tidy(', '.join(table.other_sheets))}.")
     return MaterialList(" ".join([source, *notes]), materials)
@@ -104,11 +112,6 @@ def describe(data: bytes | str, name: str) -> str:
     if isinstance(data, str):
         return f"{name}."
     return f"{tidy(name)} (SHA-256 {hashlib.sha256(data).hexdigest()[:16]}…)."
-
-
-def tidy(text: str) -> str:
-    """One line, without the control characters that a workbook or a database refuses."""
-    return " ".join(_CONTROL.sub(" ", text).split())
 
 
 def _material(row: Row) -> Material:

@@ -13,10 +13,10 @@ from core.sources.incident_records import (
     Rejection,
     hazard_columns,
     is_withdrawn,
-    tidy,
 )
 from core.sources.rasff import Notification
 from core.sources.services import Service, ServiceError
+from core.sources.tables import tidy
 
 SERVICE = Service("RASFF", "FOODRISK_RASFF_URL", "https://api.datalake.sante.service.ec.europa.eu")
 MAX_PAGES = 500  # a month fills about five

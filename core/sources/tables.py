@@ -20,6 +20,7 @@ Headings = Mapping[str, Sequence[str]]
 """For each field, the other headings that it goes by, likeliest first."""
 
 _BACKSLASHED = re.compile(r'\\([\\"])')
+_CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _HINT = re.compile(r"\([^()]*\)")  # as in 'Origin (optional)'
 
 csv.field_size_limit(MAX_BYTES)  # a cell may hold a whole article
@@ -46,6 +47,7 @@ class Table:
     lines: Sequence[Line]  # the non-empty ones below the header
     separator: str  # empty for a workbook
     other_sheets: tuple[str, ...] = ()  # that have such headings too, and were not read
+    above: Sequence[Line] = ()  # the non-empty lines above the header, taken for titles
 
     def rows(self, columns: Mapping[str, int] | None = None, *, headed: bool = True) -> list[Row]:
         """Give `columns` where the user has chosen them, and `headed=False` for a bare list."""
@@ -77,10 +79,16 @@ class _Reading:
     header: Line
     fields: int  # that the header names
     rest: Iterator[Line]
+    above: Sequence[Line]
 
 
 class _QuotationError(InputError):
     pass
+
+
+def tidy(value: object) -> str:
+    """One line, without the control characters that a workbook or a database refuses."""
+    return "" if value is None else " ".join(_CONTROL.sub(" ", str(value)).split())
 
 
 def read_bytes(path: Path) -> bytes:
@@ -156,7 +164,7 @@ def _table(
             heading = best.header.cells[at].strip()
             raise InputError(f"{name} has more than one column headed “{heading}”.")
     others = (each.sheet for each in readings if each.sheet != best.sheet and each.fields)
-    return Table(best.header, columns, body, best.separator, tuple(others))
+    return Table(best.header, columns, body, best.separator, tuple(others), best.above)
 
 
 def _read_header(
@@ -181,7 +189,7 @@ def _read_header(
         at = 0 if is_list else next(at for at, width in enumerate(widths) if width > 1)
         if is_list and separator:
             top[0] = Line(top[0].number, [separator.join(top[0].cells)])
-    yield _Reading(sheet, separator, top[at], fields[at], chain(top[at + 1 :], lines))
+    yield _Reading(sheet, separator, top[at], fields[at], chain(top[at + 1 :], lines), top[:at])
 
 
 def _failing(error: InputError) -> Iterator[Line]:

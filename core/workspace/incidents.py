@@ -112,20 +112,17 @@ class Incidents:
         """Grows with every import and every undo. Zero until the first."""
         return next((row[0] for row in self._read(_version())), 0)
 
-    def current(self, identities: Collection[str]) -> dict[str, Entry]:
-        """The standing entry of each of these incidents that has one."""
-        listed = sa.select(incidents).join(incident_listings)
+    def wordings(self, identities: Collection[str]) -> dict[str, list[Entry]]:
+        """What imports that are not undone have said of each incident. The last entry stands."""
+        listed = sa.select(incidents).join(incident_listings).order_by(incident_listings.c.id)
         queries = (
-            listed.where(
-                incident_listings.c.id.in_(
-                    _LATEST.where(incident_listings.c.identity.in_(chunk))
-                    .group_by(incident_listings.c.identity)
-                    .correlate(None)
-                )
-            )
+            listed.where(_NOT_UNDONE, incident_listings.c.identity.in_(chunk))
             for chunk in _chunks(identities)
         )
-        return {row.identity: Entry(*row[1:]) for row in self._read(*queries)}
+        found: dict[str, list[Entry]] = {}
+        for row in self._read(*queries):
+            found.setdefault(row.identity, []).append(Entry(*row[1:]))
+        return found
 
     def add(
         self,

@@ -33,7 +33,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         if st.download_button(label, partial(render, screening), file, icon=":material/download:"):
             record(screening, analyst().database)  # what was issued is kept, to compare with later
 changed = f" {wording.changes_summary(screening)}" if screening.since else ""
-st.caption(literal(f"{screening.source} Incidents up to {screening.cutoff}.{changed}"))
+st.caption(literal(f"{screening.source} Incidents up to {screening.coverage}.{changed}"))
 
 if flagged := sum(row.flagged for row in screening.rows):
     unscreened = sum(not row.answers for row in screening.rows)

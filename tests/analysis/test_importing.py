@@ -199,3 +199,33 @@ def test_a_new_hazard_and_a_new_food_reach_the_food_answer(analyst):
     honey = answer_food("honey", None, analyst.models, analyst.encoder)
     assert [each.reported for each in honey.hazards if each.substance.name == NEW] == [1]
     assert answer_food("Quorvex bark", None, analyst.models, NoEncoder()).reading == "imported"
+
+
+def test_an_export_imported_again_does_not_take_back_a_revision(analyst):
+    old, new = (f"2025.0010,Melamine in {food},03-04-2025,Italy" for food in ("cumin", "honey"))
+    add(analyst, EXPORT, old)
+    revision = add(analyst, EXPORT, new)
+    assert "replaces the stored one of 2025.0010" in revision.notes[0]
+    assert counts(add(analyst, EXPORT, old)) == (0, 0, 1)
+    assert extra(analyst, "melamine") == {"honey": 1}
+    analyst.incidents.undo(revision.number)
+    assert extra(analyst, "melamine") == {"cumin": 1}
+
+
+def test_two_tables_that_number_their_rows_alike_do_not_overwrite_each_other(analyst):
+    add(analyst, OWN, "1,2025-02-01,melamine,cumin")
+    report = add(analyst, OWN, "2,2025-03-01,lead,tea", "1,2025-03-01,lead,honey")
+    assert (counts(report), [each.row for each in report.rejected]) == ((1, 0, 0), [3])
+    assert extra(analyst, "melamine") == {"cumin": 1}
+
+
+def test_own_incidents_are_not_passed_off_as_rasffs(analyst):
+    add(analyst, OWN, "a,2025-06-01,melamine,cumin")
+    add(analyst, EXPORT, "2025.0010,Melamine in cumin,03-04-2025,Italy")
+    answer = analyst.food("cumin")
+    [melamine] = [each for each in answer.hazards if each.substance.name == "melamine"]
+    assert (answer.not_rasff, melamine.not_rasff, melamine.references[0]) == (1, 1, "2025.0010")
+    assert "not RASFF" in melamine.why
+    assert answer.coverage == (
+        f"{analyst.shipped.cutoff}, plus 2 imported incidents (1 RASFF, 1 own; latest 2025-06-01)"
+    )

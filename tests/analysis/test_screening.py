@@ -50,19 +50,21 @@ def shares(monkeypatch, models):
 
     def answer(name, origin):
         if name.lower() not in table:
-            return FoodAnswer(name, "abstained", "", "", reason="Not a food.")
+            return FoodAnswer(name, "abstained", "", "", "", reason="Not a food.")
         count, hazards = table[name.lower()]
         if origin == "India":
             hazards = {**hazards, "chlorpyrifos": 0.8}
         return FoodAnswer(
-            *(name, "known", "", ""),
+            *(name, "known", "", "", ""),
             food=resolve_food(name),
             reading="name",
             origin=origin,
             incidents=count,
             from_origin=0 if origin == "Egypt" else count,
             hazards=tuple(
-                HazardShare(named(h), kinds.get(h, "pathogen"), p, 2, 0, 2024, (), False, "Seen.")
+                HazardShare(
+                    named(h), kinds.get(h, "pathogen"), p, 2, 0, 0, 2024, (), False, "Seen."
+                )
                 for h, p in hazards.items()
             ),
             fraud=(FraudReport(named("Sudan I"), 4, 7, 2020),) * (name == "turmeric"),

@@ -55,6 +55,14 @@ def test_a_batch_keeps_every_row_in_order(run, tmp_path):
     assert rows[0]["origin"] == "Pakistan"
 
 
+def test_a_batch_takes_the_users_headings_and_needs_a_food(run, tmp_path):
+    file = tmp_path / "foods.csv"
+    file.write_text("Food,Country\nrice,India\n")
+    assert json.loads(run("--batch", file, "--json")[1])["origin"] == "India"
+    file.write_text("name,origin\n")
+    assert run("--batch", file)[0] == 2
+
+
 def test_a_known_food_loads_no_heavy_package():
     code = (
         "import sys; from core.cli.main import main; main(['food', 'rice']);"

@@ -127,3 +127,46 @@ def test_the_order_of_dates_can_be_given():
 def test_a_file_that_cannot_be_imported(table, cause):
     with pytest.raises(InputError, match=cause):
         read(table)
+
+
+@pytest.mark.parametrize(
+    ("references", "keys", "source"),
+    [
+        ("2025.001 2025.010 2025.1 2025.10", "2025.001 2025.010 2025.1 2025.10", "own"),
+        ("2025.001 2025.1234", "2025.0010 2025.1234", "RASFF"),
+    ],
+)
+def test_a_teams_own_numbering_is_not_rasffs(references, keys, source):
+    rows = "".join(f"\n{each},2025-02-01,lead,tea" for each in references.split())
+    _, delivery = read(f"id,date,hazard,product{rows}")
+    assert [(each.key, each.source) for each in delivery.records] == [
+        (key, source) for key in keys.split()
+    ]
+    assert bool(delivery.notes) == (source == "RASFF")
+
+
+@pytest.mark.parametrize(
+    ("result", "incidents"),
+    [
+        *((each, 0) for each in ("<LOQ", "< 0.01", "Not detected in 25 g", "compliant", "0")),
+        *((each, 1) for each in ("non-compliant", "0.05", "detected", "below label claim", "")),
+    ],
+)
+def test_a_clean_result_is_no_incident(result, incidents):
+    _, delivery = read(f"date,hazard,product,result\n2025-02-01,lead,tea,{result}")
+    assert (len(delivery.records), len(delivery.rejected)) == (incidents, 1 - incidents)
+
+
+@pytest.mark.parametrize(
+    ("status", "withdrawn"),
+    [("ec_withdrawn", True), ("Withdrawn from sale", False), ("Product withdrawn", False)],
+)
+def test_withdrawing_a_product_does_not_withdraw_its_incident(status, withdrawn):
+    _, delivery = read(f"date,hazard,product,status\n2025-02-01,lead,tea,{status}")
+    assert delivery.records[0].withdrawn is withdrawn
+
+
+@pytest.mark.parametrize("finding", ["No Salmonella detected", "Salmonella not found", "negative"])
+def test_a_clean_finding_is_no_hazard(finding):
+    _, delivery = read(f"date,finding,product\n2025-02-01,{finding},tea")
+    assert "Nothing was found" in delivery.rejected[0].reason

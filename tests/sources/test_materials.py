@@ -74,3 +74,17 @@ def test_bad_rows_are_kept_with_their_fault():
 def test_refusals_name_the_cause(data, chosen, cause):
     with pytest.raises(InputError, match=cause):
         words(data, **chosen)
+
+
+def test_a_word_like_a_heading_does_not_drop_the_rows_above_it():
+    assert [name for name, _, _ in words("rice\nhoney\nSpices\ncumin")] == [
+        "rice",
+        "honey",
+        "Spices",
+        "cumin",
+    ]
+
+
+def test_title_rows_are_named():
+    read = read_materials("Approved list\nmaterial,origin\ncumin,India", "a.csv")
+    assert "not read: “Approved list”" in read.source
