@@ -23,7 +23,6 @@ docs: $(READY)  ## Rewrite docs/evaluation.md from checkpoints/evaluation
 
 bench: $(READY)  ## The benchmarks that need no data; see docs/benchmarks.md for the others
 	$(BIN)/python -m benchmarks.answers
-	$(BIN)/python -m benchmarks.labels
 	$(BIN)/python -m benchmarks.screening
 
 $(READY): requirements.txt pyproject.toml

@@ -149,6 +149,6 @@ def hazards(answer: LabelAnswer) -> None:
     if rows:
         linked_table(pd.DataFrame(rows), "Ingredient")
     st.caption(
-        f"Notifications up to {models.cutoff} are about the food, not this product. An ingredient "
-        "that is not listed here has no record as a food, which does not mean safe."
+        f"Notifications up to {models.coverage} are about the food, not this product. An "
+        "ingredient not listed here has no record as a food, which does not mean safe."
     )

@@ -53,7 +53,7 @@ def start_from_shelf() -> None:
         right.altair_chart(
             bar_chart(bars, "Share of the hazards reported in its foods"), alt="Hazards"
         )
-        st.caption(f"Incidents up to {analyst().models.cutoff}. {wording.CAUTION}")
+        st.caption(f"Incidents up to {analyst().models.coverage}. {wording.CAUTION}")
     else:
         right.info(
             "Incidents in these products are counted under other shelves. Try the Food page."

@@ -55,11 +55,11 @@ def reports(answer: SubstanceAnswer, view: View) -> None:
         if bars := [Bar(name, "Reported", count, f"{count:,}") for name, count in origins]:
             by_origin.altair_chart(bar_chart(bars, "Incidents by origin", "d"), alt="By origin")
         st.caption(
-            f"Incidents up to {answer.cutoff}. Coverage differs by year, so this is not a trend: "
+            f"Incidents up to {answer.coverage}. Coverage differs by year, so this is not a trend: "
             "before mid-2012 the data holds no pesticide, mycotoxin or pathogen notifications."
         )
     else:
-        st.write(f"No incident in food up to {answer.cutoff}. That does not mean safe.")
+        st.write(f"No incident in food up to {answer.coverage}. That does not mean safe.")
     if past.not_food:
         others = wording.listed([f"{count:,} in {scope}" for scope, count in past.not_food.items()])
         st.caption(f"Incidents that are not about food, and are left out: {others}.")

@@ -73,4 +73,6 @@ def answer_table(answer: SubstanceAnswer) -> pd.DataFrame:
         "before": "predicted before observations",
     }
     table = pd.DataFrame(rows)[list(columns)].rename(columns=columns).round(5).convert_dtypes()
-    return table.assign(**{"incidents up to": answer.cutoff, "model version": answer.model_version})
+    return table.assign(
+        **{"incidents up to": answer.coverage, "model version": answer.model_version}
+    )

@@ -48,7 +48,7 @@ def trace(answer: SubstanceAnswer, view: View) -> None:
         st.plotly_chart(flow_figure(hazard.name, drawn), config={"displayModeBar": False})
         st.table(pd.DataFrame(map(_summary, drawn)), border="horizontal", hide_index=True)
     st.caption(
-        f"Orange is reported, up to {answer.cutoff}, and widths follow incidents. Green is "
+        f"Orange is reported, up to {answer.coverage}, and widths follow incidents. Green is "
         "declared, with the products on each food's leading shelves. This shows where a "
         "contaminated lot could travel, not that any of these products is affected: processing "
         "removes some hazards, and a label does not give an origin."

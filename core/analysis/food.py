@@ -18,7 +18,7 @@ from core.analysis.food_record import (
     rising_pairs,
     rising_periods,
 )
-from core.analysis.food_wording import coverage, not_rasff_note, why_reported, why_unreported
+from core.analysis.food_wording import not_rasff_note, why_reported, why_unreported
 from core.arrays import Floats, Ints, largest
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
@@ -71,7 +71,7 @@ def answer_foods(
     A bad query abstains and says why.
     """
     prepared = _prepare(models)
-    about = models.manifest.version, models.cutoff, coverage(models)
+    about = models.manifest.version, models.cutoff, models.coverage
     answers: dict[tuple[str, str | None], FoodAnswer] = {}
     checked = {}
     for query in dict.fromkeys(queries):

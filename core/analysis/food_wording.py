@@ -1,11 +1,9 @@
 """A food's answer as plain sentences, the same on a page and in a terminal."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from core.analysis.food_answer import FoodAnswer, HazardShare
 from core.analysis.wording import counted, listed, percent
-from core.models.checkpoints import Checkpoints
 from core.vocabulary.foods import Food
 
 FEW = 10  # notifications: below this the prediction is mostly borrowed
@@ -22,17 +20,6 @@ def why_reported(reported: int, total: int, from_origin: int, origin: str | None
 
 def not_rasff_note(count: int) -> str:
     return f" Of those, {count:,} came from your own tables or openFDA, not RASFF." * bool(count)
-
-
-def coverage(models: Checkpoints) -> str:
-    """One late import does not bring the record up to its date, so the two are told apart."""
-    if not models.imported:
-        return models.cutoff
-    sources = Counter(each.source for each in models.imported)
-    parts = ", ".join(f"{count:,} {source}" for source, count in sorted(sources.items()))
-    latest = max(each.date for each in models.imported)
-    added = counted(len(models.imported), "imported incident")
-    return f"{models.manifest.cutoff}, plus {added} ({parts}; latest {latest})"
 
 
 def why_unreported(lead: str | None, like: Food | None, origin: str | None) -> str:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from core.analysis.decisions import Settings, Standing, list_name
-from core.analysis.food_wording import coverage
 from core.analysis.material_reading import ReadRow, read_rows
 from core.analysis.plan import PlanLine, make_plan
 from core.analysis.screening_changes import Change, changes_since
@@ -76,7 +75,7 @@ def screen(
         made_at=datetime.now(UTC),
         model_version=models.manifest.version,
         cutoff=models.cutoff,
-        coverage=coverage(models),
+        coverage=models.coverage,
         settings=standing.settings,
         rows=rows,
         plan=plan,

@@ -17,6 +17,7 @@ from core.vocabulary.shelves import SHELVES
 from core.workspace.observations import Observation
 
 VOTERS = 10
+ADULTERANT_VOTE = 0.3  # under a half, because ingredients outnumber adulterants five to one
 FAR = 0.53  # a cosine: only one known substance in fifty is this far from their nearest neighbour
 
 
@@ -57,6 +58,7 @@ class SubstanceAnswer:
     subject: Subject
     model_version: str
     cutoff: str  # the date of the last incident counted
+    coverage: str  # the same in words, with imports apart
     shelves: tuple[ShelfShare, ...] = ()
     foods: tuple[FoodShare, ...] = ()
     categories: tuple[CategoryShare, ...] = ()
@@ -82,7 +84,7 @@ def answer_substance(
 ) -> SubstanceAnswer:
     manifest, records = models.manifest, models.records
     if subject.vector is None:
-        return SubstanceAnswer(subject, manifest.version, models.cutoff)
+        return SubstanceAnswer(subject, manifest.version, models.cutoff, models.coverage)
 
     def own(counts: Ints) -> Ints:
         return np.zeros_like(counts[0]) if subject.position is None else counts[subject.position]
@@ -105,6 +107,7 @@ def answer_substance(
         subject,
         manifest.version,
         models.cutoff,
+        models.coverage,
         shelves=tuple(
             ShelfShare(SHELVES[at].name, SHELVES[at].aisle, *numbers)
             for at, *numbers in _ranked(
@@ -138,7 +141,7 @@ def is_adulterant(subject: Subject, models: Checkpoints) -> bool:
     similarity = np.where(recorded, subject.similarity(models), -1)
     voters = largest(similarity, VOTERS)
     weights = np.exp(10 * similarity[voters])
-    return bool(np.average(records.is_adulterant[voters], weights=weights) > 0.5)
+    return bool(np.average(records.is_adulterant[voters], weights=weights) > ADULTERANT_VOTE)
 
 
 def _ranked(probabilities: Floats, *others: Floats | Ints) -> list[tuple[Any, ...]]:

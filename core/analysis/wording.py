@@ -66,4 +66,4 @@ def record_summary(answer: SubstanceAnswer) -> str:
         return "Not in the vocabulary, so every figure is predicted from the words given."
     declared = counted(answer.declared, "US product label") if answer.declared else "no label"
     reported = counted(answer.reported, "food incident") if answer.reported else "no food incident"
-    return f"Declared on {declared}. Reported in {reported} up to {answer.cutoff}."
+    return f"Declared on {declared}. Reported in {reported} up to {answer.coverage}."

@@ -46,7 +46,10 @@ def description_rows(
         row("Description alone", "ours", predict(text)),
         row("Both", "ours", predict(unit(name + text))),
     ]
-    note = f"The {len(truth):,} test substances of the first table that have a public description."
+    note = (
+        f"The {len(truth):,} test substances of the first table that have a description. Some "
+        "hazards' descriptions are model-written; those name no food."
+    )
     return Table("From a name or from a description", rows, note)
 
 

@@ -1,5 +1,6 @@
 """A set of trained models, each read from disk when first asked for."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +26,16 @@ class Checkpoints:
         self.cutoff = self.manifest.cutoff  # the date of the last incident counted
         self.imported: Sequence[Imported] = ()  # incidents counted beyond the shipped ones
         self._models: dict[Callable[[Path], Any], Any] = {}
+
+    @cached_property
+    def coverage(self) -> str:
+        """One late import does not bring the record up to its date, so the two are told apart."""
+        if not self.imported:
+            return self.cutoff
+        sources = Counter(each.source for each in self.imported)
+        parts = ", ".join(f"{count:,} {source}" for source, count in sorted(sources.items()))
+        latest = max(each.date for each in self.imported)
+        return f"{self.manifest.cutoff}, plus imports ({parts}; latest {latest})"
 
     def model(self, load: Callable[[Path], Model]) -> Model:
         """A model that only one question uses, as in `models.model(LabelModel.load)`."""

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -33,9 +34,11 @@ from core.training.substance_vocabulary import build_substances
 from core.training.trace import train_trace
 from core.training.work import Work
 from core.vocabulary.foods import FOODS
+from core.vocabulary.names import read_rows
 from core.vocabulary.places import PlaceKind
 from core.vocabulary.query import opening
 from core.vocabulary.shelves import SHELVES
+from core.vocabulary.substances import Substance
 
 DESCRIPTIONS = 2  # for each substance
 REPLAY_FOLDS = 20
@@ -79,14 +82,15 @@ def _records(work: Work, out: Path) -> Metrics:
 
 
 def _texts(work: Work, out: Path) -> Metrics:
+    ours = dict(read_rows(Path(__file__).with_name("descriptions.txt")))
+
+    def describe(substance: Substance) -> list[str]:
+        public = work.knowledge.descriptions([substance.name, *substance.synonyms])
+        texts = filter(None, [ours.get(substance.name), *(each.text for each in public)])
+        return list(map(opening, islice(texts, DESCRIPTIONS)))
+
     descriptions = pd.DataFrame(
-        [
-            (position, opening(description.text))
-            for position, each in enumerate(work.substances)
-            for description in work.knowledge.descriptions([each.name, *each.synonyms])[
-                :DESCRIPTIONS
-            ]
-        ],
+        [(at, text) for at, each in enumerate(work.substances) for text in describe(each)],
         columns=["substance", "text"],
     )
     descriptions.to_parquet(out / "descriptions.parquet")

@@ -227,5 +227,5 @@ def test_own_incidents_are_not_passed_off_as_rasffs(analyst):
     assert (answer.not_rasff, melamine.not_rasff, melamine.references[0]) == (1, 1, "2025.0010")
     assert "not RASFF" in melamine.why
     assert answer.coverage == (
-        f"{analyst.shipped.cutoff}, plus 2 imported incidents (1 RASFF, 1 own; latest 2025-06-01)"
+        f"{analyst.shipped.cutoff}, plus imports (1 RASFF, 1 own; latest 2025-06-01)"
     )

@@ -112,7 +112,7 @@ def test_neighbours_share_a_use_and_not_just_a_spelling(analyst, models):
 
 def test_a_shelf_has_likely_substances(analyst):
     answer = analyst.shelf("canned tuna")
-    assert "tuna" in answer.ingredients[0].substance.name
+    assert "light tuna" in [each.substance.name for each in answer.ingredients[:3]]
     assert "histamine" in [
         each.substance.name for each in analyst.shelf("fish & seafood").hazards[:5]
     ]

@@ -11,8 +11,7 @@ def open_page(monkeypatch, analyst):
 
     def run(name, **query):
         app = AppTest.from_file(paths.ROOT / "dashboard" / "app.py", default_timeout=120)
-        app.query_params.update(query)
-        app.run().switch_page(f"app_pages/{name}.py")
+        app.switch_page(f"app_pages/{name}.py")
         app.query_params.update(query)
         assert not app.run().exception
         return app
