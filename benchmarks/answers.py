@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -54,7 +55,8 @@ def main() -> None:
         texts = (Query(text=f"Dye {n}. {PARAGRAPH}") for n in range(REPEATS))
         report("A pasted paragraph", analyst.substance, texts)
         places = ["paprika", "palm oil", "candy"] * (REPEATS // 3)
-        report("Recording a result and refining", lambda at: analyst.observe("Sudan I", at), places)
+        report("Writing a result to disk and refining", partial(analyst.observe, "Sudan I"), places)
+        report(f"Refining by {REPEATS} results", analyst.substance, ["Sudan I"] * REPEATS)
     print(f"| Memory, with the encoder | {psutil.Process().memory_info().rss / 1e6:,.0f} MB | |")
 
 

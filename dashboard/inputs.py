@@ -48,6 +48,10 @@ def substance_input(
         )
     text = ""
     if describing:
+        # Without this, a text that an example put in is drawn empty on the next page.
+        if st.session_state.get("described_on") != st.context.url:
+            st.session_state.described_on = st.context.url
+            st.session_state.description = st.session_state.get("description", "")
         text = st.text_area(
             "Description",
             key="description",

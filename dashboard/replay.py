@@ -87,7 +87,7 @@ def _loss_chart(result: Replay, step: int) -> alt.Chart:
             y=alt.Y("loss:Q", title="Running loss (lower is better)").scale(zero=False),
             color=alt.Color("method:N")
             .scale(domain=labels, range=colours)
-            .legend(orient="top", title=None, columns=3),
+            .legend(orient="top", title=None, columns=2),
             tooltip=["method", "products", alt.Tooltip("loss:Q", format=".2f")],
         )
     )

@@ -112,6 +112,7 @@ def answer_foods(
     return [answers[query] for query in queries]
 
 
+@lru_cache(maxsize=len(FOODS))  # a batch of labels repeats its foods
 def known_food_hazards(food: Food, models: Checkpoints, top: int) -> tuple[HazardShare, ...]:
     """The hazards that have been reported in a food, likeliest first; all of them for 0."""
     product = Product(food.name, None, FOOD_POSITION[food.id])

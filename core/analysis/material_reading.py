@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from core.analysis.decisions import Key, Standing, key_of, material_key
+from core.analysis.decisions import Key, Standing, hazard_of, key_of, material_key
 from core.analysis.food import answer_foods
 from core.analysis.food_answer import FoodAnswer
 from core.analysis.origins import read_origins
@@ -58,9 +58,22 @@ def read_rows(
     # A hazard that the analyst has rated may lie far down the ranking.
     deep = {q for key, each in zip(keys, asked, strict=True) if standing.kept(key) for q in each}
     answers: dict[Asked, FoodAnswer] = {}
-    for top, wanted in ((0, deep), (CANDIDATES, {q for each in asked for q in each} - deep)):
+
+    def ask(wanted: set[Asked], top: int) -> None:
         if queries := sorted(wanted, key=str):
             answers.update(zip(queries, answer_foods(queries, models, encoder, top), strict=True))
+
+    def lines(answer: FoodAnswer) -> int:
+        found = (each.substance for each in answer.hazards)
+        return len({hazard_of(each.name, each.id, models.substances).id for each in found})
+
+    ask(deep, 0)
+    waiting, top = {q for each in asked for q in each} - deep, CANDIDATES
+    while waiting:  # Salmonella serovars can fill a ranking, and make only one line
+        ask(waiting, top)
+        cut = (query for query in waiting if len(answers[query].hazards) == top)
+        waiting = {query for query in cut if lines(answers[query]) < standing.settings.hazards}
+        top *= 4
     first: dict[Key, int] = {}
     return [
         _row(

@@ -7,8 +7,7 @@ from typing import Self
 import numpy as np
 
 from core.arrays import Floats
-from core.models.forecast import neighbour_mixture
-from core.models.records import Records
+from core.models.checkpoints import Checkpoints
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import SHELF_OF_FOOD
 from core.vocabulary.shelves import SHELVES
@@ -33,7 +32,7 @@ class Tally:
 
 
 def refine(
-    shelves: Floats, foods: Floats, tally: Tally, similarity: Floats, records: Records
+    shelves: Floats, foods: Floats, tally: Tally, similarity: Floats, models: Checkpoints
 ) -> tuple[Floats, Floats]:
     """The two distributions after the observations, with evidence passed between them.
 
@@ -52,7 +51,8 @@ def refine(
     on_shelves = tally.shelves + np.stack([by_shelf(present), by_shelf(absent * part)])
     present, absent = tally.shelves[:, SHELF_OF_FOOD]
     in_foods = tally.foods + np.stack([present * part, absent])
+    shelf_profiles, food_profiles = models.profiles
     return (
-        neighbour_mixture(shelves, similarity, records.on_shelves).posterior(*on_shelves),
-        neighbour_mixture(foods, similarity, records.reported).posterior(*in_foods),
+        shelf_profiles.prior(shelves, similarity).posterior(*on_shelves),
+        food_profiles.prior(foods, similarity).posterior(*in_foods),
     )

@@ -101,7 +101,7 @@ def answer_substance(
         )
     similarity = subject.similarity(models)
     tally = Tally.of(observations)
-    shelves, foods = refine(shelves_before, foods_before, tally, similarity, records)
+    shelves, foods = refine(shelves_before, foods_before, tally, similarity, models)
     categories = foods @ records.category_of_food
     return SubstanceAnswer(
         subject,

@@ -30,7 +30,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    """Semicolons part items that have commas of their own, as many shelves do."""
+    comma, last = ("; ", "; and ") if any(", " in item for item in items) else (", ", " and ")
+    return last.join(filter(None, [comma.join(items[:-1]), *items[-1:]]))
 
 
 def views(answer: SubstanceAnswer) -> list[View]:

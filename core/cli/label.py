@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 
 from core.analysis import label_wording, wording
 from core.analysis.analyst import Analyst
@@ -89,7 +89,6 @@ def _ingredient_json(ingredient: Ingredient) -> Json:
     }
 
 
-@cache  # a batch repeats its ingredients
 def _hazards_json(ingredient: Substance, models: Checkpoints) -> Json | None:
     found = hazards_of_ingredient(ingredient, models, top=3)
     if not found or not found.hazards:

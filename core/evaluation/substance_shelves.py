@@ -58,7 +58,9 @@ def run(work: Work) -> Result:
                 "and carrot juice stay on one side, and no rare name that contains a held-out name "
                 "is taught. Families are found by rule, so some close relatives still cross over. "
                 "This is what a new substance is like, so the model was chosen on a "
-                "validation split of this kind. The last rows change one thing at a time.",
+                "validation split of this kind. The last rows change one thing at a time. "
+                "Hierarchy features help, but do not ship, because every new name would have to "
+                "be looked up in the whole of the taxonomies.",
             ),
             Table(
                 "The thesis's random split",

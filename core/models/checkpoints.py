@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from core.arrays import Floats
 from core.models.atlas import Atlas
+from core.models.forecast import Profiles
 from core.models.held_out import HeldOut
 from core.models.manifest import Manifest
 from core.models.place_model import PlaceModel
@@ -68,6 +69,11 @@ class Checkpoints:
     @cached_property
     def food_model(self) -> PlaceModel:
         return PlaceModel.load(self.folder / "food_model.safetensors")
+
+    @cached_property
+    def profiles(self) -> tuple[Profiles, Profiles]:
+        """Over shelves, and over foods."""
+        return Profiles(self.records.on_shelves), Profiles(self.records.reported)
 
     @cached_property
     def gate(self) -> TopicGate:

@@ -46,13 +46,20 @@ def known_foods(
     return FOOD_SHRINKAGE.apply(prior, reported[position])
 
 
-def neighbour_mixture(prediction: Floats, similarity: Floats, counts: Ints) -> Mixture:
-    """A prior around `prediction`, made of recorded substances that are like this one.
+class Profiles:
+    """Where each substance with enough records occurs."""
 
-    They should be close in meaning (`similarity`) and be found where this one is predicted.
-    """
-    recorded = np.flatnonzero(counts.sum(axis=1) >= MIN_RECORDS)
-    profiles = shares(counts[recorded].astype(np.float32))
-    scores = BY_MEANING * similarity[recorded] + BY_PLACES * np.sqrt(profiles) @ np.sqrt(prediction)
-    nearest = largest(scores, COMPONENTS)
-    return Mixture.around(prediction, profiles[nearest], np.exp(scores[nearest]))
+    def __init__(self, counts: Ints) -> None:
+        self._recorded = np.flatnonzero(counts.sum(axis=1) >= MIN_RECORDS)
+        self._shares = shares(counts[self._recorded].astype(np.float32))
+        self._roots = np.sqrt(self._shares)
+
+    def prior(self, prediction: Floats, similarity: Floats) -> Mixture:
+        """A prior around `prediction`, made of the substances that are most like this one.
+
+        They should be close in meaning (`similarity`) and be found where this one is predicted.
+        """
+        overlap = self._roots @ np.sqrt(prediction, dtype=np.float32)
+        scores = BY_MEANING * similarity[self._recorded] + BY_PLACES * overlap
+        nearest = largest(scores, COMPONENTS)
+        return Mixture.around(prediction, self._shares[nearest], np.exp(scores[nearest]))

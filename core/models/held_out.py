@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints, shares
 from core.models.diagonal import diagonal_updates, naive_updates
-from core.models.forecast import neighbour_mixture
+from core.models.forecast import Profiles
 from core.models.place_model import PlaceModel
 
 STEPS_REPLAYED = 100
@@ -40,11 +40,11 @@ class HeldOut:
         if method == "Naive":
             return naive_updates(start, sequences)
         if method == "Bayesian":
-            known = declared[~self.hidden]
+            known = Profiles(declared[~self.hidden])
             similarities = meaning[positions] @ meaning[~self.hidden].T
             return np.array(
                 [
-                    neighbour_mixture(prediction, similarity, known).along(sequence)
+                    known.prior(prediction, similarity).along(sequence)
                     for prediction, similarity, sequence in zip(
                         start, similarities, sequences, strict=True
                     )

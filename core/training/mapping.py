@@ -16,6 +16,9 @@ from core.sources.thesis import read_ingredients
 from core.training.work import Work
 from core.vocabulary.substances import Substances
 
+RELIABLE = 50  # products at which an ingredient's use counts half
+USE_WEIGHT = 0.7
+
 
 def labelled_kinds(data: Path, substances: Substances) -> tuple[Ints, NDArray[Any]]:
     """Positions and kinds of the ingredients that the thesis's author labelled."""
@@ -37,7 +40,7 @@ def make_atlas(work: Work) -> Atlas:
     points = _map_vectors(work)
     seed = work.run.seed
     umap = UMAP(
-        n_neighbors=25, min_dist=0.4, random_state=seed, n_jobs=1, compatibility_layout=True
+        n_neighbors=25, min_dist=0.3, random_state=seed, n_jobs=1, compatibility_layout=True
     )
     return Atlas(
         predicted.mask(work.records.is_adulterant, ADULTERANT).to_numpy(dtype=str),
@@ -49,7 +52,10 @@ def make_atlas(work: Work) -> Atlas:
 
 
 def _map_vectors(work: Work) -> Floats:
-    """No label lists an adulterant, so the foods it is reported in stand for how it is used."""
-    foods = np.sqrt(shares(work.records.reported)) * work.records.is_adulterant[:, None]
-    vectors = unit(np.hstack([work.meaning, work.usage, foods / 2]))
-    return PCA(min(64, len(vectors)), random_state=work.run.seed).fit_transform(vectors)
+    """Meaning, and use as far as there are records of it. An adulterant's use is its foods."""
+    records = work.records
+    usage = work.usage * (records.products / (records.products + RELIABLE))[:, None]
+    incidents = records.incidents * records.is_adulterant
+    foods = np.sqrt(shares(records.reported)) * (incidents / (incidents + RELIABLE / 10))[:, None]
+    vectors = np.hstack([work.meaning, USE_WEIGHT * usage, USE_WEIGHT * foods])
+    return unit(PCA(min(100, len(vectors)), random_state=work.run.seed).fit_transform(vectors))

@@ -72,7 +72,7 @@ def test_a_new_dye_gets_a_plausible_list_with_reasons(analyst, models):
     assert (answer.subject.status, answer.adulterant, answer.reported) == ("inferred", True, 0)
     assert {"chilli", "palm oil", "mixed spices", "paprika"} & set(names(answer.foods, 3))
     near = neighbours(answer.subject, "food", models, top=6)
-    assert any(each.substance.name.startswith("Sudan") for each in near)
+    assert {"azorubine", "methyl yellow"} <= {each.substance.name for each in near}  # azo dyes
     words = telling_words(answer.subject, "food", models, analyst.encoder, top=5)
     assert {"dye", "azo"} & {word.text for word in words}
 

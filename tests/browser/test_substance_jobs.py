@@ -45,6 +45,14 @@ def test_pasted_text_is_answered_or_refused(page):
         expect(page.get_by_text(expected)).to_be_visible()
 
 
+def test_a_description_follows_to_the_observations_page(page):
+    page.goto("/")
+    page.get_by_role("button", name="a dye never seen before").click()
+    page.get_by_role("link", name="Record a result").click()
+    expect(page.get_by_text("Food or shelf tested")).to_be_visible()
+    expect(page.get_by_role("textbox", name="Description")).not_to_be_empty()
+
+
 def test_a_lasso_on_the_map_lists_substances(page):
     page.goto("/map")
     expect(page.locator(".js-plotly-plot .legend")).to_be_visible()

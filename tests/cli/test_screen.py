@@ -76,3 +76,9 @@ def test_a_failed_write_leaves_the_old_report(folder, capsys, monkeypatch):
 def test_bad_options(folder, capsys, options, cause):
     assert main(["screen", "spices.csv", *options]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_serovars_do_not_crowd_out_the_other_hazards(folder, capsys):
+    main(["screen", "spices.csv", "--hazards", "15", "--json"])
+    plan = json.loads(capsys.readouterr().out)["plan"]
+    assert sum(line["row"] == 2 for line in plan) >= 15
