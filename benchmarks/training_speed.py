@@ -101,7 +101,7 @@ def _embedding_trials(work: Work, labels: int) -> tuple[list[Trial], list[Trial]
         [trial(f"Skip-ingredient, epochs: {n}", partial(ours, epochs=n)) for n in (1, 25, 50)],
         [
             trial(f"gensim {name}, epochs: {n}", partial(theirs, epochs=n, skip_gram=skip_gram))
-            for name, skip_gram, ladder in (("CBOW", False, (2, 3, 5)), ("skip-gram", True, (1,)))
+            for name, skip_gram, ladder in (("CBOW", False, (1, 2, 5)), ("skip-gram", True, (1,)))
             for n in ladder
         ],
     )
