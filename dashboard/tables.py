@@ -24,10 +24,8 @@ def download(table: pd.DataFrame, name: str, label: str = "Download CSV") -> Non
 
 def linked_table(table: pd.DataFrame, column: str = "Substance") -> None:
     """A short table whose substances link to their page. Other cells are read as Markdown."""
-    decimals = {name: table[name].map("{:.2f}".format) for name in table.select_dtypes("float")}
-    counts = {name: table[name].map("{:,}".format) for name in table.select_dtypes("integer")}
-    st.table(
-        table.assign(**decimals, **counts).assign(**{column: table[column].map(substance_link)}),
-        border="horizontal",
-        hide_index=True,
-    )
+    shown = table.assign(**{column: table[column].map(substance_link)})
+    for dtype, pattern in ((float, "{:.2f}"), (int, "{:,}")):
+        for name in table.select_dtypes(dtype).columns:
+            shown[name] = table[name].map(pattern.format)
+    st.table(shown, border="horizontal", hide_index=True)
