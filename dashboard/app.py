@@ -31,8 +31,10 @@ PAGES = {
     ],
 }
 
+# An icon must be set before the navigation, or the browser fetches each page's own from Google.
+st.set_page_config(page_icon="🌶️", layout="wide")
 current = st.navigation(PAGES, expanded=True)
-st.set_page_config(page_title=f"{current.title} · foodrisk", page_icon="🌶️", layout="wide")
+st.set_page_config(page_title=f"{current.title} · foodrisk")
 st.title(current.title, anchor=False)
 try:
     manifest = analyst().shipped.manifest

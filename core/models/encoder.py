@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+HUB_TIMEOUT = 30  # seconds
 MAX_TOKENS = 128  # the length that the model was trained on
 
 
@@ -57,6 +58,7 @@ class SentenceEncoder:
             return self._model
 
     def _load(self) -> "SentenceTransformer":
+        from huggingface_hub import get_hf_file_metadata, hf_hub_url
         from sentence_transformers import SentenceTransformer
         from transformers.utils import logging
 
@@ -65,6 +67,10 @@ class SentenceEncoder:
             try:  # a copy on disk needs no network
                 model = SentenceTransformer(self.source, device=self._device, local_files_only=True)
             except OSError:
+                if self.source != MODEL:
+                    raise
+                # Ask once first: with no hub, the loader retries for over a minute, and noisily.
+                get_hf_file_metadata(hf_hub_url(MODEL, "config.json"), timeout=HUB_TIMEOUT)
                 model = SentenceTransformer(self.source, device=self._device)
         except Exception as error:  # the hub, its HTTP client and the loader share no base class
             raise EncoderError(

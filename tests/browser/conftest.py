@@ -70,5 +70,9 @@ def page(browser, server):
     """A new visitor. The server and its workspace are shared by all browser tests."""
     context = browser.new_context(base_url=server.url, viewport={"width": 1366, "height": 1400})
     context.set_default_timeout(60_000)
+    asked = []
+    context.on("request", lambda request: asked.append(request.url))
     yield context.new_page()
     context.close()
+    outside = [url for url in asked if not url.startswith((server.url, "data:", "blob:"))]
+    assert outside == [], "Nothing may leave the machine."

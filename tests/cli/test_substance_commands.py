@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 import subprocess
 import sys
 
@@ -70,7 +71,15 @@ def test_a_bad_file_gets_one_sentence(run, tmp_path, content):
     assert (code, out, err.count("\n")) == (2, "", 1)
 
 
-def test_with_no_encoder_known_names_work_without_heavy_imports(tmp_path):
+@pytest.fixture
+def dead_hub():
+    """A port of our own on which nothing listens."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{closed.getsockname()[1]}"
+
+
+def test_with_no_encoder_known_names_work_without_heavy_imports(tmp_path, dead_hub):
     script = (
         "import sys; from core.cli.main import main; assert main(['substance', 'melamine']) == 0;"
         "assert not {'torch', 'pandas', 'sklearn', 'streamlit'} & set(sys.modules);"
@@ -80,7 +89,7 @@ def test_with_no_encoder_known_names_work_without_heavy_imports(tmp_path):
         **os.environ,
         "HF_HOME": str(tmp_path),
         "HF_HUB_CACHE": str(tmp_path),
-        "HF_HUB_OFFLINE": "1",
+        "HF_ENDPOINT": dead_hub,
     }
     done = subprocess.run(
         [sys.executable, "-c", script], env=environment, capture_output=True, text=True
