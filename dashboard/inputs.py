@@ -1,6 +1,7 @@
 """The substance input. Its value follows the user from page to page, and a name is in the URL."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
 import streamlit as st
 
@@ -8,6 +9,8 @@ from core.analysis.identify import Subject
 from core.vocabulary.query import Query
 from dashboard.session import analyst
 from dashboard.text import literal
+
+Choice = TypeVar("Choice")
 
 NEW_DYE = Query(
     text="A bright orange-red synthetic azo dye that dissolves in fats and oils but not in water. "
@@ -73,11 +76,15 @@ def _drop_known() -> None:
 
 
 def example_buttons(title: str, examples: Mapping[str, Query]) -> None:
+    button_row(title, examples, choose)
+
+
+def button_row(title: str, choices: Mapping[str, Choice], pick: Callable[[Choice], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(title, width="content")
-        for label, query in examples.items():
+        for label, choice in choices.items():
             key = f"{title}-{label}"
-            st.button(literal(label), key=key, on_click=choose, args=(query,), size="small")
+            st.button(literal(label), key=key, on_click=pick, args=(choice,), size="small")
 
 
 def named(*names: str) -> dict[str, Query]:

@@ -75,7 +75,7 @@ def identify_all(queries: list[Query], models: Checkpoints, encoder: Encoder) ->
 
 
 def likely_typo_of(subject: Subject) -> Substance | None:
-    """The known substance that a bare name is one keystroke from, unless a suffix differs."""
+    """The known substance that a bare name is one keystroke from, if its last word is long."""
     name = subject.query.name.casefold()
     if subject.query.text or len(name.rpartition(" ")[2]) < _SHORTEST_TYPO:
         return None

@@ -13,7 +13,7 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from core.arrays import Floats, shares
+from core.arrays import Floats, softmax
 from core.errors import CheckpointError
 from core.models.gate_lexicon import MAX_CHARACTERS, Lexicon
 
@@ -49,8 +49,7 @@ class Network:
     def probabilities(self, inputs: Floats) -> Floats:
         """Of each `Kind`, on the last axis."""
         logits = np.maximum(inputs @ self.hidden + self.hidden_bias, 0) @ self.output
-        logits = logits + self.output_bias
-        return shares(np.exp(logits - logits.max(axis=-1, keepdims=True)))
+        return softmax(logits + self.output_bias)
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@ from collections.abc import Sequence
 import streamlit as st
 
 from core.analysis import food_wording, wording
-from core.analysis.food import answer_food
 from core.analysis.origins import COUNTRIES
 from core.models.hazard_kinds import KINDS
 from core.vocabulary.foods import FOODS, is_specific
 from dashboard.food_views import TABS, answer_table, hazard_chart
+from dashboard.inputs import button_row
 from dashboard.session import analyst
 from dashboard.tables import download
 from dashboard.text import link, literal
@@ -21,16 +21,12 @@ EXAMPLES = (
 )
 
 
-def choose(food: str, origin: str | None) -> None:
-    st.session_state.update(food=food, origin=origin, kind=None)
+def choose(query: tuple[str, str | None]) -> None:
+    st.session_state.update(food=query[0], origin=query[1], kind=None)
 
 
 def buttons(title: str, queries: Sequence[tuple[str, str | None]]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption(title, width="content")
-        for query in queries:
-            label = " from ".join(filter(None, query))
-            st.button(label, key=f"{title}-{label}", on_click=choose, args=query, size="small")
+    button_row(title, {" from ".join(filter(None, query)): query for query in queries}, choose)
 
 
 st.write("What should we test this food for? Give a food or a product's name, known or new.")
@@ -64,7 +60,7 @@ if not name:
     st.stop()
 
 with st.spinner("Reading the name…"):
-    answer = answer_food(name, origin, analyst().models, analyst().encoder)
+    answer = analyst().food(name, origin)
 if answer.reason:
     st.info(answer.reason, title="No answer", icon=":material/block:")
     if analyst().models.substances.resolve(name):
