@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import torch
+from sentence_transformers import SentenceTransformer
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from torch import nn
 
 from core.arrays import Floats, Ints, softmax, unit
-from core.models.encoder import SentenceEncoder
+from core.models.encoder import MAX_TOKENS, MODEL
 from core.models.examples import Examples
 from core.models.fitting import minimise, to_numpy
 from core.models.place_model import PlaceModel
@@ -33,7 +34,8 @@ def with_hierarchy(work: Work, examples: Examples, taught: Ints, test: Ints) -> 
 def fine_tuned(work: Work, examples: Examples, taught: Ints, test: Ints) -> Floats:
     """The encoder's top layers and a softmax, trained together."""
     device = work.run.start()
-    encoder = SentenceEncoder(work.run.device).model()  # its own copy, since it is changed
+    encoder = SentenceTransformer(MODEL, device=work.run.device)
+    encoder.max_seq_length = MAX_TOKENS
     tokens = encoder.tokenizer(
         [work.substances[position].name for position in (*taught, *test)],
         padding=True,

@@ -3,7 +3,11 @@
 import contextlib
 import os
 import threading
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -12,11 +16,15 @@ from core.arrays import Floats
 from core.errors import EncoderError
 
 if TYPE_CHECKING:
-    from sentence_transformers import SentenceTransformer
+    from onnxruntime import InferenceSession
+    from tokenizers import Tokenizer
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+EXPORT = "Xenova/all-MiniLM-L6-v2"  # the same weights for ONNX Runtime, which needs no torch
+WIDTH = 384
 HUB_TIMEOUT = 30  # seconds
 MAX_TOKENS = 128  # the length that the model was trained on
+BATCH_TOKENS = 256
 
 
 class Encoder(Protocol):
@@ -25,20 +33,32 @@ class Encoder(Protocol):
 
 
 class SentenceEncoder:
-    """`MODEL` from Hugging Face, or a copy of it in the folder that FOODRISK_ENCODER names."""
+    """`MODEL` from Hugging Face, or a copy of `EXPORT` in the folder FOODRISK_ENCODER names."""
 
-    def __init__(self, device: str = "cpu") -> None:
+    def __init__(self) -> None:
         self.source = os.environ.get("FOODRISK_ENCODER") or MODEL
-        self._device = device
-        self._model: SentenceTransformer | None = None
-        self._lock = threading.RLock()  # the tokenizer is not safe to share between threads
+        self._loading = threading.Lock()
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        with self._lock:
-            vectors = self.model().encode(
-                list(texts), batch_size=64, normalize_embeddings=True, show_progress_bar=False
-            )
-        return np.asarray(vectors, dtype=np.float32)
+        vectors = np.empty((len(texts), WIDTH), dtype=np.float32)
+        if not len(texts):
+            return vectors
+        with self._loading:
+            tokenizer, network = self.tokenizer, self._network
+        tokens = [each.ids for each in tokenizer.encode_batch_fast(list(texts))]
+
+        def fill(batch: list[int]) -> None:
+            ids = np.array([tokens[at] for at in batch], dtype=np.int64)
+            inputs = {
+                "input_ids": ids,
+                "attention_mask": np.ones_like(ids),
+                "token_type_ids": np.zeros_like(ids),
+            }
+            vectors[batch] = network.run(None, inputs)[0].mean(axis=1)
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(fill, _batches(tokens)))
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def warm_up(self, after_seconds: float) -> None:
         """Load in the background. A failure is reported when the encoder is really needed."""
@@ -51,32 +71,56 @@ class SentenceEncoder:
         timer.daemon = True
         timer.start()
 
-    def model(self) -> "SentenceTransformer":
-        with self._lock:
-            if self._model is None:
-                self._model = self._load()
-            return self._model
+    @cached_property
+    def tokenizer(self) -> "Tokenizer":
+        from tokenizers import Tokenizer
 
-    def _load(self) -> "SentenceTransformer":
-        from huggingface_hub import get_hf_file_metadata, hf_hub_url
-        from sentence_transformers import SentenceTransformer
-        from transformers.utils import logging
+        with self._reporting():
+            tokenizer = Tokenizer.from_file(self._file("tokenizer.json"))
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(MAX_TOKENS)
+        return tokenizer
 
-        logging.disable_progress_bar()
+    @cached_property
+    def _network(self) -> "InferenceSession":
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # batches run side by side, which scales better
+        with self._reporting():
+            return onnxruntime.InferenceSession(self._file("onnx/model.onnx"), options)
+
+    def _file(self, name: str) -> str:
+        if self.source != MODEL:
+            return str(Path(self.source).expanduser() / name)
+        import huggingface_hub as hub
+
+        if isinstance(kept := hub.try_to_load_from_cache(EXPORT, name), str):
+            return kept
+        # Ask once first: with no hub, the download retries for over a minute, and noisily.
+        hub.get_hf_file_metadata(hub.hf_hub_url(EXPORT, name), timeout=HUB_TIMEOUT)
+        return hub.hf_hub_download(EXPORT, name)
+
+    @contextlib.contextmanager
+    def _reporting(self) -> Iterator[None]:
         try:
-            try:  # a copy on disk needs no network
-                model = SentenceTransformer(self.source, device=self._device, local_files_only=True)
-            except OSError:
-                if self.source != MODEL:
-                    raise
-                # Ask once first: with no hub, the loader retries for over a minute, and noisily.
-                get_hf_file_metadata(hf_hub_url(MODEL, "config.json"), timeout=HUB_TIMEOUT)
-                model = SentenceTransformer(self.source, device=self._device)
-        except Exception as error:  # the hub, its HTTP client and the loader share no base class
+            yield
+        except Exception as error:  # the hub, its HTTP client and the loaders share no base class
             raise EncoderError(
                 f"New names and descriptions need the text model {self.source}, which could not "
                 "be loaded: connect to huggingface.co once, or set FOODRISK_ENCODER to a folder "
-                "with a copy of it."
+                f"with a copy of {EXPORT}."
             ) from error
-        model.max_seq_length = MAX_TOKENS
-        return model
+
+
+def _batches(tokens: list[list[int]]) -> list[list[int]]:
+    """Positions of texts of one length, so that no time goes on padding."""
+    alike = defaultdict(list)
+    for at, ids in enumerate(tokens):
+        alike[len(ids)].append(at)
+    return [
+        positions[start : start + BATCH_TOKENS // length]
+        for length, positions in alike.items()
+        for start in range(0, len(positions), BATCH_TOKENS // length)
+    ]

@@ -49,7 +49,7 @@ def read_lines(path: Path) -> list[str]:
 
 def english_words(encoder: SentenceEncoder) -> list[str]:
     """The encoder's whole words. Its list runs from the commonest to the rarest."""
-    ranks = encoder.model().tokenizer.get_vocab()
+    ranks = encoder.tokenizer.get_vocab()
     return sorted((word for word in ranks if word.isascii() and word.isalpha()), key=ranks.get)
 
 

@@ -16,8 +16,8 @@ CHUNK = 2048
 
 
 class CachingEncoder(SentenceEncoder):
-    def __init__(self, folder: Path, device: str) -> None:
-        super().__init__(device)
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
         self._folder = folder / digest([self.source])[:12]
 
     @cached_property

@@ -24,7 +24,7 @@ class Work:
 
     @cached_property
     def encoder(self) -> CachingEncoder:
-        return CachingEncoder(self.folder / "vectors", self.run.device)
+        return CachingEncoder(self.folder / "vectors")
 
     @cached_property
     def knowledge(self) -> Knowledge:
