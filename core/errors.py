@@ -17,5 +17,9 @@ class EncoderError(FoodriskError):
     """The pretrained sentence encoder cannot be loaded."""
 
 
+class RoleError(FoodriskError):
+    """The user may not do this."""
+
+
 class WorkspaceError(FoodriskError):
     """The team's database cannot be read or written."""

@@ -1,8 +1,9 @@
 """The public Python API. The dashboard and the command line only format what this returns."""
 
+import copy
 import threading
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,9 +19,10 @@ from core.models.encoder import SentenceEncoder
 from core.vocabulary.label_parser import Label
 from core.vocabulary.places import Place, resolve_place
 from core.vocabulary.query import Query
-from core.workspace.database import Database
+from core.workspace.database import open_database
 from core.workspace.incidents import Incidents
 from core.workspace.observations import Observations
+from core.workspace.users import User
 
 if TYPE_CHECKING:
     from core.analysis.food_answer import FoodAnswer
@@ -28,6 +30,15 @@ if TYPE_CHECKING:
 
 BATCH = 512
 Observed = dict[tuple[str, str], list[Query]]  # stored substances, by identity
+
+
+@dataclass
+class _Extended:
+    """The models with imports counted in. Every user's view of one Analyst shares it."""
+
+    models: Checkpoints
+    version: int = 0  # of the workspace's incidents
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 class Analyst:
@@ -40,24 +51,36 @@ class Analyst:
         encoder: SentenceEncoder | None = None,
     ) -> None:
         self.shipped = models or Checkpoints(paths.checkpoints())
-        self.database = Database((home or paths.home()) / "workspace.sqlite")
-        self.observations = Observations(self.database)
+        self.database = open_database(home)
         self.encoder = encoder or SentenceEncoder()
-        self.incidents = Incidents(self.database)
-        self._extended = 0, self.shipped  # beside the workspace version that it reflects
-        self._extending = threading.Lock()
+        self._extended = _Extended(self.shipped)
+
+    def as_user(self, user: User) -> "Analyst":
+        """A cheap view that has this user's rights, and signs entries with their name."""
+        view = copy.copy(self)
+        view.database = self.database.as_user(user)
+        return view
+
+    @property
+    def observations(self) -> Observations:
+        return Observations(self.database)
+
+    @property
+    def incidents(self) -> Incidents:
+        return Incidents(self.database)
 
     @property
     def models(self) -> Checkpoints:
         """The checkpoints with the standing imports counted in, whichever process made them."""
-        with self._extending:
-            if (version := self.incidents.version()) != self._extended[0]:
+        with self._extended.lock:
+            if (version := self.incidents.version()) != self._extended.version:
                 from core.analysis.extension import extended  # most commands start without it
 
-                self._extended = version, extended(self.shipped, self.incidents, self.encoder)
-            return self._extended[1]
+                self._extended.models = extended(self.shipped, self.incidents, self.encoder)
+                self._extended.version = version
+            return self._extended.models
 
-    @cached_property
+    @property
     def importer(self) -> "Importer":
         from core.analysis.importing import Importer
 
@@ -126,7 +149,7 @@ class Analyst:
         """Ingredients that are used and described alike, best first, or best for a label."""
         models = self.models
         return find_substitutes(
-            identify(_checked(query), models, self.encoder),
+            identify(_recalled(query, self._observed(models), models), models, self.encoder),
             models,
             candidates=candidates,
             shelf=shelf,

@@ -1,14 +1,16 @@
 """Transactions on the SQLite file, migrated to the current schema on first use."""
 
-import getpass
+import copy
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 import sqlalchemy as sa
 
-from core.errors import WorkspaceError
+from core import paths
+from core.errors import RoleError, WorkspaceError
+from core.workspace.users import Role, User, local_user
 
 LOCK_WAIT_SECONDS = 15
 REVISION = max(path.name[:4] for path in Path(__file__).parent.glob("migrations/versions/0*.py"))
@@ -17,6 +19,7 @@ REVISION = max(path.name[:4] for path in Path(__file__).parent.glob("migrations/
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.user = local_user()
         self._current = False
         # The driver's own transaction handling leaves out schema changes, so it is turned off.
         self._engine = sa.create_engine(
@@ -29,8 +32,28 @@ class Database:
         """Readers ask this first, so that the file appears only with the first entry."""
         return self.path.exists()
 
+    def as_user(self, user: User) -> "Database":
+        """The same database, with this user's rights and name on what is written."""
+        view = copy.copy(self)
+        view.user = user
+        return view
+
+    def signature(self) -> dict[str, object]:
+        """Who and when, as every entry records them."""
+        return {"author": self.user.name, "recorded_at": datetime.now(UTC).replace(tzinfo=None)}
+
+    def reading(self) -> AbstractContextManager[sa.Connection]:
+        """One consistent snapshot."""
+        return self._transaction(write=False)
+
+    def writing(self, role: Role) -> AbstractContextManager[sa.Connection]:
+        """Writers take turns, so what is read in here stays true until the commit."""
+        if not self.user.may(role):
+            raise RoleError(f"Nothing was changed: this needs the {role} role.")
+        return self._transaction(write=True)
+
     @contextmanager
-    def transaction(self, *, write: bool = False) -> Iterator[sa.Connection]:
+    def _transaction(self, *, write: bool) -> Iterator[sa.Connection]:
         """Commit on leaving, or roll back and say in a sentence what went wrong."""
         try:
             if not self._current:
@@ -72,6 +95,6 @@ class Database:
         self._current = True
 
 
-def signature() -> dict[str, object]:
-    """Who and when, as every entry records them."""
-    return {"author": getpass.getuser(), "recorded_at": datetime.now(UTC).replace(tzinfo=None)}
+def open_database(home: Path | None = None) -> Database:
+    """The workspace in this folder, or else the user's own."""
+    return Database((home or paths.home()) / "workspace.sqlite")

@@ -15,7 +15,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.errors import InputError
-from core.workspace.database import Database, signature
+from core.workspace.database import Database
 from core.workspace.incident_schema import (
     hazard_vectors,
     import_parts,
@@ -25,6 +25,7 @@ from core.workspace.incident_schema import (
     incident_matches,
     incidents,
 )
+from core.workspace.users import Role
 
 _CHUNK = 900  # values in one IN list, which every database limits
 _NOT_UNDONE = incident_listings.c.import_id.not_in(sa.select(import_undos.c.import_id))
@@ -136,11 +137,13 @@ class Incidents:
 
         None, with nothing added, if the workspace is no longer at `version`.
         """
-        with self._database.transaction(write=True) as connection:
+        with self._database.writing(Role.ANALYST) as connection:
             if connection.scalar(_version()) != version:
                 return None
             if not isinstance(into, int):
-                started = imports.insert().values(kind=into[0], name=into[1], **signature())
+                started = imports.insert().values(
+                    kind=into[0], name=into[1], **self._database.signature()
+                )
                 into = int(connection.execute(started.returning(imports.c.id)).scalar_one())
             connection.execute(import_parts.insert().values(import_id=into, **_values(part)))
             rows = {entry.digest: {"digest": entry.digest, **_values(entry)} for entry in matched}
@@ -158,8 +161,8 @@ class Incidents:
         found = next((each for each in self.history() if each.id == number), None)
         if found is None:
             raise InputError(f"There is no import number {number}.")
-        with self._database.transaction(write=True) as connection:
-            undone = {number: {"import_id": number, **signature()}}
+        with self._database.writing(Role.ANALYST) as connection:
+            undone = {number: {"import_id": number, **self._database.signature()}}
             _insert_missing(connection, import_undos.c.import_id, undone)
 
     def history(self) -> list[Import]:
@@ -186,7 +189,7 @@ class Incidents:
         return [Entry(*row[1:]) for row in self._read(query)]
 
     def add_matches(self, matched: Mapping[Entry, Match], model: str) -> None:
-        with self._database.transaction(write=True) as connection:
+        with self._database.writing(Role.VIEWER) as connection:  # derived, so anyone may
             _insert_matches(connection, matched, model)
 
     def standing(
@@ -215,14 +218,14 @@ class Incidents:
             name: {"name": name, "encoder": encoder, "vector": vector}
             for name, vector in vectors.items()
         }
-        with self._database.transaction(write=True) as connection:
+        with self._database.writing(Role.VIEWER) as connection:  # derived, so anyone may
             same = hazard_vectors.c.encoder == encoder
             _insert_missing(connection, hazard_vectors.c.name, rows, same)
 
     def _read(self, *queries: sa.Select[Any]) -> list[Any]:
         if not self._database.exists():
             return []
-        with self._database.transaction() as connection:
+        with self._database.reading() as connection:
             return [row for query in queries for row in connection.execute(query)]
 
 

@@ -7,8 +7,9 @@ from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from core.workspace.database import Database, signature
+from core.workspace.database import Database
 from core.workspace.schema import metadata
+from core.workspace.users import Role
 
 Topic = Literal[
     "food", "origin", "severity", "detectability", "rating", "prevalence", "confidence", "hazards"
@@ -141,13 +142,13 @@ class MaterialLists:
         return [Decision(*row) for row in self._read(query)]
 
     def decide(self, name: str, taken: Sequence[Decision]) -> None:
-        signed = {"list_key": _key(name), **signature()}
+        signed = {"list_key": _key(name), **self._database.signature()}
         rows = [
             {each.name: getattr(decision, each.name) for each in fields(Decision)} | signed
             for decision in taken
         ]
         if rows:
-            with self._database.transaction(write=True) as connection:
+            with self._database.writing(Role.ANALYST) as connection:
                 connection.execute(decisions.insert(), rows)
 
     def record(
@@ -163,7 +164,7 @@ class MaterialLists:
     ) -> None:
         """Add a screening, unless the list's latest has this very digest."""
         latest = sa.select(screenings.c.digest).where(screenings.c.list_key == _key(name))
-        with self._database.transaction(write=True) as connection:
+        with self._database.writing(Role.ANALYST) as connection:
             if connection.scalar(latest.order_by(screenings.c.id.desc()).limit(1)) == digest:
                 return
             added = screenings.insert().values(
@@ -173,7 +174,7 @@ class MaterialLists:
                 model_version=model_version,
                 cutoff=cutoff,
                 digest=digest,
-                **signature(),
+                **self._database.signature(),
             )
             screening = connection.scalar(added.returning(screenings.c.id))
             for table, rows in ((screened_materials, materials), (screened_lines, lines)):
@@ -183,7 +184,7 @@ class MaterialLists:
     def _read(self, query: sa.Executable) -> list[tuple[Any, ...]]:
         if not self._database.exists():
             return []
-        with self._database.transaction() as connection:
+        with self._database.reading() as connection:
             return [tuple(map(_in_utc, row)) for row in connection.execute(query)]
 
 

@@ -12,8 +12,9 @@ from sqlalchemy.dialects.sqlite import insert
 from core.errors import InputError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
-from core.workspace.database import Database, signature
+from core.workspace.database import Database
 from core.workspace.schema import observations, retractions, substances
+from core.workspace.users import Role
 
 _STANDING = observations.c.id.not_in(sa.select(retractions.c.observation))
 
@@ -33,7 +34,7 @@ class Observations:
 
     def record(self, substance: Query, place: Place, *, present: bool) -> None:
         digest = _digest(substance)
-        with self._database.transaction(write=True) as connection:
+        with self._database.writing(Role.ANALYST) as connection:
             connection.execute(
                 insert(substances)
                 .values(digest=digest, name=substance.name, text=substance.text)
@@ -45,18 +46,18 @@ class Observations:
                     place_kind=place.kind,
                     place=place.id,
                     present=present,
-                    **signature(),
+                    **self._database.signature(),
                 )
             )
 
     def retract(self, observation: int) -> None:
         """Stop counting an observation. It stays in the database, beside its retraction."""
-        with self._database.transaction(write=True) as connection:
+        with self._database.writing(Role.ANALYST) as connection:
             if not connection.scalar(sa.exists().where(observations.c.id == observation).select()):
                 raise InputError(f"There is no observation number {observation}.")
             connection.execute(
                 insert(retractions)
-                .values(observation=observation, **signature())
+                .values(observation=observation, **self._database.signature())
                 .on_conflict_do_nothing()
             )
 
@@ -65,7 +66,7 @@ class Observations:
         if not self._database.exists():
             return []
         observed = sa.exists().where(observations.c.substance == substances.c.digest, _STANDING)
-        with self._database.transaction() as connection:
+        with self._database.reading() as connection:
             rows = connection.execute(sa.select(substances).where(observed))
             return [Query(row.name, row.text) for row in rows]
 
@@ -74,7 +75,7 @@ class Observations:
         if not stored:
             return []
         wanted = observations.c.substance.in_([_digest(substance) for substance in stored])
-        with self._database.transaction() as connection:
+        with self._database.reading() as connection:
             rows = connection.execute(
                 sa.select(observations).where(wanted, _STANDING).order_by(observations.c.id)
             )

@@ -23,7 +23,7 @@ def path(tmp_path):
 
 
 def test_the_migrations_build_the_schema(path):
-    with Database(path).transaction() as connection:
+    with Database(path).reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
