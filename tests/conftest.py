@@ -1,9 +1,16 @@
+import os
+
 import pytest
 
 from core import paths
 from core.analysis.analyst import Analyst
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import SentenceEncoder
+
+
+def pytest_configure():
+    # Before any fixture or child process, so that none can reach a team's real database.
+    os.environ.pop("FOODRISK_DATABASE_URL", None)
 
 
 @pytest.fixture(autouse=True)

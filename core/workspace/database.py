@@ -1,39 +1,58 @@
-"""Transactions on the SQLite file, migrated to the current schema on first use."""
+"""Transactions on SQLite or PostgreSQL, migrated to the current schema on first use."""
 
 import copy
+import logging
+import os
+import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
 from core import paths
-from core.errors import RoleError, WorkspaceError
+from core.errors import InputError, RoleError, WorkspaceError
+from core.workspace.revisions import REVISION, REVISIONS, revision_of, upgrade
+from core.workspace.sqlite_file import SqliteFile
 from core.workspace.users import Role, User, local_user
+from core.workspace.whole_files import written_whole
+
+if TYPE_CHECKING:
+    from core.workspace.postgres import Postgres
 
 LOCK_WAIT_SECONDS = 15
-REVISION = max(path.name[:4] for path in Path(__file__).parent.glob("migrations/versions/0*.py"))
+_log = logging.getLogger(__name__)
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    """A workspace in the SQLite file at a path, or on the PostgreSQL server at a URL."""
+
+    def __init__(self, location: Path | str) -> None:
+        self.location = location  # a URL may hold a password: show `name` instead
         self.user = local_user()
-        self._current = False
-        # The driver's own transaction handling leaves out schema changes, so it is turned off.
-        self._engine = sa.create_engine(
-            sa.URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
-            poolclass=sa.NullPool,
-        )
+        self.backend: SqliteFile | Postgres
+        if isinstance(location, Path):
+            self.backend = SqliteFile(location, LOCK_WAIT_SECONDS)
+            self.backups = location.parent / "backups"
+        else:
+            from core.workspace import postgres  # its driver is slow to import
+
+            self.backend = postgres.Postgres(location, LOCK_WAIT_SECONDS)
+            self.backups = paths.home() / "backups"
+        self.name = self.backend.name
 
     def exists(self) -> bool:
         """Readers ask this first, so that the file appears only with the first entry."""
-        return self.path.exists()
+        return self.backend.exists()
+
+    def close(self) -> None:
+        """Give back the connections that are kept open. The next use opens new ones."""
+        self.backend.engine.dispose()
 
     def as_user(self, user: User) -> "Database":
-        """The same database, with this user's rights and name on what is written."""
+        """The same database and connections, with this user's rights and name on entries."""
         view = copy.copy(self)
         view.user = user
         return view
@@ -44,57 +63,99 @@ class Database:
 
     def reading(self) -> AbstractContextManager[sa.Connection]:
         """One consistent snapshot."""
-        return self._transaction(write=False)
+        return self._current(write=False)
 
     def writing(self, role: Role) -> AbstractContextManager[sa.Connection]:
         """Writers take turns, so what is read in here stays true until the commit."""
+        self.require(role)
+        return self._current(write=True)
+
+    def require(self, role: Role) -> None:
         if not self.user.may(role):
             raise RoleError(f"Nothing was changed: this needs the {role} role.")
-        return self._transaction(write=True)
+
+    @contextmanager
+    def _current(self, *, write: bool) -> Iterator[sa.Connection]:
+        """The schema is checked every time, since a newer release may migrate it at any moment."""
+        while True:
+            with self._transaction(write=write) as connection:
+                if self._revision(connection) == REVISION:
+                    yield connection
+                    return
+            self._migrate()
 
     @contextmanager
     def _transaction(self, *, write: bool) -> Iterator[sa.Connection]:
         """Commit on leaving, or roll back and say in a sentence what went wrong."""
+        committing = False
         try:
-            if not self._current:
-                self._migrate()
-            with self._begin(write=write) as connection:
+            with self.backend.connect() as connection:
+                self.backend.begin(connection, write=write)
                 yield connection
-        except (sa.exc.DBAPIError, OSError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error.orig
-            raise WorkspaceError(
-                f"The workspace {self.path} cannot be used ({cause}), so nothing was changed."
-            ) from error
+                committing = write
+                connection.commit()
+        except sa.exc.DBAPIError as error:
+            if committing and error.connection_invalidated:
+                raise WorkspaceError(
+                    f"The connection to the workspace {self.name} was lost while saving, so all "
+                    "of this was saved or none of it: look in the history before repeating it."
+                ) from error
+            if error.connection_invalidated:
+                raise self._unusable("the connection was lost: try again") from error
+            raise self._unusable(self.backend.cause(error.orig or error)) from error
+        except sa.exc.TimeoutError as error:
+            raise self._unusable("every connection is busy: try again shortly") from error
+        except UnicodeEncodeError as error:
+            raise InputError("Nothing was changed: a name or text is not valid Unicode.") from error
 
-    @contextmanager
-    def _begin(self, *, write: bool) -> Iterator[sa.Connection]:
-        with self._engine.begin() as connection:
-            connection.exec_driver_sql("PRAGMA foreign_keys = ON")
-            # A writer takes the lock at once: SQLite fails a late upgrade instead of waiting.
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield connection
+    def _unusable(self, cause: str) -> WorkspaceError:
+        return WorkspaceError(
+            f"The workspace {self.name} cannot be used ({cause}), so nothing was changed."
+        )
+
+    def _revision(self, connection: sa.Connection) -> str | None:
+        found = revision_of(connection)
+        if found is None or found in REVISIONS:
+            return found
+        if len(found) == len(REVISION) and found.isdigit():
+            raise WorkspaceError(
+                f"The workspace {self.name} was written by a newer foodrisk: upgrade to open it."
+            )
+        raise self._unusable("it holds another program's tables")
 
     def _migrate(self) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self._begin(write=False) as connection:
-            found = None
-            if sa.inspect(connection).has_table("alembic_version"):
-                found = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
-        if found is not None and found > REVISION:
-            raise WorkspaceError(
-                f"The workspace {self.path} was written by a newer foodrisk: upgrade to open it."
-            )
-        if found != REVISION:
-            from alembic import command, config  # slow to import, and seldom needed
+        with self._transaction(write=True) as connection:
+            found = self._revision(connection)  # again: someone else may have been first
+            if found == REVISION:
+                return
+            backup = self._back_up(connection, found) if found else None
+            try:
+                upgrade(connection)
+            except BaseException:
+                if backup:  # it is rolled back, and a copy for every retry would fill the disk
+                    backup.unlink()
+                raise
+        if backup:
+            _log.info("The workspace was upgraded. Its earlier state is kept in %s.", backup)
 
-            settings = config.Config()
-            settings.set_main_option("script_location", "core.workspace:migrations")
-            with self._begin(write=True) as connection:
-                settings.attributes["connection"] = connection
-                command.upgrade(settings, "head")
-        self._current = True
+    def _back_up(self, connection: sa.Connection, revision: str) -> Path:
+        stem = f"workspace-{revision}-{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}"
+        target = self.backups / (stem + self.backend.backup_suffix)
+        try:
+            self.backups.mkdir(parents=True, exist_ok=True)
+            with written_whole(target) as partial:
+                self.backend.back_up(connection, partial)
+        except (OSError, sqlite3.Error) as error:
+            cause = error.strerror if isinstance(error, OSError) else self.backend.cause(error)
+            raise WorkspaceError(
+                f"The workspace {self.name} needs upgrading, but cannot first be backed up in "
+                f"{self.backups} ({cause}), so nothing was changed."
+            ) from error
+        return target
 
 
 def open_database(home: Path | None = None) -> Database:
-    """The workspace in this folder, or else the user's own."""
+    """The workspace in this folder. With none: FOODRISK_DATABASE_URL, or else the user's own."""
+    if home is None and (url := os.environ.get("FOODRISK_DATABASE_URL", "").strip()):
+        return Database(url)
     return Database((home or paths.home()) / "workspace.sqlite")

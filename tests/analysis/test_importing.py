@@ -151,7 +151,7 @@ def test_a_missing_encoder_stops_the_import_and_nothing_else(models):
 
 def test_a_failure_part_way_stores_nothing(analyst):
     add(analyst, OWN, "a,2025-02-01,melamine,cumin")
-    connection = sqlite3.connect(analyst.database.path)
+    connection = sqlite3.connect(analyst.database.location)
     connection.execute(
         "CREATE TRIGGER t BEFORE INSERT ON incident_listings BEGIN SELECT RAISE(ABORT, 'full'); END"
     )

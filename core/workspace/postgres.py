@@ -1,0 +1,125 @@
+"""A workspace on a PostgreSQL server, which several app processes can share."""
+
+from pathlib import Path
+from typing import Any
+
+import psycopg
+import sqlalchemy as sa
+from psycopg.abc import Buffer
+from psycopg.adapt import Dumper, Loader
+
+from core.errors import WorkspaceError
+
+_LOCK = 0x666F6F64  # with the schema's number, the key that writers take turns on
+_IDLE_SECONDS = 120  # before the server ends a writer that hangs while holding the lock
+# The URL's own options win. Without these, a server that has gone silent is awaited for minutes.
+_NETWORK = {
+    "application_name": "foodrisk",
+    "connect_timeout": "5",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "30000",
+}
+_DAMAGED = "the server's copy is damaged: restore a backup"
+_CAUSES = {
+    "25006": "the database is read-only",
+    "53100": "the server's disk is full",
+    "55P03": "it is locked by another program or a long import: try again shortly",
+    "XX001": _DAMAGED,
+    "XX002": _DAMAGED,
+}
+# PostgreSQL's text cannot hold NUL, which SQLite's can. It is escaped with a code point that
+# Unicode sets aside for internal use, so that both give back exactly what they were given.
+_ESCAPE = "\ufdd0"
+
+
+class _TextDumper(Dumper):
+    def dump(self, obj: str) -> bytes:
+        return obj.replace(_ESCAPE, _ESCAPE + "1").replace("\0", _ESCAPE + "0").encode()
+
+
+class _TextLoader(Loader):
+    def load(self, data: Buffer) -> str:
+        return str(data, "utf-8").replace(_ESCAPE + "0", "\0").replace(_ESCAPE + "1", _ESCAPE)
+
+
+class Postgres:
+    backup_suffix = ".zip"
+
+    def __init__(self, address: str, lock_wait: float) -> None:
+        url = _parsed(address)
+        self.name = sa.URL.create(
+            "postgresql", host=url.host, port=url.port, database=url.database
+        ).render_as_string()
+        self._lock_wait = lock_wait
+        self.engine = sa.create_engine(
+            url.set(drivername="postgresql+psycopg", query={**_NETWORK, **url.query}),
+            # No prepared statements, which a connection pooler or a migration would invalidate.
+            connect_args={"prepare_threshold": None, "client_encoding": "utf8"},
+            pool_pre_ping=True,
+            pool_timeout=2 * lock_wait,
+        )
+        sa.event.listen(self.engine, "connect", _escape_nul)
+
+    def exists(self) -> bool:
+        return True  # its tables are made on first use
+
+    def connect(self) -> sa.Connection:
+        return self.engine.connect()
+
+    def begin(self, connection: sa.Connection, *, write: bool) -> None:
+        # A writer needs no snapshot, and one taken before the lock would be out of date.
+        mode = "READ COMMITTED" if write else "REPEATABLE READ, READ ONLY"
+        statements = [
+            f"SET TRANSACTION ISOLATION LEVEL {mode}",
+            f"SET LOCAL lock_timeout = {round(1000 * self._lock_wait)}",
+        ]
+        if write:
+            statements += [
+                f"SET LOCAL idle_in_transaction_session_timeout = {1000 * _IDLE_SECONDS}",
+                f"SELECT pg_advisory_xact_lock({_LOCK}, oid::int) FROM pg_namespace "
+                "WHERE nspname = current_schema()",
+            ]
+        connection.exec_driver_sql("; ".join(statements))
+
+    def cause(self, error: BaseException) -> str:
+        first_line = str(error).partition("\n")[0].rpartition("failed: ")[2]
+        return _CAUSES.get(getattr(error, "sqlstate", None) or "", " ".join(first_line.split()))
+
+    def back_up(self, connection: sa.Connection, target: Path) -> None:
+        """An export, since `pg_dump` may be missing or older than the server."""
+        from core.workspace.archive import write_archive
+
+        with target.open("wb") as file:
+            write_archive(connection, file)
+
+    def continue_ids(self, connection: sa.Connection, column: sa.Column[int]) -> None:
+        """After rows were inserted with their own numbers."""
+        sequence = sa.func.pg_get_serial_sequence(column.table.name, column.name)
+        following = sa.func.coalesce(sa.func.max(column), 0) + 1
+        connection.execute(sa.select(sa.func.setval(sequence, following, False)))
+
+
+def _parsed(address: str) -> sa.URL:
+    """No message quotes the address: one that is mistyped may have its password anywhere."""
+    try:
+        url = sa.make_url(address)
+    except (sa.exc.ArgumentError, ValueError):
+        url = None
+    if (
+        not url
+        or url.get_backend_name() not in ("postgres", "postgresql")
+        or address.count("@") > 1
+    ):
+        raise WorkspaceError(
+            "FOODRISK_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
+            "with any @ in the user or password written as %40."
+        )
+    return url
+
+
+def _escape_nul(connection: psycopg.Connection[Any], _: object) -> None:
+    connection.adapters.register_dumper(str, _TextDumper)
+    for kind in ("text", "varchar"):
+        connection.adapters.register_loader(kind, _TextLoader)
