@@ -14,7 +14,8 @@ from core.sources.dates import Order
 from core.sources.incident_files import MAX_ROWS
 from core.sources.incident_records import Rejection
 from core.sources.tables import MAX_BYTES
-from core.workspace.incidents import Import
+from core.workspace.incidents import MAX_REASON, Import
+from core.workspace.users import Role
 from dashboard.data_views import show_evidence
 from dashboard.session import analyst
 from dashboard.tables import download
@@ -29,7 +30,14 @@ ORDERS: dict[str, Order | None] = {
 }
 
 
+def _may_import() -> bool:
+    return analyst().database.user.may(Role.ANALYST)
+
+
 def importing() -> None:
+    if not _may_import():
+        st.info("Importing needs the analyst role.", icon=":material/lock:")
+        return
     if done := st.session_state.pop("imported", None):
         st.success(summary(done), title="Imported", icon=":material/check:")
         _details(done)
@@ -57,7 +65,9 @@ def importing() -> None:
 def _preview(preview: Preview) -> None:
     report = preview.report
     st.markdown(f"**{KINDS[report.kind]}, preview only: {summary(report)}**")
-    if st.button("Import this file", type="primary", disabled=not preview.matched):
+    # The key changes with the import, so the second half of a double click finds no button.
+    key = f"import-at-{preview.version}"
+    if st.button("Import this file", key=key, type="primary", disabled=not preview.matched):
         with st.spinner("Importing…"):
             st.session_state.imported = analyst().importer.commit(preview)
         st.session_state.imports_made = st.session_state.get("imports_made", 0) + 1
@@ -88,6 +98,8 @@ def updating() -> None:
         "Fetch new incidents from the authorities. This sends them only a range of dates, and only "
         "when you press a button. If it is interrupted, the next update goes on from there."
     )
+    if not _may_import():
+        st.info("Updating needs the analyst role.", icon=":material/lock:")
     importer = analyst().importer
     finished = st.session_state.pop("updated", {})
     for column, feed in zip(st.columns(len(FEEDS), border=True), FEEDS.values(), strict=True):
@@ -95,7 +107,7 @@ def updating() -> None:
         with column:
             st.markdown(f"**{name}**")
             st.caption(f"The next update reads from {next_start(feed, importer)} to today.")
-            if st.button(f"Update from {name}", icon=":material/sync:"):
+            if st.button(f"Update from {name}", icon=":material/sync:", disabled=not _may_import()):
                 bar = st.progress(0.0)
                 for progress in update(feed, importer):
                     bar.progress(progress.done, f"Reading… {summary(progress.report)}")
@@ -133,20 +145,24 @@ def _entry(each: Import) -> None:
         if each.undone_at:
             when = f"{each.undone_at:%Y-%m-%d %H:%M}"
             st.caption(f"Undone by {literal(each.undone_by or '')}, {when} UTC", width="content")
-        else:
-            st.button(
-                "Undo",
-                key=f"undo-{each.id}",
-                on_click=_undo,
-                args=(each.id,),
-                icon=":material/undo:",
-            )
+        elif _may_import():
+            with (
+                st.popover("Undo", icon=":material/undo:"),
+                st.form(f"undo-{each.id}", border=False),
+            ):
+                st.text_input("Why is it undone?", key=f"why-undo-{each.id}", max_chars=MAX_REASON)
+                st.form_submit_button("Undo this import", on_click=_undo, args=(each.id,))
+    if each.undone_because:
+        st.caption(f"Reason: {literal(each.undone_because)}")
     rejected = [Rejection(*row) for part in each.parts for row in part.rejected]
     _rejected(rejected, each.id, expanded=False)
 
 
 def _undo(number: int) -> None:
+    if not (reason := st.session_state[f"why-undo-{number}"].strip()):
+        st.session_state.failure = "Nothing was undone: give a reason, for the history."
+        return
     try:
-        analyst().incidents.undo(number)
+        analyst().incidents.undo(number, reason)
     except FoodriskError as error:
         st.session_state.failure = str(error)

@@ -1,16 +1,14 @@
-"""`foodrisk import`, `foodrisk imports` and `foodrisk update`. Their modules load when run."""
+"""Incidents from a file, `foodrisk imports` and `foodrisk update`. Their modules load when run."""
 
 import argparse
 import datetime
 import logging
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
 from core.cli.console import Commands, print_json, print_table
 from core.errors import FoodriskError
-from core.sources.tables import read_bytes
 
 if TYPE_CHECKING:
     from core.analysis.importing import ImportReport
@@ -21,29 +19,22 @@ log = logging.getLogger(__name__)
 
 
 def register(commands: Commands) -> None:
-    importing = commands.add_parser("import", help="add incidents from a file")
-    importing.add_argument(
-        "file", type=Path, help="a RASFF Window export, or a table with date, hazard and product"
-    )
-    importing.add_argument("--dates", choices=["day-first", "month-first"], help="for 03/04/2025")
-    importing.add_argument("--dry-run", action="store_true", help="report, but store nothing")
-
     listing = commands.add_parser("imports", help="list imports and updates, or undo one")
     listing.add_argument("--undo", type=int, metavar="NUMBER")
+    listing.add_argument("--reason", default="", help="why it is undone, for the history")
 
     updating = commands.add_parser("update", help="fetch new incidents from RASFF and openFDA")
     updating.add_argument("--source", choices=["rasff", "openfda"], help="default: both")
     updating.add_argument(
         "--since", type=_day, metavar="YYYY-MM-DD", help="default: where the last update ended"
     )
-    for parser, run in ((importing, _import), (listing, _imports), (updating, _update)):
+    for parser, run in ((listing, _imports), (updating, _update)):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
         parser.set_defaults(run=run)
 
 
-def _import(options: argparse.Namespace) -> None:
-
-    data, analyst = read_bytes(options.file), Analyst()
+def import_incidents(options: argparse.Namespace, data: bytes) -> None:
+    analyst = Analyst()
     preview = analyst.importer.preview_file(data, options.file.name, options.dates)
     report = preview.report if options.dry_run else analyst.importer.commit(preview)
     if options.json:
@@ -59,7 +50,7 @@ def _imports(options: argparse.Namespace) -> None:
 
     store = Analyst().incidents
     if options.undo is not None:
-        store.undo(options.undo)
+        store.undo(options.undo, options.reason)
     history = store.history()
     if options.json:
         print_json(
@@ -74,6 +65,7 @@ def _imports(options: argparse.Namespace) -> None:
                         "added": each.added,
                         "updated": each.updated,
                         "undone_by": each.undone_by,
+                        "undone_because": each.undone_because,
                     }
                     for each in history
                 ]
@@ -132,7 +124,7 @@ def _print(report: "ImportReport", analyst: Analyst) -> None:
     if len(report.rejected) > MOST_REJECTED:
         print("  --json and the Data page list the other rejected rows.")
     if report.number:
-        print(f"To undo it: foodrisk imports --undo {report.number}")
+        print(f"To undo it: foodrisk imports --undo {report.number} --reason WHY")
 
 
 def _day(text: str) -> datetime.date:

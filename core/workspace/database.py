@@ -65,6 +65,15 @@ class Database:
         """One consistent snapshot."""
         return self._current(write=False)
 
+    @contextmanager
+    def reading_at_length(self) -> Iterator[sa.Connection]:
+        """A snapshot that may be held for minutes without keeping a writer waiting."""
+        try:
+            with self.backend.snapshot(self.reading()) as connection:
+                yield connection
+        except (sqlite3.Error, sa.exc.DBAPIError) as error:  # of SQLite's private copy
+            raise self._unusable(self.backend.cause(getattr(error, "orig", error))) from error
+
     def writing(self, role: Role) -> AbstractContextManager[sa.Connection]:
         """Writers take turns, so what is read in here stays true until the commit."""
         self.require(role)
@@ -144,7 +153,7 @@ class Database:
         try:
             self.backups.mkdir(parents=True, exist_ok=True)
             with written_whole(target) as partial:
-                self.backend.back_up(connection, partial)
+                self.backend.back_up(connection, revision, partial)
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else self.backend.cause(error)
             raise WorkspaceError(

@@ -32,6 +32,7 @@ import_undos = sa.Table(
     sa.Column("import_id", sa.Integer, sa.ForeignKey("imports.id"), primary_key=True),
     sa.Column("author", sa.Text, nullable=False),
     sa.Column("recorded_at", sa.DateTime, nullable=False),
+    sa.Column("reason", sa.Text, nullable=False, server_default=""),
 )
 
 # In the source's words. A revision is another row with the same identity.
@@ -77,6 +78,7 @@ incident_matches = sa.Table(
     sa.Column("new_hazards", sa.JSON, nullable=False),
     sa.Column("origins", sa.JSON, nullable=False),
     sa.Column("words", sa.Text, nullable=False),
+    info={"derived": True},
 )
 
 hazard_vectors = sa.Table(
@@ -85,4 +87,5 @@ hazard_vectors = sa.Table(
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("encoder", sa.Text, primary_key=True),
     sa.Column("vector", sa.LargeBinary, nullable=False),
+    info={"derived": True},
 )

@@ -15,6 +15,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.errors import InputError
+from core.vocabulary.query import plain
 from core.workspace.database import Database
 from core.workspace.incident_schema import (
     hazard_vectors,
@@ -27,6 +28,7 @@ from core.workspace.incident_schema import (
 )
 from core.workspace.users import Role
 
+MAX_REASON = 1000
 _CHUNK = 900  # values in one IN list, which every database limits
 _NOT_UNDONE = incident_listings.c.import_id.not_in(sa.select(import_undos.c.import_id))
 _LATEST = sa.select(sa.func.max(incident_listings.c.id)).where(_NOT_UNDONE)
@@ -94,6 +96,7 @@ class Import:
     recorded_at: datetime.datetime  # UTC
     undone_by: str | None
     undone_at: datetime.datetime | None
+    undone_because: str | None
     parts: Sequence[Part]
 
     @property
@@ -156,14 +159,14 @@ class Incidents:
                 connection.execute(incident_listings.insert(), listings)
             return into
 
-    def undo(self, number: int) -> None:
+    def undo(self, number: int, reason: str = "") -> None:
         """Stop counting an import. It stays in the database, beside its undoing."""
-        found = next((each for each in self.history() if each.id == number), None)
-        if found is None:
+        reason = plain(reason, "reason", MAX_REASON)
+        if number not in (row.id for row in self._read(sa.select(imports.c.id))):
             raise InputError(f"There is no import number {number}.")
         with self._database.writing(Role.ANALYST) as connection:
-            undone = {number: {"import_id": number, **self._database.signature()}}
-            _insert_missing(connection, import_undos.c.import_id, undone)
+            undone = {"import_id": number, "reason": reason, **self._database.signature()}
+            _insert_missing(connection, import_undos.c.import_id, {number: undone})
 
     def history(self) -> list[Import]:
         """Every import, newest first."""
@@ -172,6 +175,7 @@ class Incidents:
                 imports,
                 import_undos.c.author,
                 import_undos.c.recorded_at,
+                import_undos.c.reason,
                 *(import_parts.c[field.name] for field in fields(Part)),
             )
             .select_from(imports.join(import_parts).outerjoin(import_undos))
@@ -179,13 +183,16 @@ class Incidents:
         )
         parts: dict[tuple[Any, ...], list[Part]] = {}
         for row in self._read(query):
-            parts.setdefault(tuple(row[:7]), []).append(Part(*row[7:]))
+            parts.setdefault(tuple(row[:8]), []).append(Part(*row[8:]))
         return [Import(*head, parts=own) for head, own in parts.items()]  # type: ignore[misc]
 
     def unmatched(self, model: str) -> list[Entry]:
         """The standing entries that this model version has not read yet."""
-        matched = sa.select(incident_matches.c.incident).where(incident_matches.c.model == model)
-        query = sa.select(incidents).where(incidents.c.digest.not_in(matched), _STANDING)
+        # Not `NOT IN`, which PostgreSQL runs in quadratic time once the list is long.
+        matched = sa.exists().where(
+            incident_matches.c.incident == incidents.c.digest, incident_matches.c.model == model
+        )
+        query = sa.select(incidents).where(~matched, _STANDING)
         return [Entry(*row[1:]) for row in self._read(query)]
 
     def add_matches(self, matched: Mapping[Entry, Match], model: str) -> None:
@@ -200,13 +207,14 @@ class Incidents:
             sa.select(incidents, *(incident_matches.c[field.name] for field in fields(Match)))
             .join(incident_matches)
             .where(incident_matches.c.model == model, _STANDING)
-            .where(*(incident_matches.c.words.contains(word, autoescape=True) for word in words))
-            .order_by(incidents.c.date.desc(), incidents.c.identity.desc())
+            .where(*(incident_matches.c.words.icontains(word, autoescape=True) for word in words))
         )
         if beyond:
             query = query.where((incidents.c.source != beyond[0]) | (incidents.c.date > beyond[1]))
         width = len(incidents.c)
-        return [(Entry(*row[1:width]), Match(*row[width:])) for row in self._read(query)]
+        found = [(Entry(*row[1:width]), Match(*row[width:])) for row in self._read(query)]
+        # Sorted here, since the order of text on a server depends on its language.
+        return sorted(found, key=lambda pair: (pair[0].date, pair[0].identity), reverse=True)
 
     def vectors(self, encoder: str) -> dict[str, bytes]:
         """The sentence vector of each new hazard's name, so that answers need no encoder."""

@@ -1,60 +1,19 @@
 """Named lists of materials: each screening as it stood, and every decision that was taken."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
 from core.workspace.database import Database
-from core.workspace.schema import metadata
+from core.workspace.material_schema import decisions, screened_lines, screened_materials, screenings
 from core.workspace.users import Role
 
 Topic = Literal[
     "food", "origin", "severity", "detectability", "rating", "prevalence", "confidence", "hazards"
 ]
-
-
-def _texts(*names: str) -> list[sa.Column[str]]:
-    return [sa.Column(name, sa.Text, nullable=False) for name in names]
-
-
-screenings = sa.Table(
-    "screenings",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
-    sa.Column("list_key", sa.Text, nullable=False, index=True),
-    *_texts("list_name", "source", "model_version", "cutoff", "digest", "author"),
-    sa.Column("recorded_at", sa.DateTime, nullable=False),  # UTC
-)
-
-screened_materials = sa.Table(
-    "screened_materials",
-    metadata,
-    sa.Column("screening", sa.ForeignKey(screenings.c.id), primary_key=True),
-    sa.Column("row_number", sa.Integer, primary_key=True),
-    *_texts("name", "origin", "supplier", "code", "fault", "read_as"),
-)
-
-screened_lines = sa.Table(
-    "screened_lines",
-    metadata,
-    sa.Column("screening", sa.ForeignKey(screenings.c.id), nullable=False, index=True),
-    sa.Column("row_number", sa.Integer, nullable=False),
-    *_texts("hazard", "hazard_id", "rating"),
-    sa.Column("score", sa.Integer, nullable=False),
-)
-
-decisions = sa.Table(
-    "decisions",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
-    sa.Column("list_key", sa.Text, nullable=False, index=True),
-    *_texts("topic", "value", "material", "origin", "supplier", "hazard", "hazard_id", "kind"),
-    *_texts("reason", "computed", "author"),
-    sa.Column("recorded_at", sa.DateTime, nullable=False),  # UTC
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,23 +92,25 @@ class MaterialLists:
     def lines(self, screening: int) -> list[SavedLine]:
         table = screened_lines
         query = sa.select(*table.c[SavedLine._fields]).where(table.c.screening == screening)
-        return [SavedLine(*row) for row in self._read(query)]
+        return sorted(SavedLine(*row) for row in self._read(query))  # the table has no order
 
     def decisions(self, name: str) -> list[Decision]:
         """Oldest first, replaced and withdrawn ones included."""
-        query = sa.select(*(decisions.c[each.name] for each in fields(Decision)))
-        query = query.where(decisions.c.list_key == _key(name)).order_by(decisions.c.id)
-        return [Decision(*row) for row in self._read(query)]
+        return [Decision(*row) for row in self._read(_decisions(name).order_by(decisions.c.id))]
 
     def decide(self, name: str, taken: Sequence[Decision]) -> None:
-        signed = {"list_key": _key(name), **self._database.signature()}
-        rows = [
-            {each.name: getattr(decision, each.name) for each in fields(Decision)} | signed
-            for decision in taken
-        ]
-        if rows:
-            with self._database.writing(Role.ANALYST) as connection:
-                connection.execute(decisions.insert(), rows)
+        """Add decisions, unless they are this user's very last, as after a double click."""
+        if not taken:
+            return
+        last = _decisions(name).order_by(decisions.c.id.desc()).limit(len(taken))
+        with self._database.writing(Role.ANALYST) as connection:
+            own = (
+                row for row in connection.execute(last) if row.author == self._database.user.name
+            )
+            if [Decision(*row) for row in own] == list(reversed(taken)):
+                return
+            signed = {"list_key": _key(name), **self._database.signature()}
+            connection.execute(decisions.insert(), [asdict(each) | signed for each in taken])
 
     def record(
         self,
@@ -186,6 +147,11 @@ class MaterialLists:
             return []
         with self._database.reading() as connection:
             return [tuple(map(_in_utc, row)) for row in connection.execute(query)]
+
+
+def _decisions(name: str) -> sa.Select[Any]:
+    query = sa.select(*(decisions.c[each.name] for each in fields(Decision)))
+    return query.where(decisions.c.list_key == _key(name))
 
 
 def _in_utc(value: object) -> object:

@@ -1,5 +1,6 @@
 """A workspace on a PostgreSQL server, which several app processes can share."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -87,12 +88,17 @@ class Postgres:
         first_line = str(error).partition("\n")[0].rpartition("failed: ")[2]
         return _CAUSES.get(getattr(error, "sqlstate", None) or "", " ".join(first_line.split()))
 
-    def back_up(self, connection: sa.Connection, target: Path) -> None:
+    def back_up(self, connection: sa.Connection, revision: str, target: Path) -> None:
         """An export, since `pg_dump` may be missing or older than the server."""
         from core.workspace.archive import write_archive
 
         with target.open("wb") as file:
-            write_archive(connection, file)
+            write_archive(connection, revision, file)
+
+    def snapshot(
+        self, reading: AbstractContextManager[sa.Connection]
+    ) -> AbstractContextManager[sa.Connection]:
+        return reading  # readers never keep writers waiting
 
     def continue_ids(self, connection: sa.Connection, column: sa.Column[int]) -> None:
         """After rows were inserted with their own numbers."""

@@ -6,8 +6,9 @@ be copied, and read in a read-only folder.
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
+from typing import cast
 
 import sqlalchemy as sa
 
@@ -60,11 +61,19 @@ class SqliteFile:
         primary = getattr(error, "sqlite_errorcode", 0) & 0xFF
         return _CAUSES.get(primary, str(error))
 
-    def back_up(self, connection: sa.Connection, target: Path) -> None:
+    def back_up(self, connection: sa.Connection, revision: str, target: Path) -> None:
         """A plain copy, which the earlier release can open as it is."""
         # SQLite copies through a connection of its own. The caller's lock holds other writers off.
         with closing(sqlite3.connect(self.path)) as old, closing(sqlite3.connect(target)) as new:
             old.backup(new)
+
+    @contextmanager
+    def snapshot(self, reading: AbstractContextManager[sa.Connection]) -> Iterator[sa.Connection]:
+        """A private copy, since a reader of the file keeps writers waiting."""
+        with scratch_database() as private:
+            with reading as connection:
+                _driver(connection).backup(_driver(private))
+            yield private
 
     def continue_ids(self, connection: sa.Connection, column: sa.Column[int]) -> None:
         """SQLite numbers a row after the highest that is there."""
@@ -78,3 +87,15 @@ class SqliteFile:
                 f"The workspace {self.name} cannot be used (its folder cannot be opened or made: "
                 f"{error.strerror}), so nothing was changed."
             ) from error
+
+
+def scratch_database() -> sa.Connection:
+    """An empty database in a temporary file, which goes when it closes or the process dies."""
+    engine = sa.create_engine(
+        "sqlite://", creator=lambda: sqlite3.connect(""), poolclass=sa.NullPool
+    )
+    return engine.connect()
+
+
+def _driver(connection: sa.Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)

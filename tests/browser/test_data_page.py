@@ -8,8 +8,10 @@ def test_a_table_is_imported_and_undone(page):
         {"name": "site.csv", "mimeType": "text/csv", "buffer": table}
     )
     expect(page.get_by_text("1 rejected row")).to_be_visible()
-    page.get_by_role("button", name="Import this file").click()
+    page.get_by_role("button", name="Import this file").dblclick()
     expect(page.get_by_text("Imports add 1 incident in food")).to_be_visible()
     page.get_by_role("tab", name="History").click()
     page.get_by_role("button", name="Undo").click()
+    page.get_by_label("Why is it undone?").fill("the wrong site")
+    page.get_by_role("button", name="Undo this import").click()
     expect(page.get_by_text("No imported incident adds to them yet")).to_be_visible()

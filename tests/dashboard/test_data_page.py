@@ -2,6 +2,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from core.workspace.users import Role, User
 from tests.local_services import notification, services
 
 TABLE = b"date,hazard,product\n2025-02-01,melamine,=cumin <b>\n**soon**,lead,tea\n"
@@ -36,9 +37,22 @@ def test_a_file_is_previewed_imported_found_and_undone(open_page, analyst):
 
     app = open_page("data", tab="History")
     assert r"\*a\*" in text(app)
-    press(app, "Undo")
+    press(app, "Undo this import")
+    assert "give a reason" in app.error[0].value
+    app.text_input[0].set_value("the wrong site")
+    press(app, "Undo this import")
     assert "Undone by" in text(app)
+    assert "Reason: the wrong site" in text(app)
     assert not analyst.models.imported
+
+
+def test_a_viewer_is_offered_no_way_to_write(open_page, analyst, monkeypatch):
+    analyst.importer.import_file(TABLE, "a.csv")
+    viewer = analyst.as_user(User("vic", frozenset([Role.VIEWER])))
+    monkeypatch.setattr("dashboard.data_imports.analyst", lambda: viewer)
+    for tab in ("Import", "Update", "History"):
+        app = open_page("data", tab=tab)
+        assert [each for each in [*app.main.button, *app.file_uploader] if not each.disabled] == []
 
 
 def test_a_bad_file_gets_a_sentence(open_page):

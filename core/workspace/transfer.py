@@ -1,0 +1,114 @@
+"""Export the whole workspace, and restore an export exactly."""
+
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+from typing import IO
+
+import sqlalchemy as sa
+
+from core.errors import InputError
+from core.workspace.archive import Manifest, is_archive, load_archive, read_manifest, write_archive
+from core.workspace.database import Database
+from core.workspace.entry_tables import count_rows, entry_tables, ordered_rows
+from core.workspace.revisions import REVISION, upgrade
+from core.workspace.sqlite_file import scratch_database
+from core.workspace.tallies import rebuild_tallies
+from core.workspace.users import Role
+from core.workspace.whole_files import written_whole
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    added: int  # rows: all of the export's, or none
+    unchanged: int
+
+
+def write_export(database: Database, file: IO[bytes]) -> Manifest:
+    """One snapshot, while others go on writing."""
+    database.require(Role.VIEWER)
+    with database.reading_at_length() as connection:
+        return write_archive(connection, REVISION, file)
+
+
+def export_workspace(database: Database, path: Path) -> Manifest:
+    """The file appears whole or not at all, and replaces nothing but an earlier export."""
+    try:
+        earlier = _earlier_export(path)
+        with written_whole(path.resolve()) as partial:
+            with partial.open("wb") as file:
+                manifest = write_export(database, file)
+            # Rows are only ever added, so this is how a wrong or emptied workspace shows.
+            if any(count > manifest.rows.get(table, count) for table, count in earlier.items()):
+                raise InputError(
+                    f"{path} holds entries that the workspace {database.name} lacks, so it is "
+                    "kept: choose another name."
+                )
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+    return manifest
+
+
+def restore_workspace(database: Database, path: Path, *, dry_run: bool = False) -> Restored:
+    """Into an empty workspace, in one transaction. One that holds just this is left as it is.
+
+    The export is first loaded into a scratch database of its own schema and migrated there, so it
+    opens in every later release, and is known to be whole before the workspace is touched.
+    """
+    for role in Role:  # it writes every kind of entry
+        database.require(role)
+    manifest = read_manifest(path)
+    try:
+        with scratch_database() as source:
+            upgrade(source, manifest.schema)
+            load_archive(path, manifest, source)
+            upgrade(source)
+            return _restore(source, database, dry_run)
+    except sa.exc.OperationalError as error:
+        raise InputError(
+            f"{path.name} cannot be unpacked in the folder for temporary files ({error.orig}), so "
+            "nothing was changed."
+        ) from error
+
+
+def _restore(source: sa.Connection, database: Database, dry_run: bool) -> Restored:
+    counts = count_rows(source)
+    total = sum(counts.values())
+    if not database.exists() and dry_run:
+        return Restored(total, 0)
+    with database.writing(Role.ANALYST) as target:
+        if not any((there := count_rows(target)).values()):
+            if not dry_run:
+                _copy(source, target, database)
+            return Restored(total, 0)
+    # Compared outside the write, which would keep everyone else waiting.
+    with database.reading_at_length() as target:
+        if there == counts and all(_same(source, target, table) for table in entry_tables()):
+            return Restored(0, total)
+    raise InputError(
+        f"The workspace {database.name} has entries of its own, and an export is never merged: "
+        "restore it into an empty FOODRISK_HOME or database. Nothing was changed."
+    )
+
+
+def _copy(source: sa.Connection, target: sa.Connection, database: Database) -> None:
+    for table in entry_tables():
+        for rows in ordered_rows(source, table).mappings().partitions():
+            target.execute(table.insert(), rows)
+        if table.autoincrement_column is not None:
+            database.backend.continue_ids(target, table.autoincrement_column)
+    rebuild_tallies(target)  # incidents are matched again when they are first read
+
+
+def _same(first: sa.Connection, second: sa.Connection, table: sa.Table) -> bool:
+    with ordered_rows(first, table) as ours, ordered_rows(second, table) as theirs:
+        return all(one == other for one, other in zip_longest(ours, theirs))
+
+
+def _earlier_export(path: Path) -> dict[str, int]:
+    """The rows of each table in the export that is there now."""
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return {}
+    if not path.is_file() or not is_archive(path):
+        raise InputError(f"{path} exists and is not an export, so it is kept: choose another name.")
+    return read_manifest(path).rows
