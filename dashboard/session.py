@@ -1,5 +1,7 @@
-"""The one Analyst that every page and visitor shares."""
+"""Each visitor's view of the one Analyst, whose models they all share."""
 
+import os
+import secrets
 from pathlib import Path
 
 import streamlit as st
@@ -8,17 +10,50 @@ from core import paths
 from core.analysis.analyst import Analyst
 from core.models import manifest
 from core.models.checkpoints import Checkpoints
+from core.workspace.team import member
+from core.workspace.users import Role, User, local_user
+from dashboard.demo import COOKIE, Visit, visits
+from dashboard.server import serving
 
 
 def analyst() -> Analyst:
+    """Raises `RoleError` for anyone who has no role at this moment."""
+    user = visitor()
     folder = paths.checkpoints()
     file = folder / manifest.FILE
-    return _open(folder, paths.home(), file.stat().st_mtime_ns if file.exists() else 0)
+    trained = file.stat().st_mtime_ns if file.exists() else 0
+    if not serving().demo:
+        workspace = paths.home(), os.environ.get("FOODRISK_DATABASE_URL")
+        return _open(folder, None, (trained, workspace)).as_user(user)
+    shared, own = _open(folder, visits.root, trained), visit()
+    if own.analyst is None or own.analyst.shipped is not shared.shipped:
+        own.analyst = Analyst(shared.shipped, own.folder, shared.encoder)
+    return own.analyst.as_user(user)
+
+
+def visitor() -> User:
+    served = serving()
+    if served.team:
+        return member(st.user.to_dict(), served.team)
+    if served.demo:
+        return User("demo visitor", frozenset([Role.VIEWER] if visit().full else Role))
+    return local_user()
+
+
+def visit() -> Visit:
+    return visits.attend(visit_token())
+
+
+def visit_token() -> str:
+    """A browser that refuses cookies keeps its demo for as long as the tab."""
+    return st.session_state.setdefault(
+        COOKIE, st.context.cookies.get(COOKIE) or secrets.token_urlsafe(32)
+    )
 
 
 @st.cache_resource(max_entries=1, show_spinner="Loading the models…")
-def _open(checkpoints: Path, home: Path, trained: int) -> Analyst:
-    """`trained` is there to make retraining reload the models."""
+def _open(checkpoints: Path, home: Path | None, version: object) -> Analyst:
+    """`version` is there to reload after retraining, or for another workspace."""
     opened = Analyst(Checkpoints(checkpoints), home)
     opened.encoder.warm_up(after_seconds=2)  # let the first page draw first
     return opened

@@ -6,11 +6,14 @@ from core.errors import FoodriskError
 from core.sources.wikipedia import LICENCE, LICENCE_URL, Article, article_titled, search_articles
 from core.vocabulary.query import Query
 from dashboard.inputs import choose
+from dashboard.server import serving
 from dashboard.text import literal
 
 
 def wikipedia_lead() -> None:
     """Call it below the description box. It looks up the name in the substance input."""
+    if serving().demo:
+        return
     name = st.session_state.get("substance") or ""
     st.button(
         "Fetch from Wikipedia",

@@ -3,26 +3,67 @@
 import argparse
 import os
 import runpy
+import socket
+import stat
 import sys
+from pathlib import Path
 
 from core import paths
 from core.cli.console import Commands
+from core.errors import InputError
+
+DEMO_MEGABYTES = 2  # of one upload, and of all that is typed into one page
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser("serve", help="open the dashboard on this machine")
+    parser = commands.add_parser("serve", help="open the dashboard, by default on this machine")
     parser.add_argument("--port", type=_port, help="default: the first free one from 8501")
+    parser.add_argument(
+        "--address", default="127.0.0.1", help="to listen on; any other needs --team or --demo"
+    )
+    parser.add_argument("--url", default="", help="what people open, such as a proxy's https://")
+    parser.add_argument("--team", type=Path, metavar="FILE", help="settings of sign-in and roles")
+    parser.add_argument(
+        "--demo", action="store_true", help="give each visitor a throwaway workspace and a tour"
+    )
     parser.set_defaults(run=_run)
 
 
 def _run(options: argparse.Namespace) -> None:
+    from core.workspace.serving import Serving, origin  # other commands need not wait for these
+    from core.workspace.team import read_team
+
+    team = options.team and options.team.expanduser().absolute()
+    serving = Serving(options.address, origin(options.url), team, options.demo)
+    if team:
+        read_team(team)
+        if os.name == "posix" and team.stat().st_mode & (stat.S_IROTH | stat.S_IWOTH):
+            print(f"Every account can open the secrets in {team}: use chmod 600.", file=sys.stderr)
+    _check_address(serving.address)
+
+    flags = [f"--server.address={serving.address}"]
+    if options.port:
+        flags.append(f"--server.port={options.port}")
+    if serving.team or serving.demo:
+        flags.append("--server.allowedHosts=*")  # dashboard.guard checks the host of every request
+    if serving.demo:
+        flags += [f"--server.max{what}Size={DEMO_MEGABYTES}" for what in ("Upload", "WidgetState")]
     # A variable that was set for another Streamlit app would override the settings file.
     for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
         if name != "STREAMLIT_SERVER_HEADLESS":
             del os.environ[name]
-    port = [f"--server.port={options.port}"] if options.port else []
-    sys.argv = ["streamlit", "run", str(paths.ROOT / "dashboard" / "app.py"), *port]
+    os.environ.update(serving.environment())
+    sys.argv = ["streamlit", "run", str(paths.ROOT / "dashboard" / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def _check_address(address: str) -> None:
+    """Streamlit would answer a wrong one with a traceback."""
+    try:
+        with socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET) as trial:
+            trial.bind((address, 0))
+    except (OSError, TypeError) as error:
+        raise InputError(f"{address} is not an address of this machine.") from error
 
 
 def _port(text: str) -> int:

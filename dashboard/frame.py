@@ -1,0 +1,39 @@
+"""What every page sits in: sign-in, navigation, and the place where an error becomes a sentence."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from core.errors import FoodriskError
+from dashboard.server import preload, serving, show_error
+
+
+def show(pages: Mapping[str, Sequence[st.Page]]) -> None:
+    # An icon must be set before the navigation, or the browser fetches each page's own from Google.
+    st.set_page_config(page_title="foodrisk", page_icon="🌶️", layout="wide")
+    try:
+        _show(pages)
+    except FoodriskError as error:
+        show_error(error)
+
+
+def _show(pages: Mapping[str, Sequence[st.Page]]) -> None:
+    preload()
+    from dashboard.session import analyst  # after `preload`; sign-in and the tour only if in use
+
+    served = serving()
+    if served.team:
+        from dashboard.account import admitted
+
+        if not admitted():
+            st.navigation(pages, position="hidden")
+            return
+    current = st.navigation(pages, expanded=True)
+    st.set_page_config(page_title=f"{current.title} · foodrisk{' demo' * served.demo}")
+    if served.demo:
+        from dashboard.tour import demo_banner
+
+        demo_banner(current.url_path)
+    st.title(current.title, anchor=False)
+    st.sidebar.caption(f"foodrisk · models {analyst().shipped.manifest.version}")
+    current.run()

@@ -1,0 +1,152 @@
+"""The demo's notice and its guided tour. The pages give the answers; the words quote no figure."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from core.analysis.screening import record, screen
+from core.sources.materials import SAMPLE, read_materials
+from core.vocabulary.query import Query
+from core.workspace.materials import MaterialLists
+from dashboard.demo import KEPT_SECONDS, visits
+from dashboard.inputs import NEW_DYE, choose
+from dashboard.materials_input import SAMPLE_NAME
+from dashboard.session import analyst, visit, visit_token
+
+NEWS = Query("Sudan I")
+TESTED, FOUND_IN = Query("rhodamine B"), "honey"
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    title: str
+    words: str
+    page: str  # its file in app_pages
+    query: Query | None = None  # for the substance input
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    prepare: Callable[[], object] | None = None
+    action: tuple[str, Callable[[], object]] | None = None  # a button's label, and what it does
+
+
+def _save_sample_list() -> None:
+    own = analyst()
+    if SAMPLE_NAME not in MaterialLists(own.database).names():
+        materials = read_materials(SAMPLE.read_bytes(), "sample.csv")
+        record(screen(SAMPLE_NAME, materials, own.models, own.encoder, own.database), own.database)
+
+
+STEPS = (
+    Step(
+        "A substance is in the news",
+        f"Say that it is {NEWS.name}, an industrial dye. Which foods should a lab sample? The "
+        "chart ranks them, and keeps what was **reported** apart from what is **predicted**.",
+        "substance",
+        NEWS,
+    ),
+    Step(
+        "Something never seen before",
+        "This dye has no name and no record, only a description. foodrisk still answers, from the "
+        "known substances that it resembles, and shows the words that mattered.",
+        "substance",
+        NEW_DYE,
+    ),
+    Step(
+        "Start from a food",
+        "Now the other way round: we buy sesame from India, so what do we test it for? Change the "
+        "origin, and the ranking follows.",
+        "food",
+        parameters={"food": "sesame", "origin": "India"},
+    ),
+    Step(
+        "A whole list of materials",
+        "A spice importer's sample list becomes a ranked test plan, with a dated workbook for the "
+        "audit file.",
+        "materials",
+        parameters={"list": SAMPLE_NAME},
+        prepare=_save_sample_list,
+    ),
+    Step(
+        "It learns from your lab",
+        f"Suppose that your lab finds the dye {TESTED.name} in {FOUND_IN}. Enter that pretend "
+        "result, and watch the prediction move.",
+        "observations",
+        TESTED,
+        action=(f"Enter it: present in {FOUND_IN}", lambda: analyst().observe(TESTED, FOUND_IN)),
+    ),
+    Step(
+        "An expert has a say",
+        "Predictions with no record behind them wait here, with their evidence. Give one a "
+        "verdict: the next analyst sees it beside the model's number, which it never changes.",
+        "review",
+    ),
+    Step(
+        "How far can you trust it?",
+        "Each model is tested on data that it never saw, beside a simple rule, and its worst "
+        "misses are listed. That ends the tour: try a question of your own.",
+        "quality",
+    ),
+)
+NUMBERED = len(STEPS) - 1  # the last is the way out
+
+
+def demo_banner(page: str) -> None:
+    """Call it before the page's own widgets. `page` is its path in the URL."""
+    own = visit()
+    with st.sidebar:
+        st.caption(
+            "What you enter is seen by no other visitor, and is deleted after "
+            f"{KEPT_SECONDS // 60} idle minutes. Enter nothing confidential."
+        )
+        if st.button("Delete my entries", icon=":material/restart_alt:", size="small"):
+            visits.end(token := visit_token())
+            visits.attend(token).uploads = own.uploads
+            st.session_state.clear()
+            st.switch_page("app_pages/substance.py")
+    with st.container(border=True, gap="xsmall"):
+        if own.full:
+            st.warning("Your demo workspace is full. To enter more, delete your entries.")
+        if own.step is not None:
+            _card(own.step, page or "substance")
+            return
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                ":orange-badge[Demo] The models are real. Your workspace is a throwaway one.",
+                width="stretch",
+            )
+            if st.button("Take the two-minute tour", type="primary", icon=":material/tour:"):
+                _go(0)
+
+
+def _card(at: int, page: str) -> None:
+    step = STEPS[at]
+    number = f"{at + 1} of {NUMBERED}: " if at < NUMBERED else ""
+    st.markdown(f":orange-badge[Demo tour] **{number}{step.title}**  \n{step.words}")
+    with st.container(horizontal=True, gap="xsmall"):
+        # Each step has its own keys, so that the second half of a double click misses.
+        if st.button("Back", key=f"tour-back-{at}", disabled=at == 0):
+            _go(at - 1)
+        if at < NUMBERED and st.button("Next", key=f"tour-next-{at}", type="primary"):
+            _go(at + 1)
+        if page != step.page:
+            if st.button("Show this step"):
+                _go(at)
+        elif step.action and st.button(step.action[0], icon=":material/add:"):
+            step.action[1]()
+            _go(at)
+        if st.button("Exit the tour", type="tertiary" if at < NUMBERED else "primary"):
+            visit().step = None
+            st.rerun()
+
+
+def _go(at: int) -> None:
+    step = STEPS[at]
+    if step.prepare:
+        with st.spinner("Preparing…"):
+            step.prepare()
+    visit().step = at
+    parameters = dict(step.parameters)
+    if step.query:
+        choose(step.query)
+        parameters |= {"substance": step.query.name} if step.query.name else {}
+    st.switch_page(f"app_pages/{step.page}.py", query_params=parameters)

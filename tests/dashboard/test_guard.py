@@ -1,0 +1,117 @@
+"""The checks on requests, round a stand-in app. tests/browser has them on a real server."""
+
+import asyncio
+from pathlib import Path
+
+import pytest
+from starlette.responses import PlainTextResponse
+from streamlit.proto.BackMsg_pb2 import BackMsg
+
+from core.workspace.serving import Serving
+from dashboard import demo
+from dashboard.guard import HEALTH, UPLOADS, Guard
+from dashboard.members import DOOR, MembersOnly
+
+LOCAL = Serving("127.0.0.1")
+TEAM = Serving("127.0.0.1", "https://lab.example", Path("team.toml"))
+OPEN_DEMO = Serving("127.0.0.2", demo=True)
+INNER = PlainTextResponse("inside", headers={"set-cookie": "a=b"})
+
+
+def ask(app, headers, path="/", method="GET", listening="127.0.0.1"):
+    """The status and headers of the reply."""
+    raw = [(name.encode(), value.encode()) for name, value in headers.items()]
+    scope = {"type": "http", "method": method, "path": path, "headers": raw}
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    asyncio.run(app(scope | {"server": (listening, 8501)}, None, send))
+    return sent[0]["status"], dict(sent[0]["headers"])
+
+
+@pytest.mark.parametrize(
+    ("serving", "host", "origin", "status"),
+    [
+        (LOCAL, "localhost:8501", "http://localhost:8501", 200),
+        (LOCAL, "[::1]:8501", "http://[::1]:8501", 200),
+        (LOCAL, "localhost:9000", "http://localhost:9000", 200),  # through an SSH tunnel
+        (LOCAL, "localhost:8501", "http://127.0.0.1:8501", 403),
+        (LOCAL, "localhost:8501", "http://localhost", 403),
+        (LOCAL, "localhost:8501", "", 403),
+        (LOCAL, "localhost.evil.example", "http://localhost.evil.example", 403),
+        (LOCAL, "localhost:1@evil.example", None, 403),
+        (LOCAL, "0.0.0.0:8501", "http://0.0.0.0:8501", 403),
+        (LOCAL, "", None, 403),
+        (TEAM, "lab.example", "https://lab.example", 200),
+        (TEAM, "lab.example", "http://lab.example", 403),
+        (TEAM, "lab.example", "https://wiki.lab.example", 403),
+        (TEAM, "127.0.0.1:8501", None, 403),
+        (OPEN_DEMO, "laptop:8501", "http://laptop:8501", 200),
+        (OPEN_DEMO, "laptop:8501", "http://evil.example", 403),
+    ],
+)
+def test_hosts_and_origins(serving, host, origin, status):
+    headers = {"host": host} | ({} if origin is None else {"origin": origin})
+    assert ask(Guard(INNER, serving), headers)[0] == status
+
+
+def test_the_local_app_is_not_served_through_a_proxy_or_another_socket():
+    app, host = Guard(INNER, LOCAL), {"host": "127.0.0.1:8501"}
+    assert ask(app, host | {"x-forwarded-for": "127.0.0.2"})[0] == 403
+    assert ask(app, host, listening="127.0.0.2")[0] == 403
+
+
+def test_behind_a_proxy_health_is_open_and_cookies_are_secure():
+    status, headers = ask(Guard(INNER, TEAM), {"host": "127.0.0.1:8501"}, HEALTH)
+    assert (status, headers[b"set-cookie"]) == (200, b"a=b; Secure")
+
+
+@pytest.mark.parametrize(("path", "status"), [("/", 200), ("/media/a.csv", 403), (UPLOADS, 403)])
+def test_files_are_for_members(path, status):
+    forged = {"cookie": "_streamlit_user=forged"}
+    assert ask(MembersOnly(INNER, TEAM.team), forged, path)[0] == status
+
+
+def test_outsiders_reach_no_fragment_callback_or_download():
+    click, clearing, arrived = BackMsg(), BackMsg(clear_cache=True), []
+    click.rerun_script.fragment_id = "queue"
+    for key in ("save", DOOR):
+        click.rerun_script.widget_states.widgets.add(id=f"$$ID-0-{key}", trigger_value=True)
+    waiting = [clearing, click]
+
+    async def receive():
+        return {"type": "websocket.receive", "bytes": waiting.pop().SerializeToString()}
+
+    async def inner(_, receive, __):
+        while waiting:
+            arrived.append(BackMsg.FromString((await receive())["bytes"]))
+
+    scope = {"type": "websocket", "headers": []}
+    asyncio.run(MembersOnly(inner, TEAM.team)(scope, receive, None))
+    assert [each.WhichOneof("type") for each in arrived] == ["rerun_script"] * 2
+    assert not arrived[0].rerun_script.fragment_id
+    assert [each.id for each in arrived[0].rerun_script.widget_states.widgets] == [f"$$ID-0-{DOOR}"]
+
+
+def test_a_demo_counts_uploads_and_tabs(monkeypatch):
+    monkeypatch.setattr(demo, "visits", demo.Visits())
+    demo.visits.attend("ana")
+    app, ana = demo.Visitors(INNER), {"cookie": f"{demo.COOKIE}=ana"}
+    statuses = [ask(app, ana, UPLOADS, "PUT")[0] for _ in range(demo.MOST_UPLOADS + 1)]
+    assert statuses == [200] * demo.MOST_UPLOADS + [403]
+    assert ask(app, {"cookie": f"{demo.COOKIE}=invented"}, UPLOADS, "PUT")[0] == 403
+
+    sent = []
+
+    async def send(message):
+        sent.append(message["type"])
+
+    async def open_tabs():
+        scope = {"type": "websocket", "path": "/", "headers": [(b"cookie", ana["cookie"].encode())]}
+        await asyncio.gather(*(app(scope, None, send) for _ in range(demo.MOST_TABS + 1)))
+
+    app = demo.Visitors(lambda *_: asyncio.sleep(0))
+    asyncio.run(open_tabs())
+    assert (sent, app.tabs) == (["websocket.close"], [])
