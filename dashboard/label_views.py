@@ -5,15 +5,17 @@ from collections.abc import Collection, Iterator, Sequence
 import pandas as pd
 import streamlit as st
 
-from core.analysis import label_wording, wording
+from core.analysis import label_wording, review_wording, wording
 from core.analysis.label import LabelAnswer
-from core.analysis.trace import hazards_of_ingredient
+from core.analysis.label_hazards import LabelHazards, label_hazards, reviewed
+from core.analysis.verdicts import Verdicts
 from core.vocabulary.label_parser import Ingredient
 from core.vocabulary.substances import Substance
 from dashboard.charts import Bar, bar_chart
 from dashboard.session import analyst
 from dashboard.tables import linked_table
 from dashboard.text import food_link, literal, substance_link
+from dashboard.verdict_views import review_link, show_verdicts
 
 SHELVES_SHOWN = 5
 MOST_SUGGESTED = 20  # unrecognised items; each costs a search of the vocabulary
@@ -127,28 +129,44 @@ def answer_table(answer: LabelAnswer) -> pd.DataFrame:
         *(("declared", each.text, None, "trace") for each in answer.label.traces),
         *(("predicted aisle", each.name, each.probability, "") for each in answer.aisles),
         *(("predicted shelf", each.name, each.probability, "") for each in answer.shelves),
+        *(
+            (
+                "reported hazard",
+                f"{each.substance.name} in {found.food.name}",
+                each.reported,
+                review_wording.in_full(panel),
+            )
+            for found in _hazards(answer)
+            for each, panel in found.hazards
+        ),
     ]
     return pd.DataFrame(rows, columns=["What", "Name", "Value", "Remark"])
 
 
 def hazards(answer: LabelAnswer) -> None:
-    models = analyst().models
+    listed = _hazards(answer)
     rows = [
         {
-            "Ingredient": substance.name,
+            "Ingredient": found.ingredient.name,
             "A form of": food_link(found.food.name),
             "Likeliest hazards, with notifications reported": " · ".join(
-                f"{substance_link(each.substance.name)} ({each.reported:,})"
-                for each in found.hazards
+                f"{substance_link(each.substance.name)} ({each.reported:,}, "
+                f":small[{review_link(panel, each.substance.name, found.food)}])"
+                for each, panel in found.hazards
             ),
         }
-        for substance in answer.label.substances()
-        if (found := hazards_of_ingredient(substance, models, top=3)) and found.hazards
+        for found in listed
     ]
     st.subheader("Hazards of its ingredients", anchor=False)
     if rows:
         linked_table(pd.DataFrame(rows), "Ingredient")
     st.caption(
-        f"Notifications up to {models.coverage} are about the food, not this product. An "
+        f"Notifications up to {analyst().models.coverage} are about the food, not this product. An "
         "ingredient not listed here has no record as a food, which does not mean safe."
     )
+    show_verdicts(reviewed(listed))
+
+
+def _hazards(answer: LabelAnswer) -> list[LabelHazards]:
+    models = analyst().models
+    return label_hazards(answer.label, models, Verdicts(analyst().database, models.substances))

@@ -3,14 +3,17 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis import wording
+from core.analysis import review_wording, wording
 from core.analysis.wording import counted, percent
+from core.vocabulary.places import Place
 from core.vocabulary.shelves import SHELVES
+from core.vocabulary.substances import Substance
 from dashboard.charts import Bar, bar_chart
 from dashboard.session import analyst
 from dashboard.substance_views import TOP
 from dashboard.tables import download
 from dashboard.text import substance_link
+from dashboard.verdict_views import review_menu, show_verdicts
 
 
 def start_from_shelf() -> None:
@@ -45,7 +48,9 @@ def start_from_shelf() -> None:
         bars = []
         for each in hazards:
             name = each.substance.name
-            bars.append(Bar(name, "Predicted", each.probability, percent(each.probability)))
+            experts = review_wording.beside(answer.reviews.get(each.substance.id, ()))
+            label = percent(each.probability) + experts
+            bars.append(Bar(name, "Predicted", each.probability, label))
             if total:
                 bars.append(
                     Bar(name, "Reported", each.reported / total, counted(each.reported, "incident"))
@@ -59,9 +64,18 @@ def start_from_shelf() -> None:
             "Incidents in these products are counted under other shelves. Try the Food page."
         )
 
+    show_verdicts(answer.reviews.values())
+
+    def verdicts(substance: Substance) -> str:
+        return review_wording.in_full(answer.reviews.get(substance.id, ()))
+
     rows = [
         *(
-            {"substance": each.substance.name, "declared": each.declared}
+            {
+                "substance": each.substance.name,
+                "declared": each.declared,
+                review_wording.HEADING: verdicts(each.substance),
+            }
             for each in answer.ingredients
         ),
         *(
@@ -69,8 +83,14 @@ def start_from_shelf() -> None:
                 "substance": each.substance.name,
                 "predicted share": each.probability,
                 "reported": each.reported,
+                review_wording.HEADING: verdicts(each.substance),
             }
             for each in answer.hazards
         ),
     ]
-    download(pd.DataFrame(rows).round(5).convert_dtypes(), "shelf")
+    columns = ["substance", "declared", "predicted share", "reported", review_wording.HEADING]
+    with st.container(horizontal=True):
+        download(pd.DataFrame(rows, columns=columns).round(5).convert_dtypes(), "shelf")
+        if hazards:
+            place = Place("shelf", answer.shelf)
+            review_menu([(each.substance.name, place) for each in hazards], "hazards")

@@ -1,6 +1,7 @@
 """The reverse question (thesis 5.1): which substances are likely on a shelf?"""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -11,6 +12,7 @@ from core.models.forecast import FOOD_SHRINKAGE
 from core.vocabulary.places import SHELF_OF_FOOD, SHELF_POSITION, resolve_place
 from core.vocabulary.shelves import SHELVES
 from core.vocabulary.substances import Substance
+from core.workspace.reviews import Panel
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,7 @@ class ShelfAnswer:
     shelf: str
     ingredients: tuple[ShelfIngredient, ...]  # the most characteristic first
     hazards: tuple[ShelfHazard, ...]  # empty if no food is mostly sold here
+    reviews: Mapping[str, Panel] = field(default_factory=dict, hash=False)  # by substance id
 
 
 def answer_shelf(name: str, models: Checkpoints) -> ShelfAnswer:

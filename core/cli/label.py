@@ -4,18 +4,18 @@ import argparse
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from core.analysis import label_wording, wording
+from core.analysis import label_wording, review_wording, wording
 from core.analysis.analyst import Analyst
 from core.analysis.label import Fit, LabelAnswer, Share, answer_label, answer_labels, read_label
 from core.analysis.label_edits import edit_label
-from core.analysis.trace import hazards_of_ingredient
+from core.analysis.label_hazards import LabelHazards, label_hazards, reviewed
+from core.analysis.verdicts import Verdicts
 from core.cli import console
 from core.cli.console import Commands, Json, first
+from core.cli.verdicts import print_reasons, reviews_json
 from core.errors import InputError
-from core.models.checkpoints import Checkpoints
 from core.sources.tables import read_table
 from core.vocabulary.label_parser import Ingredient, Label
-from core.vocabulary.substances import Substance
 
 
 def register(commands: Commands) -> None:
@@ -33,7 +33,9 @@ def register(commands: Commands) -> None:
 def _run(options: argparse.Namespace) -> None:
     if options.batch and options.text:
         raise InputError("Give either one statement or --batch, not both.")
-    models = Analyst().models
+    analyst = Analyst()
+    models = analyst.models
+    verdicts = Verdicts(analyst.database, models.substances)
 
     def read(cells: Mapping[str, str]) -> Label:
         label = read_label(cells.get("text", ""), models)
@@ -42,10 +44,11 @@ def _run(options: argparse.Namespace) -> None:
         return label
 
     def show(answer: LabelAnswer) -> None:
+        hazards = label_hazards(answer.label, models, verdicts)
         if options.json:
-            console.print_json(_json(answer, options.top, models))
+            console.print_json(_json(answer, hazards, options.top, models.manifest.version))
         else:
-            _print(answer, options.top)
+            _print(answer, hazards, options.top)
 
     if options.batch:
         rows, answer_all = (
@@ -57,7 +60,7 @@ def _run(options: argparse.Namespace) -> None:
         show(answer_label(read({"text": options.text}), models))
 
 
-def _json(answer: LabelAnswer, top: int, models: Checkpoints) -> Json:
+def _json(answer: LabelAnswer, hazards: list[LabelHazards], top: int, version: str) -> Json:
     return {
         "status": answer.status,
         "reason": answer.reason,
@@ -71,10 +74,8 @@ def _json(answer: LabelAnswer, top: int, models: Checkpoints) -> Json:
             {**_fit_json(each), "reason": label_wording.why(each)} for each in answer.unexpected
         ],
         "fits": [_fit_json(each) for each in answer.fits],
-        "hazards": [
-            found for each in answer.label.substances() if (found := _hazards_json(each, models))
-        ],
-        "model_version": models.manifest.version,
+        "hazards": list(map(_hazards_json, hazards)),
+        "model_version": version,
     }
 
 
@@ -89,15 +90,17 @@ def _ingredient_json(ingredient: Ingredient) -> Json:
     }
 
 
-def _hazards_json(ingredient: Substance, models: Checkpoints) -> Json | None:
-    found = hazards_of_ingredient(ingredient, models, top=3)
-    if not found or not found.hazards:
-        return None
+def _hazards_json(found: LabelHazards) -> Json:
     hazards = [
-        {"id": each.substance.id, "name": each.substance.name, "reported": each.reported}
-        for each in found.hazards
+        {
+            "id": each.substance.id,
+            "name": each.substance.name,
+            "reported": each.reported,
+            "reviews": reviews_json(panel),
+        }
+        for each, panel in found.hazards
     ]
-    return {"ingredient": ingredient.id, "food": found.food.id, "hazards": hazards}
+    return {"ingredient": found.ingredient.id, "food": found.food.id, "hazards": hazards}
 
 
 def _share_json(share: Share) -> Json:
@@ -108,7 +111,7 @@ def _fit_json(fit: Fit) -> Json:
     return {"id": fit.substance.id, "name": fit.substance.name, "fit": fit.times}
 
 
-def _print(answer: LabelAnswer, top: int) -> None:
+def _print(answer: LabelAnswer, hazards: list[LabelHazards], top: int) -> None:
     label = answer.label
     for title, ingredients in (("Declared", label.ingredients), ("Traces", label.traces)):
         if ingredients:
@@ -124,6 +127,16 @@ def _print(answer: LabelAnswer, top: int) -> None:
     lines = [label_wording.plausibility(answer), *label_wording.flags(answer)]
     print(*filter(None, [*lines, label_wording.not_judged(answer)]), "", sep="\n")
     print(label_wording.PLAUSIBILITY, label_wording.FLAGS, end="\n\n")
+    if hazards:
+        print("Likeliest hazards of its ingredients, with notifications reported in the food:")
+        for found in hazards:
+            named = (
+                f"{each.substance.name} ({each.reported:,}{review_wording.beside(panel)})"
+                for each, panel in found.hazards
+            )
+            print(f"  {found.ingredient.name}: {'; '.join(named)}")
+        print()
+    print_reasons(reviewed(hazards))
 
 
 def _tree(ingredients: Sequence[Ingredient], indent: str) -> Iterator[str]:
