@@ -28,7 +28,7 @@ ON_TOPIC_SETS = ("substance names", "substance descriptions", "typed description
 
 
 def run(work: Work) -> Result:
-    gate = measure_abstention(TopicGate.load(work.folder), work.data, work.encoder)
+    gate = measure_abstention(TopicGate.load(work.folder), work.data, SentenceEncoder())
     baseline = measure_baseline(work.data, work.encoder, work.run.seed)
 
     def table(title: str, sets: list[str], note: str) -> Table:

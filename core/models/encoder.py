@@ -25,6 +25,7 @@ WIDTH = 384
 HUB_TIMEOUT = 30  # seconds
 MAX_TOKENS = 128  # the length that the model was trained on
 BATCH_TOKENS = 256
+PASSAGE_TOKENS = 24  # from here 8-bit weights are over twice as fast, and rank as well
 
 
 class Encoder(Protocol):
@@ -35,7 +36,10 @@ class Encoder(Protocol):
 class SentenceEncoder:
     """`MODEL` from Hugging Face, or a copy of `EXPORT` in the folder FOODRISK_ENCODER names."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, exact: bool = False) -> None:
+        """`exact` uses the full weights for passages as well as for names."""
+        self._quick_from = MAX_TOKENS + 1 if exact else PASSAGE_TOKENS
+        self._networks: dict[bool, InferenceSession] = {}
         self.source = os.environ.get("FOODRISK_ENCODER") or MODEL
         self._loading = threading.Lock()
 
@@ -44,7 +48,7 @@ class SentenceEncoder:
         if not len(texts):
             return vectors
         with self._loading:
-            tokenizer, network = self.tokenizer, self._network
+            tokenizer = self.tokenizer
         tokens = [each.ids for each in tokenizer.encode_batch_fast(list(texts))]
 
         def fill(batch: list[int]) -> None:
@@ -54,10 +58,11 @@ class SentenceEncoder:
                 "attention_mask": np.ones_like(ids),
                 "token_type_ids": np.zeros_like(ids),
             }
+            network = self._network(quick=ids.shape[1] >= self._quick_from)
             vectors[batch] = network.run(None, inputs)[0].mean(axis=1)
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            list(pool.map(fill, _batches(tokens)))
+            list(pool.map(fill, self._batches(tokens)))
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def warm_up(self, after_seconds: float) -> None:
@@ -65,7 +70,7 @@ class SentenceEncoder:
 
         def load() -> None:
             with contextlib.suppress(EncoderError):
-                self.encode(["salt"])
+                self.encode(["salt", "salt " * PASSAGE_TOKENS])
 
         timer = threading.Timer(after_seconds, load)
         timer.daemon = True
@@ -81,15 +86,28 @@ class SentenceEncoder:
         tokenizer.enable_truncation(MAX_TOKENS)
         return tokenizer
 
-    @cached_property
-    def _network(self) -> "InferenceSession":
-        import onnxruntime
+    def _network(self, *, quick: bool) -> "InferenceSession":
+        with self._loading:
+            if quick not in self._networks:
+                import onnxruntime
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # batches run side by side, which scales better
-        with self._reporting():
-            return onnxruntime.InferenceSession(self._file("onnx/model.onnx"), options)
+                onnxruntime.disable_telemetry_events()
+                options = onnxruntime.SessionOptions()
+                options.intra_op_num_threads = 1  # batches run side by side, which scales better
+                with self._reporting():
+                    file = self._file("onnx/model_quantized.onnx" if quick else "onnx/model.onnx")
+                    self._networks[quick] = onnxruntime.InferenceSession(file, options)
+            return self._networks[quick]
+
+    def _batches(self, tokens: list[list[int]]) -> Iterator[list[int]]:
+        """Positions of texts of one length, so that no time goes on padding."""
+        alike = defaultdict(list)
+        for at, ids in enumerate(tokens):
+            alike[len(ids)].append(at)
+        for length, positions in alike.items():
+            # 8-bit arithmetic takes its scale from the batch, so one text would sway another.
+            size = 1 if length >= self._quick_from else BATCH_TOKENS // length
+            yield from (positions[at : at + size] for at in range(0, len(positions), size))
 
     def _file(self, name: str) -> str:
         if self.source != MODEL:
@@ -112,15 +130,3 @@ class SentenceEncoder:
                 "be loaded: connect to huggingface.co once, or set FOODRISK_ENCODER to a folder "
                 f"with a copy of {EXPORT}."
             ) from error
-
-
-def _batches(tokens: list[list[int]]) -> list[list[int]]:
-    """Positions of texts of one length, so that no time goes on padding."""
-    alike = defaultdict(list)
-    for at, ids in enumerate(tokens):
-        alike[len(ids)].append(at)
-    return [
-        positions[start : start + BATCH_TOKENS // length]
-        for length, positions in alike.items()
-        for start in range(0, len(positions), BATCH_TOKENS // length)
-    ]

@@ -17,7 +17,7 @@ CHUNK = 2048
 
 class CachingEncoder(SentenceEncoder):
     def __init__(self, folder: Path) -> None:
-        super().__init__()
+        super().__init__(exact=True)
         self._folder = folder / digest([self.source])[:12]
 
     @cached_property
