@@ -96,7 +96,7 @@ def telling_words(
     """
     parts = subject.query.parts
     words = list(dict.fromkeys(_WORD.findall(" ".join(parts).lower())))
-    if subject.vector is None or subject.status != "inferred" or len(words) < 2:
+    if subject.vector is None or subject.substance or subject.classes or len(words) < 2:
         return []
     words = [words[at] for at in largest(encoder.encode(words) @ subject.vector, SHORTLIST)]
 

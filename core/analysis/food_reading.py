@@ -12,9 +12,10 @@ from rapidfuzz.distance import OSA
 from core.analysis.food_answer import Reading
 from core.analysis.non_foods import ends_in_non_food, is_code, means_non_food
 from core.analysis.origins import read_origins
-from core.arrays import Floats
+from core.arrays import Floats, unit
 from core.errors import InputError
 from core.models.encoder import Encoder
+from core.models.glossary import Glossary
 from core.models.hazard_counts import product_words, word_keys
 from core.models.hazard_evidence import Evidence, food_in
 from core.models.hazard_kinds import KINDS
@@ -47,6 +48,8 @@ class Known(Protocol):
     def meaning(self) -> Floats: ...
     @property
     def gate(self) -> TopicGate: ...
+    @property
+    def glossary(self) -> Glossary: ...
     @property
     def imported(self) -> Sequence[Imported]: ...
 
@@ -105,6 +108,12 @@ def understand(
         new = (word for word in words(name) if not seen.get(singular(word), bool(stems)))
         return " ".join(new) if stems else name
 
+    def is_namesake(name: str) -> bool:
+        return food_in(name) is not None and known.glossary.is_namesake(name)
+
+    def kinds(name: str) -> str:
+        return ", ".join(known.glossary.classes(name))
+
     def by_words(name: str) -> Understood | None:
         food, key = food_in(name), phrase_key(name)
         if resolve_food(name):
@@ -128,12 +137,18 @@ def understand(
                 )
         if ends_in_non_food(name):
             return Understood(reason=_OFF_TOPIC)
+        if is_namesake(name):
+            return None
         if food is None and is_code(name):
             return Understood(reason=_CODE)
         return None if food is None or strange(name) else Understood("product", food)
 
     def by_meaning(name: str, vectors: dict[str, Floats]) -> Understood:
         vector, new = vectors[name], strange(name)
+        if is_namesake(name):  # lemon balm is read as a herb, not as a lemon
+            if known.gate.kind(kinds(name), vectors[kinds(name)]) is Kind.OFF_TOPIC:
+                return Understood(reason=_OFF_TOPIC)
+            return Understood("similar", vector=unit(vector + 2 * vectors[kinds(name)]))
         if (food := food_in(name)) is not None:
             # Brands and other languages are at home beside a food's name, unless they take it over.
             unlike = evidence.basis.food_vectors[food] @ vector < _LIKE_ITS_FOOD
@@ -155,7 +170,8 @@ def understand(
     read = {name: by_words(name) for name in distinct}
     undecided = [name for name, reading in read.items() if reading is None]
     beside_food = (strange(name) for name in undecided if food_in(name) is not None)
-    texts = list(dict.fromkeys([*undecided, *beside_food]))
+    classes = map(kinds, filter(is_namesake, undecided))
+    texts = list(dict.fromkeys([*undecided, *beside_food, *classes]))
     vectors = dict(zip(texts, encoder.encode(texts), strict=True)) if texts else {}
     return {name: reading or by_meaning(name, vectors) for name, reading in read.items()}
 

@@ -1,6 +1,7 @@
 """Work out what a query is about: a known substance, a new one, or nothing we should answer."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
@@ -9,6 +10,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from core.arrays import Floats, unit
+from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import Encoder
 from core.vocabulary.names import name_key
@@ -17,9 +19,11 @@ from core.vocabulary.substances import Substance, Substances
 
 Status = Literal["known", "inferred", "abstained"]
 
+_SUGGESTIONS = 5
 _SUBJECT_WORDS = 8  # a text names its subject this early, or not at all
 _SHORTEST_TYPO = 5  # Sudan V is no typo for Sudan I
 _CODE = re.compile(r"(?i)(?:e|ins)[ -]?\d{2,4}[a-z() ]{0,6}|(?:cas\D{0,6})?\d{2,7}-\d\d-\d")
+_TYPO = "This looks like a slip: did you mean {}? If it is something else, add a description."
 _UNKNOWN_CODE = "This number is not in the vocabulary: give the substance's name or a description."
 
 
@@ -31,6 +35,7 @@ class Subject:
     position: int | None = None  # in the vocabulary, if known
     suggestions: tuple[Substance, ...] = ()
     reason: str | None = None  # for abstaining
+    classes: tuple[str, ...] = ()  # what taxonomies call a new name that came with no description
     vector: Floats | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -52,10 +57,12 @@ def identify_all(queries: list[Query], models: Checkpoints, encoder: Encoder) ->
     """The new names and texts are encoded together. With none, the encoder is never loaded."""
     substances = models.substances
     known = [substances.resolve(query.name) if query.name else None for query in queries]
-    new = (query for query, substance in zip(queries, known, strict=True) if not substance)
-    texts = list(
-        dict.fromkeys(part for query in new if not _is_code(query) for part in query.parts)
-    )
+    read = {
+        query: query.parts if query.text else models.glossary.reading(query.name)
+        for query, substance in zip(queries, known, strict=True)
+        if not substance and not _is_code(query)
+    }
+    texts = list(dict.fromkeys(part for parts in read.values() for part in parts))
     vectors = dict(zip(texts, encoder.encode(texts), strict=True)) if texts else {}
 
     def subject(query: Query, substance: Substance | None) -> Subject:
@@ -64,23 +71,46 @@ def identify_all(queries: list[Query], models: Checkpoints, encoder: Encoder) ->
             return Subject(query, "known", substance, position, vector=models.meaning[position])
         if _is_code(query):
             return Subject(query, "abstained", reason=_UNKNOWN_CODE)
-        suggestions = _suggestions(query, substances)
+        classes = () if query.text else models.glossary.classes(query.name)
+        above = (each for each in map(substances.resolve, classes) if each and is_hazard(each))
+        near = _suggestions(query, substances)
+        suggestions = tuple(dict.fromkeys([*above, *near]))[:_SUGGESTIONS]
+        if not classes and (meant := _one_keystroke_from(query, near)):
+            return Subject(query, "abstained", suggestions=near, reason=_TYPO.format(meant.name))
         # A description is judged alone: it can vouch for a name that means nothing, like a code.
-        if reason := models.gate.refusal(query.parts[-1], vectors[query.parts[-1]]):
+        judged = read[query][-1 if query.text else 0]
+        if reason := models.gate.refusal(judged, vectors[judged]):
             return Subject(query, "abstained", suggestions=suggestions, reason=reason)
-        vector = unit(np.sum([vectors[part] for part in query.parts], axis=0))
-        return Subject(query, "inferred", suggestions=suggestions, vector=vector)
+        vector = unit(np.sum([vectors[part] for part in read[query]], axis=0))
+        return Subject(query, "inferred", suggestions=suggestions, classes=classes, vector=vector)
+
+    def is_hazard(substance: Substance) -> bool:
+        return bool(models.records.incidents[substances.position(substance.id)])
 
     return list(map(subject, queries, known))
 
 
+def recordable(subject: Subject) -> Query:
+    """The words to store an entry under. What gets no answer gets no entry."""
+    if subject.reason:
+        raise InputError(f"Nothing was recorded. {subject.reason}")
+    return Query(subject.substance.name) if subject.substance else subject.query
+
+
 def likely_typo_of(subject: Subject) -> Substance | None:
-    """The known substance that a bare name is one keystroke from, if its last word is long."""
-    name = subject.query.name.casefold()
-    if subject.query.text or len(name.rpartition(" ")[2]) < _SHORTEST_TYPO:
-        return None
-    near = (each for each in subject.suggestions if OSA.distance(name, each.name.casefold()) == 1)
-    return next(near, None)
+    return None if subject.classes else _one_keystroke_from(subject.query, subject.suggestions)
+
+
+def _one_keystroke_from(query: Query, near: Iterable[Substance]) -> Substance | None:
+    """The known substance that a bare name is probably a slip for, in one of its long words."""
+
+    def is_slip(typed: list[str], known: list[str]) -> bool:
+        wrong = [word for word in typed if word not in known]
+        one_away = OSA.distance(" ".join(typed), " ".join(known)) == 1
+        return one_away and all(len(word) >= _SHORTEST_TYPO and word.isalpha() for word in wrong)
+
+    typed = [] if query.text else query.name.casefold().split()
+    return next((each for each in near if is_slip(typed, each.name.casefold().split())), None)
 
 
 def identity(query: Query, substances: Substances) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """The origin column of a list of materials."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,6 +12,11 @@ _WORDS = {
     for row in read_table("countries.csv")
 }
 COUNTRIES = tuple(_WORDS)
+# ISO 3166, less Namibia's NA, which in a spreadsheet means that nothing is known.
+_BY_CODE = {
+    code: row["country"] for row in read_table("countries.csv") for code in row["iso_codes"].split()
+}
+_ITEM = re.compile(r"[^,;/+&|]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +27,8 @@ class Origins:
 
 @lru_cache(maxsize=4096)
 def read_origins(cell: str) -> Origins:
+    """A code counts only as a whole item in capitals, since "in" and "no" are words too."""
+    cell = _ITEM.sub(lambda item: _BY_CODE.get(item[0].strip(), item[0]), cell)
     found = sorted(countries(cell))
     left_over = set(words(cell)).difference(*(_WORDS[country] for country in found))
     return Origins(tuple(found), whole=not left_over and (bool(found) or not cell))

@@ -64,6 +64,8 @@ def share_of(answer: SubstanceAnswer, view: View) -> str:
 
 
 def record_summary(answer: SubstanceAnswer) -> str:
+    if classes := answer.subject.classes:
+        return f"No record, so every figure is predicted from its name and kind: {listed(classes)}."
     if not answer.subject.substance:
         return "Not in the vocabulary, so every figure is predicted from the words given."
     declared = counted(answer.declared, "US product label") if answer.declared else "no label"

@@ -12,6 +12,7 @@ from core.arrays import Bools, Floats, Ints
 from core.evaluation.backtest_baselines import baselines, naming
 from core.evaluation.metrics import calibration, mean_score
 from core.evaluation.results import Miss, Result, Row, Score, Table, Target
+from core.models.glossary import Glossary
 from core.models.hazard_evidence import Evidence, Product
 from core.models.hazard_kinds import KINDS, kinds_of
 from core.models.hazard_ranker import BATCH, Ranker, features
@@ -47,6 +48,7 @@ class _Then:
     records: Records
     meaning: Floats
     gate: TopicGate
+    glossary: Glossary
     imported: Sequence[Imported] = ()
 
 
@@ -109,11 +111,19 @@ def _trial(past: Past, year: int, ranker: Ranker) -> tuple[pd.DataFrame, Floats,
     work, evidence, asked = past.work, past.evidence(year), past.of_year(year)
     earlier = [each for each in past.notifications if each.date.year < year]
     records = replace(work.records, reports=past.reports(year))
-    then = _Then(work.substances, records, work.meaning, TopicGate.load(work.folder))
+    then = _Then(
+        work.substances,
+        records,
+        work.meaning,
+        TopicGate.load(work.folder),
+        Glossary.load(work.folder),
+    )
     read = understand([each.product for each in asked], then, evidence, work.encoder)
     answered = np.array([read[each.product].reason is None for each in asked])
     products = [
-        replace(each, vector=each.vector if read[each.name].reason else read[each.name].vector)
+        each
+        if read[each.name].reason
+        else replace(each, food=read[each.name].food, vector=read[each.name].vector)
         for each in past.products(asked, [True] * len(asked))
     ]
     alone = _predict(ranker, evidence, [replace(each, origin=None) for each in products])

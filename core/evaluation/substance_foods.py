@@ -1,8 +1,10 @@
 """Substance -> foods and RASFF categories: for a new hazard, and for a known one's future."""
 
+from functools import partial
+
 import numpy as np
 
-from core.arrays import Floats, Ints, shares
+from core.arrays import Floats, Ints, shares, unit
 from core.evaluation.ingredient_split import hidden_substances, in_years
 from core.evaluation.metrics import average_precision, calibration, cross_entropy, mean_score
 from core.evaluation.place_scores import (
@@ -13,6 +15,7 @@ from core.evaluation.place_scores import (
 )
 from core.evaluation.results import Result, Role, Row, Table, Target
 from core.models.forecast import Shrinkage, known_foods
+from core.models.glossary import Glossary
 from core.models.place_model import PlaceModel
 from core.training.place_models import contains_any, fit_place_model
 from core.training.work import Work
@@ -44,6 +47,7 @@ def run(work: Work) -> Result:
             by_family,
             at_random,
             description_rows(work, test, records.reported, model.predict, popularity),
+            _with_classes(work, model, test, popularity),
             calibration_table(model, work.meaning[test], truth, popularity),
             known_hazards(work),
         ],
@@ -93,6 +97,29 @@ def _new_hazards(work: Work, *, grouped: bool) -> tuple[Table, PlaceModel, Ints]
     return Table(title, rows, note), model, test
 
 
+def _with_classes(work: Work, model: PlaceModel, test: Ints, popularity: Floats) -> Table:
+    glossary = Glossary.load(work.folder)
+    listed = [at for at in test.tolist() if glossary.classes(work.substances[at].name)]
+    readings = (glossary.reading(work.substances[at].name) for at in listed)
+    read = unit(np.array([work.encoder.encode(parts).sum(axis=0) for parts in readings]))
+    truth = work.records.reported[listed]
+    rows = [
+        _scored("Popularity", "baseline", np.tile(popularity, (len(listed), 1)), truth),
+        _scored("Name alone", "variant", model.predict(work.texts["names"][listed]), truth),
+        _scored("Name and classes", "ours", model.predict(read), truth),
+    ]
+    note = f"The {len(listed)} test hazards of the first table whose name is in a taxonomy."
+    return Table("A bare name, with its classes from the taxonomies", rows, note)
+
+
+def _scored(title: str, role: Role, predictions: Floats, truth: Ints) -> Row:
+    scores = {
+        "MAP, foods": mean_score(average_precision(predictions, truth)),
+        "Cross-entropy": mean_score(cross_entropy(predictions, truth)),
+    }
+    return Row(title, role, scores)
+
+
 def known_hazards(work: Work) -> Table:
     """Is a known hazard's future better told by its own record, the model, or both?"""
     earlier = in_years(work, 0, LAST_TAUGHT_YEAR)
@@ -111,13 +138,7 @@ def known_hazards(work: Work) -> Table:
     ]
     popularity = shares(past.reported[past.incidents > 0]).mean(axis=0) + 1e-6
 
-    def row(title: str, role: Role, predictions: Floats) -> Row:
-        scores = {
-            "MAP, foods": mean_score(average_precision(predictions, truth)),
-            "Cross-entropy": mean_score(cross_entropy(predictions, truth)),
-        }
-        return Row(title, role, scores)
-
+    row = partial(_scored, truth=truth)
     rows = [
         row(
             "Its own record, smoothed by popularity",

@@ -6,9 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from core import paths
 from core.arrays import Floats
 from core.models.atlas import Atlas
 from core.models.forecast import Profiles
+from core.models.glossary import Glossary
 from core.models.held_out import HeldOut
 from core.models.manifest import Manifest
 from core.models.place_model import PlaceModel
@@ -39,9 +41,16 @@ class Checkpoints:
         return f"{self.manifest.cutoff}, plus imports ({parts}; latest {latest})"
 
     def model(self, load: Callable[[Path], Model]) -> Model:
-        """A model that only one question uses, as in `models.model(LabelModel.load)`."""
+        """A model that only one question uses, as in `models.model(LabelModel.load)`.
+
+        The user's own checkpoints lack a model if they were trained before it existed, or without
+        its data. Such models do not depend on the vocabulary, so the shipped one stands in.
+        """
         if load not in self._models:
-            self._models[load] = load(self.folder)
+            try:
+                self._models[load] = load(self.folder)
+            except FileNotFoundError:
+                self._models[load] = load(paths.SHIPPED_CHECKPOINTS)
         return self._models[load]
 
     @cached_property
@@ -78,6 +87,10 @@ class Checkpoints:
     @cached_property
     def gate(self) -> TopicGate:
         return TopicGate.load(self.folder)
+
+    @property
+    def glossary(self) -> Glossary:
+        return self.model(Glossary.load)
 
     @cached_property
     def atlas(self) -> Atlas:

@@ -1,0 +1,57 @@
+"""What public taxonomies call a name that has no record of its own.
+
+"Isocycloseram" says nothing to the encoder, but "acaricide, insecticide" does. And lemon balm is
+a herb, whatever its first word suggests.
+"""
+
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+from typing import Self
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from core.vocabulary.names import name_key
+
+FILE = "glossary.parquet"
+SHORTEST_NAME = 5  # a shorter entry is an abbreviation, and its first class spells it out
+
+
+@dataclass(frozen=True)
+class Glossary:
+    entries: dict[str, str]  # name key -> its classes, joined by "; "
+    namesakes: frozenset[str]  # the keys of things that are only named after a food
+
+    def classes(self, name: str) -> tuple[str, ...]:
+        """The classes directly above this very name; none for a name that no taxonomy has."""
+        found = self.entries.get(name_key(name))
+        return tuple(found.split("; ")) if found else ()
+
+    def reading(self, name: str) -> tuple[str, ...]:
+        """The name, spelt out if it is an abbreviation, and then a description if there is one.
+
+        That is worded as ChEBI's lists of roles are, which the models were trained on.
+        """
+        classes = self.classes(name)
+        if classes and len(name) < SHORTEST_NAME:
+            name, classes = classes[0], classes[1:]
+        return (name, f"{name}. Classes: {', '.join(classes)}") if classes else (name,)
+
+    def is_namesake(self, name: str) -> bool:
+        return name_key(name) in self.namesakes
+
+    def save(self, folder: Path) -> None:
+        keys, classes = zip(*sorted(self.entries.items()), strict=True)
+        namesake = [key in self.namesakes for key in keys]
+        table = pa.table({"key": keys, "classes": classes, "namesake": namesake})
+        pq.write_table(table, folder / FILE, compression="zstd")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        with pq.ParquetFile(folder / FILE) as file:
+            columns = file.read().to_pydict()
+        return cls(
+            dict(zip(columns["key"], columns["classes"], strict=True)),
+            frozenset(compress(columns["key"], columns["namesake"])),
+        )
