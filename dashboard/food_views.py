@@ -9,10 +9,12 @@ from core.analysis import food_wording
 from core.analysis.food import history, rising_years
 from core.analysis.food_answer import FoodAnswer, HazardShare
 from core.analysis.wording import counted, percent
+from core.workspace.tallies import Counts
 from dashboard.charts import Bar, bar_chart, year_chart
 from dashboard.session import analyst
+from dashboard.substance_views import observed
 from dashboard.tables import COUNT, SHARE, linked_table
-from dashboard.text import literal
+from dashboard.text import literal, substance_link
 
 TOP = 10
 LISTED = 100  # rows of the table, besides every hazard that has been reported
@@ -22,10 +24,11 @@ def hazard_chart(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     """What is predicted beside what is on record, from the origin if there is one."""
     total = answer.from_origin if answer.origin else answer.incidents
     source = f" from {answer.origin}" if answer.origin else ""
-    bars = []
+    bars, own = [], {each.substance.id: each.counts for each in answer.observed}
     for hazard in hazards[:TOP]:
         name = hazard.substance.name
-        label = percent(hazard.probability)
+        counts = own.get(hazard.substance.id, Counts())
+        label = percent(hazard.probability) + observed(counts.present, counts.absent)
         bars.append(Bar(name, "Predicted", hazard.probability, label))
         if answer.incidents:
             count = hazard.from_origin if answer.origin else hazard.reported
@@ -105,6 +108,30 @@ def fraud(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     st.caption("The literature counts studies and cases, which are not a share of anything.")
 
 
+def own_results(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    if not answer.observed:
+        st.write("Your team has recorded no result for this food.")
+    else:
+        shares = {each.substance.id: percent(each.probability) for each in answer.hazards}
+        shown = answer.observed[:LISTED]
+        table = pd.DataFrame(
+            {
+                # A description with no name has no address of its own.
+                "Substance": (literal if name.endswith("…") else substance_link)(name),
+                "Observed": literal(food_wording.own_result(counts)),
+                "Predicted": literal(shares.get(substance.id, "not predicted")),
+            }
+            for substance, _, counts in shown
+            for name in [substance.name]
+        )
+        st.table(table, border="horizontal", hide_index=True)
+        more = f" The download has all {len(answer.observed):,}." * (len(answer.observed) > LISTED)
+        st.caption(food_wording.OWN_RESULTS + more)
+    if answer.food:
+        chosen = {"mode": "Browse", "place": f"{answer.food.name} (food)"}
+        st.page_link("app_pages/observations.py", label="Browse observations", query_params=chosen)
+
+
 def numbers(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     shown = [each for at, each in enumerate(hazards) if at < LISTED or each.reported]
     table = _table(answer, shown).drop(columns="why").rename(columns=lambda c: c[0].upper() + c[1:])
@@ -125,7 +152,20 @@ def answer_table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataF
         "incidents up to": answer.coverage,
         "model version": answer.model_version,
     }
-    return _table(answer, hazards).assign(**about)
+    table = _table(answer, hazards)
+    if answer.observed:  # a substance that the team has tested for has a row even if not predicted
+        own = pd.DataFrame(
+            {
+                "hazard": substance.name,
+                "observed present": counts.present,
+                "observed absent": counts.absent,
+                "last found": str(counts.last_found or ""),
+            }
+            for substance, _, counts in answer.observed
+        )
+        others = own[~own["hazard"].isin(table["hazard"])]
+        table = pd.concat([table.merge(own, how="left", on="hazard"), others]).convert_dtypes()
+    return table.assign(**about)
 
 
 def _table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataFrame:
@@ -167,5 +207,6 @@ TABS = {
     "Not yet reported": not_yet_reported,
     "Rising": rising,
     "Fraud": fraud,
+    "Your results": own_results,
     "Table": numbers,
 }

@@ -39,11 +39,11 @@ def choose_list() -> Opened | None:
 
 
 def screened(opened: Opened) -> Screening:
-    """Screened again only when the list, its decisions or the models have changed."""
+    """Screened again only when the list, its decisions, the models or observations change."""
     shared = analyst()
     models = shared.models
     taken = len(MaterialLists(shared.database).decisions(opened.name))
-    stamp = opened, taken, models
+    stamp = opened, taken, models, shared.observations.version()
     if st.session_state.get("screened_for") != stamp:
         with st.spinner("Screening…"):
             st.session_state.screening = screen(

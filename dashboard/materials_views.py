@@ -21,6 +21,7 @@ def heat_chart(heat: HeatMap) -> alt.LayerChart | alt.FacetChart:
             "Rating": line.rating,
             "Score": tables.cell_text(line),
             "Evidence": tables.evidence(line),
+            "Your own results": line.finding.observed or "none",
         }
         for (number, hazard), line in heat.cells.items()
         if hazard in heat.hazards

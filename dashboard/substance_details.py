@@ -24,6 +24,8 @@ def why(answer: SubstanceAnswer, view: View) -> None:
     own = answer.declared if by_labels else answer.reported
     noun = "product label" if by_labels else "incident"
     basis = f"its own {counted(own, noun)}, and " if own else ""
+    if answer.observed:
+        basis = f"your team's {counted(answer.observed, 'observation')}, {basis or 'and '}"
     st.write(f"The prediction rests on {basis}what is known of similar substances. Most like it:")
     linked_table(
         pd.DataFrame(
@@ -74,6 +76,9 @@ def numbers(answer: SubstanceAnswer, view: View) -> None:
             recorded.capitalize(): [getattr(row, recorded) for row in rows],
         }
     )
+    if view != "categories" and answer.observed:
+        table["Observed present"] = [row.present for row in rows]
+        table["Observed absent"] = [row.absent for row in rows]
     if view == "foods" and answer.reported:
         references = history(answer.subject, analyst().models.records).references
         table["Latest RASFF references"] = [", ".join(references.get(row.id, [])) for row in rows]

@@ -21,11 +21,17 @@ def heading(answer: SubstanceAnswer) -> None:
     st.header(literal(answer.subject.name), anchor=False)
     codes = [known.e_number, known.cas and f"CAS {known.cas}"] if known else []
     facts = [*filter(None, codes), wording.record_summary(answer)]
-    if answer.observations:
-        facts[-1] += f" Refined by {counted(len(answer.observations), 'observation')}."
+    if answer.observed:
+        facts[-1] += f" Refined by {counted(answer.observed, 'observation')}."
     st.caption(literal(" · ".join(facts)))
     if answer.far:
         st.warning(wording.FAR_WARNING, icon=":material/help:")
+
+
+def own_results(summary: str) -> None:
+    """The team's own results always look the same, and unlike anything reported or predicted."""
+    if summary:
+        st.info(literal(summary), title="Observed by your team", icon=":material/science:")
 
 
 def share_chart(answer: SubstanceAnswer, view: View) -> None:
@@ -48,7 +54,7 @@ def share_chart(answer: SubstanceAnswer, view: View) -> None:
 
 
 def observed(present: int, absent: int) -> str:
-    results = [f"{present} present"] * bool(present) + [f"{absent} absent"] * bool(absent)
+    results = [f"{present:,} present"] * bool(present) + [f"{absent:,} absent"] * bool(absent)
     return f" (observed: {', '.join(results)})" if results else ""
 
 

@@ -8,18 +8,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core import paths
-from core.analysis.identify import Subject, identify, identify_all, identity, likely_typo_of
+from core.analysis.identify import Subject, identify, identify_all, recordable
 from core.analysis.label import LabelAnswer, answer_label
+from core.analysis.observed import Catalogue, catalogue
+from core.analysis.own_results import with_own_results
 from core.analysis.shelf import ShelfAnswer, answer_shelf
-from core.analysis.substance import SubstanceAnswer, answer_substance
+from core.analysis.substance import LATEST, SubstanceAnswer, answer_substance
 from core.analysis.substitutes import SubstitutesAnswer, find_substitutes
-from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import SentenceEncoder
 from core.vocabulary.label_parser import Label
 from core.vocabulary.places import Place, resolve_place
 from core.vocabulary.query import Query
 from core.workspace.database import open_database
+from core.workspace.entries import Details
 from core.workspace.incidents import Incidents
 from core.workspace.observations import Observations
 from core.workspace.users import User
@@ -29,7 +31,6 @@ if TYPE_CHECKING:
     from core.analysis.importing import Importer
 
 BATCH = 512
-Observed = dict[tuple[str, str], list[Query]]  # stored substances, by identity
 
 
 @dataclass
@@ -88,45 +89,49 @@ class Analyst:
 
     def identify(self, query: str | Query) -> Subject:
         models = self.models
-        return identify(_recalled(query, self._observed(models), models), models, self.encoder)
+        return self._identify(query, catalogue(self.database, models.substances), models)
 
     def substance(self, query: str | Query) -> SubstanceAnswer:
         """The shelves and foods for a name, or for `Query(name, text)`."""
         models = self.models  # once, so that an import cannot move a substance mid-answer
-        observed = self._observed(models)
-        subject = identify(_recalled(query, observed, models), models, self.encoder)
-        return self._answer(subject, observed, models)
+        observed = catalogue(self.database, models.substances)
+        return self._answer(self._identify(query, observed, models), observed, models)
 
     def substances(self, queries: Sequence[str | Query]) -> Iterator[SubstanceAnswer]:
         """`substance` for each query, in order, and much faster for new names and texts."""
         models = self.models
-        observed = self._observed(models)
+        observed = catalogue(self.database, models.substances)
         for start in range(0, len(queries), BATCH):
-            batch = [_recalled(query, observed, models) for query in queries[start : start + BATCH]]
+            batch = [observed.recalled(_checked(query)) for query in queries[start : start + BATCH]]
             for subject in identify_all(batch, models, self.encoder):
                 yield self._answer(subject, observed, models)
 
     def observe(
-        self, query: str | Query, place: str | Place, *, present: bool = True
+        self,
+        query: str | Query,
+        place: str | Place,
+        *,
+        present: bool = True,
+        details: Details | None = None,
+        token: str | None = None,
     ) -> SubstanceAnswer:
-        """Record one result for a shelf or a food, and return the refined answer."""
+        """Record one result for a shelf or a food, and return the refined answer.
+
+        The same result with the same `token` is recorded once, so a call can safely be repeated.
+        """
         place = resolve_place(place) if isinstance(place, str) else place
         subject = self.identify(query)
-        if subject.reason:
-            raise InputError(f"Nothing was recorded. {subject.reason}")
-        if meant := likely_typo_of(subject):
-            raise InputError(
-                f"Nothing was recorded: did you mean {meant.name}? If not, add a description."
-            )
-        stored = Query(subject.substance.name) if subject.substance else subject.query
-        self.observations.record(stored, place, present=present)
+        substance = subject.substance or recordable(subject)
+        self.observations.record(substance, place, present=present, details=details, token=token)
         return self.substance(query)
 
     def food(self, name: str, origin: str | None = None) -> "FoodAnswer":
-        """The hazards to test a food for."""
+        """The hazards to test a food for, and what the team has found in it."""
         from core.analysis.food import answer_food  # a substance's answer need not wait for it
 
-        return answer_food(name, origin, self.models, self.encoder)
+        models = self.models
+        answer = answer_food(name, origin, models, self.encoder)
+        return with_own_results([answer], self.database, models.substances)[0]
 
     def label(self, statement: str | Label) -> LabelAnswer:
         """An ingredient statement's shelf, its plausibility and what does not belong."""
@@ -149,7 +154,7 @@ class Analyst:
         """Ingredients that are used and described alike, best first, or best for a label."""
         models = self.models
         return find_substitutes(
-            identify(_recalled(query, self._observed(models), models), models, self.encoder),
+            self._identify(query, catalogue(self.database, models.substances), models),
             models,
             candidates=candidates,
             shelf=shelf,
@@ -158,26 +163,15 @@ class Analyst:
             label=label,
         )
 
-    def _observed(self, models: Checkpoints) -> Observed:
-        """The workspace's substances, grouped by what they are in today's vocabulary."""
-        groups: Observed = {}
-        for stored in self.observations.substances():
-            groups.setdefault(identity(stored, models.substances), []).append(stored)
-        return groups
+    def _identify(self, query: str | Query, observed: Catalogue, models: Checkpoints) -> Subject:
+        return identify(observed.recalled(_checked(query)), models, self.encoder)
 
-    def _answer(self, subject: Subject, observed: Observed, models: Checkpoints) -> SubstanceAnswer:
-        stored = observed.get(identity(subject.query, models.substances), [])
-        return answer_substance(subject, self.observations.of(stored), models)
+    def _answer(
+        self, subject: Subject, observed: Catalogue, models: Checkpoints
+    ) -> SubstanceAnswer:
+        store, stored = self.observations, observed.stored(subject.query)
+        return answer_substance(subject, store.by_place(stored), store.of(stored, LATEST), models)
 
 
 def _checked(query: str | Query) -> Query:
     return Query.checked(query) if isinstance(query, str) else Query.checked(query.name, query.text)
-
-
-def _recalled(query: str | Query, observed: Observed, models: Checkpoints) -> Query:
-    """A new name that was observed with a description keeps that description."""
-    query = _checked(query)
-    stored = observed.get(identity(query, models.substances), [])
-    if query.text or not stored or models.substances.resolve(query.name):
-        return query
-    return Query(query.name, max((each.text for each in stored), key=len))

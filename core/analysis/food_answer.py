@@ -1,11 +1,12 @@
 """The answer to "what should this food be tested for?"."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from core.analysis.identify import Status
 from core.vocabulary.foods import Food
 from core.vocabulary.substances import Substance
+from core.workspace.tallies import Counts
 
 # name: a food's own name or a synonym. product: a food read from a longer product name.
 # imported: a product that only the user's imported incidents name. similar: no food was found.
@@ -36,6 +37,14 @@ class FraudReport:
     last_year: int
 
 
+class OwnResult(NamedTuple):
+    """The team's observations of one substance: neither reported nor predicted."""
+
+    substance: Substance
+    known: bool  # to the vocabulary
+    counts: Counts
+
+
 @dataclass(frozen=True, slots=True)
 class FoodAnswer:
     query: str
@@ -54,7 +63,13 @@ class FoodAnswer:
     not_rasff: int = 0  # those of them that are the team's own incidents or openFDA's recalls
     hazards: tuple[HazardShare, ...] = ()  # likeliest first
     fraud: tuple[FraudReport, ...] = ()  # most reported first
+    observed: tuple[OwnResult, ...] = ()  # in this food, from any origin; the finds come first
+    found_on_shelf: tuple[OwnResult, ...] = ()  # finds that name only this food's shelf
 
     @property
     def abstained(self) -> bool:
         return self.status == "abstained"
+
+    @property
+    def found(self) -> list[OwnResult]:
+        return [each for each in self.observed if each.counts.present]

@@ -3,13 +3,19 @@
 from collections.abc import Sequence
 
 from core.analysis.food_answer import FoodAnswer, HazardShare
+from core.analysis.observation_wording import some_of
 from core.analysis.wording import counted, listed, percent
 from core.vocabulary.foods import Food
+from core.workspace.tallies import Counts
 
 FEW = 10  # notifications: below this the prediction is mostly borrowed
 UNKNOWN_FOOD = "foodrisk does not know this food, so check that the foods it leans on are like it."
 TIME_SPANS = "Reported covers all years; predicted looks ahead, so old waves count for little."
 NO_FRAUD = "No fraud is on record for this food. That does not mean there is none."
+OWN_RESULTS = (
+    "These are your team's observations, from any origin. They stand beside the predicted shares, "
+    "which are of notifications, and do not change them."
+)
 
 
 def why_reported(reported: int, total: int, from_origin: int, origin: str | None, last: int) -> str:
@@ -60,6 +66,27 @@ def reading_summary(answer: FoodAnswer) -> str:
 def headline(hazards: Sequence[HazardShare]) -> str:
     leaders = [f"{each.substance.name} ({percent(each.probability)})" for each in hazards[:3]]
     return f"Predicted: most likely to be notified for {listed(leaders)}."
+
+
+def own_result(counts: Counts) -> str:
+    total = counted(counts.present + counts.absent, "observation")
+    if not counts.present:
+        return f"absent in {total}"
+    return f"present in {counts.present:,} of {total}, last on {counts.last_found}"
+
+
+def own_summary(answer: FoodAnswer) -> str:
+    """Empty if the team has no result that bears on the food."""
+    found, sentences = answer.found, []
+    if found:
+        named = [f"{each.substance.name} ({own_result(each.counts)})" for each in found]
+        sentences.append(f"Found in your own samples: {some_of(named, 3)}.")
+    if absent := len(answer.observed) - len(found):
+        sentences.append(f"Looked for and not found: {counted(absent, 'substance')}.")
+    if answer.food and (nearby := [each.substance.name for each in answer.found_on_shelf]):
+        names = some_of(nearby, 3)
+        sentences.append(f"Found in your own samples of its shelf, {answer.food.shelf}: {names}.")
+    return " ".join(sentences)
 
 
 def share_of(answer: FoodAnswer) -> str:

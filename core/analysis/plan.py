@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -12,6 +12,7 @@ from core.analysis import ratings
 from core.analysis.decisions import Standing, hazard_of
 from core.analysis.food_answer import FoodAnswer, FraudReport, HazardShare
 from core.analysis.material_reading import ReadRow, record_size
+from core.analysis.plan_observed import own_evidence
 from core.analysis.wording import counted, listed
 from core.models.checkpoints import Checkpoints
 from core.models.hazard_kinds import KINDS, stated_kinds
@@ -38,6 +39,8 @@ class Finding:
     weight: float  # breaks ties: the share times the notifications, or the reports of fraud
     evidence: str
     references: tuple[str, ...] = ()
+    observed: str = ""  # the team's own results, in words
+    found: bool = False  # in the team's own samples of this food
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +87,8 @@ def make_plan(rows: Sequence[ReadRow], standing: Standing, models: Checkpoints) 
 
 def _lines(row: ReadRow, standing: Standing, models: Checkpoints) -> list[PlanLine]:
     kept = {hazard.id: hazard for hazard in standing.kept(row.key)}
+    own = own_evidence(row.answers[0], models.substances) if row.answers else {}
+    found = {key: results.hazard for key, results in own.items() if results.likelihood}
     lines: dict[str, PlanLine] = {}
 
     def levels(hazard: Substance, kind: str) -> tuple[int, int]:
@@ -92,6 +97,12 @@ def _lines(row: ReadRow, standing: Standing, models: Checkpoints) -> list[PlanLi
 
     def add(finding: Finding) -> None:
         hazard = finding.hazard
+        if results := own.get(hazard.id):
+            likelihood = max(finding.likelihood, results.likelihood)
+            note = results.note(finding.likelihood)
+            finding = replace(
+                finding, likelihood=likelihood, observed=note, found=hazard.id in found
+            )
         override = standing.find("rating", row.key, hazard.id)
         method = _method(hazard, row, models.model(Methods.load))
         line = PlanLine(row, finding, *levels(hazard, finding.kind), override, method)
@@ -101,15 +112,19 @@ def _lines(row: ReadRow, standing: Standing, models: Checkpoints) -> list[PlanLi
     for rank, (hazard, members) in enumerate(_predicted(row.answers, models.substances)):
         leader = max(members, key=_likelihood)
         share, likelihood = leader[0], _likelihood(leader)
-        if rank >= standing.settings.hazards and hazard.id not in kept:
+        if rank >= standing.settings.hazards and hazard.id not in kept and hazard.id not in found:
             severity, detectability = levels(hazard, share.kind)
             if likelihood * severity * detectability < ratings.HIGH:
                 continue
         add(_prediction(hazard, leader, members))
     frauds = _frauds(row.answers[0].fraud if row.answers else (), models.substances)
     for rank, (hazard, reports) in enumerate(frauds):
-        if rank < FRAUDS or hazard.id in kept:
+        if rank < FRAUDS or hazard.id in kept or hazard.id in found:
             add(_fraud(hazard, reports))
+    for hazard in found.values():
+        if hazard.id not in lines:
+            evidence = "Never notified in any food, so there is no prediction."
+            add(Finding(hazard, _named_kind(hazard.name, "other"), 1, None, 0, evidence))
     for hazard in kept.values():
         if hazard.id not in lines:
             add(Finding(hazard, "other", 1, None, 0, "Added by the analyst, with no prediction."))
@@ -180,15 +195,15 @@ def _fraud(hazard: Substance, reports: list[FraudReport]) -> Finding:
     if report.substance.id != hazard.id:
         evidence = f"Figures are for {report.substance.name}. {evidence}"
     total = report.notifications + report.literature
-    kind = _fraud_kind(hazard.name)
+    kind = _named_kind(hazard.name, "fraud")
     return Finding(hazard, kind, ratings.level(total, ratings.FRAUD_BANDS), None, total, evidence)
 
 
 @cache
-def _fraud_kind(name: str) -> str:
+def _named_kind(name: str, otherwise: str) -> str:
     """An illegal dye is known by its name, with no notification to state its kind."""
     stated = stated_kinds([name], np.zeros(0, dtype=int), [])[0]
-    return "illegal dye" if stated == KINDS.index("illegal dye") else "fraud"
+    return "illegal dye" if stated == KINDS.index("illegal dye") else otherwise
 
 
 def _method(hazard: Substance, row: ReadRow, methods: Methods) -> str:

@@ -1,12 +1,15 @@
 """What should each of these materials be tested for, and what has changed since last time?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from core.analysis.decisions import Settings, Standing, list_name
+from core.analysis.food import answer_foods
 from core.analysis.material_reading import ReadRow, read_rows
+from core.analysis.own_results import with_own_results
 from core.analysis.plan import PlanLine, make_plan
+from core.analysis.plan_observed import hazard_id
 from core.analysis.screening_changes import Change, changes_since
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
@@ -61,6 +64,7 @@ def screen(
     name, lists = list_name(name), MaterialLists(database)
     standing = Standing(lists.decisions(name), models.substances)
     rows = read_rows(materials.materials, standing, models, encoder)
+    rows = _with_observations(rows, models, encoder, database)
     plan = make_plan(rows, standing, models)
     earlier = next((each for each in lists.screenings(name) if since in (None, each.id)), None)
     if since and not earlier:
@@ -117,6 +121,25 @@ def saved_list(name: str, database: Database) -> MaterialList:
         raise InputError(f"No saved list is called “{name}”.")
     rows = lists.materials(saved[0].id)
     return MaterialList(saved[0].source, tuple(Material(*row[:-1]) for row in rows))
+
+
+def _with_observations(
+    rows: Sequence[ReadRow], models: Checkpoints, encoder: Encoder, database: Database
+) -> list[ReadRow]:
+    """A hazard that the team has found may lie far down the ranking, so it is fetched too."""
+    asked = {(each.query, each.origin): each for row in rows for each in row.answers}
+    own = with_own_results(list(asked.values()), database, models.substances)
+    answers = dict(zip(asked, own, strict=True))
+    for query, answer in answers.items():
+        found = {hazard_id(each.substance, models.substances) for each in answer.found}
+        if found:
+            below = answer_foods([query], models, encoder, 0)[0].hazards[len(answer.hazards) :]
+            more = (each for each in below if hazard_id(each.substance, models.substances) in found)
+            answers[query] = replace(answer, hazards=(*answer.hazards, *more))
+    return [
+        replace(row, answers=tuple(answers[each.query, each.origin] for each in row.answers))
+        for row in rows
+    ]
 
 
 def _state(at: int, standing: Standing) -> str:

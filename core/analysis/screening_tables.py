@@ -13,6 +13,7 @@ from core.analysis.screening import Screening
 
 MAP_MATERIALS, MAP_HAZARDS = 30, 20
 SHARE = "Predicted share"
+OBSERVED = "Your own results (observed)"
 
 Cell = str | int | float | None
 
@@ -33,6 +34,7 @@ class HeatMap:
 
 
 def plan_sheet(screening: Screening) -> Sheet:
+    observed = any(line.finding.observed for line in screening.plan)
     columns = {
         "Rank": 6,
         "Rating": 8,
@@ -48,6 +50,7 @@ def plan_sheet(screening: Screening) -> Sheet:
         "D": 3,
         SHARE: 10,
         "Evidence (reported)": 44,
+        **({OBSERVED: 30} if observed else {}),
         "Test method": 16,
         "Samples": 9,
         "Override": 18,
@@ -58,7 +61,9 @@ def plan_sheet(screening: Screening) -> Sheet:
             *(rank, line.rating, _named(line.row), line.finding.hazard.name),
             *(line.row.material.origin, line.row.material.supplier, line.row.material.row),
             *(line.finding.kind, line.score, line.finding.likelihood, line.severity),
-            *(line.detectability, line.finding.share, evidence(line), line.method),
+            *(line.detectability, line.finding.share, evidence(line)),
+            *[line.finding.observed] * observed,
+            line.method,
             samples if line.sampled else None,
             wording.override_note(line),
         )
@@ -165,7 +170,9 @@ def heat_map(screening: Screening) -> HeatMap:
         {(line.row.material.row, line.finding.hazard.name): line for line in lines},
         f"Shows {len(shown)} of {len(screening.rows):,} materials and {len(hazards)} of "
         f"{every:,} hazards, from the top of the plan. A number is the score, * marks an override "
-        "and ? a row to check. A blank is not in the plan, which does not mean safe.",
+        "and ? a row to check. A blank is not in the plan, which does not mean safe."
+        + " † marks a find in your own samples."
+        * any(line.finding.found for line in lines),
     )
 
 
@@ -174,4 +181,4 @@ def map_title(row: ReadRow) -> str:
 
 
 def cell_text(line: PlanLine) -> str:
-    return f"{line.score}{'*' * bool(line.override)}"
+    return f"{line.score}{'*' * bool(line.override)}{'†' * line.finding.found}"

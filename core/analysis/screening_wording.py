@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from core.analysis import ratings
 from core.analysis.decisions import Settings
+from core.analysis.observation_wording import some_of
 from core.analysis.plan import FRAUDS, PlanLine
+from core.analysis.plan_observed import OWN_METHOD
 from core.analysis.screening import Screening
 from core.analysis.wording import CAUTION, counted, listed, percent
 from core.sources.materials import Material
@@ -53,6 +55,20 @@ def plan_summary(screening: Screening) -> str:
     return f"{counted(len(screening.plan), 'line')}: {parts}.{note}"
 
 
+def own_summary(screening: Screening) -> str:
+    """Empty if no observation bears on the plan."""
+    observed = [line for line in screening.plan if line.finding.observed]
+    if not observed:
+        return ""
+    found = dict.fromkeys(
+        f"{line.finding.hazard.name} in {line.row.food.name}"
+        for line in observed
+        if line.finding.found and line.row.food
+    )
+    finds = f" Found in your own samples: {some_of(list(found), 5)}." * bool(found)
+    return f"Your team's observations are shown on {counted(len(observed), 'line')}.{finds}"
+
+
 def sampling_summary(settings: Settings) -> str:
     return (
         f"Take {counted(settings.samples, 'random sample')} to be {exact(settings.confidence)} "
@@ -83,7 +99,7 @@ def working(line: PlanLine) -> str:
     return (
         f"{predicted}Likelihood {line.finding.likelihood} {TIMES} severity {line.severity} {TIMES} "
         f"detectability {line.detectability} = {line.score}, which is {line.computed}."
-    )
+    ) + f" Your own results: {line.finding.observed}" * bool(line.finding.observed)
 
 
 def override_note(line: PlanLine) -> str:
@@ -122,6 +138,7 @@ def exact(share: float) -> str:
 
 def facts(screening: Screening) -> list[tuple[str, str]]:
     """What heads a report."""
+    own = own_summary(screening)
     return [
         ("Date", f"{screening.made_at:%Y-%m-%d %H:%M} UTC"),
         ("Data cut-off", screening.coverage),
@@ -129,6 +146,7 @@ def facts(screening: Screening) -> list[tuple[str, str]]:
         ("Input", screening.source),
         ("Materials", rows_summary(screening)),
         ("Plan", plan_summary(screening)),
+        *[("Own results", own)] * bool(own),
         ("Sampling", sampling_summary(screening.settings)),
         ("Changes", changes_summary(screening)),
     ]
@@ -162,6 +180,7 @@ def method(screening: Screening) -> list[tuple[str, str]]:
             "has no predicted share, and is rated by its number of reports: "
             f"{_bands(ratings.FRAUD_BANDS)}.",
         ),
+        *[("Own results", OWN_METHOD)] * bool(own_summary(screening)),
         (
             "Severity (S)",
             "From 1 (quality only) to 5 (can kill), by kind of hazard unless the analyst sets it.",

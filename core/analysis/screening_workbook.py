@@ -117,7 +117,9 @@ def _heat_map(book: Workbook, heat: tables.HeatMap, footer: str) -> None:
     for row in heat.materials:
         lines = [heat.cells.get((row.material.row, hazard)) for hazard in heat.hazards]
         scores = [
-            (tables.cell_text(line) if line.override else line.score) if line else None
+            (tables.cell_text(line) if line.override or line.finding.found else line.score)
+            if line
+            else None
             for line in lines
         ]
         writer.add(

@@ -1,7 +1,7 @@
 """Which shelves and foods is a substance likely to turn up in?"""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,12 @@ from core.models.checkpoints import Checkpoints
 from core.models.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE, known_foods
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import FOODS
+from core.vocabulary.places import Place
 from core.vocabulary.shelves import SHELVES
-from core.workspace.observations import Observation
+from core.workspace.entries import Observation
+from core.workspace.tallies import Counts
 
+LATEST = 20  # observations that come with an answer
 VOTERS = 10
 ADULTERANT_VOTE = 0.3  # under a half, because ingredients outnumber adulterants five to one
 FAR = 0.53  # a cosine: only one known substance in fifty is this far from their nearest neighbour
@@ -62,13 +65,18 @@ class SubstanceAnswer:
     shelves: tuple[ShelfShare, ...] = ()
     foods: tuple[FoodShare, ...] = ()
     categories: tuple[CategoryShare, ...] = ()
-    observations: tuple[Observation, ...] = ()
+    observations: tuple[Observation, ...] = ()  # the latest few, oldest first
+    tallies: Mapping[Place, Counts] = field(default_factory=dict, hash=False)  # all of them
     adulterant: bool = False  # it is reported rather than declared, or resembles those that are
     far: bool = False  # it is unlike every known substance, so the prediction is weak
 
     @property
     def abstained(self) -> bool:
         return self.subject.status == "abstained"
+
+    @property
+    def observed(self) -> int:
+        return sum(counts.present + counts.absent for counts in self.tallies.values())
 
     @property
     def declared(self) -> int:
@@ -80,7 +88,10 @@ class SubstanceAnswer:
 
 
 def answer_substance(
-    subject: Subject, observations: Sequence[Observation], models: Checkpoints
+    subject: Subject,
+    tallies: Mapping[Place, Counts],
+    latest: Sequence[Observation],
+    models: Checkpoints,
 ) -> SubstanceAnswer:
     manifest, records = models.manifest, models.records
     if subject.vector is None:
@@ -100,8 +111,8 @@ def answer_substance(
             foods_before, subject.position, models.substances, records.reported
         )
     similarity = subject.similarity(models)
-    tally = Tally.of(observations)
-    shelves, foods = refine(shelves_before, foods_before, tally, similarity, models)
+    tally, weights = (Tally.of(tallies, weighted=each) for each in (False, True))
+    shelves, foods = refine(shelves_before, foods_before, weights, similarity, models)
     categories = foods @ records.category_of_food
     return SubstanceAnswer(
         subject,
@@ -122,7 +133,8 @@ def answer_substance(
             CategoryShare(CATEGORIES[at], *numbers)
             for at, *numbers in _ranked(categories, own(records.reported_by_category))
         ),
-        observations=tuple(observations),
+        observations=tuple(latest),
+        tallies=tallies,
         adulterant=is_adulterant(subject, models),
         far=is_far(subject, models),
     )

@@ -1,15 +1,16 @@
 """`foodrisk food`."""
 
 import argparse
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from core.analysis import food_wording, wording
 from core.analysis.analyst import BATCH, Analyst
 from core.analysis.food import answer_foods
-from core.analysis.food_answer import FoodAnswer, FraudReport, HazardShare
+from core.analysis.food_answer import FoodAnswer, FraudReport, HazardShare, OwnResult
 from core.analysis.food_reading import checked_query, resolve_origin
+from core.analysis.own_results import with_own_results
 from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.errors import InputError
@@ -17,6 +18,7 @@ from core.models.hazard_kinds import KINDS
 from core.sources.materials import HEADINGS
 from core.sources.tables import parse_table, read_bytes
 from core.vocabulary.tables import entries
+from core.workspace.tallies import Counts
 
 # A column headed "Country" must not be passed over in silence.
 _HEADINGS = {"name": entries(HEADINGS["material"]), "origin": entries(HEADINGS["origin"])}
@@ -55,20 +57,21 @@ def _answers(
 ) -> Iterator[FoodAnswer]:
     analyst = Analyst()
     for start in range(0, len(queries), BATCH):
-        batch = queries[start : start + BATCH]
-        yield from answer_foods(batch, analyst.models, analyst.encoder, options.top, options.kind)
+        batch, models = queries[start : start + BATCH], analyst.models
+        answers = answer_foods(batch, models, analyst.encoder, options.top, options.kind)
+        yield from with_own_results(answers, analyst.database, models.substances)
 
 
 def _show(options: argparse.Namespace, answer: FoodAnswer) -> None:
     answer = replace(answer, fraud=tuple(first(answer.fraud, options.top)))
     if options.json:
-        console.print_json(_json(answer))
+        console.print_json(_json(answer, options.top))
     else:
-        _print(answer)
+        _print(answer, options.top)
 
 
-def _json(answer: FoodAnswer) -> Json:
-    food = answer.food
+def _json(answer: FoodAnswer, top: int) -> Json:
+    food, own = answer.food, {each.substance.id: each.counts for each in answer.observed}
     return {
         "query": answer.query,
         "status": answer.status,
@@ -80,8 +83,14 @@ def _json(answer: FoodAnswer) -> Json:
         "origin": answer.origin,
         "incidents": answer.incidents,
         "not_rasff": answer.not_rasff,
-        "hazards": [_flat(hazard) for hazard in answer.hazards],
+        "hazards": [
+            {**_flat(hazard), "present": counts.present, "absent": counts.absent}
+            for hazard in answer.hazards
+            for counts in [own.get(hazard.substance.id, Counts())]
+        ],
         "fraud": [_flat(report) for report in answer.fraud],
+        "observed": [_own_json(each) for each in _own_results(answer, top)],
+        "found_on_shelf": [_own_json(each) for each in answer.found_on_shelf],
         "cutoff": answer.cutoff,
         "model_version": answer.model_version,
     }
@@ -92,7 +101,23 @@ def _flat(row: HazardShare | FraudReport) -> Json:
     return {"id": row.substance.id, "name": row.substance.name, **rest}
 
 
-def _print(answer: FoodAnswer) -> None:
+def _own_results(answer: FoodAnswer, top: int) -> Sequence[OwnResult]:
+    """A find is never cut off."""
+    return first(answer.observed, top and max(top, len(answer.found)))
+
+
+def _own_json(result: OwnResult) -> Json:
+    substance, counts = result.substance, result.counts
+    return {
+        "id": substance.id if result.known else None,
+        "name": substance.name,
+        "present": counts.present,
+        "absent": counts.absent,
+        "last_found": counts.last_found and counts.last_found.isoformat(),
+    }
+
+
+def _print(answer: FoodAnswer, top: int) -> None:
     print(f"{food_wording.title(answer)} ({answer.status})")
     if answer.suggestions:
         print("Did you mean: " + "; ".join(each.name for each in answer.suggestions) + "?")
@@ -100,6 +125,8 @@ def _print(answer: FoodAnswer) -> None:
         print(answer.reason, end="\n\n")
         return
     print(food_wording.reading_summary(answer), end="\n\n")
+    if summary := food_wording.own_summary(answer):
+        print(summary, end="\n\n")
     print(f"Hazards: {food_wording.share_of(answer)}")
     from_origin = [f"from {answer.origin}"] if answer.origin else []
     console.print_table(
@@ -126,6 +153,15 @@ def _print(answer: FoodAnswer) -> None:
                     *map(str, (each.literature, each.notifications, each.last_year)),
                 ]
                 for each in answer.fraud
+            ),
+        )
+    if answer.observed:
+        print("Your own observations: neither reported nor predicted")
+        console.print_table(
+            ["", "present", "absent", "last found"],
+            (
+                [substance.name, f"{own.present:,}", f"{own.absent:,}", str(own.last_found or "")]
+                for substance, _, own in _own_results(answer, top)
             ),
         )
     print(wording.CAUTION, end="\n\n")

@@ -79,6 +79,8 @@ def _line_json(line: PlanLine) -> Json:
         "detectability": line.detectability,
         "probability": finding.share,
         "evidence": finding.evidence,
+        "observed": finding.observed or None,
+        "found": finding.found,
         "references": finding.references,
         "method": line.method or None,
         "override": override

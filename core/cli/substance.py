@@ -7,11 +7,14 @@ from functools import partial
 
 from core.analysis import wording
 from core.analysis.analyst import Analyst
-from core.analysis.identify import Subject
+from core.analysis.identify import Subject, recordable
+from core.analysis.observation_wording import own_finds
 from core.analysis.substance import SubstanceAnswer
 from core.cli import console
 from core.cli.console import Commands, Json, first
+from core.cli.observation_options import add_detail_options, details_of
 from core.vocabulary.places import resolve_place
+from core.workspace.entries import Details
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +29,8 @@ def register(commands: Commands) -> None:
     console.add_query_options(parser)
     parser.add_argument("--in", dest="place", required=True, help="a shelf or a food")
     parser.add_argument("--absent", action="store_true", help="it was looked for and not found")
+    add_detail_options(parser)
+    parser.add_argument("--token", help="any key: the same result with it is recorded only once")
     console.add_output_options(parser)
     parser.set_defaults(run=_observe)
 
@@ -41,12 +46,19 @@ def _substance(options: argparse.Namespace) -> None:
 
 def _observe(options: argparse.Namespace) -> None:
     query, place = console.query_of(options), resolve_place(options.place)
-    answer = Analyst().observe(query, place, present=not options.absent)
-    result = "absent" if options.absent else "present"
-    log.info(
-        "Recorded %s as %s in the %s “%s”.", answer.subject.name, result, place.kind, place.name
+    analyst, details = Analyst(), details_of(options, Details())
+    subject = analyst.identify(query)
+    is_new = analyst.observations.record(
+        subject.substance or recordable(subject),
+        place,
+        present=not options.absent,
+        details=details,
+        token=options.token,
     )
-    _show(options, answer)
+    done = "Recorded" if is_new else "This token has already recorded"
+    result = "absent" if options.absent else "present"
+    log.info("%s %s as %s in the %s “%s”.", done, subject.name, result, place.kind, place.name)
+    _show(options, analyst.substance(query))
 
 
 def subject_json(subject: Subject) -> Json:
@@ -81,7 +93,7 @@ def _json(answer: SubstanceAnswer, top: int) -> Json:
         "shelves": [asdict(shelf) for shelf in first(answer.shelves, top)],
         "foods": [asdict(food) for food in first(answer.foods, top)],
         "categories": [asdict(category) for category in first(answer.categories, top)],
-        "observations": len(answer.observations),
+        "observations": answer.observed,
         "cutoff": answer.cutoff,
         "model_version": answer.model_version,
     }
@@ -95,8 +107,8 @@ def _print(answer: SubstanceAnswer, top: int) -> None:
     print(wording.record_summary(answer))
     if answer.far:
         print(wording.FAR_WARNING)
-    if answer.observations:
-        print(f"Refined by {wording.counted(len(answer.observations), 'observation')}.")
+    if answer.observed:
+        print(f"Refined by {wording.counted(answer.observed, 'observation')}.", own_finds(answer))
     print()
     for view in wording.views(answer):
         print(f"{view.capitalize()}: {wording.share_of(answer, view)}")

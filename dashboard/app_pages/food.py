@@ -9,6 +9,7 @@ from core.vocabulary.foods import FOODS, is_specific
 from dashboard.food_views import TABS, answer_table, hazard_chart
 from dashboard.inputs import button_row
 from dashboard.session import analyst
+from dashboard.substance_views import own_results
 from dashboard.tables import download
 from dashboard.text import link, literal
 
@@ -74,6 +75,7 @@ st.header(literal(food_wording.title(answer)), anchor=False)
 st.caption(literal(food_wording.reading_summary(answer)))
 if not answer.food:
     st.warning(food_wording.UNKNOWN_FOOD, icon=":material/help:")
+own_results(food_wording.own_summary(answer))
 hazards = [hazard for hazard in answer.hazards if kind in (None, hazard.kind)]
 if not hazards:
     st.write("No hazard of this kind has been reported in any food.")

@@ -1,11 +1,12 @@
 import streamlit as st
 
 from core.analysis import wording
+from core.analysis.observation_wording import own_finds
 from dashboard.inputs import NEW_DYE, identified, named, substance_input
 from dashboard.session import analyst
 from dashboard.shelf_view import start_from_shelf
 from dashboard.substance_details import TABS
-from dashboard.substance_views import answer_table, heading, share_chart
+from dashboard.substance_views import answer_table, heading, own_results, share_chart
 from dashboard.tables import download
 from dashboard.text import literal
 from dashboard.wikipedia_view import wikipedia_lead
@@ -20,6 +21,7 @@ if query is None:
 identified(query)
 answer = analyst().substance(query)
 heading(answer)
+own_results(own_finds(answer))
 
 views = wording.views(answer)
 view = st.segmented_control(
@@ -47,4 +49,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     download(answer_table(answer), "substance")
     carried = {"substance": query.name} if query.name else {}
     st.page_link("app_pages/observations.py", label="Record a result", query_params=carried)
+    st.page_link(
+        "app_pages/observations.py", label="Plan sampling", query_params={**carried, "mode": "Plan"}
+    )
     st.page_link("app_pages/map.py", label="See it on the map", query_params=carried)

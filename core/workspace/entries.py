@@ -1,0 +1,117 @@
+"""An observation, as it is entered and as it is read back."""
+
+import datetime
+import hashlib
+import json
+import math
+from dataclasses import dataclass, fields
+from typing import Literal
+
+from core.errors import InputError
+from core.vocabulary.places import Place
+from core.vocabulary.query import MAX_NAME, Query
+from core.vocabulary.substances import Substance
+
+MAX_SAMPLES = 100_000
+MAX_NOTE = 2_000
+EARLIEST = datetime.date(1950, 1, 1)
+
+State = Literal["standing", "corrected", "retracted"]
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    date: datetime.date | None = None  # of sampling; by default the day of recording
+    samples: int = 1  # that gave this result
+    level: float | None = None
+    unit: str = ""
+    origin: str = ""
+    lot: str = ""
+    note: str = ""
+    reference: str = ""  # the lab's number for the sample
+    written: str = ""  # the lab's own words for the substance, the food and the result
+    source: str = ""  # the imported file
+
+
+DETAILS = tuple(each.name for each in fields(Details))
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    substance: Query | Substance
+    place: Place
+    present: bool
+    details: Details = Details()
+    token: str | None = None  # an entry whose token is already stored is not stored again
+    sample_key: str | None = None
+
+    def __post_init__(self) -> None:
+        _check(self.details, present=self.present)
+
+    @property
+    def stored(self) -> Query:
+        return self.substance if isinstance(self.substance, Query) else Query(self.substance.name)
+
+
+@dataclass(frozen=True, slots=True)
+class Retraction:
+    author: str
+    recorded_at: datetime.datetime
+    reason: str
+    replacement: int | None  # the observation that corrects this one
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    id: int
+    place: Place
+    present: bool
+    author: str
+    recorded_at: datetime.datetime
+    substance: Query  # as it was named or described
+    details: Details
+    replaces: int | None
+    reason: str  # for replacing it
+    retraction: Retraction | None
+
+    @property
+    def date(self) -> datetime.date:
+        return self.details.date or self.recorded_at.date()
+
+    @property
+    def state(self) -> State:
+        if not self.retraction:
+            return "standing"
+        return "corrected" if self.retraction.replacement else "retracted"
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()
+
+
+def digest_of(substance: Query) -> str:
+    return digest(substance.name, substance.text)
+
+
+def checked_text(text: str, what: str, limit: int = MAX_NOTE) -> str:
+    if len(text) > limit:
+        raise InputError(f"The {what} is longer than the limit of {limit:,} characters.")
+    if not "".join(text.split()).isprintable():
+        raise InputError(f"The {what} holds characters that are not text.")
+    return text.strip()
+
+
+def _check(details: Details, *, present: bool) -> None:
+    # A day's grace, since tomorrow has begun somewhere.
+    latest = datetime.datetime.now(datetime.UTC).date() + datetime.timedelta(days=1)
+    if details.date and not EARLIEST <= details.date <= latest:
+        raise InputError(f"The date {details.date} is in the future, or before {EARLIEST.year}.")
+    if not 1 <= details.samples <= MAX_SAMPLES:
+        raise InputError(f"The number of samples must lie between 1 and {MAX_SAMPLES:,}.")
+    if details.level is not None and not present:
+        raise InputError("A substance that is absent has no level: put the limit in the note.")
+    if details.level is not None and not 0 < details.level < math.inf:
+        raise InputError("A level must be a number above zero.")
+    for name in ("unit", "origin", "lot", "reference"):
+        checked_text(getattr(details, name), name, MAX_NAME)
+    checked_text(details.note, "note")
