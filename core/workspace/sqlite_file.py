@@ -39,6 +39,7 @@ class SqliteFile:
             connect_args={"timeout": lock_wait, "isolation_level": None},
             poolclass=sa.NullPool,
         )
+        sa.event.listen(self.engine, "connect", _lower_every_alphabet)
 
     def exists(self) -> bool:
         with self._explained():
@@ -95,6 +96,11 @@ def scratch_database() -> sa.Connection:
         "sqlite://", creator=lambda: sqlite3.connect(""), poolclass=sa.NullPool
     )
     return engine.connect()
+
+
+def _lower_every_alphabet(connection: sqlite3.Connection, _: object) -> None:
+    """As PostgreSQL does. SQLite's own `lower` knows only A to Z."""
+    connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
 
 
 def _driver(connection: sa.Connection) -> sqlite3.Connection:

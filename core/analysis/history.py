@@ -1,0 +1,156 @@
+"""Who entered what, when and why, in sentences that an auditor can read."""
+
+import datetime
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from core.analysis.importing import KINDS
+from core.analysis.screening_wording import decision_subject, decision_value
+from core.analysis.wording import counted
+from core.vocabulary.places import Place
+from core.vocabulary.query import Query
+from core.workspace.database import Database
+from core.workspace.history import Filter, Kind, entries
+from core.workspace.materials import Decision
+
+Cells = Mapping[Any, Any]
+
+ACTIONS: dict[Kind, str] = {
+    "observation": "Entered an observation",
+    "correction": "Corrected an observation",
+    "retraction": "Retracted an observation",
+    "lab file": "Imported lab results",
+    "review": "Reviewed a prediction",
+    "import": "Imported incidents",
+    "undoing": "Undid an import",
+    "screening": "Screened materials",
+    "decision": "Decided on materials",
+}
+_TOPICS = {"hazards": "number of hazards for each material"}
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    recorded_at: datetime.datetime
+    author: str
+    kind: Kind
+    what: str
+    reason: str
+
+    @property
+    def action(self) -> str:
+        return ACTIONS[self.kind]
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    total: int  # that match
+    events: Sequence[Event]  # newest first
+
+
+def history(
+    database: Database, wanted: Filter | None = None, *, skip: int = 0, limit: int = 50
+) -> History:
+    """Entries are told in the words that were stored, so that no retraining changes them."""
+    total, found = entries(database, wanted or Filter(), skip, limit)
+    events = [
+        Event(
+            row.recorded_at.replace(tzinfo=datetime.UTC),
+            row.author,
+            kind,
+            _TELL[kind](row._mapping),
+            row._mapping.get("reason", ""),
+        )
+        for kind, row in found
+    ]
+    return History(total, events)
+
+
+def _observation(cells: Cells) -> str:
+    return f"Observation {cells['number']}: {_result(cells)}."
+
+
+def _correction(cells: Cells) -> str:
+    old = {name.removeprefix("old_"): cells[name] for name in cells if name.startswith("old_")}
+    return (
+        f"Observation {cells['replaces']} said: {_result(old)}. "
+        f"It is replaced by observation {cells['number']}: {_result(cells)}."
+    )
+
+
+def _lab_file(cells: Cells) -> str:
+    if "results" not in cells:
+        return _observation(cells)
+    first, last = cells["number"], cells["last"]
+    numbers = f"observation {first}" if first == last else f"observations {first} to {last}"
+    return f"{counted(cells['results'], 'new result')} from {cells['source']}: {numbers}."
+
+
+def _review(cells: Cells) -> str:
+    verdict = "verdict withdrawn" if cells["verdict"] == "withdrawn" else cells["verdict"]
+    return (
+        f"{Query(cells['name'], cells['text']).title} {_where(cells)}: {verdict}. "
+        f"Its predicted rank was {cells['rank']} (models {cells['model_version']})."
+    )
+
+
+def _import(cells: Cells) -> str:
+    return (
+        f"{_import_name(cells)}: {counted(int(cells['added']), 'incident')} added, "
+        f"{cells['updated']:,} updated and {cells['unchanged']:,} unchanged."
+    )
+
+
+def _import_name(cells: Cells) -> str:
+    return f"Import {cells['number']} ({KINDS[cells['kind']]} {cells['name']})"
+
+
+def _screening(cells: Cells) -> str:
+    return (
+        f"List “{cells['list_name']}”: {counted(cells['materials'], 'material')}, with models "
+        f"{cells['model_version']} and incidents up to {cells['cutoff']}."
+    )
+
+
+def _decision(cells: Cells) -> str:
+    about = {name: cells[name] for name in ("material", "origin", "supplier", "hazard", "kind")}
+    decision = Decision(cells["topic"], cells["value"], **about)
+    topic = _TOPICS.get(decision.topic, decision.topic)
+    change = f"set to {decision_value(decision)}" if decision.value else "no longer set"
+    computed = f" (computed: {cells['computed']})" if cells["computed"] else ""
+    return f"List “{cells['list_name']}”, {decision_subject(decision)}: {topic} {change}{computed}."
+
+
+def _result(cells: Cells) -> str:
+    level = f"{cells['level']:.15g} {cells['unit']}".strip() if cells["level"] else ""
+    details = [
+        level,
+        cells["samples"] > 1 and counted(cells["samples"], "sample"),
+        cells["date"] and f"dated {cells['date']}",
+        *(cells[name] and f"{name} {cells[name]}" for name in ("origin", "lot", "reference")),
+        cells["source"] and f"file {cells['source']}",
+        cells["note"] and f"note “{cells['note']}”",
+    ]
+    said = "; ".join(filter(None, details))
+    found = "present" if cells["present"] else "absent"
+    name = Query(cells["name"], cells["text"]).title
+    return f"{name} {found} {_where(cells)}" + (f" ({said})" if said else "")
+
+
+def _where(cells: Cells) -> str:
+    place = Place(cells["place_kind"], cells["place"])
+    return f"in {place.name}" if place.kind == "food" else f"on the shelf {place.name}"
+
+
+_TELL: dict[Kind, Callable[[Cells], str]] = {
+    "observation": _observation,
+    "correction": _correction,
+    "retraction": _observation,
+    "lab file": _lab_file,
+    "review": _review,
+    "import": _import,
+    "undoing": lambda cells: f"{_import_name(cells)} no longer counts.",
+    "screening": _screening,
+    "decision": _decision,
+}
