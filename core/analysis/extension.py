@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -65,8 +65,25 @@ def why_not_counted(entry: Entry, match: Match, models: Checkpoints) -> str | No
 def match_again(shipped: Checkpoints, store: Incidents) -> None:
     """After retraining, read the stored words with the new vocabulary."""
     if entries := store.unmatched(shipped.manifest.version):
-        matcher = Matcher(shipped)
-        store.add_matches({each: matcher.match(each) for each in entries}, shipped.manifest.version)
+        store.add_matches(matches(entries, shipped), shipped.manifest.version)
+
+
+def matches(entries: Iterable[Entry], shipped: Checkpoints) -> dict[Entry, Match]:
+    matcher = Matcher(shipped)
+    return {each: _renamed(matcher.match(each), shipped.substances) for each in entries}
+
+
+def _renamed(match: Match, substances: Substances) -> Match:
+    """An id is made from a substance's first name, which therefore finds it after a renaming."""
+    ids = {name: "-".join(name.casefold().split()) for name in match.new_hazards}
+    known = {name: slug for name, slug in ids.items() if substances.position(slug) is not None}
+    if not known:
+        return match
+    return replace(
+        match,
+        substances=list(dict.fromkeys([*match.substances, *known.values()])),
+        new_hazards=[name for name in match.new_hazards if name not in known],
+    )
 
 
 def hazard_vectors(

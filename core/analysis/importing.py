@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 
-from core.analysis.extension import hazard_vectors, is_covered, why_not_counted
-from core.analysis.incident_matching import Matcher
+from core.analysis.extension import hazard_vectors, is_covered, matches, why_not_counted
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import Encoder
 from core.sources.dates import Order
@@ -82,8 +81,7 @@ class Importer:
         added = len(entries.keys() - before.keys())
         revised = [new for key, new in entries.items() if new != before.get(key, new)]
 
-        matcher = Matcher(self.shipped)
-        matched = {entry: matcher.match(entry) for entry in entries.values()}
+        matched = matches(entries.values(), self.shipped)
         reasons = {each: why_not_counted(each, matched[each], self.shipped) for each in matched}
         hazards = (
             name for each in matched if not reasons[each] for name in matched[each].new_hazards

@@ -107,7 +107,7 @@ class MaterialLists:
             own = (
                 row for row in connection.execute(last) if row.author == self._database.user.name
             )
-            if [Decision(*row) for row in own] == list(reversed(taken)):
+            if [Decision(**row._asdict()) for row in own] == list(reversed(taken)):
                 return
             signed = {"list_key": _key(name), **self._database.signature()}
             connection.execute(decisions.insert(), [asdict(each) | signed for each in taken])

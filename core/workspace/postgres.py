@@ -49,19 +49,17 @@ class Postgres:
     backup_suffix = ".zip"
 
     def __init__(self, address: str, lock_wait: float) -> None:
-        url = _parsed(address)
-        self.name = sa.URL.create(
-            "postgresql", host=url.host, port=url.port, database=url.database
-        ).render_as_string()
         self._lock_wait = lock_wait
-        self.engine = sa.create_engine(
-            url.set(drivername="postgresql+psycopg", query={**_NETWORK, **url.query}),
-            # No prepared statements, which a connection pooler or a migration would invalidate.
-            connect_args={"prepare_threshold": None, "client_encoding": "utf8"},
-            pool_pre_ping=True,
-            pool_timeout=2 * lock_wait,
-        )
-        sa.event.listen(self.engine, "connect", _escape_nul)
+        try:
+            self.engine = _engine(address, pool_wait=2 * lock_wait)
+        except (sa.exc.ArgumentError, ValueError):
+            # The address is not quoted: a mistyped one may have its password anywhere.
+            raise WorkspaceError(
+                "FOODRISK_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/NAME, "
+                "with any @ in the user or password written as %40."
+            ) from None
+        url = self.engine.url
+        self.name = str(sa.URL.create("postgresql", None, None, url.host, url.port, url.database))
 
     def exists(self) -> bool:
         return True  # its tables are made on first use
@@ -107,22 +105,19 @@ class Postgres:
         connection.execute(sa.select(sa.func.setval(sequence, following, False)))
 
 
-def _parsed(address: str) -> sa.URL:
-    """No message quotes the address: one that is mistyped may have its password anywhere."""
-    try:
-        url = sa.make_url(address)
-    except (sa.exc.ArgumentError, ValueError):
-        url = None
-    if (
-        not url
-        or url.get_backend_name() not in ("postgres", "postgresql")
-        or address.count("@") > 1
-    ):
-        raise WorkspaceError(
-            "FOODRISK_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
-            "with any @ in the user or password written as %40."
-        )
-    return url
+def _engine(address: str, pool_wait: float) -> sa.Engine:
+    url = sa.make_url(address)
+    if url.get_backend_name() not in ("postgres", "postgresql") or address.count("@") > 1:
+        raise ValueError
+    engine = sa.create_engine(
+        url.set(drivername="postgresql+psycopg", query={**_NETWORK, **url.query}),
+        # No prepared statements, which a connection pooler or a migration would invalidate.
+        connect_args={"prepare_threshold": None, "client_encoding": "utf8"},
+        pool_pre_ping=True,
+        pool_timeout=pool_wait,
+    )
+    sa.event.listen(engine, "connect", _escape_nul)
+    return engine
 
 
 def _escape_nul(connection: psycopg.Connection[Any], _: object) -> None:

@@ -94,7 +94,7 @@ def _restore(source: sa.Connection, database: Database, dry_run: bool) -> Restor
 def _copy(source: sa.Connection, target: sa.Connection, database: Database) -> None:
     for table in entry_tables():
         for rows in ordered_rows(source, table).mappings().partitions():
-            target.execute(table.insert(), rows)
+            target.execute(table.insert(), list(map(dict, rows)))
         if table.autoincrement_column is not None:
             database.backend.continue_ids(target, table.autoincrement_column)
     rebuild_tallies(target)  # incidents are matched again when they are first read

@@ -1,46 +1,36 @@
-"""Every test of the workspace runs on SQLite, and on the PostgreSQL server that `.ci/run` names."""
+"""Every test of the workspace runs on SQLite, and on the PostgreSQL that `.ci/run` starts."""
 
 import os
-import uuid
+import sqlite3
+from contextlib import ExitStack, closing
+from pathlib import Path
 
-import psycopg
 import pytest
 import sqlalchemy as sa
 
-from core.workspace.database import Database
-
-BACKENDS = ["sqlite", "postgresql"]
+from benchmarks.workspaces import SERVER, throwaway
+from core.workspace.revisions import REVISION, upgrade
+from core.workspace.sqlite_file import scratch_database
 
 
 @pytest.fixture
 def server_url():
-    url = os.environ.get("FOODRISK_TEST_DATABASE_URL")
-    if not url:
+    if not SERVER:
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop("FOODRISK_TEST_DATABASE_URL names no PostgreSQL server")
-    return url
+    return SERVER
 
 
 @pytest.fixture
-def new_database(request, tmp_path):
-    """Makes empty workspaces: each a file of its own, or a schema of its own on the server."""
-
-    def make(backend):
-        name = f"test_{uuid.uuid4().hex}"
-        if backend == "sqlite":
-            return Database(tmp_path / name / "workspace.sqlite")
-        server = request.getfixturevalue("server_url")
-        _run(server, f"CREATE SCHEMA {name}")
-        request.addfinalizer(lambda: _run(server, f"DROP SCHEMA {name} CASCADE"))
-        url = sa.make_url(server).update_query_dict({"options": f"-csearch_path={name}"})
-        database = Database(url.render_as_string(hide_password=False))
-        request.addfinalizer(database.close)
-        return database
-
-    return make
+def new_database(request):
+    """Makes empty workspaces on "sqlite" or "postgresql"."""
+    with ExitStack() as made:
+        yield lambda backend: made.enter_context(
+            throwaway(None if backend == "sqlite" else request.getfixturevalue("server_url"))
+        )
 
 
-@pytest.fixture(params=BACKENDS)
+@pytest.fixture(params=["sqlite", "postgresql"])
 def backend(request):
     return request.param
 
@@ -51,6 +41,26 @@ def database(new_database, backend):
     return new_database(backend)
 
 
-def _run(url, statement):
-    with psycopg.connect(url, autocommit=True) as connection:
-        connection.execute(statement)
+@pytest.fixture
+def fill():
+    """Give an empty workspace the tables and entries of schemas/REVISION.sql, unmigrated."""
+
+    def run(database, revision=REVISION):
+        script = (Path(__file__).parent / "schemas" / f"{revision}.sql").read_text(encoding="utf-8")
+        if isinstance(database.location, Path):
+            with closing(sqlite3.connect(database.location)) as connection:
+                connection.executescript(script)
+            return database
+        with scratch_database() as source, database.backend.engine.begin() as target:
+            source.connection.executescript(script)
+            upgrade(target, revision)
+            schema = sa.MetaData()
+            schema.reflect(source, only=lambda name, _: name != "alembic_version")
+            for table in schema.sorted_tables:
+                if rows := source.execute(table.select()).mappings().all():
+                    target.execute(table.insert(), rows)
+                if "id" in table.c:
+                    database.backend.continue_ids(target, table.c.id)
+        return database
+
+    return run

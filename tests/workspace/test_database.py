@@ -1,66 +1,114 @@
-import sqlite3
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
+import sqlalchemy as sa
 
-from core.errors import InputError, WorkspaceError
+from benchmarks.durability import IMPORTS, Written, kill_imports, write_together
+from core.errors import InputError, RoleError, WorkspaceError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
-from core.workspace import incidents, materials  # noqa: F401  (they add their tables)
-from core.workspace.database import Database
+from core.workspace.database import Database, open_database
+from core.workspace.entry_tables import count_rows
+from core.workspace.materials import Decision, MaterialLists
 from core.workspace.observations import Observations
-from core.workspace.schema import metadata
+from core.workspace.users import Role, User
 
 DYE, HONEY = Query("dye'); DROP TABLE observations; --"), Place("food", "honey")
+forks = pytest.mark.skipif(sys.platform != "linux", reason="it forks")
 
 
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "new folder" / "workspace.sqlite"
+def observe(database):
+    Observations(database).record(DYE, HONEY, present=True)
 
 
-def test_the_migrations_build_the_schema(path):
-    with Database(path).reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+def test_the_file_and_its_folder_appear_with_the_first_entry(tmp_path):
+    database = open_database(tmp_path / "new folder")
+    assert (Observations(database).substances(), list(tmp_path.iterdir())) == ([], [])
+    observe(database)
+    assert Observations(database).substances() == [DYE]
 
 
-def test_a_retracted_observation_stops_counting_but_is_kept(path):
-    store = Observations(Database(path))
-    store.record(DYE, HONEY, present=False)
-    (stored,) = store.of(store.substances())
-    assert (stored.place, stored.present) == (HONEY, False)
-    store.retract(stored.id)
-    store.retract(stored.id)
-    assert store.of([DYE]) == store.substances() == []
-    with closing(sqlite3.connect(path)) as connection:
-        assert connection.execute("SELECT count(*) FROM observations").fetchone() == (1,)
-    with pytest.raises(InputError):
-        store.retract(99)
+@pytest.mark.parametrize("scheme", ["postgres", "postgresql", "postgresql+psycopg"])
+def test_the_url_is_used_unless_a_folder_is_named(monkeypatch, tmp_path, scheme):
+    monkeypatch.setenv("FOODRISK_DATABASE_URL", f"{scheme}://ana:secret@127.0.0.1/team?password=x")
+    assert open_database().name == "postgresql://127.0.0.1/team"
+    assert open_database(tmp_path).location == tmp_path / "workspace.sqlite"
 
 
-def test_writers_that_start_together_lose_nothing(path):
-    def write(_):
-        store = Observations(Database(path))
-        for _ in range(10):
-            store.record(DYE, HONEY, present=True)
+@pytest.mark.parametrize(
+    "url",
+    [
+        "secret",
+        "mysql://ana:secret@127.0.0.1/team",
+        "postgresql://ana:top@secret@127.0.0.1/team",
+        "postgresql://ana:secret/team",
+        "postgresql://127.0.0.1/team?port=secret",
+        "host=127.0.0.1 password=secret",
+    ],
+)
+def test_a_mistyped_url_is_refused_without_being_quoted(url):
+    with pytest.raises(WorkspaceError, match="must look like") as refusal:
+        Database(url)
+    assert "secret" not in str(refusal.value)
 
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(write, range(4)))
-    assert len(Observations(Database(path)).of([DYE])) == 40
+
+def test_a_view_shares_the_connections_and_has_its_own_rights(database):
+    viewer = database.as_user(User("vic", frozenset([Role.VIEWER])))
+    with pytest.raises(RoleError, match="analyst role"):
+        observe(viewer)
+    observe(database)
+    assert Observations(viewer).substances() == [DYE]
+    assert viewer.backend is database.backend
 
 
-def test_a_newer_or_damaged_file_is_refused_untouched(path):
-    Observations(Database(path)).record(DYE, HONEY, present=True)
-    with closing(sqlite3.connect(path)) as connection, connection:
-        connection.execute("UPDATE alembic_version SET version_num = '9999'")
-    for content, cause in (
-        (path.read_bytes(), "newer foodrisk"),
-        (b"junk" * 500, "not a database"),
-    ):
-        path.write_bytes(content)
-        with pytest.raises(WorkspaceError, match=cause):
-            Observations(Database(path)).record(DYE, HONEY, present=True)
-        assert path.read_bytes() == content
+def test_an_entry_appears_for_another_process_on_its_next_action(database):
+    other = Database(database.location)
+    for count in range(3):
+        assert len(Observations(other).of([DYE])) == count
+        observe(database)
+    other.close()
+
+
+def test_a_long_reading_is_one_snapshot_and_keeps_no_writer_waiting(database):
+    observe(database)
+    with database.reading_at_length() as connection:
+        observe(database)
+        assert count_rows(connection)["observations"] == 1
+
+
+def test_what_a_writer_reads_stays_true_until_it_commits(database):
+    same = [Decision("hazards", "3")]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda _: MaterialLists(database).decide("a", same), range(16)))
+    assert MaterialLists(database).decisions("a") == same
+
+
+@pytest.mark.parametrize("text", ["a\0b", "\ufdd00\ufdd01\ufdd0\0", "%s :a \\ ' \U0001f336"])
+def test_any_text_comes_back_as_it_was_given(database, text):
+    taken = [Decision("food", text, reason=text * 2000)]
+    MaterialLists(database).decide(text, taken)
+    assert MaterialLists(database).decisions(text) == taken
+
+
+def test_text_that_is_not_unicode_gets_a_sentence(database):
+    with pytest.raises(InputError, match="not valid Unicode"):
+        MaterialLists(database).decide("caf\udce9", [Decision("hazards", "3")])
+
+
+def test_letter_case_is_ignored_in_every_alphabet(database):
+    with database.reading() as connection:
+        assert connection.scalar(sa.select(sa.literal("ÉPICES").icontains("épi")))
+
+
+@forks
+def test_processes_that_start_together_lose_and_duplicate_nothing(database):
+    assert write_together(database, 8, 15) == Written(120, 0, 0, 120)
+
+
+@forks
+@pytest.mark.parametrize("kind", IMPORTS)
+def test_a_killed_import_leaves_all_or_none_and_every_acknowledged_write(request, backend, kind):
+    server = None if backend == "sqlite" else request.getfixturevalue("server_url")
+    left = kill_imports(server, kind, 4)
+    assert left["none"] + left["all"] == 4

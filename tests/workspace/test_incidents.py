@@ -1,0 +1,68 @@
+import datetime
+from dataclasses import replace
+
+import pytest
+
+from core.errors import InputError, RoleError
+from core.workspace.incidents import Entry, Incidents, Match, Part
+from core.workspace.users import Role, User
+
+DAY = datetime.date(2025, 2, 1)
+MATCH = Match("food", "tea", "tea", None, ["lead"], ["né\0"], [], " tea 100% zestTM ")
+
+
+def entry(identity, product="tea"):
+    return Entry(identity, "own", False, DAY, identity, "", "", product, "", "lead", "", "")
+
+
+def add(store, *entries):
+    part = Part(len(entries), 0, 0, [(2, "“x\0” is no date")], DAY)
+    matched = dict.fromkeys(entries, MATCH)
+    return store.add(("own_table", "a.csv"), part, matched, "v1", store.version())
+
+
+@pytest.fixture
+def store(database):
+    return Incidents(database)
+
+
+def test_everything_comes_back_as_it_was_given(store):
+    add(store, odd := entry("a", "t\0ea"))
+    store.add_vectors({"né": b"\0\xff"}, "encoder")
+    assert store.standing("v1") == [(odd, MATCH)]
+    assert store.history()[0].parts == [Part(1, 0, 0, [[2, "“x\0” is no date"]], DAY)]
+    assert store.vectors("encoder") == {"né": b"\0\xff"}
+
+
+def test_the_order_does_not_depend_on_the_servers_language(store):
+    add(store, *map(entry, ["B", "a", "é", "z"]), replace(entry("0"), date=DAY.replace(day=2)))
+    assert [each.identity for each, _ in store.standing("v1")] == ["0", "é", "z", "a", "B"]
+
+
+def test_search_ignores_case_and_knows_no_wildcards(store):
+    add(store, entry("a"))
+    found = {word: len(store.standing("v1", [word])) for word in ("zesttm", "100%", "t_a", "t%a")}
+    assert found == {"zesttm": 1, "100%": 1, "t_a": 0, "t%a": 0}
+
+
+def test_more_identities_than_a_statement_takes_parameters(store):
+    add(store, entry("69999"))
+    assert store.wordings([str(n) for n in range(70_000)]) == {"69999": [entry("69999")]}
+
+
+def test_undoing_is_signed_once_with_its_reason(store, database):
+    add(store, entry("a"))
+    number = add(store, entry("a", "rice"))
+    with pytest.raises(RoleError):
+        Incidents(database.as_user(User("vic", frozenset([Role.VIEWER])))).undo(number)
+    for reason in ("an older file", "a double click"):
+        store.undo(number, reason)
+    assert [each.undone_because for each in store.history()] == ["an older file", None]
+    assert store.unmatched("v2") == [entry("a")]
+    with pytest.raises(InputError, match="no import number"):
+        store.undo(10**20)
+
+
+def test_an_import_that_was_previewed_before_another_is_not_stored(store):
+    add(store, entry("a"))
+    assert store.add(("own_table", "b.csv"), Part(0, 0, 0, []), {}, "v1", version=0) is None
