@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 
 from core.analysis.analyst import Analyst
 from core.analysis.label_wording import times
@@ -13,18 +14,33 @@ from core.cli.substance import print_subject, subject_json
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser("substitutes", help="what can stand in for an ingredient")
+    parser = commands.add_parser(
+        "substitutes", help="what can stand in for an ingredient or a food"
+    )
     console.add_query_options(parser)
     parser.add_argument("--among", nargs="+", default=(), metavar="NAME", help="rank only these")
     parser.add_argument("--shelf", help="only ingredients declared on this shelf")
     parser.add_argument("--kind", help="only this kind, such as oil or dairy")
     parser.add_argument("--variants", action="store_true", help="admit other forms of the same")
     parser.add_argument("--label", metavar="TEXT", help="the statement in which to replace it")
+    whole = parser.add_argument_group("whole foods", "Any of these ranks foods, not ingredients.")
+    whole.add_argument("--whole-foods", action="store_true", help="foods and dishes as eaten")
+    whole.add_argument("--better", action="store_true", help="only a better nutrition score")
+    whole.add_argument("--group", help="only this food group, such as seafood")
+    whole.add_argument(
+        "--diary", type=Path, metavar="FILE", help="learn from your table of date, meal and food"
+    )
+    whole.add_argument("--swaps", action="store_true", help="which food groups replace which")
     console.add_output_options(parser, "a column `name`, `text` or both")
     parser.set_defaults(run=_run)
 
 
 def _run(options: argparse.Namespace) -> None:
+    if options.whole_foods or options.better or options.group or options.diary or options.swaps:
+        from core.cli import whole_foods
+
+        whole_foods.run(options)
+        return
     ask = partial(
         Analyst().substitutes,
         candidates=options.among,

@@ -9,8 +9,23 @@ from dashboard.inputs import identified, named, several_substances, substance_in
 from dashboard.session import analyst
 from dashboard.tables import download, linked_table
 from dashboard.text import literal
+from dashboard.whole_food_views import show_diary, show_whole_foods
 
 TOP = 12
+OTHER_VIEWS = {"Whole foods": show_whole_foods, "Your diary": show_diary}
+
+view = st.segmented_control(
+    "Substitutes for",
+    ["Ingredients", *OTHER_VIEWS],
+    default="Ingredients",
+    required=True,
+    key="of",
+    bind="query-params",
+    label_visibility="collapsed",
+)
+if view in OTHER_VIEWS:
+    OTHER_VIEWS[view]()
+    st.stop()
 
 st.write("What can stand in for an ingredient? These are used and described most like it.")
 query = substance_input(named("palm oil", "aspartame", "xanthan gum", "tartrazine"))

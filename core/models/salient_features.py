@@ -1,0 +1,116 @@
+"""A food entry as a set of salient features (Achananuparp and Weber 2016, section 3.2).
+
+The paper's taxonomy is not published, so food_taxonomy.csv is model-written. In it `=` joins the
+names of one entity, and `*` marks one too broad to tell foods apart, such as fish. We take the
+longest match at each word, not one for each main category, so that a ham and cheese omelette keeps
+all three.
+"""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from core.vocabulary.tables import entries, singular, words
+
+_LONGEST = 4  # words and commas in a name of the taxonomy
+_SERVING = re.compile(r",\s*\d[\d./ ]*+(?!%).*")  # as in ', 1 burger (200g)'
+_ABSENT = re.compile(
+    r"\bexcluding\b[^;]*|\b(?:no|not|without|other than|ns as to|instead of)\b[^,;]*", re.I
+)
+_EXTRAS = re.compile(r"\b(?:with|on|in|from|made|or|and/or)\b|\(", re.I)
+_NAMING_PARTS = 3  # between commas, as in 'Fish, salmon, smoked'
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Feature:
+    category: str
+    subcategory: str
+    entity: str
+    broad: bool
+
+    @property
+    def is_food(self) -> bool:
+        return self.category != "preparation"
+
+
+Features = frozenset[Feature]
+
+
+def salient_features(entry: str) -> Features:
+    return _matches(_ABSENT.sub("", described(entry)))
+
+
+def other_words(entry: str) -> frozenset[str]:
+    """The stems of the words that the taxonomy lacks."""
+    return frozenset(each for each in _read(described(entry)) if isinstance(each, str))
+
+
+def described(entry: str) -> str:
+    """Without the brand and serving of `Chili's - Chicken Salad, 3 cups`."""
+    entry = _SERVING.sub("", entry)
+    _, dash, rest = entry.partition(" - ")
+    return rest if dash and _foods(rest) else entry
+
+
+def main_features(entry: str) -> Features:
+    """What the food is, apart from its preparation and what comes with it."""
+    parts = _ABSENT.sub("", described(entry)).split(",")[:_NAMING_PARTS]
+    parts = [_EXTRAS.split(part)[0] for part in parts]
+    # The second part may complete the first, as in 'Milk, chocolate'.
+    start = 1 if _foods(parts[0]) <= _foods(",".join(parts[:2])) else 2
+    found: Features = frozenset()
+    for count in range(start, len(parts) + 1):
+        found = _foods(",".join(parts[:count]))
+        if not all(each.broad for each in found):
+            break
+    named = {each.category for each in found if not each.broad}
+    return frozenset(each for each in found if not (each.broad and each.category in named))
+
+
+def family(entry: str) -> str:
+    """The same for every wording and preparation of one food."""
+    if found := main_features(entry):
+        return "+".join(sorted(each.entity for each in found))
+    return " ".join(_stems(described(entry).partition(",")[0]))
+
+
+def _foods(text: str) -> Features:
+    return frozenset(each for each in _matches(text) if each.is_food)
+
+
+def _matches(text: str) -> Features:
+    return frozenset(each for each in _read(text) if isinstance(each, Feature))
+
+
+def _read(text: str) -> Iterator[Feature | str]:
+    lexicon = _lexicon()
+    tokens = [token for part in text.split(",") for token in (*_stems(part), ",")]
+    at = 0
+    while at < len(tokens):
+        phrases = (tuple(tokens[at : at + length]) for length in range(_LONGEST, 0, -1))
+        phrase = next((each for each in phrases if each in lexicon), ())
+        if phrase or tokens[at] != ",":
+            yield lexicon[phrase] if phrase else tokens[at]
+        at += len(phrase) or 1
+
+
+def _stems(text: str) -> tuple[str, ...]:
+    return tuple(singular(word) for word in words(text) if word != "and")
+
+
+@cache
+def _lexicon() -> dict[tuple[str, ...], Feature]:
+    lexicon = {}
+    with Path(__file__).with_name("food_taxonomy.csv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            for entity in entries(row["entities"]):
+                names = entity.removeprefix("*").split("=")
+                feature = Feature(row["category"], row["subcategory"], names[0], entity[0] == "*")
+                for stems in map(_stems, names):
+                    lexicon[stems] = feature
+                    if len(stems) > 1:  # USDA writes 'Cheese, cream'
+                        lexicon[stems[-1], ",", *stems[:-1]] = feature
+    return lexicon

@@ -1,0 +1,83 @@
+"""The step that makes whole-food substitutes: a catalogue, and weights taught by experts' pairs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from core.arrays import Bools, Floats, Ints, shares
+from core.models.whole_foods import MealModel, WholeFoods, group_swaps, one_of_each
+from core.sources.meals import read_candidates, read_expert_substitutes, read_survey_meals
+from core.sources.nutrients import AMOUNTS, read_sr28
+from core.training.meal_foods import Survey, describe, read_catalogue
+from core.training.pipeline import Metrics
+from core.training.splits import bucket
+from core.training.work import Work
+
+
+@dataclass(frozen=True)
+class Judged:
+    """The experts' candidates, and what they accept for each query food."""
+
+    foods: WholeFoods
+    queries: Ints  # positions among the candidates
+    accepted: Bools  # queries by candidates
+    tested: Bools  # of the queries; a family is on one side only
+
+    @classmethod
+    def read(cls, work: Work, survey: Survey) -> Self:
+        candidates, pairs = read_candidates(work.data), read_expert_substitutes(work.data)
+        amounts = read_sr28(work.data).set_index("code")[list(AMOUNTS)]
+        table = candidates.rename(columns={"food": "name", "category": "group"})
+        foods = describe(
+            table.join(amounts, on="food_id").assign(vague=False), survey, work.encoder
+        )
+        position = {code: at for at, code in enumerate(candidates["food_id"])}
+        queries, row = np.unique(pairs["food_id"].map(position), return_inverse=True)
+        accepted = np.zeros((len(queries), len(candidates)), dtype=bool)
+        accepted[row, pairs["substitute_id"].map(position)] = True
+        return cls(foods, queries, accepted, bucket(foods.families[queries], "meals", 5) >= 2)
+
+
+def fit_weights(judged: Judged, signals: list[int] | slice = slice(None)) -> Floats:
+    """A conditional logit over the candidates, for these columns of the signals.
+
+    A tested food is not even a candidate here, since a pair is often accepted both ways round.
+    """
+    offered = np.ones_like(judged.accepted)
+    offered[:, judged.queries[judged.tested]] = False
+    offered[np.arange(len(offered)), judged.queries] = False
+    taught = ~judged.tested & (judged.accepted & offered).any(axis=1)
+    wanted, offered = shares((judged.accepted & offered)[taught].astype(float)), offered[taught]
+    inputs = np.stack([judged.foods.signals(at)[:, signals] for at in judged.queries[taught]])
+    spread = np.maximum(inputs.std(axis=(0, 1), dtype=float), 1e-6)
+    flat = (inputs / spread).reshape(-1, len(spread))
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        sums = np.where(offered, (flat @ weights).reshape(offered.shape), -1e4)
+        logs = log_softmax(sums, axis=1)
+        gradient = (np.exp(logs) - wanted).ravel() @ flat + weights
+        return float(weights @ weights / 2 - (wanted * logs).sum()), gradient
+
+    return minimize(loss, np.zeros(len(spread)), jac=True, method="L-BFGS-B").x / spread
+
+
+def train_meal_model(work: Work, out: Path) -> Metrics:
+    entries, catalogue = read_survey_meals(work.data), read_catalogue(work.data)
+    survey = Survey.of(entries)
+    foods = describe(catalogue, survey, work.encoder)
+    by_code = entries["food_code"].astype(int).value_counts()
+    surveyed = np.log1p(catalogue["code"].map(by_code).fillna(0).to_numpy(float))
+    # Each food counts once in the map of groups, however many wordings it has.
+    commonest = np.argsort(-foods.eaten, kind="stable")
+    counted = one_of_each(commonest, np.char.add(foods.families, foods.groups))
+    swaps = group_swaps(foods.contexts[counted], foods.groups[counted])
+    MealModel(foods, fit_weights(Judged.read(work, survey)), swaps, surveyed).save(out)
+    return {
+        "foods": len(foods.names),
+        "surveyed_foods": len(survey.foods),
+        "entries_recognised": survey.recognised,
+    }
