@@ -11,9 +11,10 @@ from core.errors import InputError
 
 Node = Mapping[str, Any]
 
-_SPACE = re.compile(r"\s*")
+_MORE = re.compile(r"\S")
 _BREAK = re.compile(r"</?(?:br|p|li|div|h\d)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][^<>]*>", re.IGNORECASE)
+_CONTENTS = frozenset({"ingredients", "recipeInstructions", "instructions", "directions"})
 _PARTS = ("itemListElement", "steps", "item", "@list")
 
 
@@ -49,32 +50,40 @@ def _values(text: str, name: str) -> Iterator[Any]:
     # Sites leave raw line breaks in strings, which strict JSON forbids.
     decoder = json.JSONDecoder(strict=False)
     lines = [line for line in text.split("\n", 50)[:50] if line.strip()]
-    one_a_line = sum(line.startswith("{") for line in lines) * 2 > len(lines) > 1
+    one_a_line = (
+        sum(line.startswith('{"') for line in lines) * 2 > len(lines) > 1 and lines[0][0] == "{"
+    )
     for number, piece in enumerate(text.split("\n") if one_a_line else [text]):
         at = len(piece) - len(piece.lstrip())
         try:
             while at < len(piece):
                 value, at = decoder.raw_decode(piece, at)
                 yield value
-                at += len(_SPACE.match(piece, at)[0])  # type: ignore[index]
+                at = more.start() if (more := _MORE.search(piece, at)) else len(piece)
         except ValueError as error:
             line = number + getattr(error, "lineno", 1)
             yield InputError(f"{name} is not valid JSON at line {line}.")
 
 
-def recipe_nodes(value: Any, listed: bool = True) -> Iterator[Node]:
+def recipe_nodes(value: Any, untyped: bool = True) -> Iterator[Node]:
     """The recipes at any depth: in lists, `@graph`, `mainEntity` or an ItemList."""
     if isinstance(value, list):
         for each in value:
-            yield from recipe_nodes(each, listed)
+            yield from recipe_nodes(each, untyped)
     elif isinstance(value, dict):
         types = [re.split("[/:]", str(each))[-1].lower() for each in _many(value.get("@type"))]
-        has_parts = "recipeIngredient" in value or "recipeInstructions" in value
-        if "recipe" in types or has_parts or (listed and not types and "ingredients" in value):
+        is_record = untyped and not types and _is_record(value)
+        if "recipe" in types or "recipeIngredient" in value or is_record:
             yield value
             return
         for each in value.values():
-            yield from recipe_nodes(each, listed and not types)
+            yield from recipe_nodes(each, untyped and not types)
+
+
+def _is_record(node: Node) -> bool:
+    """Plain JSON has no types. A bare title counts, so that its lack of a recipe is reported."""
+    is_flat = not any(isinstance(each, dict | list) for each in node.values())
+    return not _CONTENTS.isdisjoint(node) or (is_flat and ("title" in node or "name" in node))
 
 
 def nodes_by_id(value: Any) -> dict[str, Node]:
@@ -96,7 +105,7 @@ def texts(value: Any, known: Mapping[str, Node]) -> Iterator[str]:
 
 
 def _node_texts(node: Node, known: Mapping[str, Node]) -> Iterator[str]:
-    if key := next((key for key in ("@value", "text", *_PARTS) if node.get(key)), None):
+    if key := next((key for key in (*_PARTS, "@value", "text") if node.get(key)), None):
         yield from texts(node[key], known)
         return
     parts = (node.get(key) for key in ("value", "unitText", "name"))

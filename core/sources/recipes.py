@@ -27,13 +27,13 @@ MAX_CHARACTERS = 50_000  # in one recipe; the longest of the training data has a
 HEADINGS = {
     "title": "recipe title|recipe name|name|dish|dish name",
     "ingredients": "recipe ingredient|ingredient list|recipe ingredient parts",
-    "instructions": "recipe instructions|method|directions|steps|preparation|recipe text|text"
-    "|recipe",
+    "instructions": "recipe instructions|method|directions|steps|preparation|recipe text|text",
     "author": "author name|contributor|contributor id|author id|chef|submitted by",
     "photo": "image|picture|photo name|image name|photo file|image file|image url|photo url",
     "label": "class|category|recipe category",
 }
 
+_CONTENTS = ("ingredients", "instructions")
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]]|<(?:!|\?xml|html|head|script))', re.IGNORECASE)
 # A list as Python, JSON or R prints it, which is how the public collections are exported.
 _PRINTED_LIST = re.compile(r"""(?:\[|c\()\s*['"].*['"]\s*[\])]""", re.DOTALL)
@@ -152,22 +152,21 @@ def read_tagged_recipes(data: Path) -> list[TaggedRecipe]:
 
 
 def _from_table(data: bytes | str, name: str, label: str | None) -> Iterator[Recipe | Rejection]:
-    headings = {field: entries(others) for field, others in HEADINGS.items()}
-    if label:  # first, so that it takes its column from any other field
+    headings = {field: entries(others) for field, others in HEADINGS.items()} | {"recipe": []}
+    if label:  # first and under its own key, so that it takes its column from any other field
         del headings["label"]
         headings = {f"{label} ": [], **headings}
     table = parse_table(data, name, headings, MAX_RECIPES)
     columns = dict(table.columns)
-    if not columns.keys() & {"ingredients", "instructions"}:
-        raise InputError(f"{name} has no column headed “ingredients” or “instructions”.")
     if label:
         if f"{label} " not in columns:
             raise InputError(f"{name} has no column headed “{label}”.")
         columns["label"] = columns.pop(f"{label} ")
-    if "title" not in columns and "instructions" in columns and "ingredients" in columns:
-        at = columns["instructions"]
-        if table.header.cells[at].strip().lower() == "recipe":
-            columns["title"] = columns.pop("instructions")
+    if "recipe" in columns:  # the title beside a recipe's parts, and otherwise the whole text
+        has_parts = not columns.keys().isdisjoint(_CONTENTS) and "title" not in columns
+        columns.setdefault("title" if has_parts else "instructions", columns.pop("recipe"))
+    if columns.keys().isdisjoint(_CONTENTS):
+        raise InputError(f"{name} has no column headed “ingredients” or “instructions”.")
     return (_of_row(row, name) for row in table.rows(columns))
 
 
