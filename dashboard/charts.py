@@ -11,6 +11,7 @@ COLOURS = {
     "Predicted": "#2f8fd6",
     "Declared": "#009e73",
     "Reported": "#e69f00",
+    "Experts": "#7b61c9",
     "Before your results": "#9aa0a6",
 }
 SERIES = ("#2f8fd6", "#cc79a7", "#d55e00", "#8a8a8a", "#7b61c9", "#56b4e9", "#b8a200", "#009e73")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from core.analysis import food_wording
+from core.analysis import food_wording, review_wording
 from core.analysis.food import history, rising_years
 from core.analysis.food_answer import FoodAnswer, HazardShare
 from core.analysis.wording import counted, percent
@@ -15,6 +15,7 @@ from dashboard.session import analyst
 from dashboard.substance_views import observed
 from dashboard.tables import COUNT, SHARE, linked_table
 from dashboard.text import literal, substance_link
+from dashboard.verdict_views import review_link
 
 TOP = 10
 LISTED = 100  # rows of the table, besides every hazard that has been reported
@@ -29,6 +30,7 @@ def hazard_chart(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
         name = hazard.substance.name
         counts = own.get(hazard.substance.id, Counts())
         label = percent(hazard.probability) + observed(counts.present, counts.absent)
+        label += review_wording.beside(answer.panel(hazard))
         bars.append(Bar(name, "Predicted", hazard.probability, label))
         if answer.incidents:
             count = hazard.from_origin if answer.origin else hazard.reported
@@ -42,7 +44,7 @@ def hazard_chart(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
 
 
 def why(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
-    _explained(hazards[:TOP])
+    _explained(answer, hazards[:TOP])
     st.caption(
         "The prediction weighs this food's own record, similar foods, its category, the words of "
         "the name and the origin, and counts recent years for more."
@@ -52,13 +54,13 @@ def why(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
 def not_yet_reported(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     st.write("Predicted only: plausible here, but with no notification in this food so far.")
     if unreported := [hazard for hazard in hazards if not hazard.reported]:
-        _explained(unreported[:TOP])
+        _explained(answer, unreported[:TOP])
 
 
 def rising(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     first, recent = rising_years(analyst().models)
     if risen := [hazard for hazard in hazards if hazard.rising]:
-        _explained(risen)
+        _explained(answer, risen)
     else:
         st.write("Nothing here is clearly rising.")
     st.caption(
@@ -119,7 +121,10 @@ def own_results(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
                 # A description with no name has no address of its own.
                 "Substance": (literal if name.endswith("…") else substance_link)(name),
                 "Observed": literal(food_wording.own_result(counts)),
-                "Predicted": literal(shares.get(substance.id, "not predicted")),
+                "Predicted": literal(
+                    shares.get(substance.id, "not predicted")
+                    + review_wording.beside(answer.reviews.get(substance.id, ()))
+                ),
             }
             for substance, _, counts in shown
             for name in [substance.name]
@@ -133,7 +138,11 @@ def own_results(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
 
 
 def numbers(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
-    shown = [each for at, each in enumerate(hazards) if at < LISTED or each.reported]
+    shown = [
+        each
+        for at, each in enumerate(hazards)
+        if at < LISTED or each.reported or answer.panel(each)
+    ]
     table = _table(answer, shown).drop(columns="why").rename(columns=lambda c: c[0].upper() + c[1:])
     st.dataframe(
         table,
@@ -180,13 +189,14 @@ def _table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataFrame:
             "rising": "yes" * each.rising,
             "latest RASFF references": "; ".join(each.references),
             "why": each.why,
+            review_wording.HEADING: review_wording.in_full(answer.panel(each)),
         }
         for each in hazards
     ]
     return pd.DataFrame(rows)
 
 
-def _explained(hazards: Sequence[HazardShare]) -> None:
+def _explained(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     linked_table(
         pd.DataFrame(
             {
@@ -194,6 +204,7 @@ def _explained(hazards: Sequence[HazardShare]) -> None:
                 "Kind": each.kind,
                 "Predicted": literal(percent(each.probability)),
                 "Reported": literal(each.why),
+                "Experts": review_link(answer.panel(each), each.substance.name, answer.place),
             }
             for each in hazards
         ),

@@ -8,7 +8,6 @@ import streamlit as st
 from core.analysis import label_wording, review_wording, wording
 from core.analysis.label import LabelAnswer
 from core.analysis.label_hazards import LabelHazards, label_hazards, reviewed
-from core.analysis.verdicts import Verdicts
 from core.vocabulary.label_parser import Ingredient
 from core.vocabulary.substances import Substance
 from dashboard.charts import Bar, bar_chart
@@ -168,5 +167,4 @@ def hazards(answer: LabelAnswer) -> None:
 
 
 def _hazards(answer: LabelAnswer) -> list[LabelHazards]:
-    models = analyst().models
-    return label_hazards(answer.label, models, Verdicts(analyst().database, models.substances))
+    return label_hazards(answer.label, analyst().models, analyst().verdicts())

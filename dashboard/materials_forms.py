@@ -17,9 +17,11 @@ from core.errors import FoodriskError
 from core.vocabulary.foods import FOODS, is_specific
 from core.workspace.materials import Decision, Topic
 from dashboard.inputs import substance_names
+from dashboard.materials_input import may_save
 from dashboard.materials_views import show_sheet
 from dashboard.session import analyst
 from dashboard.text import link, literal, substance_link
+from dashboard.verdict_views import review_link
 
 LEVELS: dict[Topic, str] = {
     "severity": "1: quality only. 5: can kill.",
@@ -65,6 +67,9 @@ def _rate(screening: Screening, row: ReadRow, hazard: str, line: PlanLine | None
         links += [link(row.food.name, "food", food=row.food.name)] if row.food else []
         st.markdown(f"{literal(tables.evidence(line))} More on {' and '.join(links)}.")
         st.caption(literal(f"{wording.working(line)} {wording.override_note(line)}"))
+        if line.place and (line.reviews or line.finding.share is not None):
+            said = literal(wording.verdicts(line) or "None yet.")
+            st.markdown(f"**Expert verdicts:** {said} ({review_link((), hazard, line.place)})")
     key = widget_key(f"{row.material.row}-{hazard}", screening)
     with st.form(f"rate-{key}", border=False):
         levels: dict[Topic, int] = {}
@@ -80,7 +85,7 @@ def _rate(screening: Screening, row: ReadRow, hazard: str, line: PlanLine | None
         everywhere = line and st.checkbox(
             "Use this severity and detectability for the hazard in every material"
         )
-        if not st.form_submit_button("Save rating", type="primary"):
+        if not st.form_submit_button("Save rating", type="primary", disabled=not may_save()):
             return
     blank = Decision("rating", "", hazard=hazard, reason=reason)
 
@@ -128,7 +133,9 @@ def rows(screening: Screening) -> None:
                     "food": (food, _correction("Read the name as", _FOODS, food)),
                     "origin": (origin, _correction("Read the origin as", COUNTRIES, origin)),
                 }
-            if not st.form_submit_button("Save correction", type="primary"):
+            if not st.form_submit_button(
+                "Save correction", type="primary", disabled=not may_save()
+            ):
                 return
         changed = [Decision(topic, new) for topic, (old, new) in chosen.items() if new != old]
         save(screening, lambda: [about(row.material, each) for each in changed])
@@ -161,8 +168,9 @@ def _follow(key: str, clicked: str | None) -> None:
 
 
 def widget_key(name: str, screening: Screening) -> str:
-    """Widgets start afresh with each screening, since a decision may reorder what they show."""
-    return f"{name}-{screening.made_at.timestamp()}"
+    """Widgets start afresh when the plan changes, but not for a colleague's unrelated entry."""
+    lines = ((line.row.material.row, line.finding.hazard.id, line.score) for line in screening.plan)
+    return f"{name}-{hash((screening.name, screening.source, len(screening.log), *lines))}"
 
 
 def save(screening: Screening, taken: Callable[[], Sequence[Decision]]) -> None:

@@ -7,12 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.decisions import MAX_LIST_NAME, list_name
-from core.analysis.screening import Screening, record, saved_list, screen
+from core.analysis.screening import Screening, record, saved_list, screen, with_verdicts
 from core.errors import InputError
 from core.sources import materials as source
 from core.sources.materials import MaterialList
 from core.sources.tables import tidy
 from core.workspace.materials import MaterialLists
+from core.workspace.users import Role
 from dashboard.session import analyst
 from dashboard.text import literal
 
@@ -50,7 +51,18 @@ def screened(opened: Opened) -> Screening:
                 opened.name, opened.materials, models, shared.encoder, shared.database, opened.since
             )
         st.session_state.screened_for = stamp
-    return st.session_state.screening
+    held: Screening = st.session_state.screening
+    return replace(held, plan=with_verdicts(held.plan, shared.database, models.substances))
+
+
+def may_save() -> bool:
+    return analyst().database.user.may(Role.ANALYST)
+
+
+def keep(screening: Screening) -> None:
+    """A viewer may screen and download, but leaves nothing behind."""
+    if may_save():
+        record(screening, analyst().database)
 
 
 def compare_with(since: int) -> None:
@@ -65,7 +77,7 @@ def _hold(name: str, materials: MaterialList) -> Opened:
 
 def _open(name: str, materials: MaterialList) -> None:
     name = list_name(name)
-    record(screened(_hold(name, materials)), analyst().database)
+    keep(screened(_hold(name, materials)))
     st.query_params["list"] = name
     st.rerun()
 
@@ -143,7 +155,8 @@ def _confirm(data: bytes | str, file: str, suggested: str, saved: list[str]) -> 
     st.dataframe(preview.rename(columns=str.capitalize), hide_index=True, alt="The first rows")
     st.caption(literal(materials.source))
     name = st.selectbox(
-        "Save as: type a name, or pick a saved list to keep its decisions and see the changes",
+        f"{'Save as' if may_save() else 'Name'}: type a name, or pick a saved list to keep its "
+        "decisions and see the changes",
         list(dict.fromkeys([suggested[:MAX_LIST_NAME], *saved])),
         accept_new_options=True,
     )

@@ -10,7 +10,7 @@ from core.analysis.ratings import SCALE
 from core.analysis.screening import Screening
 from core.workspace.materials import Decision, MaterialLists, Topic
 from dashboard.materials_forms import LEVELS, plan, rows, save, widget_key
-from dashboard.materials_input import compare_with
+from dashboard.materials_input import compare_with, may_save
 from dashboard.materials_views import show_sheet
 from dashboard.session import analyst
 from dashboard.text import literal
@@ -41,7 +41,7 @@ def settings(screening: Screening) -> None:
             column_config=editable,
             disabled=[name for name in before.columns if name not in editable],
         )
-        if not st.form_submit_button("Save settings", type="primary"):
+        if not st.form_submit_button("Save settings", type="primary", disabled=not may_save()):
             return
     taken = [
         Decision(topic, str(new)) for topic, new in chosen.items() if new != getattr(now, topic)

@@ -7,6 +7,7 @@ import streamlit as st
 from core.analysis import screening_tables as tables
 from core.analysis.ratings import COLOURS, RATINGS
 from core.analysis.screening_tables import HeatMap, Sheet
+from core.analysis.screening_wording import verdicts
 from dashboard.tables import SHARE
 
 _SCALES = {"L": "Likelihood", "S": "Severity", "D": "Detectability"}
@@ -22,6 +23,7 @@ def heat_chart(heat: HeatMap) -> alt.LayerChart | alt.FacetChart:
             "Score": tables.cell_text(line),
             "Evidence": tables.evidence(line),
             "Your own results": line.finding.observed or "none",
+            "Expert verdicts": verdicts(line) or "none",
         }
         for (number, hazard), line in heat.cells.items()
         if hazard in heat.hazards

@@ -51,7 +51,8 @@ def verdict_form(prediction: Prediction, own: Review | None) -> None:
                 args=(verdict, reason),
             )
         st.text_input(
-            "Your own words: added to a reason above, or given alone below",
+            "Your own words (optional)",
+            placeholder="Added to a reason above, or given alone below",
             key=f"words-{key}",
             max_chars=MAX_REASON,
             disabled=barred,

@@ -86,7 +86,9 @@ def _skip(held: _Held, item: Item) -> None:
 def _undo(held: _Held) -> None:
     last: Review | None = st.session_state.get("review_last")
     item = held.last
-    if not (last and item and last.verdict != "withdrawn"):
+    if not last or not item or last.verdict == "withdrawn":
+        return
+    if wording.title(last.prediction) != wording.title(item.prediction):
         return
 
     def undo() -> None:
@@ -113,7 +115,7 @@ def _card(prediction: Prediction, why: str) -> None:
         if found.far:
             st.warning(FAR_WARNING, icon=":material/help:")
         facts = wording.evidence(prediction, found)
-        st.markdown("\n".join(f"- :gray[{literal(a)}:] {literal(b)}" for a, b in facts))
+        st.table({label: literal(text) for label, text in facts}, border="horizontal")
         links = [(food_link if place.kind == "food" else shelf_link)(place.name)]
         if not prediction.substance.text:  # a link cannot carry a description
             links.insert(0, substance_link(prediction.substance.name))

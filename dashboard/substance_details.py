@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis import wording
+from core.analysis import review_wording, wording
 from core.analysis.evidence import history, neighbours, telling_words
 from core.analysis.substance import SubstanceAnswer
 from core.analysis.wording import View, counted, percent
@@ -79,6 +79,8 @@ def numbers(answer: SubstanceAnswer, view: View) -> None:
     if view != "categories" and answer.observed:
         table["Observed present"] = [row.present for row in rows]
         table["Observed absent"] = [row.absent for row in rows]
+    if any(panels := list(map(answer.panel, rows))):
+        table.insert(2, "Experts", list(map(review_wording.tally, panels)))
     if view == "foods" and answer.reported:
         references = history(answer.subject, analyst().models.records).references
         table["Latest RASFF references"] = [", ".join(references.get(row.id, [])) for row in rows]
@@ -105,9 +107,14 @@ def compare(answer: SubstanceAnswer, view: View) -> None:
             for name, each in answers.items()
         }
     )
+    experts: dict[tuple[object, object], str] = {
+        (name, row.name): review_wording.beside(each.panel(row))
+        for name, each in answers.items()
+        for row in getattr(each, view)
+    }
     leaders = shares.loc[shares.max(axis=1).nlargest(10).index]
     bars = [
-        Bar(str(place), str(name), share, percent(share))
+        Bar(str(place), str(name), share, percent(share) + experts[name, place])
         for place, row in leaders.iterrows()
         for name, share in row.items()
     ]

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import pandas as pd
 import streamlit as st
 
-from core.analysis import wording
+from core.analysis import review_wording, wording
 from core.analysis.substance import SubstanceAnswer
 from core.analysis.wording import View, counted, percent
 from dashboard.charts import Bar, bar_chart
@@ -41,7 +41,8 @@ def share_chart(answer: SubstanceAnswer, view: View) -> None:
     bars = []
     for row in getattr(answer, view)[:TOP]:
         seen = observed(row.present, row.absent) if view != "categories" else ""
-        bars.append(Bar(row.name, "Predicted", row.probability, percent(row.probability) + seen))
+        label = percent(row.probability) + seen + review_wording.beside(answer.panel(row))
+        bars.append(Bar(row.name, "Predicted", row.probability, label))
         if total:
             count = getattr(row, kind)
             label = counted(count, _UNIT[kind]) if count else f"not {kind}"
@@ -66,6 +67,7 @@ def answer_table(answer: SubstanceAnswer) -> pd.DataFrame:
             "list": view,
             **asdict(row),
             "share of": wording.share_of(answer, view),
+            review_wording.HEADING: review_wording.in_full(answer.panel(row)),
         }
         for view in ("foods", "categories", "shelves")
         for row in getattr(answer, view)
@@ -77,6 +79,7 @@ def answer_table(answer: SubstanceAnswer) -> pd.DataFrame:
         "present": "observed present",
         "absent": "observed absent",
         "before": "predicted before observations",
+        review_wording.HEADING: review_wording.HEADING,
     }
     table = pd.DataFrame(rows)[list(columns)].rename(columns=columns).round(5).convert_dtypes()
     return table.assign(

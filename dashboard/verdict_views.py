@@ -20,7 +20,7 @@ def place_option(place: Place) -> str:
 
 def review_link(panel: Panel, hazard: str, place: Place) -> str:
     """The verdicts on a place's hazard so far, or else an invitation."""
-    text = f"experts: {review_wording.tally(panel)}" if panel else "review"
+    text = review_wording.tally(panel) or "review"
     return link(text, "review", **_address(hazard, place, "hazards"))
 
 

@@ -3,7 +3,7 @@
 import copy
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from core.analysis.own_results import with_own_results
 from core.analysis.shelf import ShelfAnswer, answer_shelf
 from core.analysis.substance import LATEST, SubstanceAnswer, answer_substance
 from core.analysis.substitutes import SubstitutesAnswer, find_substitutes
+from core.analysis.verdicts import Verdicts
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import SentenceEncoder
 from core.vocabulary.label_parser import Label
@@ -87,6 +88,10 @@ class Analyst:
 
         return Importer(self.shipped, self.incidents, self.encoder)
 
+    def verdicts(self) -> Verdicts:
+        """The experts' verdicts, for one question or batch."""
+        return Verdicts(self.database, catalogue(self.database, self.models.substances))
+
     def identify(self, query: str | Query) -> Subject:
         models = self.models
         return self._identify(query, catalogue(self.database, models.substances), models)
@@ -95,16 +100,18 @@ class Analyst:
         """The shelves and foods for a name, or for `Query(name, text)`."""
         models = self.models  # once, so that an import cannot move a substance mid-answer
         observed = catalogue(self.database, models.substances)
-        return self._answer(self._identify(query, observed, models), observed, models)
+        subject = self._identify(query, observed, models)
+        return self._answer(subject, observed, Verdicts(self.database, observed), models)
 
     def substances(self, queries: Sequence[str | Query]) -> Iterator[SubstanceAnswer]:
         """`substance` for each query, in order, and much faster for new names and texts."""
         models = self.models
         observed = catalogue(self.database, models.substances)
+        verdicts = Verdicts(self.database, observed)
         for start in range(0, len(queries), BATCH):
             batch = [observed.recalled(_checked(query)) for query in queries[start : start + BATCH]]
             for subject in identify_all(batch, models, self.encoder):
-                yield self._answer(subject, observed, models)
+                yield self._answer(subject, observed, verdicts, models)
 
     def observe(
         self,
@@ -131,7 +138,8 @@ class Analyst:
 
         models = self.models
         answer = answer_food(name, origin, models, self.encoder)
-        return with_own_results([answer], self.database, models.substances)[0]
+        (answer,) = with_own_results([answer], self.database, models.substances)
+        return replace(answer, reviews=self.verdicts().of_place(answer.place))
 
     def label(self, statement: str | Label) -> LabelAnswer:
         """An ingredient statement's shelf, its plausibility and what does not belong."""
@@ -139,7 +147,8 @@ class Analyst:
 
     def shelf(self, name: str) -> ShelfAnswer:
         """The ingredients and hazards that are likely on a shelf."""
-        return answer_shelf(name, self.models)
+        answer = answer_shelf(name, self.models)
+        return replace(answer, reviews=self.verdicts().of_place(Place("shelf", answer.shelf)))
 
     def substitutes(
         self,
@@ -167,10 +176,11 @@ class Analyst:
         return identify(observed.recalled(_checked(query)), models, self.encoder)
 
     def _answer(
-        self, subject: Subject, observed: Catalogue, models: Checkpoints
+        self, subject: Subject, observed: Catalogue, verdicts: Verdicts, models: Checkpoints
     ) -> SubstanceAnswer:
         store, stored = self.observations, observed.stored(subject.query)
-        return answer_substance(subject, store.by_place(stored), store.of(stored, LATEST), models)
+        answer = answer_substance(subject, store.by_place(stored), store.of(stored, LATEST), models)
+        return replace(answer, reviews=verdicts.of_substance(subject.query))
 
 
 def _checked(query: str | Query) -> Query:

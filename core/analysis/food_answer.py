@@ -1,11 +1,14 @@
 """The answer to "what should this food be tested for?"."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from core.analysis.identify import Status
 from core.vocabulary.foods import Food
+from core.vocabulary.places import Place
 from core.vocabulary.substances import Substance
+from core.workspace.reviews import Panel
 from core.workspace.tallies import Counts
 
 # name: a food's own name or a synonym. product: a food read from a longer product name.
@@ -65,10 +68,19 @@ class FoodAnswer:
     fraud: tuple[FraudReport, ...] = ()  # most reported first
     observed: tuple[OwnResult, ...] = ()  # in this food, from any origin; the finds come first
     found_on_shelf: tuple[OwnResult, ...] = ()  # finds that name only this food's shelf
+    reviews: Mapping[str, Panel] = field(default_factory=dict, hash=False)  # by substance id
 
     @property
     def abstained(self) -> bool:
         return self.status == "abstained"
+
+    @property
+    def place(self) -> Place:
+        """A food that the vocabulary lacks goes by its name."""
+        return Place("food", self.food.id if self.food else self.query.casefold())
+
+    def panel(self, hazard: HazardShare) -> Panel:
+        return self.reviews.get(hazard.substance.id, ())
 
     @property
     def found(self) -> list[OwnResult]:

@@ -17,8 +17,10 @@ from core.analysis.wording import counted, listed
 from core.models.checkpoints import Checkpoints
 from core.models.hazard_kinds import KINDS, stated_kinds
 from core.models.methods import Methods
+from core.vocabulary.places import Place
 from core.vocabulary.substances import Substance, Substances
 from core.workspace.materials import Decision
+from core.workspace.reviews import Panel
 
 FRAUDS = 2  # the most reported, for each material
 METHODS = 2
@@ -51,6 +53,12 @@ class PlanLine:
     detectability: int
     override: Decision | None
     method: str
+    reviews: tuple[Panel, ...] = ()  # on the hazard, or on members of its group, in this food
+
+    @property
+    def place(self) -> Place | None:
+        """None for a line that the analyst added to a row that was not screened."""
+        return self.row.answers[0].place if self.row.answers else None
 
     @property
     def sampled(self) -> bool:

@@ -51,12 +51,12 @@ def read_place(analyst: "Analyst", name: str) -> Place:
             raise
     answer = _food_answer(analyst, bare, top=1)
     if answer.food:
-        return Place("food", answer.food.id)
+        return answer.place
     near = [food.name for food in answer.suggestions]
     if answer.abstained or any(OSA.distance(bare.lower(), each) == 1 for each in near):
         hint = f" Did you mean {' or '.join(near[:3])}?" if near else ""
         raise InputError(f"No shelf or food is called “{bare}”.{hint}")
-    return food_place(answer)
+    return answer.place
 
 
 def checked_subject(subject: Subject) -> Subject:
@@ -65,24 +65,19 @@ def checked_subject(subject: Subject) -> Subject:
     return subject
 
 
-def food_place(answer: FoodAnswer) -> Place:
-    return Place("food", answer.food.id if answer.food else answer.query.casefold())
-
-
 def places_of(answer: SubstanceAnswer, kind: PlaceKind) -> Iterator[Prediction]:
     """A substance's foods or shelves, likeliest first."""
     named = _named(answer.subject)
     if kind == "food":
         rows = [
-            (Place("food", each.id), each.probability, each.reported + each.present)
-            for each in answer.foods
+            (each.place, each.probability, each.reported + each.present) for each in answer.foods
         ]
     else:
         in_foods: Counter[str] = Counter()
         for food in answer.foods:
             in_foods[FOODS[FOOD_POSITION[food.id]].shelf] += food.reported + food.present
         rows = [
-            (Place("shelf", s.name), s.probability, s.declared + s.present + in_foods[s.name])
+            (s.place, s.probability, s.declared + s.present + in_foods[s.name])
             for s in answer.shelves
         ]
     for rank, (place, probability, records) in enumerate(rows, start=1):
@@ -152,7 +147,7 @@ def panels(
     analyst: "Analyst", substance: str | Query | None = None, place: Place | None = None
 ) -> list[Panel]:
     """The predictions that have a standing verdict, the first reviewed first."""
-    verdicts = Verdicts(analyst.database, analyst.models.substances)
+    verdicts = analyst.verdicts()
     return list(verdicts.standing(_entries(verdicts, substance, place)).values())
 
 
@@ -160,7 +155,7 @@ def log(
     analyst: "Analyst", substance: str | Query | None = None, place: Place | None = None
 ) -> list[Logged]:
     """Every entry, or those about a substance or a place, latest first."""
-    verdicts = Verdicts(analyst.database, analyst.models.substances)
+    verdicts = analyst.verdicts()
     entries = _entries(verdicts, substance, place)
     standing = {each.id for panel in verdicts.standing(entries).values() for each in panel}
     return [

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.analysis.evidence import likeness
-from core.analysis.food import answer_foods
+from core.analysis.food import answer_food
 from core.analysis.review import rankings
 from core.analysis.substance import SubstanceAnswer
+from core.analysis.wording import listed
 from core.arrays import Ints, largest
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import SHELF_OF_FOOD, Place
@@ -34,6 +35,7 @@ class Observed:
 @dataclass(frozen=True, slots=True)
 class Dossier:
     declared: bool  # the counts are of products on labels, or else of incidents
+    leans_on: str
     alike: Counts  # similar substances, in this place
     similar_foods: Counts  # this substance, in similar foods
     elsewhere: Counts  # this substance, in its leading places
@@ -66,10 +68,23 @@ def dossier(analyst: "Analyst", prediction: Prediction) -> Dossier:
         own = {food.name: food.reported for food in answer.foods if food.reported}
     recorded = (records.products if declared else records.incidents) > 0
     sides = rankings(analyst, prediction.substance.query, place)
+    nearest = largest(np.where(recorded, likeness(answer.subject, models), -1), NEAREST)
+    alike = [models.substances[at].name for at in nearest if at != answer.subject.position]
+    leans_on = (
+        f"Similar substances ({listed(alike[:3])})" + ", and its own record" * bool(own) + "."
+    )
+    related = _on_or_beside(place, declared)
+    if place.kind == "food":
+        food = answer_food(place.name, None, models, analyst.encoder)
+        related = [each.name for each in food.similar]
+        if prediction.among == "hazards":
+            why = {each.substance.id: each.why for each in food.hazards}
+            leans_on = why.get(prediction.substance.id, leans_on)
     return Dossier(
         declared,
-        others(largest(np.where(recorded, likeness(answer.subject, models), -1), NEAREST)),
-        {name: own[name] for name in _similar(analyst, place, declared) if name in own},
+        leans_on,
+        others(nearest),
+        dict([(name, own[name]) for name in related if name in own][:SHOWN]),
         dict(sorted(own.items(), key=lambda each: -each[1])[:SHOWN]),
         others(largest(in_place, SHOWN + 1)),
         _observed(answer, place),
@@ -78,11 +93,8 @@ def dossier(analyst: "Analyst", prediction: Prediction) -> Dossier:
     )
 
 
-def _similar(analyst: "Analyst", place: Place, declared: bool) -> list[str]:
-    """The foods most like a food; the foods of a shelf, or the shelves of its aisle."""
-    if place.kind == "food":
-        (answer,) = answer_foods([(place.name, None)], analyst.models, analyst.encoder, 1)
-        return [food.name for food in answer.similar]
+def _on_or_beside(place: Place, declared: bool) -> list[str]:
+    """The foods on a shelf, or the other shelves of its aisle."""
     if not declared:
         return [food.name for food in FOODS if food.shelf == place.id]
     aisles = {shelf.name: shelf.aisle for shelf in SHELVES}
@@ -90,9 +102,5 @@ def _similar(analyst: "Analyst", place: Place, declared: bool) -> list[str]:
 
 
 def _observed(answer: SubstanceAnswer, place: Place) -> tuple[Observed, ...]:
-    every = [
-        *(Observed(Place("food", each.id), each.present, each.absent) for each in answer.foods),
-        *(Observed(Place("shelf", e.name), e.present, e.absent) for e in answer.shelves),
-    ]
-    tested = (each for each in every if each.present or each.absent)
+    tested = (Observed(at, own.present, own.absent) for at, own in answer.tallies.items())
     return tuple(sorted(tested, key=lambda each: (each.place != place, -each.present))[:SHOWN])

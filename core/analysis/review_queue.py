@@ -13,7 +13,7 @@ from core.analysis.food import answer_foods
 from core.analysis.identify import identity
 from core.analysis.review import checked_subject, hazards_of, places_of, predict
 from core.analysis.review_agreement import HIGH, outcome
-from core.analysis.verdicts import Pair, Verdicts
+from core.analysis.verdicts import Pair
 from core.arrays import largest
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
@@ -68,7 +68,7 @@ def queue(
     """
     substances, user = analyst.models.substances, analyst.database.user.name
     query = checked_subject(analyst.identify(substance)).query if substance else None
-    verdicts = Verdicts(analyst.database, substances)
+    verdicts = analyst.verdicts()
     reviewed = verdicts.standing(verdicts.entries(query, place))
 
     def key(asked: Query) -> str:

@@ -73,26 +73,28 @@ def on_record(prediction: Prediction) -> str:
 
 def evidence(prediction: Prediction, dossier: "Dossier") -> list[tuple[str, str]]:
     """Each heading with its facts. What is missing is said, since that is evidence too."""
-    kind, noun = ("Declared", "product") if dossier.declared else ("Reported", "incident")
-    place, name = prediction.place.name, prediction.substance.query.title
-    near = "shelves" if dossier.declared else "foods"
+    kind, near = ("Declared", "shelves") if dossier.declared else ("Reported", "foods")
+    unit = "product" if dossier.declared else "incident"
 
     def named(counts: "Counts") -> str:
-        return "; ".join(f"{each} ({counted(count, noun)})" for each, count in counts.items())
+        numbers = [f"{count:,}" for count in counts.values()]
+        numbers[:1] = [counted(count, unit) for count in list(counts.values())[:1]]
+        return "; ".join(f"{name} ({n})" for name, n in zip(counts, numbers, strict=True))
 
     results = "; ".join(
         f"{each.place.name} ({each.present:,} present, {each.absent:,} absent)"
         for each in dossier.observed
     )
     facts = [
-        (f"{kind}: substances like it, in {place}", named(dossier.alike)),
-        (f"{kind}: {name}, in related {near}", named(dossier.similar_foods)),
-        (f"{kind}: {name}, most of all in", named(dossier.elsewhere)),
-        (f"{kind}: commonest in {place}", named(dossier.here)),
-        (f"Observed: {name}, by your team", results),
+        ("What it leans on", dossier.leans_on),
+        (f"{kind} in related {near}", named(dossier.similar_foods)),
+        (f"{kind} most of all in", named(dossier.elsewhere)),
+        (f"Similar substances {kind.lower()} here", named(dossier.alike)),
+        (f"Most often {kind.lower()} here", named(dossier.here)),
+        ("Observed by your team", results),
     ]
     if dossier.other_side:
-        facts.append(("Predicted from the other side", ranking(dossier.other_side)))
+        facts.append(("Also predicted", ranking(dossier.other_side)))
     return [(label, text or "none") for label, text in facts]
 
 

@@ -4,18 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from core.analysis.decisions import Settings, Standing, list_name
+from core.analysis.decisions import Settings, Standing, hazard_of, list_name
 from core.analysis.food import answer_foods
 from core.analysis.material_reading import ReadRow, read_rows
+from core.analysis.observed import catalogue
 from core.analysis.own_results import with_own_results
 from core.analysis.plan import PlanLine, make_plan
 from core.analysis.plan_observed import hazard_id
 from core.analysis.screening_changes import Change, changes_since
+from core.analysis.verdicts import Verdicts
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import Encoder
 from core.models.manifest import digest
 from core.sources.materials import Material, MaterialList
+from core.vocabulary.places import Place
+from core.vocabulary.substances import Substances
 from core.workspace.database import Database
 from core.workspace.materials import (
     Decision,
@@ -24,6 +28,7 @@ from core.workspace.materials import (
     SavedMaterial,
     SavedScreening,
 )
+from core.workspace.reviews import Panel
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,12 +87,27 @@ def screen(
         coverage=models.coverage,
         settings=standing.settings,
         rows=rows,
-        plan=plan,
+        plan=with_verdicts(plan, database, models.substances),
         log=[Logged(each, _state(at, standing)) for at, each in enumerate(standing.log)],
         since=earlier,
         changes=changes,
         standing=standing,
     )
+
+
+def with_verdicts(
+    plan: Sequence[PlanLine], database: Database, substances: Substances
+) -> list[PlanLine]:
+    """The same lines in the same order, each with the verdicts that now stand."""
+    verdicts = Verdicts(database, catalogue(database, substances))
+    panels: dict[tuple[Place | None, str], tuple[Panel, ...]] = {}
+    for place in {line.place for line in plan}:
+        for key, panel in verdicts.of_place(place).items() if place else ():
+            listed_as = place, hazard_of(key, key, substances).id
+            panels[listed_as] = *panels.get(listed_as, ()), panel
+    return [
+        replace(line, reviews=panels.get((line.place, line.finding.hazard.id), ())) for line in plan
+    ]
 
 
 def record(screening: Screening, database: Database) -> None:

@@ -14,6 +14,7 @@ from core.analysis.screening import Screening
 MAP_MATERIALS, MAP_HAZARDS = 30, 20
 SHARE = "Predicted share"
 OBSERVED = "Your own results (observed)"
+VERDICTS = "Expert verdicts"
 
 Cell = str | int | float | None
 
@@ -35,6 +36,7 @@ class HeatMap:
 
 def plan_sheet(screening: Screening) -> Sheet:
     observed = any(line.finding.observed for line in screening.plan)
+    reviewed = any(line.reviews for line in screening.plan)
     columns = {
         "Rank": 6,
         "Rating": 8,
@@ -49,6 +51,7 @@ def plan_sheet(screening: Screening) -> Sheet:
         "S": 3,
         "D": 3,
         SHARE: 10,
+        **({VERDICTS: 30} if reviewed else {}),
         "Evidence (reported)": 44,
         **({OBSERVED: 30} if observed else {}),
         "Test method": 16,
@@ -61,7 +64,9 @@ def plan_sheet(screening: Screening) -> Sheet:
             *(rank, line.rating, _named(line.row), line.finding.hazard.name),
             *(line.row.material.origin, line.row.material.supplier, line.row.material.row),
             *(line.finding.kind, line.score, line.finding.likelihood, line.severity),
-            *(line.detectability, line.finding.share, evidence(line)),
+            *(line.detectability, line.finding.share),
+            *[wording.verdicts(line)] * reviewed,
+            evidence(line),
             *[line.finding.observed] * observed,
             line.method,
             samples if line.sampled else None,

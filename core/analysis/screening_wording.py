@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from core.analysis import ratings
+from core.analysis import ratings, review_wording
 from core.analysis.decisions import Settings
 from core.analysis.observation_wording import some_of
 from core.analysis.plan import FRAUDS, PlanLine
@@ -67,6 +67,23 @@ def own_summary(screening: Screening) -> str:
     )
     finds = f" Found in your own samples: {some_of(list(found), 5)}." * bool(found)
     return f"Your team's observations are shown on {counted(len(observed), 'line')}.{finds}"
+
+
+def verdicts(line: PlanLine) -> str:
+    """Who said what and why. In a group of hazards, each verdict names its member."""
+    return " ".join(
+        f"On {judged.query.title}: " * (judged.query.title != line.finding.hazard.name)
+        + f"{review_wording.in_full(panel)}."
+        for panel in line.reviews
+        for judged in [panel[0].prediction.substance]
+    )
+
+
+def review_summary(screening: Screening) -> str:
+    """Empty if no line has been reviewed."""
+    if not (reviewed := sum(bool(line.reviews) for line in screening.plan)):
+        return ""
+    return f"Experts' verdicts are shown on {counted(reviewed, 'line')}. {review_wording.OPINION}"
 
 
 def sampling_summary(settings: Settings) -> str:
@@ -138,7 +155,7 @@ def exact(share: float) -> str:
 
 def facts(screening: Screening) -> list[tuple[str, str]]:
     """What heads a report."""
-    own = own_summary(screening)
+    own, reviewed = own_summary(screening), review_summary(screening)
     return [
         ("Date", f"{screening.made_at:%Y-%m-%d %H:%M} UTC"),
         ("Data cut-off", screening.coverage),
@@ -147,6 +164,7 @@ def facts(screening: Screening) -> list[tuple[str, str]]:
         ("Materials", rows_summary(screening)),
         ("Plan", plan_summary(screening)),
         *[("Own results", own)] * bool(own),
+        *[("Reviews", reviewed)] * bool(reviewed),
         ("Sampling", sampling_summary(screening.settings)),
         ("Changes", changes_summary(screening)),
     ]

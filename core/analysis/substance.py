@@ -16,6 +16,7 @@ from core.vocabulary.foods import FOODS
 from core.vocabulary.places import Place
 from core.vocabulary.shelves import SHELVES
 from core.workspace.entries import Observation
+from core.workspace.reviews import Panel
 from core.workspace.tallies import Counts
 
 LATEST = 20  # observations that come with an answer
@@ -34,6 +35,10 @@ class ShelfShare:
     present: int
     absent: int
 
+    @property
+    def place(self) -> Place:
+        return Place("shelf", self.name)
+
 
 @dataclass(frozen=True, slots=True)
 class FoodShare:
@@ -45,6 +50,10 @@ class FoodShare:
     before: float
     present: int
     absent: int
+
+    @property
+    def place(self) -> Place:
+        return Place("food", self.id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,10 +78,15 @@ class SubstanceAnswer:
     tallies: Mapping[Place, Counts] = field(default_factory=dict, hash=False)  # all of them
     adulterant: bool = False  # it is reported rather than declared, or resembles those that are
     far: bool = False  # it is unlike every known substance, so the prediction is weak
+    reviews: Mapping[Place, Panel] = field(default_factory=dict, hash=False)
 
     @property
     def abstained(self) -> bool:
         return self.subject.status == "abstained"
+
+    def panel(self, row: ShelfShare | FoodShare | CategoryShare) -> Panel:
+        """The verdicts on a row. A category is never reviewed."""
+        return () if isinstance(row, CategoryShare) else self.reviews.get(row.place, ())
 
     @property
     def observed(self) -> int:

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from core.analysis.observed import catalogue
+from core.analysis.observed import Catalogue
 from core.vocabulary.foods import resolve_food
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
 from core.vocabulary.shelves import resolve_shelf
-from core.vocabulary.substances import Substances
 from core.workspace.database import Database
 from core.workspace.reviews import Named, Panel, Review, Reviews
 
@@ -24,8 +23,8 @@ class Pair(NamedTuple):
 class Verdicts:
     """Reads only what is asked for, and each thing once: make one for each question or batch."""
 
-    def __init__(self, database: Database, substances: Substances) -> None:
-        self._store, self._names = Reviews(database), catalogue(database, substances)
+    def __init__(self, database: Database, names: Catalogue) -> None:
+        self._store, self._names = Reviews(database), names
         self._ids: dict[Named, str | None] = {}
         self._by_place: dict[Place, Mapping[str, Panel]] = {}
 

@@ -13,6 +13,7 @@ from core.analysis.food_reading import checked_query, resolve_origin
 from core.analysis.own_results import with_own_results
 from core.cli import console
 from core.cli.console import Commands, Json, first
+from core.cli.verdicts import print_reasons, print_with_tallies, reviews_json
 from core.errors import InputError
 from core.models.hazard_kinds import KINDS
 from core.sources.materials import HEADINGS
@@ -59,7 +60,9 @@ def _answers(
     for start in range(0, len(queries), BATCH):
         batch, models = queries[start : start + BATCH], analyst.models
         answers = answer_foods(batch, models, analyst.encoder, options.top, options.kind)
-        yield from with_own_results(answers, analyst.database, models.substances)
+        verdicts = analyst.verdicts()
+        for answer in with_own_results(answers, analyst.database, models.substances):
+            yield replace(answer, reviews=verdicts.of_place(answer.place))
 
 
 def _show(options: argparse.Namespace, answer: FoodAnswer) -> None:
@@ -72,6 +75,7 @@ def _show(options: argparse.Namespace, answer: FoodAnswer) -> None:
 
 def _json(answer: FoodAnswer, top: int) -> Json:
     food, own = answer.food, {each.substance.id: each.counts for each in answer.observed}
+    listed = set(map(answer.panel, answer.hazards))
     return {
         "query": answer.query,
         "status": answer.status,
@@ -84,13 +88,19 @@ def _json(answer: FoodAnswer, top: int) -> Json:
         "incidents": answer.incidents,
         "not_rasff": answer.not_rasff,
         "hazards": [
-            {**_flat(hazard), "present": counts.present, "absent": counts.absent}
+            {
+                **_flat(hazard),
+                "present": counts.present,
+                "absent": counts.absent,
+                "reviews": reviews_json(answer.panel(hazard)),
+            }
             for hazard in answer.hazards
             for counts in [own.get(hazard.substance.id, Counts())]
         ],
         "fraud": [_flat(report) for report in answer.fraud],
         "observed": [_own_json(each) for each in _own_results(answer, top)],
         "found_on_shelf": [_own_json(each) for each in answer.found_on_shelf],
+        "other_reviews": reviews_json(*(p for p in answer.reviews.values() if p not in listed)),
         "cutoff": answer.cutoff,
         "model_version": answer.model_version,
     }
@@ -129,7 +139,7 @@ def _print(answer: FoodAnswer, top: int) -> None:
         print(summary, end="\n\n")
     print(f"Hazards: {food_wording.share_of(answer)}")
     from_origin = [f"from {answer.origin}"] if answer.origin else []
-    console.print_table(
+    print_with_tallies(
         ["", "kind", "predicted", "reported", *from_origin, "last"],
         (
             [
@@ -142,7 +152,9 @@ def _print(answer: FoodAnswer, top: int) -> None:
             ]
             for hazard in answer.hazards
         ),
+        list(map(answer.panel, answer.hazards)),
     )
+    print_reasons(answer.reviews.values())
     if answer.fraud:
         print("Fraud: reported, not predicted")
         console.print_table(

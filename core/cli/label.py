@@ -9,7 +9,6 @@ from core.analysis.analyst import Analyst
 from core.analysis.label import Fit, LabelAnswer, Share, answer_label, answer_labels, read_label
 from core.analysis.label_edits import edit_label
 from core.analysis.label_hazards import LabelHazards, label_hazards, reviewed
-from core.analysis.verdicts import Verdicts
 from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.cli.verdicts import print_reasons, reviews_json
@@ -35,7 +34,7 @@ def _run(options: argparse.Namespace) -> None:
         raise InputError("Give either one statement or --batch, not both.")
     analyst = Analyst()
     models = analyst.models
-    verdicts = Verdicts(analyst.database, models.substances)
+    verdicts = analyst.verdicts()
 
     def read(cells: Mapping[str, str]) -> Label:
         label = read_label(cells.get("text", ""), models)

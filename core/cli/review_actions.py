@@ -13,6 +13,7 @@ from core.analysis.wording import counted
 from core.cli import console
 from core.cli.console import Json, first
 from core.cli.verdicts import prediction_json, review_json, reviews_json
+from core.workspace.reviews import Review
 
 
 def _queue(options: argparse.Namespace) -> None:
@@ -46,7 +47,7 @@ def _withdraw(options: argparse.Namespace) -> None:
     _confirm(analyst, review.withdraw(analyst, options.number, options.reason), options)
 
 
-def _confirm(analyst: Analyst, entry: review.Review, options: argparse.Namespace) -> None:
+def _confirm(analyst: Analyst, entry: Review, options: argparse.Namespace) -> None:
     panel = review.panel_of(analyst, entry.prediction)
     if options.json:
         console.print_json({**review_json(entry), "reviews": reviews_json(panel)})

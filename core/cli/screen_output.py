@@ -8,8 +8,8 @@ from core.analysis.material_reading import ReadRow
 from core.analysis.plan import PlanLine
 from core.analysis.screening import Screening
 from core.analysis.wording import CAUTION
-from core.cli import console
 from core.cli.console import Json, first
+from core.cli.verdicts import print_reasons, print_with_tallies, reviews_json
 
 SHOWN = 10
 
@@ -26,8 +26,8 @@ def print_screening(screening: Screening) -> None:
     if len(flagged) > SHOWN:
         print(f"The report has {len(flagged) - SHOWN:,} more such rows.")
     print()
-    if screening.plan:
-        console.print_table(
+    if top := first(screening.plan, SHOWN):
+        print_with_tallies(
             ["Top of the plan", "rating", "score"],
             (
                 [
@@ -35,9 +35,11 @@ def print_screening(screening: Screening) -> None:
                     line.rating + " (overridden)" * bool(line.override),
                     str(line.score),
                 ]
-                for line in first(screening.plan, SHOWN)
+                for line in top
             ),
+            [sum(line.reviews, ()) for line in top],
         )
+        print_reasons(dict.fromkeys(panel for line in top for panel in line.reviews))
     print(CAUTION)
 
 
@@ -81,6 +83,7 @@ def _line_json(line: PlanLine) -> Json:
         "evidence": finding.evidence,
         "observed": finding.observed or None,
         "found": finding.found,
+        "reviews": reviews_json(*line.reviews),
         "references": finding.references,
         "method": line.method or None,
         "override": override

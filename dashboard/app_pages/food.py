@@ -6,12 +6,13 @@ from core.analysis import food_wording, wording
 from core.analysis.origins import COUNTRIES
 from core.models.hazard_kinds import KINDS
 from core.vocabulary.foods import FOODS, is_specific
-from dashboard.food_views import TABS, answer_table, hazard_chart
+from dashboard.food_views import TABS, TOP, answer_table, hazard_chart
 from dashboard.inputs import button_row
 from dashboard.session import analyst
 from dashboard.substance_views import own_results
 from dashboard.tables import download
 from dashboard.text import link, literal
+from dashboard.verdict_views import review_menu, show_verdicts
 
 EXAMPLES = (
     ("sesame", "India"),
@@ -83,6 +84,7 @@ if not hazards:
 st.markdown(f"**{literal(food_wording.headline(hazards))}**")
 hazard_chart(answer, hazards)
 st.caption(f"{food_wording.TIME_SPANS * bool(answer.incidents)} {wording.CAUTION}")
+show_verdicts(answer.reviews.values())
 
 for tab, show in zip(
     st.tabs(list(TABS), key="food-details", on_change="rerun"), TABS.values(), strict=True
@@ -91,4 +93,6 @@ for tab, show in zip(
         with tab:
             show(answer, hazards)
 
-download(answer_table(answer, hazards), "food")
+with st.container(horizontal=True):
+    download(answer_table(answer, hazards), "food")
+    review_menu([(each.substance.name, answer.place) for each in hazards[:TOP]], "hazards")

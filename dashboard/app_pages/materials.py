@@ -4,15 +4,13 @@ from functools import partial
 import streamlit as st
 
 from core.analysis import screening_wording as wording
-from core.analysis.screening import record
 from core.analysis.screening_report import report_bytes
 from core.analysis.screening_tables import heat_map
 from core.analysis.screening_workbook import workbook_bytes
 from core.analysis.wording import CAUTION, counted
-from dashboard.materials_input import choose_list, screened
+from dashboard.materials_input import choose_list, keep, may_save, screened
 from dashboard.materials_tabs import TABS
 from dashboard.materials_views import heat_chart
-from dashboard.session import analyst
 from dashboard.text import literal
 
 st.write("We buy these materials. What do we test each for? Give a list, and get a ranked plan.")
@@ -31,9 +29,11 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     ):
         file = f"{stem}.{suffix}"
         if st.download_button(label, partial(render, screening), file, icon=":material/download:"):
-            record(screening, analyst().database)  # what was issued is kept, to compare with later
+            keep(screening)  # what was issued is kept, to compare with later
 changed = f" {wording.changes_summary(screening)}" if screening.since else ""
 st.caption(literal(f"{screening.source} Incidents up to {screening.coverage}.{changed}"))
+if not may_save():
+    st.info("You can screen and download. Saving a list or a change needs the analyst role.")
 
 if flagged := sum(row.flagged for row in screening.rows):
     unscreened = sum(not row.answers for row in screening.rows)
@@ -50,6 +50,8 @@ if screening.plan:
     st.caption(
         literal(f"{heat.caption} Ratings rest on predicted shares of notifications. {CAUTION}")
     )
+if reviewed := wording.review_summary(screening):
+    st.caption(literal(reviewed))
 
 for tab, show in zip(
     st.tabs(list(TABS), key="materials_tab", on_change="rerun"), TABS.values(), strict=True

@@ -6,9 +6,10 @@ from dashboard.inputs import NEW_DYE, identified, named, substance_input
 from dashboard.session import analyst
 from dashboard.shelf_view import start_from_shelf
 from dashboard.substance_details import TABS
-from dashboard.substance_views import answer_table, heading, own_results, share_chart
+from dashboard.substance_views import TOP, answer_table, heading, own_results, share_chart
 from dashboard.tables import download
 from dashboard.text import literal
+from dashboard.verdict_views import review_menu, show_verdicts
 from dashboard.wikipedia_view import wikipedia_lead
 
 st.write("Which foods should we sample for this? Give a name, or describe something new.")
@@ -35,6 +36,7 @@ view = st.segmented_control(
 st.markdown(f"**{literal(wording.headline(answer, view))}**")
 share_chart(answer, view)
 st.caption(wording.CAUTION)
+show_verdicts(answer.reviews.values())
 
 for tab, show in zip(
     st.tabs(list(TABS), key="details", on_change="rerun", bind="query-params"),
@@ -47,6 +49,8 @@ for tab, show in zip(
 
 with st.container(horizontal=True, vertical_alignment="center"):
     download(answer_table(answer), "substance")
+    rows = answer.shelves if view == "shelves" else answer.foods
+    review_menu([(query.name, row.place) for row in rows[:TOP]], "places")
     carried = {"substance": query.name} if query.name else {}
     st.page_link("app_pages/observations.py", label="Record a result", query_params=carried)
     st.page_link(
