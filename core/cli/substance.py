@@ -7,12 +7,14 @@ from functools import partial
 
 from core.analysis import wording
 from core.analysis.analyst import Analyst
-from core.analysis.identify import Subject, recordable
+from core.analysis.identify import Subject
 from core.analysis.observation_wording import own_finds
-from core.analysis.substance import SubstanceAnswer
+from core.analysis.observed import to_record
+from core.analysis.substance import FoodShare, ShelfShare, SubstanceAnswer
 from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.cli.observation_options import add_detail_options, details_of
+from core.cli.verdicts import print_reasons, print_with_tallies, reviews_json
 from core.vocabulary.places import resolve_place
 from core.workspace.entries import Details
 
@@ -49,7 +51,7 @@ def _observe(options: argparse.Namespace) -> None:
     analyst, details = Analyst(), details_of(options, Details())
     subject = analyst.identify(query)
     is_new = analyst.observations.record(
-        subject.substance or recordable(subject),
+        to_record(subject),
         place,
         present=not options.absent,
         details=details,
@@ -86,14 +88,22 @@ def _show(options: argparse.Namespace, answer: SubstanceAnswer) -> None:
 
 
 def _json(answer: SubstanceAnswer, top: int) -> Json:
+    shelves, foods = first(answer.shelves, top), first(answer.foods, top)
+    listed = {*(row.place for row in shelves), *(row.place for row in foods)}
+    others = (panel for place, panel in answer.reviews.items() if place not in listed)
+
+    def row_json(row: ShelfShare | FoodShare) -> Json:
+        return {**asdict(row), "reviews": reviews_json(answer.panel(row))}
+
     return {
         **subject_json(answer.subject),
         "leads_with": None if answer.abstained else wording.views(answer)[0],
         "far": answer.far,
-        "shelves": [asdict(shelf) for shelf in first(answer.shelves, top)],
-        "foods": [asdict(food) for food in first(answer.foods, top)],
+        "shelves": list(map(row_json, shelves)),
+        "foods": list(map(row_json, foods)),
         "categories": [asdict(category) for category in first(answer.categories, top)],
         "observations": answer.observed,
+        "other_reviews": reviews_json(*others),
         "cutoff": answer.cutoff,
         "model_version": answer.model_version,
     }
@@ -113,11 +123,14 @@ def _print(answer: SubstanceAnswer, top: int) -> None:
     for view in wording.views(answer):
         print(f"{view.capitalize()}: {wording.share_of(answer, view)}")
         recorded = "declared" if view == "shelves" else "reported"
-        console.print_table(
+        rows = first(getattr(answer, view), top)
+        print_with_tallies(
             ["", "predicted", recorded],
             (
                 [row.name, wording.percent(row.probability), f"{getattr(row, recorded):,}"]
-                for row in first(getattr(answer, view), top)
+                for row in rows
             ),
+            list(map(answer.panel, rows)),
         )
+    print_reasons(answer.reviews.values())
     print(wording.CAUTION, end="\n\n")
