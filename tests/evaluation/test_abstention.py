@@ -25,9 +25,10 @@ class LetterEncoder:
         runs = HashingVectorizer(analyzer="char", ngram_range=(3, 3), n_features=64)
         return runs.transform(texts).toarray()
 
-    def model(self):
+    @property
+    def tokenizer(self):
         ranks = {word: rank for rank, word in enumerate(["[PAD]", "##ing", *WORDS])}
-        return SimpleNamespace(tokenizer=SimpleNamespace(get_vocab=lambda: ranks))
+        return SimpleNamespace(get_vocab=lambda: ranks)
 
 
 ENCODER = LetterEncoder()
