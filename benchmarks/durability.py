@@ -28,6 +28,7 @@ from core.workspace import incidents
 from core.workspace.database import Database
 from core.workspace.entries import Details, Entry
 from core.workspace.entry_tables import DERIVED, count_rows
+from core.workspace.lab_imports import store_import
 from core.workspace.observations import Observations
 from core.workspace.transfer import export_workspace, restore_workspace
 from core.workspace.users import Role
@@ -98,7 +99,7 @@ def _prepared(kind: str, folder: Path) -> Callable[[Database], object]:
         for n in range(ROWS)
     ]
     if kind == "lab results":
-        return lambda database: Observations(database).add(results)
+        return lambda database: store_import(database, results, ())
     if kind == "incidents":
         match = incidents.Match("food", "tea", "tea", None, ["lead"], [], [], " lead tea ")
         day = datetime.date(2025, 2, 1)

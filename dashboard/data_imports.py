@@ -148,7 +148,7 @@ def _entry(each: Import) -> None:
         elif _may_import():
             with (
                 st.popover("Undo", icon=":material/undo:"),
-                st.form(f"undo-{each.id}", border=False),
+                st.form(f"undo-{each.id}", border=False, width=480),
             ):
                 st.text_input("Why is it undone?", key=f"why-undo-{each.id}", max_chars=MAX_REASON)
                 st.form_submit_button("Undo this import", on_click=_undo, args=(each.id,))

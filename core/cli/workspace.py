@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.cli.console import Commands, print_json
 from core.cli.incidents import import_incidents
+from core.cli.lab_import import add_import_options, import_lab_results
 from core.sources.tables import read_bytes
 from core.workspace.database import open_database
 
@@ -22,6 +23,7 @@ def register(commands: Commands) -> None:
     )
     importing.add_argument("--dates", choices=["day-first", "month-first"], help="for 03/04/2025")
     importing.add_argument("--dry-run", action="store_true", help="report, but store nothing")
+    add_import_options(importing)
 
     exporting = commands.add_parser("export", help="write the whole workspace to one file")
     exporting.add_argument("file", type=Path, help="a ZIP file, such as workspace.zip")
@@ -31,12 +33,15 @@ def register(commands: Commands) -> None:
 
 
 def _import(options: argparse.Namespace) -> None:
+    from core.sources.lab_results import is_lab_results
     from core.workspace.archive import is_archive
 
     if is_archive(options.file):
         _restore(options)
+    elif is_lab_results(data := read_bytes(options.file), options.file.name):
+        import_lab_results(options, data)
     else:
-        import_incidents(options, read_bytes(options.file))
+        import_incidents(options, data)
 
 
 def _restore(options: argparse.Namespace) -> None:

@@ -1,6 +1,7 @@
 """Every signed entry of every table, as one list."""
 
 import datetime
+import functools
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -161,14 +162,13 @@ def authors(database: Database) -> list[str]:
 
 
 def _conditions(source: sa.Subquery, wanted: Filter) -> list[sa.ColumnElement[bool]]:
-    texts = [
+    texts: list[sa.ColumnElement[str]] = [
         column
         for column in source.c
         if isinstance(column.type, sa.String) and not column.name.endswith("place_kind")
     ]
-    conditions = [
-        sa.or_(*(text.icontains(word, autoescape=True) for text in texts)) for word in wanted.words
-    ]
+    whole = functools.reduce(lambda first, second: first + " " + second, texts)
+    conditions = [whole.icontains(word, autoescape=True) for word in wanted.words]
     if wanted.author is not None:
         conditions.append(source.c.author == wanted.author)
     if day := wanted.first_day:

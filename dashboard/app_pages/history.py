@@ -47,8 +47,7 @@ def first_page() -> None:
 def chosen(people: Sequence[str]) -> Filter:
     kinds = {action: kind for kind, action in ACTIONS.items()}
     shared: dict[str, Any] = {"bind": "query-params", "on_change": first_page}
-    left, middle, right = st.columns(3)
-    search = left.text_input(
+    search = st.text_input(
         "Search",
         key="search",
         max_chars=MAX_SEARCH,
@@ -56,11 +55,12 @@ def chosen(people: Sequence[str]) -> Filter:
         icon=":material/search:",
         **shared,
     )
-    action = middle.selectbox("Action", kinds, None, key="action", placeholder="Any", **shared)
-    author = right.selectbox("Who", people, None, key="who", placeholder="Anyone", **shared)
+    row = st.container(horizontal=True)
+    action = row.selectbox("Action", kinds, None, key="action", placeholder="Any", **shared)
+    author = row.selectbox("Who", people, None, key="who", placeholder="Anyone", **shared)
     first, last = (
-        column.date_input(label, None, key=label.lower(), format="YYYY-MM-DD", **shared)
-        for column, label in ((left, "From"), (middle, "To"))
+        row.date_input(label, None, key=label.lower(), format="YYYY-MM-DD", **shared)
+        for label in ("From", "To")
     )
     return Filter((kinds[action],) if action else (), author, first, last, tuple(search.split()))
 
@@ -75,27 +75,26 @@ if not (people := authors(database)):
     st.stop()
 
 wanted = chosen(people)
-above = st.container()
 found = history(database, wanted, limit=PAGE)
 pages = math.ceil(found.total / PAGE)
-page = st.pagination(pages, key="page", bind="query-params") if pages > 1 else 1
+with st.container(horizontal=True, vertical_alignment="center"):
+    number = f"{found.total:,} {'entry' if found.total == 1 else 'entries'}"
+    sentence = f"{number}{' found' * (wanted != Filter())}, newest first."
+    st.markdown(
+        f"**{sentence if pages else 'No entry fits all of these choices.'}**", width="stretch"
+    )
+    page = st.pagination(pages, key="page", bind="query-params") if pages > 1 else 1
 if page > 1:
     found = history(database, wanted, skip=PAGE * (page - 1), limit=PAGE)
 
-with above:
-    if found.events:
-        number = f"{found.total:,} {'entry' if found.total == 1 else 'entries'}"
-        st.markdown(f"**{number}{' found' * (wanted != Filter())}, newest first.**")
-    else:
-        st.write("No entry fits all of these choices.")
-    for event in found.events:
-        st.markdown(
-            f":gray[{event.recorded_at:%Y-%m-%d %H:%M:%S} UTC] · **{literal(event.author)}** · "
-            f"{event.action}  \n{literal(event.what)}"
-            + (f"  \n:gray[Why:] {literal(event.reason)}" if event.reason else "")
-        )
-    if any(event.kind == "lab file" for event in found.events) and not wanted.words:
-        st.caption("Search for a file's name to see its results one by one.")
+for event in found.events:
+    st.markdown(
+        f":gray[{event.recorded_at:%Y-%m-%d %H:%M:%S} UTC] · **{literal(event.author)}** · "
+        f"{event.action}  \n{literal(event.what)}"
+        + (f"  \n:gray[Why:] {literal(event.reason)}" if event.reason else "")
+    )
+if any(event.kind == "lab file" for event in found.events) and not wanted.words:
+    st.caption("Search for a lab file's name to see its results one by one.")
 
 with st.container(horizontal=True):
     st.download_button(

@@ -33,3 +33,16 @@ def test_a_workspace_moves_to_another_home(ask, tmp_path, monkeypatch, capsys):
     assert undone["undone_because"] == "the wrong site"
     assert main(["import", str(file)]) == 2
     assert "entries of its own" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("table", "kind"),
+    [
+        ("date,hazard,product,result\n2025-02-01,lead,cumin,detected", "own_table"),
+        ("substance,food,result\nlead,cumin,ND", "lab_results"),
+    ],
+)
+def test_a_table_is_told_by_its_headings(ask, tmp_path, table, kind):
+    (tmp_path / "a.csv").write_text(table)
+    report = ask("import", tmp_path / "a.csv")
+    assert [report[key] for key in KEYS] == [kind, 1, 0, 0, []]
