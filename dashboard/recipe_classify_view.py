@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+import altair as alt
 import pandas as pd
 import streamlit as st
 
@@ -11,7 +12,7 @@ from core.analysis.wording import counted, listed, percent
 from core.errors import InputError
 from core.models.recipe_classifier import RecipeClassifier
 from core.sources.recipes import RecipeFile, read_recipes, recipe_of_text
-from dashboard.charts import Bar, bar_chart
+from dashboard.charts import LEGEND, NAMES, SERIES, Bar, bar_chart
 from dashboard.recipe_training_view import FILE_TYPES, own_model, rejected_rows
 from dashboard.session import analyst
 from dashboard.tables import SHARE, download
@@ -105,15 +106,22 @@ def _answer(answer: ClassAnswer, own: RecipeClassifier | None) -> None:
 
 def _word_chart(answer: ClassAnswer) -> None:
     best, second, *rest = answer.classes
-    words = sorted(answer.words[:WORDS], key=lambda each: -each.weight)
-    bars = [
-        Bar(
-            each.word, f"Towards {(best if each.weight > 0 else second).name}", abs(each.weight), ""
+    sides = [f"Towards {best.name}", f"Towards {second.name}"]
+    if answer.words:
+        table = pd.DataFrame(answer.words[:WORDS])
+        table["side"] = [sides[weight < 0] for weight in table["weight"]]
+        chart = (
+            alt.Chart(table, height=340)
+            .mark_bar(cornerRadiusEnd=2)
+            .encode(
+                x=alt.X("weight:Q", title="Weight in the answer").axis(tickCount=5),
+                y=alt.Y("word:N", sort="-x", axis=NAMES),
+                color=alt.Color("side:N", legend=LEGEND).scale(
+                    domain=sides, range=list(SERIES[:2])
+                ),
+                tooltip=["word", alt.Tooltip("weight:Q", format=".2f")],
+            )
         )
-        for each in words
-    ]
-    if bars:
-        chart = bar_chart(bars, "Weight in the answer", ".1f").properties(height=340)
         st.altair_chart(chart, alt="The words behind the answer")
     others = listed([f"{each.name} {percent(each.probability)}" for each in [second, *rest][:5]])
     st.caption(
@@ -155,7 +163,7 @@ def _many(own: RecipeClassifier | None) -> None:
     if len(table) > SHOWN_ROWS:
         st.caption(f"These are the first {SHOWN_ROWS:,}; the download has them all.")
     if not own:
-        st.caption(CAUTION)
+        st.caption(f"“Not vegetarian” is for the likes of fish, gelatine and stock. {CAUTION}")
     download(table, "recipe-classes")
 
 
@@ -174,7 +182,7 @@ def _table(answers: Iterable[ClassAnswer]) -> pd.DataFrame:
             "Row": each.recipe.row or None,
             "Title": each.recipe.title,
             "Predicted class": each.label or each.status.replace("abstained", "no answer"),
-            "Probability": each.probability,
+            "Probability": each.probability and min(each.probability, 0.999),  # never shown as 100%
             "Note": each.reason,
             "Words for it": ", ".join(w.word for w in each.words[:WORDS] if w.weight > 0),
         }

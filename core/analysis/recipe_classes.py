@@ -41,7 +41,7 @@ class ClassAnswer:
     label: str | None = None  # None unless classified
     reason: str = ""
     classes: tuple[ClassShare, ...] = ()  # likeliest first; empty where the model is overruled
-    words: tuple[Word, ...] = ()  # strongest first
+    words: tuple[Word, ...] = ()  # strongest first, without the likes of "the"
     animals: tuple[Animal, ...] = ()
     unknown: tuple[str, ...] = ()  # words of the ingredients that the model has not learnt
 
@@ -70,13 +70,13 @@ def classify_with(
     if reason := _why_not(gate, recipe, own):
         return ClassAnswer(recipe, "abstained", reason=reason)
     if own:
-        answer = _predicted(own, recipe, ())
+        answer = _predicted(own, gate, recipe, ())
         if answer.classes[0].name.lower() not in _WITHOUT_FLESH:
             return answer
         known = shipped.lexicon.position
         return _checked(replace(answer, animals=read_animals(recipe, known).found))
     reading = read_animals(recipe, shipped.lexicon.position)
-    answer = replace(_predicted(shipped, recipe, reading.lookalikes), animals=reading.found)
+    answer = replace(_predicted(shipped, gate, recipe, reading.lookalikes), animals=reading.found)
     return _checked(answer)
 
 
@@ -96,15 +96,18 @@ def _why_not(gate: RecipeGate, recipe: Recipe, own: RecipeClassifier | None) -> 
     return ""
 
 
-def _predicted(model: RecipeClassifier, recipe: Recipe, masked: Collection[str]) -> ClassAnswer:
+def _predicted(
+    model: RecipeClassifier, gate: RecipeGate, recipe: Recipe, masked: Collection[str]
+) -> ClassAnswer:
     pairs = [(stem, word) for stem, word in spelt(recipe.text) if stem not in masked]
     text, spelling = [stem for stem, _ in pairs], dict(reversed(pairs))
     probabilities = model.predict(text)
     order = largest(probabilities, len(probabilities))
     known, votes = model.explain(text)
     weights = votes[:, order[0]] - votes[:, order[1]]
-    ingredients = spelt(" ".join(recipe.ingredients))
-    unknown = (word for stem, word in ingredients if stem not in model.lexicon.position)
+    ingredients = spelt(" ".join(recipe.ingredients) or recipe.text)
+    familiar = model.lexicon.position
+    unknown = (word for stem, word in ingredients if not (stem in familiar or stem in gate.kitchen))
     return ClassAnswer(
         recipe,
         "classified",
@@ -113,6 +116,7 @@ def _predicted(model: RecipeClassifier, recipe: Recipe, masked: Collection[str])
         words=tuple(
             Word(spelling[model.lexicon.stems[known[at]]], float(weights[at]))
             for at in largest(abs(weights), len(weights))
+            if model.lexicon.stems[known[at]] not in gate.plain
         ),
         unknown=tuple(dict.fromkeys(unknown)),
     )
@@ -123,7 +127,7 @@ def _checked(answer: ClassAnswer) -> ClassAnswer:
     says_meat = answer.label == "meat"
     if says_meat and any(each.kind == "meat" for each in answer.animals):
         return answer
-    overruled = replace(answer, status="uncertain", label=None, classes=(), words=())
+    overruled = replace(answer, status="uncertain", label=None, classes=(), words=(), unknown=())
     if certain := [each for each in answer.animals if each.certain]:
         reason = f"Not vegetarian: it has {_quoted(certain)}."
         return replace(overruled, status="classified", label=NOT_VEGETARIAN, reason=reason)
@@ -131,7 +135,7 @@ def _checked(answer: ClassAnswer) -> ClassAnswer:
         return replace(overruled, reason=f"It may not be vegetarian: check {_quoted(doubtful)}.")
     if says_meat:
         reason = "It reads like a meat dish, but names no meat that foodrisk knows: check it."
-        return replace(overruled, reason=reason, words=answer.words)
+        return replace(overruled, reason=reason, words=answer.words, unknown=answer.unknown)
     if answer.animals:
         reason = f"Strict vegetarians avoid {_quoted(answer.animals)}, made with animal rennet."
         return replace(answer, reason=reason)

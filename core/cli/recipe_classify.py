@@ -18,7 +18,7 @@ from core.sources.tables import read_bytes, read_text
 if TYPE_CHECKING:
     from core.analysis.recipe_classes import ClassAnswer
     from core.models.recipe_classifier import RecipeClassifier
-    from core.sources.recipes import RecipeFile
+    from core.sources.recipes import Recipe, RecipeFile
 
 _PROSE = (".txt", ".md")
 
@@ -52,8 +52,8 @@ def _run(options: argparse.Namespace) -> None:
     if file is None:
         return
     models = Analyst().shipped
-    rows = sorted([*file.recipes, *file.rejected], key=lambda each: each.row)
-    for each in rows:
+    rows: list[Recipe | Rejection] = [*file.recipes, *file.rejected]
+    for each in sorted(rows, key=lambda each: each.row):
         if not isinstance(each, Rejection):
             (_show_json if options.json else _show)(classify_recipe(models, each, own), options.top)
         elif options.json:
@@ -131,7 +131,7 @@ def _save(model: "RecipeClassifier", path: Path) -> None:
 
 def _show(answer: "ClassAnswer", top: int) -> None:
     recipe = answer.recipe
-    if name := ": ".join(filter(None, [recipe.row and f"Row {recipe.row}", recipe.title])):
+    if name := ": ".join(filter(None, [f"Row {recipe.row}" * bool(recipe.row), recipe.title])):
         print(name)
     print(answer.headline)
     if len(answer.classes) > 2:

@@ -76,8 +76,8 @@ def recipe_nodes(value: Any, untyped: bool = True) -> Iterator[Node]:
         if "recipe" in types or "recipeIngredient" in value or is_record:
             yield value
             return
-        for each in value.values():
-            yield from recipe_nodes(each, untyped and not types)
+        inside = [each for key, each in value.items() if key != "@context"]
+        yield from recipe_nodes(inside, untyped and not types)
 
 
 def _is_record(node: Node) -> bool:
@@ -99,7 +99,9 @@ def texts(value: Any, known: Mapping[str, Node]) -> Iterator[str]:
         if isinstance(each, list):
             yield from texts(each, known)
         elif isinstance(each, dict):
-            yield from _node_texts(_resolved(each, known), known)
+            node = _resolved(each, known)
+            # One reference is followed, and none from there, since they may run in a circle.
+            yield from _node_texts(node, known if len(node) == len(each) else {})
         elif each is not None:
             yield str(each)
 

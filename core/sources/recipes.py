@@ -34,6 +34,7 @@ HEADINGS = {
 }
 
 _CONTENTS = ("ingredients", "instructions")
+_JSON_NAMES = (".json", ".jsonld", ".jsonl")
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]]|<(?:!|\?xml|html|head|script))', re.IGNORECASE)
 # A list as Python, JSON or R prints it, which is how the public collections are exported.
 _PRINTED_LIST = re.compile(r"""(?:\[|c\()\s*['"].*['"]\s*[\])]""", re.DOTALL)
@@ -81,7 +82,7 @@ def read_recipes(data: bytes | str, name: str, label: str | None = None) -> Reci
     _check_size(data, name)
     if isinstance(data, bytes) and not is_workbook(data):
         data = _decode(data, name)
-    if isinstance(data, str) and is_structured(data):
+    if isinstance(data, str) and (is_structured(data) or name.lower().endswith(_JSON_NAMES)):
         read = _from_json(data.removeprefix("\ufeff"), name, label)
     else:
         read = _from_table(data, name, label)
@@ -152,7 +153,8 @@ def read_tagged_recipes(data: Path) -> list[TaggedRecipe]:
 
 
 def _from_table(data: bytes | str, name: str, label: str | None) -> Iterator[Recipe | Rejection]:
-    headings = {field: entries(others) for field, others in HEADINGS.items()} | {"recipe": []}
+    headings = {field: entries(others) for field, others in HEADINGS.items()}
+    headings["recipe"] = []
     if label:  # first and under its own key, so that it takes its column from any other field
         del headings["label"]
         headings = {f"{label} ": [], **headings}

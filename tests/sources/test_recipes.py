@@ -74,6 +74,7 @@ def test_schema_org_properties(change):
         json.dumps(NODE, indent=0),
         json.dumps([NODE], indent=0),
         json.dumps({"recipes": [NODE]}),
+        json.dumps({"@context": {"recipeIngredient": "s:recipeIngredient"}, "@graph": [NODE]}),
         json.dumps({"@type": "WebPage", "mainEntity": NODE}),
         json.dumps({"@type": "ItemList", "itemListElement": [{"@type": "ListItem", "item": NODE}]}),
         json.dumps(
@@ -102,6 +103,16 @@ def test_a_damaged_line_of_json_costs_only_itself():
         "f is not valid JSON at line 2.",
         "Recipe 3 has neither ingredients nor instructions.",
     ]
+
+
+def test_references_in_a_circle_end():
+    circle = {"@id": "#a", "@type": "Person", "name": [{"@id": "#a"}, "Ann"]}
+    assert only(json.dumps([NODE | {"author": {"@id": "#a"}}, circle])) == TOAST
+
+
+def test_a_file_named_as_json_is_read_as_json():
+    with pytest.raises(InputError, match="not valid JSON at line 1"):
+        read_recipes(f"// ours\n{json.dumps(NODE)}", "f.json")
 
 
 def test_plain_json_records_are_all_accounted_for():
