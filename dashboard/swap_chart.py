@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.whole_foods import Swap
-from core.analysis.wording import listed
 from dashboard.charts import COLOURS
 from dashboard.tables import download
 
@@ -17,8 +16,14 @@ def show_swaps(swaps: Sequence[Swap], source: str) -> None:
     if not swaps:
         st.info("No two foods are eaten with the same things.")
         return
-    across = [f"{each.group} ↔ {each.other}".lower() for each in swaps if each.group != each.other]
-    found = f"the groups that swap most are {listed(across[:3])}" if across else "no groups swap"
+    across = [
+        f"{each.group} with {each.other}".lower() for each in swaps if each.group != each.other
+    ]
+    found = (
+        f"the commonest swaps are of {'; '.join(across[:3])}"
+        if across
+        else "no group replaces another"
+    )
     sentence = f"Predicted from {source} alone: {found}."
     st.write(sentence)
     table = pd.DataFrame(swaps)

@@ -36,9 +36,7 @@ EXAMPLES = {
 
 
 def show_whole_foods() -> None:
-    st.write(
-        "What can be eaten in place of a food? These are most like it, and eaten most like it."
-    )
+    st.write("What can be eaten in place of a food? These are alike in kind, nutrients and use.")
     models = analyst().shipped
     foods = models.model(MealModel.load).foods
     name = st.selectbox(
@@ -179,5 +177,6 @@ def _show_answer(answer: WholeFoodAnswer) -> None:
         "has no nutrition score" if food.rrr is None else f"has a nutrition score of {food.rrr:.2f}"
     )
     source = f", as USDA's “{food.scored_as}”" if food.scored_as else ""
-    st.caption(literal(f"“{food.name}” {own}{source}. {SCORE_MEANING} {CAUTION}"))
+    blanks = "An empty cell means that the data is lacking."
+    st.caption(literal(f"“{food.name}” {own}{source}. {SCORE_MEANING} {blanks} {CAUTION}"))
     download(table, "whole-food-substitutes")

@@ -106,5 +106,6 @@ def diary_substitutes(
 def diary_swaps(fitted: FittedDiary) -> tuple[Swap, ...]:
     """Which food groups replace which in this diary."""
     # Among few foods, the top ten would be nearly all of them.
-    neighbours = min(NEIGHBOURS, max(len(fitted.foods) // 10, 1))
-    return swaps_of(group_swaps(fitted.model.contexts, fitted.groups, neighbours), fitted.groups)
+    neighbours = min(NEIGHBOURS, max(len(fitted.foods) // 20, 1))
+    cosines = fitted.model.contexts @ fitted.model.contexts.T * ~fitted.model.alongside
+    return swaps_of(group_swaps(cosines, fitted.groups, neighbours), fitted.groups)

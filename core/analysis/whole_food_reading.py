@@ -72,20 +72,22 @@ def closest(text: str, vector: Floats, model: MealModel) -> int | None:
         return at
     asked, main, stems = _terms(text), main_features(text), _stems(text)
     cosines = foods.meaning @ vector
-    specific = any(not each.broad for each in main) or not other_words(text)
-    same = (foods.families == family(text)) & specific
+    understood = not other_words(text)  # and so beyond doubt, even in words the encoder lacks
+    same = (foods.families == family(text)) & (understood or any(not f.broad for f in main))
     merits = cosines + 0.3 * same + 0.02 * model.surveyed + 0.02 * foods.eaten
     merits -= 0.3 * (foods.groups == "Baby foods")
     fitting = {}
     for each in largest(merits, _SHORTLIST).tolist():
         name = str(foods.names[each])
         theirs = _terms(name)
-        named = same[each] or stems <= _stems(name)
+        named = same[each] or (stems <= _stems(name) and main <= salient_features(name))
         covers = 2 * len(main & theirs) > len(main)
-        if (named and cosines[each] >= _RELATED) or (covers and cosines[each] >= _NEAR):
+        alike = (named and cosines[each] >= _RELATED) or (covers and cosines[each] >= _NEAR)
+        if alike or (same[each] and understood):
             # A word before the first comma makes another dish, as in 'Dessert pizza'.
             added, leading = theirs - asked, _terms(name.partition(",")[0]) - asked
-            unasked = 0.1 * np.sqrt(len(added)) + 0.2 * len(leading & added)
+            changes = sum(isinstance(each, Feature) or each == "no" for each in added)
+            unasked = 0.1 * np.sqrt(len(added)) + 0.4 * len(leading & added) + 0.15 * changes
             fitting[each] = merits[each] - unasked - 0.25 * len(asked - theirs)
     return max(fitting, key=fitting.__getitem__, default=None)
 

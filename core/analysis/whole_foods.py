@@ -88,7 +88,7 @@ def whole_food_substitutes(
     answer = WholeFoodAnswer(name, reading.status, suggestions=reading.suggestions)
     if (at := reading.at) is None:
         return replace(answer, reason=reading.reason)
-    signals = foods.signals(at)
+    signals = model.signals(at)
     scores = model.scores(signals)
     notes = [f"“{name}” is read as {foods.names[at]}."] * (reading.status == "inferred")
     if candidates:

@@ -43,7 +43,8 @@ def diary_table(entries: pd.DataFrame, encoder: Encoder) -> Table:
         "How often a food's first substitute is in its own one of USDA's nine major groups, in "
         f"{DIARIES} runs of consecutive NHANES meals of each size. No expert has judged these, and "
         "this stand-in favours names. Each run mixes many people, so one person's habits may be "
-        "easier to learn. Nothing is tuned on it."
+        "easier to learn. Nothing is tuned on it: names alone score higher, "
+        "but would say nothing of the diary."
     )
     return Table("A diary of your own", [Row(n, r, scores[n]) for n, r in METHODS.items()], note)
 

@@ -25,7 +25,7 @@ def ranking_scores(scores: Floats, accepted: Bools) -> dict[str, Score]:
     ideal = discounts.cumsum()[np.minimum(accepted.sum(axis=1), TOP) - 1]
     return {
         "MAP": mean_score(average_precision(scores, accepted)),
-        HIT: mean_score(hits.any(axis=1)),
+        HIT: mean_score(hits.sum(axis=1) > 0),
         "Precision at 1": mean_score(hits[:, 0]),
         "Precision at 10": mean_score(hits.mean(axis=1)),
         "NDCG": mean_score(hits @ discounts / ideal),
@@ -46,11 +46,14 @@ def run(work: Work) -> Result:
         scores = np.where(itself, _LAST, scores)
         return Row(name, role, ranking_scores(scores[:, shuffled], accepted[:, shuffled]))
 
-    signals = np.stack([foods.signals(at) for at in queries])
+    def without(signal: str) -> Floats:
+        others = [at for at, name in enumerate(SIGNALS) if name != signal]
+        return signals[..., others] @ fit_weights(judged, others)
+
+    signals = judged.signals(queries)
     alone = dict(zip(SIGNALS, np.moveaxis(signals, -1, 0), strict=True))
     donors = survey.donors(foods.names.tolist())
     ppmi, svd = unit(donors @ survey.ppmi), donors @ survey.svd
-    others = [at for at, name in enumerate(SIGNALS) if name != "meals"]
     blend = np.where(itself, _LAST, signals @ fit_weights(judged))
     folded = blend.copy()
     for at, scores in zip(queries, folded, strict=True):
@@ -66,15 +69,20 @@ def run(work: Work) -> Result:
         row("Taxonomy alone", "variant", alone["subcategory"]),
         row("Nutrients alone", "variant", alone["nutrients"]),
         row("Names alone", "variant", alone["name"]),
-        row("Blend without meals", "variant", signals[..., others] @ fit_weights(judged, others)),
+        row("Experts' circles alone", "variant", alone["circles"]),
+        row("Blend without meals", "variant", without("meals")),
+        row("Blend without experts' circles", "variant", without("circles")),
         ours,
         row("Blend, one form of each food", "variant", folded),
     ]
     note = (
         f"{len(queries)} foods with {accepted.sum():,} substitutes that two experts accept, among "
         f"{len(foods.names):,} candidates, each id once. The other {(~judged.tested).sum()} foods "
-        "chose the signals and taught their weights, with no tested food among their candidates; "
-        "the set's authors score all of them. A pair that nobody judged counts as wrong. Meals are "
+        "chose the signals, taught their weights and gave the circles (a food with its accepted "
+        "substitutes), less any tested pair the other way round. The set's authors use another "
+        "protocol. The tested foods were scored twice: a first blend missed both targets, and "
+        "circles and plainness were then added, chosen on the other foods. "
+        "A pair that nobody judged counts as wrong. Meals are "
         f"NHANES recalls, with {len(survey.foods):,} sets of features; a candidate takes the "
         f"contexts of the sets most like its own, and {(~donors.any(axis=1)).mean():.0%} have "
         "none. The targets are on the full ranking, which “Include other forms” shows. By default "

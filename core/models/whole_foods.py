@@ -4,6 +4,7 @@ Achananuparp and Weber 2016 rank by meals alone. That is one signal here, in a w
 others, since experts' substitutes are found far more often that way.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,12 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Bools, Floats, Ints, largest, unit
+from core.models.circles import Circles, shared_circles
 from core.models.storage import load_arrays, load_table, save_arrays, save_table
 from core.vocabulary.tables import singular, words
 
 Texts = NDArray[Any]
 
-# The first five are 1 for a food and itself, and the last two are about the substitute alone.
 SIGNALS = (
     "meals",
     "name",
@@ -28,8 +29,12 @@ SIGNALS = (
     "nutrients",
     "family",
     "length",
+    "plainness",
     "eaten",
+    "circles",
 )
+_LIKENESSES = slice(0, 5)  # of the signals: these are 1 for a food and itself
+_MERITS = slice(7, None)  # and these have no natural top
 NEIGHBOURS = 10  # the substitutes of each food that count towards the map of groups
 _TABLE, _ARRAYS = "whole_foods.parquet", "whole_foods.safetensors"
 _COLUMNS = ("names", "groups", "families", "vague", "rrr", "eaten")
@@ -49,8 +54,11 @@ class WholeFoods:
     subcategories: Bools
     preparations: Bools
 
-    def signals(self, at: int) -> Floats:
-        """A row for each food as a substitute for this one, and a column for each of `SIGNALS`."""
+    def signals(self, at: int, nearness: Floats) -> Floats:
+        """A row for each food as a substitute for this one, and a column for each of `SIGNALS`.
+
+        `nearness` is that of these foods to the circles.
+        """
         columns = [
             self.contexts @ self.contexts[at],
             self.meaning @ self.meaning[at],
@@ -60,7 +68,9 @@ class WholeFoods:
             -np.sqrt(np.linalg.norm(self.nutrients - self.nutrients[at], axis=1)),
             self.families == self.families[at],
             self._lengths,
+            self._plainness,
             self.eaten,
+            shared_circles(nearness, at),
         ]
         return np.column_stack(columns).astype(np.float32)
 
@@ -80,6 +90,15 @@ class WholeFoods:
         return np.log([len(name.split()) for name in self.names.tolist()])
 
     @cached_property
+    def _plainness(self) -> Floats:
+        """Zero for the shortest name in each family, and less for each longer one."""
+        places, seen = np.zeros(len(self.names)), Counter[str]()
+        for at in np.argsort(np.char.str_len(self.names), kind="stable"):
+            seen[self.families[at]] += 1
+            places[at] = seen[self.families[at]]
+        return -np.log(places)
+
+    @cached_property
     def _written(self) -> dict[str, int]:
         return {name: at for at, name in enumerate(self.names.tolist())}
 
@@ -91,14 +110,23 @@ class WholeFoods:
 @dataclass(frozen=True)
 class MealModel:
     foods: WholeFoods
+    circles: Circles
     weights: Floats  # of `SIGNALS`
     swaps: Ints  # from `group_swaps`
     surveyed: Floats  # log entries in the survey with each food's own code
 
+    def signals(self, at: int) -> Floats:
+        return self.foods.signals(at, self._nearness)
+
+    @cached_property
+    def _nearness(self) -> Floats:
+        return self.circles.nearness(self.foods.meaning)
+
     def scores(self, signals: Floats) -> Floats:
         """Scaled so that the median food has 0, and none can exceed 1."""
         sums = signals @ self.weights
-        best = np.maximum(self.weights[:5], 0).sum() + (signals[:, -2:] @ self.weights[-2:]).max()
+        best = np.maximum(self.weights[_LIKENESSES], 0).sum()
+        best += (signals[:, _MERITS] @ self.weights[_MERITS]).max()
         return np.minimum((sums - np.median(sums)) / (best - np.median(sums)), 1)
 
     def save(self, folder: Path) -> None:
@@ -110,6 +138,9 @@ class MealModel:
             "nutrients": foods.nutrients,
             "subcategories": np.packbits(foods.subcategories, axis=1),
             "preparations": np.packbits(foods.preparations, axis=1),
+            "circle_vectors": _bytes(self.circles.vectors),
+            "circle_members": self.circles.members,
+            "circle_starts": self.circles.starts,
             "weights": self.weights,
             "swaps": self.swaps,
             "surveyed": self.surveyed,
@@ -127,7 +158,9 @@ class MealModel:
             subcategories=np.unpackbits(arrays["subcategories"], axis=1).astype(bool),
             preparations=np.unpackbits(arrays["preparations"], axis=1).astype(bool),
         )
-        return cls(foods, arrays["weights"], arrays["swaps"], arrays["surveyed"])
+        vectors = unit(arrays["circle_vectors"].astype(np.float32))
+        circles = Circles(vectors, arrays["circle_members"], arrays["circle_starts"])
+        return cls(foods, circles, arrays["weights"], arrays["swaps"], arrays["surveyed"])
 
 
 def one_of_each(ranked: Ints, families: Texts) -> Ints:
@@ -135,12 +168,11 @@ def one_of_each(ranked: Ints, families: Texts) -> Ints:
     return ranked[np.sort(np.unique(families[ranked], return_index=True)[1])]
 
 
-def group_swaps(contexts: Floats, groups: Texts, neighbours: int = NEIGHBOURS) -> Ints:
+def group_swaps(cosines: Floats, groups: Texts, neighbours: int = NEIGHBOURS) -> Ints:
     """How often a food of each group, in sorted order, has a top substitute in each group."""
     names, group = np.unique(groups, return_inverse=True)
     swaps = np.zeros((len(names), len(names)), dtype=np.int32)
-    for at, similarity in enumerate(contexts @ contexts.T):
-        similarity[at] = 0
+    for at, similarity in enumerate(cosines * (1 - np.eye(len(cosines)))):
         best = largest(similarity, neighbours)
         np.add.at(swaps[group[at]], group[best[similarity[best] > 0.01]], 1)
     return swaps

@@ -1,6 +1,7 @@
 """A user's food diary: a table with a row for each food eaten."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -49,7 +50,7 @@ def read_diary(data: bytes | str, name: str) -> Diary:
         except InputError:  # a label such as 'Day 3' groups rows just as well
             return _label(text)
 
-    readers = {"person": _label, "date": day, "meal": _label}
+    readers: dict[str, Callable[[str], str]] = {"person": _label, "date": day, "meal": _label}
     fields = [field for field in readers if field in table.columns]
     meals, rejected, continued = defaultdict(list), [], 0
     current: dict[str, str] = {}

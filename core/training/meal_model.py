@@ -1,6 +1,7 @@
 """The step that makes whole-food substitutes: a catalogue, and weights taught by experts' pairs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -9,6 +10,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from core.arrays import Bools, Floats, Ints, shares
+from core.models.circles import Circles
 from core.models.whole_foods import MealModel, WholeFoods, group_swaps, one_of_each
 from core.sources.meals import read_candidates, read_expert_substitutes, read_survey_meals
 from core.sources.nutrients import AMOUNTS, read_sr28
@@ -41,18 +43,39 @@ class Judged:
         accepted[row, pairs["substitute_id"].map(position)] = True
         return cls(foods, queries, accepted, bucket(foods.families[queries], "meals", 5) >= 2)
 
+    @cached_property
+    def offered(self) -> Bools:
+        """The pairs that may teach: none of a tested food, nor one of those the other way round."""
+        offered = np.ones_like(self.accepted)
+        offered[:, self.queries[self.tested]] = ~self.accepted[self.tested][:, self.queries].T
+        offered[np.arange(len(offered)), self.queries] = False
+        offered[self.tested] = False
+        return offered
+
+    @cached_property
+    def taught(self) -> Bools:
+        return (self.accepted & self.offered).sum(axis=1) > 0
+
+    @cached_property
+    def circles(self) -> Circles:
+        membership = self.accepted & self.offered
+        membership[np.arange(len(membership)), self.queries] = True
+        return Circles.of(membership[self.taught], self.foods.meaning)
+
+    def signals(self, queries: Ints) -> Floats:
+        """Without the circles of a query's own family, which would give its answers away."""
+        nearness, families = self.circles.nearness(self.foods.meaning), self.foods.families
+        centres = families[self.queries[self.taught]]
+        return np.stack(
+            [self.foods.signals(at, nearness[centres != families[at]]) for at in queries]
+        )
+
 
 def fit_weights(judged: Judged, signals: list[int] | slice = slice(None)) -> Floats:
-    """A conditional logit over the candidates, for these columns of the signals.
-
-    A tested food is not even a candidate here, since a pair is often accepted both ways round.
-    """
-    offered = np.ones_like(judged.accepted)
-    offered[:, judged.queries[judged.tested]] = False
-    offered[np.arange(len(offered)), judged.queries] = False
-    taught = ~judged.tested & (judged.accepted & offered).any(axis=1)
-    wanted, offered = shares((judged.accepted & offered)[taught].astype(float)), offered[taught]
-    inputs = np.stack([judged.foods.signals(at)[:, signals] for at in judged.queries[taught]])
+    """A conditional logit over the candidates, for these columns of the signals."""
+    offered = judged.offered[judged.taught]
+    wanted = shares((judged.accepted[judged.taught] & offered).astype(float))
+    inputs = judged.signals(judged.queries[judged.taught])[..., signals]
     spread = np.maximum(inputs.std(axis=(0, 1), dtype=float), 1e-6)
     flat = (inputs / spread).reshape(-1, len(spread))
 
@@ -74,8 +97,10 @@ def train_meal_model(work: Work, out: Path) -> Metrics:
     # Each food counts once in the map of groups, however many wordings it has.
     commonest = np.argsort(-foods.eaten, kind="stable")
     counted = one_of_each(commonest, np.char.add(foods.families, foods.groups))
-    swaps = group_swaps(foods.contexts[counted], foods.groups[counted])
-    MealModel(foods, fit_weights(Judged.read(work, survey)), swaps, surveyed).save(out)
+    contexts = foods.contexts[counted]
+    swaps = group_swaps(contexts @ contexts.T, foods.groups[counted])
+    judged = Judged.read(work, survey)
+    MealModel(foods, judged.circles, fit_weights(judged), swaps, surveyed).save(out)
     return {
         "foods": len(foods.names),
         "surveyed_foods": len(survey.foods),
