@@ -34,14 +34,14 @@ def main() -> None:
             named, place = Named.of(models.substances[at]), Place("food", FOODS[at % len(FOODS)].id)
             store.record(Prediction(named, place, "places", 0.1, 1, 0, "any"), "unsure", "none")
         print(
-            "| Reviews | Substance (ms) | Food (ms) | Next 8 of the queue (ms) |\n|---|---|---|---|"
+            "| Reviews | Substance (ms) | Food (ms) | Next 4 of the queue (ms) |\n|---|---|---|---|"
         )
         for size in sorted({SUBSTANCES, most // 10, most}):
             _grow(analyst, size)
             times = (
                 _median(lambda: analyst.substance("melamine"), 21),
                 _median(lambda: analyst.food("tuna"), 21),
-                _median(lambda: list(islice(queue(analyst), 8)), 3),
+                _median(lambda: list(islice(queue(analyst), 4)), 3),
             )
             print(f"| {size:,} | {' | '.join(f'{1000 * each:.0f}' for each in times)} |")
 

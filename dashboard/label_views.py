@@ -149,8 +149,9 @@ def hazards(answer: LabelAnswer) -> None:
             "Ingredient": found.ingredient.name,
             "A form of": food_link(found.food.name),
             "Likeliest hazards, with notifications reported": " · ".join(
-                f"{substance_link(each.substance.name)} ({each.reported:,}, "
-                f":small[{review_link(panel, each.substance.name, found.food)}])"
+                f"{substance_link(each.substance.name)} ({each.reported:,}; "
+                f":small[{'experts: ' * bool(panel)}"
+                f"{review_link(panel, each.substance.name, found.food)}])"
                 for each, panel in found.hazards
             ),
         }

@@ -10,6 +10,7 @@ from core.analysis.review import panel_of, predict
 from core.analysis.review_evidence import dossier
 from core.analysis.review_queue import Item, queue
 from core.analysis.wording import FAR_WARNING, counted
+from core.models.checkpoints import Checkpoints
 from core.workspace.reviews import Among, Panel, Prediction, Review
 from dashboard import review_form
 from dashboard.review_filters import Asked, clear_filters
@@ -17,7 +18,7 @@ from dashboard.session import analyst
 from dashboard.text import food_link, literal, shelf_link, substance_link
 from dashboard.verdict_views import panel_lines
 
-BATCH = 8
+BATCH = 4  # one round of the queue's sources
 _AMONG: dict[str, Among] = {"places": "places", "hazards": "hazards"}
 
 
@@ -25,7 +26,9 @@ _AMONG: dict[str, Among] = {"places": "places", "hazards": "hazards"}
 class _Held:
     """A visitor's next items, so that nobody else's entry changes the one being read."""
 
-    asked: tuple[Asked, bool]
+    asked: Asked
+    second: bool
+    models: Checkpoints
     items: list[Item] = field(default_factory=list)
     skipped: set[Prediction] = field(default_factory=set)
     last: Item | None = None  # that was judged
@@ -44,8 +47,9 @@ def queue_tab(asked: Asked) -> None:
 def _next_in_queue(asked: Asked) -> None:
     second = st.session_state.get("second", False)
     held: _Held | None = st.session_state.get("review_held")
-    if held is None or held.asked != (asked, second):
-        held = st.session_state.review_held = _Held((asked, second))
+    wanted = asked, second, analyst().models
+    if held is None or (held.asked, held.second, held.models) != wanted:
+        held = st.session_state.review_held = _Held(*wanted)
     with st.spinner("Choosing predictions…"):
         _refill(held)
     if held.items:
@@ -70,7 +74,7 @@ def _refill(held: _Held) -> None:
     while held.items and _own(panel_of(analyst(), held.items[0].prediction)):
         held.last = held.items.pop(0)
     if not held.items:
-        asked, second = held.asked
+        asked, second = held.asked, held.second
         found = queue(
             analyst(), asked.substance, asked.place, second_opinions=second, skipped=held.skipped
         )

@@ -106,10 +106,11 @@ def _rates(heading: str, rates: Mapping[str, Rate]) -> None:
     table = pd.DataFrame(
         {
             heading: literal(name),
-            "Plausible": rate.plausible,
-            "Implausible": rate.implausible,
-            "Unsure or split": rate.unsure + rate.split,
-            "Plausible, of those decided": literal(wording.rate(rate)),
+            "Plausible, of those decided": literal(
+                f"{rate.plausible:,} of {rate.decided:,}: " * bool(rate.decided)
+                + wording.rate(rate)
+            ),
+            "Unsure or split": f"{rate.unsure + rate.split:,}",
         }
         for name, rate in rates.items()
     )

@@ -66,9 +66,7 @@ def ranking(prediction: Prediction) -> str:
 def on_record(prediction: Prediction) -> str:
     if not prediction.records:
         return "No record is behind it."
-    return (
-        f"It is on record already: {prediction.records:,} incidents, labels or finds of your own."
-    )
+    return f"It has {counted(prediction.records, 'record')} (incidents, labels or your own finds)."
 
 
 def evidence(prediction: Prediction, dossier: "Dossier") -> list[tuple[str, str]]:

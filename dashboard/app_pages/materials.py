@@ -12,6 +12,7 @@ from dashboard.materials_input import choose_list, keep, may_save, screened
 from dashboard.materials_tabs import TABS
 from dashboard.materials_views import heat_chart
 from dashboard.text import literal
+from dashboard.verdict_views import show_verdicts
 
 st.write("We buy these materials. What do we test each for? Give a list, and get a ranked plan.")
 if (opened := choose_list()) is None:
@@ -50,8 +51,7 @@ if screening.plan:
     st.caption(
         literal(f"{heat.caption} Ratings rest on predicted shares of notifications. {CAUTION}")
     )
-if reviewed := wording.review_summary(screening):
-    st.caption(literal(reviewed))
+show_verdicts({panel for line in screening.plan for panel in line.reviews})
 
 for tab, show in zip(
     st.tabs(list(TABS), key="materials_tab", on_change="rerun"), TABS.values(), strict=True

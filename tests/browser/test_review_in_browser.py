@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from core.analysis import review
 from core.analysis.analyst import Analyst
+from core.vocabulary.places import Place
 
 
 def test_judge_by_click_and_by_key_and_see_it_beside_the_food(page, server, models):
@@ -12,7 +13,8 @@ def test_judge_by_click_and_by_key_and_see_it_beside_the_food(page, server, mode
     page.wait_for_timeout(2000)  # a key is ignored until the next prediction has been seen
     page.keyboard.press("8")
     expect(page.get_by_text("is unsure.")).to_be_visible()
-    assert [each.review.reason for each in review.log(Analyst(models, server.home))] == [
+    entries = review.log(Analyst(models, server.home), place=Place("food", "shark"))
+    assert [each.review.reason for each in entries] == [
         "there is too little evidence",
         "there is a likely way in; seen in 1 or 5 lots",
     ]

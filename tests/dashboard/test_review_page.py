@@ -2,6 +2,7 @@ import pytest
 
 from core.analysis import review
 from core.vocabulary.places import Place
+from core.workspace.materials import MaterialLists
 from core.workspace.users import Role, User
 
 TUNA = Place("food", "tuna")
@@ -87,6 +88,17 @@ def test_other_pages_show_verdicts(open_page, analyst, page, query):
     shown = texts(open_page(page, **query))
     assert "experts disagree" in shown
     assert shown.count("“a predator”") == 2
+
+
+def test_a_colleagues_verdict_shows_on_materials_and_loses_no_rating(open_page, analyst):
+    app = open_page("materials")
+    press(app, "sample list")
+    pepper = review.predict(analyst, "Salmonella", review.read_place(analyst, "black pepper"))
+    review.judge(analyst, pepper, "plausible", "dried outdoors")
+    next(box for box in app.selectbox if box.label == "Severity").set_value(1)
+    press(app, "Save rating")
+    assert "“dried outdoors”" in texts(app)
+    assert len(MaterialLists(analyst.database).decisions("Sample spice list")) == 1
 
 
 def test_a_viewer_screens_a_list_and_nothing_is_saved(open_page, as_viewer, home):
