@@ -1,111 +1,78 @@
 """Record a result, and see the prediction before and after."""
 
+from collections.abc import Callable
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
-from core.analysis import wording
+from core.analysis.observation_tables import observation_rows
+from core.analysis.observed import to_record
+from core.analysis.outlook import outlook
 from core.analysis.substance import SubstanceAnswer
-from core.analysis.wording import View, percent
-from core.errors import FoodriskError
-from core.vocabulary.places import PLACES, Place
-from core.vocabulary.query import Query
-from dashboard.charts import Bar, bar_chart
-from dashboard.inputs import NEW_DYE, example_buttons, identified, named, substance_input
+from core.workspace.entries import Details
+from dashboard import observation_forms as forms
+from dashboard.outlook_view import choose_kind, show_outlook
 from dashboard.session import analyst
-from dashboard.substance_views import TOP, heading, observed
-from dashboard.tables import download
-from dashboard.text import literal
 
-_PLACES = {f"{place.name} ({place.kind})": place for place in sorted(PLACES, key=lambda p: p.name)}
+_SHOWN = ["Date", "Tested", "Result", "Samples", "Level", "Unit", "Lot", "Recorded by"]
 
 
 def recording() -> None:
-    query = substance_input({**named("Sudan I", "melamine"), "a dye never seen before": NEW_DYE})
-    if query is None:
-        if earlier := analyst().observations.substances():
-            example_buttons("Observed so far", {each.title: each for each in earlier[:30]})
+    if (answer := forms.chosen_substance()) is None:
         return
-    identified(query)
-    answer = analyst().substance(query)
-    heading(answer)
+    if forms.may_enter():
+        _form(answer)
+    forms.show_saved()
+    show_outlook(answer, outlook(answer, choose_kind(answer, "Show"), analyst().models))
+    if answer.observations:
+        latest = answer.observations[::-1]
+        rows = observation_rows(latest, analyst().database, analyst().models.substances)
+        table = pd.DataFrame(rows)[_SHOWN]
+        st.dataframe(table, hide_index=True, placeholder="", alt="Observations, newest first")
+        st.caption("The latest results. The Browse tab has them all, to correct or retract.")
 
-    with st.container(horizontal=True, vertical_alignment="bottom", border=True):
+
+def _form(answer: SubstanceAnswer) -> None:
+    token, user = forms.entry_token(), analyst().database.user
+    with st.container(border=True):
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        with st.expander("Date, samples, level, lot and more", type="compact"):
+            details = forms.details_input(token, Details())
+    with row:
         chosen = st.selectbox(
-            "Food or shelf tested", list(_PLACES), None, key="tested", filter_mode="contains"
+            "Food or shelf tested",
+            list(forms.PLACE_TITLES),
+            None,
+            key="tested",
+            filter_mode="contains",
         )
         for label, icon, present in (("Present", "add", True), ("Absent", "remove", False)):
             st.button(
                 label,
-                # A new key after each entry makes the second half of a double click miss.
-                key=f"{label}-{answer.observations[-1].id if answer.observations else 0}",
+                key=f"{label}-{token}",
                 icon=f":material/{icon}:",
                 type="primary" if present else "secondary",
                 disabled=chosen is None,
-                on_click=_record,
-                args=(query, present),
+                on_click=forms.save,
+                args=((label, chosen), partial(_record, answer, present, details, token)),
             )
-        if answer.observations:
-            last = answer.observations[-1]
-            st.button("Undo last", key=f"undo-{last.id}", on_click=_retract, args=(last.id,))
-    if failure := st.session_state.pop("failure", None):
-        st.error(literal(failure))
-
-    _before_and_after(answer)
-    if answer.observations:
-        _log(answer)
+        # Not a colleague's entry, which may have come in since this page was drawn.
+        if own := [x.id for x in answer.observations if x.author == user.name and not x.replaces]:
+            undo = "Undo", partial(_undo, own[-1])
+            st.button("Undo last", key=f"undo-{own[-1]}", on_click=forms.save, args=undo)
 
 
-def _record(query: Query, present: bool) -> None:
-    place: Place = _PLACES[st.session_state.tested]
-    try:
-        analyst().observe(query, place, present=present)
-    except FoodriskError as error:
-        st.session_state.failure = str(error)
-
-
-def _retract(observation: int) -> None:
-    try:
-        analyst().observations.retract(observation)
-    except FoodriskError as error:
-        st.session_state.failure = str(error)
-
-
-def _before_and_after(answer: SubstanceAnswer) -> None:
-    default: View = wording.views(answer)[0]
-    if answer.observations:
-        default = "foods" if answer.observations[-1].place.kind == "food" else "shelves"
-    options: list[View] = ["foods", "shelves"]
-    view = st.segmented_control(
-        "Show",
-        options,
-        default=default,
-        required=True,
-        format_func=str.capitalize,
-        label_visibility="collapsed",
+def _record(
+    answer: SubstanceAnswer, present: bool, details: Callable[[], Details], token: str
+) -> str:
+    place = forms.PLACE_TITLES[st.session_state.tested]
+    analyst().observations.record(
+        to_record(answer.subject), place, present=present, details=details(), token=token
     )
-    st.markdown(f"**{literal(wording.headline(answer, view))}**")
-    bars = []
-    for rank, row in enumerate(getattr(answer, view)):
-        if rank < TOP or row.present or row.absent:
-            if answer.observations:
-                bars.append(Bar(row.name, "Before your results", row.before, percent(row.before)))
-            label = percent(row.probability) + observed(row.present, row.absent)
-            bars.append(Bar(row.name, "Predicted", row.probability, label))
-    axis = wording.share_of(answer, view).capitalize()
-    st.altair_chart(bar_chart(bars, axis), alt="The prediction before and after your results")
+    return f"Recorded as {'present' if present else 'absent'} in {place.name}."
 
 
-def _log(answer: SubstanceAnswer) -> None:
-    table = pd.DataFrame(
-        {
-            "Substance": answer.subject.name,
-            "Tested": each.place.name,
-            "Kind": each.place.kind,
-            "Result": "present" if each.present else "absent",
-            "By": each.author,
-            "Recorded (UTC)": f"{each.recorded_at:%Y-%m-%d %H:%M}",
-        }
-        for each in reversed(answer.observations)
-    )
-    st.dataframe(table, hide_index=True, alt="Observations, newest first")
-    download(table, "observations")
+def _undo(observation: int) -> str:
+    analyst().observations.retract(observation, "Undone by its author.")
+    return f"Observation {observation} is retracted."

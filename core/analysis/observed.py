@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import sqlalchemy as sa
 
-from core.analysis.identify import identity
+from core.analysis.identify import Subject, identity, recordable
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance, Substances
 from core.workspace import schema
@@ -64,6 +64,11 @@ class _Version:
     count: int
     last: str
     database: Database = field(compare=False)
+
+
+def to_record(subject: Subject) -> Substance | Query:
+    """A known substance is stored with its identifiers. What gets no answer is refused."""
+    return subject.substance or recordable(subject)
 
 
 def catalogue(database: Database, substances: Substances) -> Catalogue:

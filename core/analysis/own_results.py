@@ -1,21 +1,24 @@
 """What the team has found in a food, beside what is predicted for it."""
 
+from bisect import bisect_left, insort
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from weakref import WeakKeyDictionary
 
 from core.analysis.food_answer import FoodAnswer, OwnResult
-from core.analysis.observed import Catalogue, catalogue
+from core.analysis.observed import Catalogue, Observed, catalogue
 from core.vocabulary.places import Place
 from core.vocabulary.substances import Substances
 from core.workspace.database import Database
 from core.workspace.observations import Observations, Version
+from core.workspace.tallies import Counts
 
 
 @dataclass(frozen=True, slots=True)
 class _Read:
     version: Version
-    by_digest: Mapping[str, OwnResult]
+    parts: Mapping[str, Mapping[str, Counts]]  # by substance, then by the digest of its words
     results: tuple[OwnResult, ...]
 
 
@@ -56,17 +59,22 @@ def with_own_results(
 def _read(
     place: Place, store: Observations, version: Version, names: Catalogue, last: _Read | None
 ) -> _Read:
-    by_digest: dict[str, OwnResult] = {}
-    after = 0
-    if last and last.version.retracted == version.retracted and last.version < version:
-        by_digest, after = dict(last.by_digest), last.version.latest
-    for digest, counts in store.by_substance(place, after).items():
-        if each := names.by_digest.get(digest):  # unless it was first entered just now
-            by_digest[digest] = OwnResult(each.substance, each.known, counts)
-    merged: dict[str, OwnResult] = {}
-    for result in by_digest.values():
-        if (same := merged.setdefault(result.substance.id, result)) is not result:
-            merged[result.substance.id] = same._replace(counts=same.counts.plus(result.counts))
-    by_name = sorted(merged.values(), key=lambda each: each.substance.name)
-    ranked = sorted(by_name, key=lambda each: -each.counts.present_weight)
-    return _Read(version, by_digest, tuple(ranked))
+    if not last or last.version.retracted != version.retracted or last.version > version:
+        last = _Read(Version(0, 0), {}, ())
+    parts, ranked = dict(last.parts), list(last.results)
+    for digest, counts in store.by_substance(place, last.version.latest).items():
+        if not (each := names.by_digest.get(digest)):  # it was first entered just now
+            continue
+        if before := parts.get(each.substance.id, {}):
+            del ranked[bisect_left(ranked, _rank(_summed(each, before)), key=_rank)]
+        parts[each.substance.id] = now = {**before, digest: counts}
+        insort(ranked, _summed(each, now), key=_rank)
+    return _Read(version, parts, tuple(ranked))
+
+
+def _summed(observed: Observed, parts: Mapping[str, Counts]) -> OwnResult:
+    return OwnResult(observed.substance, observed.known, reduce(Counts.plus, parts.values()))
+
+
+def _rank(result: OwnResult) -> tuple[int, str]:
+    return -result.counts.present_weight, result.substance.id

@@ -24,7 +24,7 @@ from core.workspace.entries import (
 )
 from core.workspace.observation_writes import Change, stored_tokens, write
 from core.workspace.schema import DAY, STANDING, observations, retractions, substances, tallies
-from core.workspace.tallies import Counts, chunks
+from core.workspace.tallies import Counts, chunks, summed
 from core.workspace.users import Role
 
 _LARGEST_ID = 2**31 - 1
@@ -154,10 +154,13 @@ class Observations:
         wanted = sa.select(sa.func.count()).select_from(observations).where(*_conditions(search))
         return sum(row[0] for row in self._rows(wanted))
 
-    def by_place(self, stored: Collection[Query]) -> dict[Place, Counts]:
-        """The tallies of substances that are one."""
+    def by_place(self, stored: Collection[Query], up_to: int | None = None) -> dict[Place, Counts]:
+        """The tallies of substances that are one: of all their observations, or up to a number."""
         found: dict[Place, Counts] = {}
-        wanted = sa.select(tallies).where(tallies.c.substance.in_(map(digest_of, stored)))
+        digests = list(map(digest_of, stored))
+        wanted: Any = sa.select(tallies).where(tallies.c.substance.in_(digests))
+        if up_to is not None:
+            wanted = summed(observations.c.substance.in_(digests) & (observations.c.id <= up_to))
         for kind, name, _, *numbers in self._rows(wanted) if stored else ():
             place, counts = Place(kind, name), Counts(*numbers)
             found[place] = found[place].plus(counts) if place in found else counts

@@ -58,6 +58,11 @@ def chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
 
 
 def _count(connection: sa.Connection, wanted: sa.ColumnElement[bool]) -> None:
+    connection.execute(tallies.insert().from_select(list(tallies.c), summed(wanted)))
+
+
+def summed(wanted: sa.ColumnElement[bool]) -> sa.GenerativeSelect:
+    """The rows of `tallies` for some of the observations."""
     row = observations.c
     keys = row.place_kind, row.place, row.substance, row.present
     samples = sa.func.sum(row.samples)
@@ -80,5 +85,4 @@ def _count(connection: sa.Connection, wanted: sa.ColumnElement[bool]) -> None:
         for side in (lots.present, ~lots.present)
     )
     pair = lots.place_kind, lots.place, lots.substance
-    summed = sa.select(*pair, *sums, sa.func.max(sa.case((lots.present, lots.day)))).group_by(*pair)
-    connection.execute(tallies.insert().from_select(list(tallies.c), summed))
+    return sa.select(*pair, *sums, sa.func.max(sa.case((lots.present, lots.day)))).group_by(*pair)

@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from core.cli.main import main
+
+DYE = "A synthetic yellow azo dye that is used for wool, leather and paper, and is toxic."
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, analyst):
+    for module in ("observations", "lab_import", "substance", "food"):
+        monkeypatch.setattr(f"core.cli.{module}.Analyst", lambda: analyst)
+
+    def command(*words, code=0):
+        assert main(list(map(str, words))) == code
+        out, err = capsys.readouterr()
+        return err if code else json.loads(out) if "--json" in words else out
+
+    return command
+
+
+def test_record_list_correct_and_retract(run):
+    words = "observe", "E102", "--in", "rice", "--level", 2, "--lot", "L1", "--token", "t", "--json"
+    assert [run(*words, "--date", "2025-04-30")["observations"] for _ in range(2)] == [1, 1]
+    assert run("food", "rice", "--json")["observed"] == [
+        dict(id="tartrazine", name="tartrazine", present=1, absent=0, last_found="2025-04-30")  # noqa: C408
+    ]
+    assert "Found in your own samples: tartrazine" in run("food", "rice")
+    assert "number 2" in run("observations", "correct", 1, "--absent", "--reason", "Retested.")
+    (now,) = run("observations", "list", "Yellow 5", "--json")["observations"]
+    assert (now["present"], now["level"], now["lot"], now["replaces"]) == (False, None, "L1", 1)
+    assert "reason" in run("observations", "retract", 2, "--reason", " ", code=2)
+    run("observations", "retract", 2, "--reason", "=Spilt.")
+    assert run("observations", "list", "--json")["total"] == 0
+    assert "“Retested.”" in run("observations", "list", "--history")
+
+
+def test_an_import_asks_and_then_takes_the_answer(run, tmp_path, home):
+    file = tmp_path / "lab.csv"
+    file.write_text("date,analyte,matrix,result\n2025-04-30,lead,tea,ND\n2025-04-30,tin,tea,<=MRL")
+    assert '--result "<=MRL=' in run("import", file, "--dry-run")
+    assert not home.exists()
+    report = run("import", file, "--json")
+    assert (report["kind"], report["added"], report["rejected"][0]["row"]) == ("lab_results", 1, 3)
+    report = run("import", file, "--result", "<=MRL=present", "--json")
+    assert (report["added"], report["updated"], report["unchanged"]) == (1, 0, 1)
+
+
+def test_a_table_with_the_columns_of_incidents_can_be_taken_for_results(run, tmp_path):
+    (file := tmp_path / "lab.csv").write_text("date,substance,food,result\n2025-04-30,tin,tea,ND")
+    assert run("import", file, "--observations", "--json")["added"] == 1
+
+
+def test_a_filled_in_plan_for_a_substance_with_no_name_imports(run, tmp_path):
+    (text := tmp_path / "dye.txt").write_text(DYE)
+    plan = run("observations", "plan", "--text", text, "--csv")
+    filled = plan.replace(",,,,,,", ",2025-04-30,detected,,,,", 2).replace(
+        ",,,,,,", ",2025-04-30,ND,,,,"
+    )
+    (file := tmp_path / "plan.csv").write_text(filled, encoding="utf-8")
+    assert run("import", file, "--json")["added"] == 10
+    after = run("observations", "plan", "--text", text, "--json", "--top", 0)
+    found = {each["name"] for each in after["places"] if each["present"]}
+    assert found
+    assert found.isdisjoint(each["name"] for each in after["plan"])
+    assert sum(each["samples"] for each in after["plan"]) == 10
+    assert after["misplaced"] < after["misplaced_before"]
+    leader = run("substance", "--text", text, "--json")["foods"][0]
+    assert after["places"][0]["probability"] == pytest.approx(leader["probability"])
