@@ -51,16 +51,26 @@ class SqliteFile:
         return self.engine.connect()
 
     def begin(self, connection: sa.Connection, *, write: bool) -> None:
-        if write:
-            connection.exec_driver_sql("PRAGMA foreign_keys = ON")
-            connection.exec_driver_sql("PRAGMA synchronous = EXTRA")  # outlasts a power cut
-            connection.exec_driver_sql(f"PRAGMA cache_spill = {_PAGES_IN_MEMORY}")
-        # A writer takes the lock at once: SQLite fails a late upgrade instead of waiting.
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+        if not write:
+            connection.exec_driver_sql("BEGIN")
+            return
+        connection.exec_driver_sql("PRAGMA foreign_keys = ON")
+        connection.exec_driver_sql("PRAGMA synchronous = EXTRA")  # outlasts a power cut
+        connection.exec_driver_sql(f"PRAGMA cache_spill = {_PAGES_IN_MEMORY}")
+        # SQLite has no queue, so busy writers can pass one over for any length of time. It
+        # therefore gives up only after a whole wait in which nobody else has committed.
+        while True:
+            changed = self._changed()
+            try:
+                # The lock is taken at once: SQLite fails a late upgrade instead of waiting.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return
+            except sa.exc.OperationalError as error:
+                if _code(error.orig) != sqlite3.SQLITE_BUSY or self._changed() == changed:
+                    raise
 
     def cause(self, error: BaseException) -> str:
-        primary = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        return _CAUSES.get(primary, str(error))
+        return _CAUSES.get(_code(error), str(error))
 
     def back_up(self, connection: sa.Connection, revision: str, target: Path) -> None:
         """A plain copy, which the earlier release can open as it is."""
@@ -79,6 +89,10 @@ class SqliteFile:
     def continue_ids(self, connection: sa.Connection, column: sa.Column[int]) -> None:
         """SQLite numbers a row after the highest that is there."""
 
+    def _changed(self) -> int:
+        with self._explained():
+            return self.path.stat().st_mtime_ns
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
@@ -96,6 +110,10 @@ def scratch_database() -> sa.Connection:
         "sqlite://", creator=lambda: sqlite3.connect(""), poolclass=sa.NullPool
     )
     return engine.connect()
+
+
+def _code(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF  # the low byte is the kind
 
 
 def _lower_every_alphabet(connection: sqlite3.Connection, _: object) -> None:

@@ -135,6 +135,16 @@ def test_a_lock_that_is_held_too_long(database, monkeypatch):
 
 
 @on_sqlite
+def test_a_writer_waits_on_for_as_long_as_others_commit(database, monkeypatch):
+    monkeypatch.setattr("core.workspace.database.LOCK_WAIT_SECONDS", 0.05)
+    patient = Database(database.location)
+    with closing(sqlite3.connect(database.location)) as busy:
+        busy.execute("INSERT INTO substances (digest, name, text) VALUES ('', '', '')")
+        sa.event.listen(patient.backend.engine, "handle_error", lambda _: busy.commit())
+        recovers(patient)
+
+
+@on_sqlite
 def test_a_reader_that_holds_up_the_commit(database, monkeypatch):
     monkeypatch.setattr("core.workspace.database.LOCK_WAIT_SECONDS", 0.05)
     with closing(sqlite3.connect(database.location)) as reader:
