@@ -1,7 +1,8 @@
 """The demo's notice and its guided tour. The pages give the answers; the words quote no figure."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -23,17 +24,21 @@ class Step:
     title: str
     words: str
     page: str  # its file in app_pages
-    query: Query | None = None  # for the substance input
-    parameters: Mapping[str, str] = field(default_factory=dict)
-    prepare: Callable[[], object] | None = None
+    ask: Callable[[], None] = lambda: None  # fills in the page's inputs
     action: tuple[str, Callable[[], object]] | None = None  # a button's label, and what it does
 
 
-def _save_sample_list() -> None:
+def _open_sample_list() -> None:
     own = analyst()
     if SAMPLE_NAME not in MaterialLists(own.database).names():
         materials = read_materials(SAMPLE.read_bytes(), "sample.csv")
         record(screen(SAMPLE_NAME, materials, own.models, own.encoder, own.database), own.database)
+    st.query_params["list"] = SAMPLE_NAME
+
+
+def _enter_result() -> None:
+    if not analyst().substance(TESTED).observations:  # a double click enters it once
+        analyst().observe(TESTED, FOUND_IN)
 
 
 STEPS = (
@@ -42,37 +47,36 @@ STEPS = (
         f"Say that it is {NEWS.name}, an industrial dye. Which foods should a lab sample? The "
         "chart ranks them, and keeps what was **reported** apart from what is **predicted**.",
         "substance",
-        NEWS,
+        partial(choose, NEWS),
     ),
     Step(
         "Something never seen before",
         "This dye has no name and no record, only a description. foodrisk still answers, from the "
         "known substances that it resembles, and shows the words that mattered.",
         "substance",
-        NEW_DYE,
+        partial(choose, NEW_DYE),
     ),
     Step(
         "Start from a food",
         "Now the other way round: we buy sesame from India, so what do we test it for? Change the "
         "origin, and the ranking follows.",
         "food",
-        parameters={"food": "sesame", "origin": "India"},
+        lambda: st.session_state.update(food="sesame", origin="India", kind=None),
     ),
     Step(
         "A whole list of materials",
         "A spice importer's sample list becomes a ranked test plan, with a dated workbook for the "
         "audit file.",
         "materials",
-        parameters={"list": SAMPLE_NAME},
-        prepare=_save_sample_list,
+        _open_sample_list,
     ),
     Step(
         "It learns from your lab",
         f"Suppose that your lab finds the dye {TESTED.name} in {FOUND_IN}. Enter that pretend "
         "result, and watch the prediction move.",
         "observations",
-        TESTED,
-        action=(f"Enter it: present in {FOUND_IN}", lambda: analyst().observe(TESTED, FOUND_IN)),
+        partial(choose, TESTED),
+        (f"Enter it: present in {FOUND_IN}", _enter_result),
     ),
     Step(
         "An expert has a say",
@@ -121,32 +125,33 @@ def demo_banner(page: str) -> None:
 def _card(at: int, page: str) -> None:
     step = STEPS[at]
     number = f"{at + 1} of {NUMBERED}: " if at < NUMBERED else ""
-    st.markdown(f":orange-badge[Demo tour] **{number}{step.title}**  \n{step.words}")
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(f":orange-badge[Demo tour] **{number}{step.title}**", width="stretch")
         # Each step has its own keys, so that the second half of a double click misses.
         if st.button("Back", key=f"tour-back-{at}", disabled=at == 0):
             _go(at - 1)
         if at < NUMBERED and st.button("Next", key=f"tour-next-{at}", type="primary"):
             _go(at + 1)
+        if st.button("Exit the tour", type="tertiary" if at < NUMBERED else "primary"):
+            visit().step = None
+            st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(step.words, width="stretch")
         if page != step.page:
             if st.button("Show this step"):
                 _go(at)
         elif step.action and st.button(step.action[0], icon=":material/add:"):
             step.action[1]()
             _go(at)
-        if st.button("Exit the tour", type="tertiary" if at < NUMBERED else "primary"):
-            visit().step = None
-            st.rerun()
+    # A reload starts a new session: it gets the step's question, unless its URL asks another.
+    if st.session_state.get("tour_arrived", not st.query_params) and page == step.page:
+        with st.spinner("Preparing…"):
+            step.ask()
+    st.session_state.tour_arrived = False
 
 
 def _go(at: int) -> None:
-    step = STEPS[at]
-    if step.prepare:
-        with st.spinner("Preparing…"):
-            step.prepare()
+    """The inputs are filled in on arrival, as leaving a page clears those that are in its URL."""
     visit().step = at
-    parameters = dict(step.parameters)
-    if step.query:
-        choose(step.query)
-        parameters |= {"substance": step.query.name} if step.query.name else {}
-    st.switch_page(f"app_pages/{step.page}.py", query_params=parameters)
+    st.session_state.tour_arrived = True
+    st.switch_page(f"app_pages/{STEPS[at].page}.py")

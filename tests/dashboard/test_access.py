@@ -75,7 +75,7 @@ def test_no_url_causes_a_write(open_page, monkeypatch, name):
 def test_a_full_demo_workspace_is_read_only_until_deleted(open_page, visits, monkeypatch, home):
     app = open_page("food")
     (visit,) = visits._visits.values()
-    visit.analyst.observe("melamine", "honey")
+    visit.analyst.observe("melamine", "milk")
     monkeypatch.setattr(demo, "MOST_BYTES", 10)
     visit.step = 4
     app.switch_page("app_pages/observations.py").run()
@@ -102,3 +102,27 @@ def test_idle_visits_are_removed_and_make_room(visits, monkeypatch):
     bob.seen -= demo.KEPT_SECONDS + 1
     visits.sweep()
     assert list(visits.root.iterdir()) == []
+
+
+def test_each_step_of_the_tour_has_a_real_answer(open_page, visits):
+    app = open_page("substance")
+
+    def press(label):
+        next(each for each in app.main.button if each.label.startswith(label)).click().run()
+        assert not (app.exception or app.error)
+        return f"{app.title[0].value}: {[each.value for each in app.header][:1]}"
+
+    assert press("Take the") == "Substance: ['Sudan I']"
+    assert press("Next").startswith("Substance: ['A bright orange")
+    assert press("Next") == "Food: ['sesame from India']"
+    assert press("Next") == "Materials: ['Sample spice list']"
+    assert press("Back") == "Food: ['sesame from India']"
+    press("Next")
+    assert press("Next") == "Observations: ['rhodamine B']"
+    press("Enter it")
+    press("Enter it")
+    assert any("Refined by 1 observation" in each.value for each in app.caption)
+    assert press("Next").startswith("Review")
+    assert press("Next").startswith("Model quality")
+    press("Exit")
+    assert app.main.button[0].label == "Take the two-minute tour"
