@@ -185,6 +185,7 @@ def _table(answers: Iterable[ClassAnswer]) -> pd.DataFrame:
             "Probability": each.probability and min(each.probability, 0.999),  # never shown as 100%
             "Note": each.reason,
             "Words for it": ", ".join(w.word for w in each.words[:WORDS] if w.weight > 0),
+            "Words not known": ", ".join(each.unknown[:WORDS]),
         }
         for each in answers
     )
