@@ -150,7 +150,8 @@ def _show_answer(answer: WholeFoodAnswer) -> None:
     sentence = f"Predicted: in place of “{food.name}”, try {leaders}."
     st.markdown(f"**{literal(sentence)}**")
     bars = [Bar(each.food.name, "Predicted", each.score, f"{each.score:.2f}") for each in best]
-    st.altair_chart(bar_chart(bars, "Similarity (1 is alike)", ".1f"), alt=sentence)
+    chart = bar_chart(bars, "Similarity (1 is alike)", ".1f")
+    st.altair_chart(chart.properties(height=130 + 24 * len(bars)), alt=sentence)  # room for one bar
     table = pd.DataFrame(
         {
             "Food": each.food.name,
