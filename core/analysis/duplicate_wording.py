@@ -41,6 +41,7 @@ def changes(comparison: Comparison) -> str:
     kinds = Counter(each.change for each in comparison.differences if each.part == "ingredient")
     parts = {
         "alike": kinds["same"] + kinds["wording"],
+        "scaled by one factor": kinds["scaled"],
         "in another amount": kinds["amount"],
         "only in the first": kinds["only first"],
         "only in the second": kinds["only second"],

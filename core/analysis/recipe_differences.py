@@ -1,7 +1,7 @@
 """Two recipes side by side, with the words that differ marked."""
 
-import math
 import re
+import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,10 +10,10 @@ from typing import Literal
 from rapidfuzz.distance import Indel
 
 from core.models.duplicate_features import Lexicon
-from core.models.ingredient_lines import align, read_item
+from core.models.ingredient_lines import ROUNDING, align, log_ratio, read_item
 from core.sources.recipes import Recipe
 
-Change = Literal["same", "wording", "amount", "only first", "only second"]
+Change = Literal["same", "wording", "scaled", "amount", "only first", "only second"]
 
 _TOKEN = re.compile(r"(\w+(?:[/.]\d+)?)\W*")
 
@@ -51,6 +51,12 @@ def _ingredient_rows(
 ) -> Iterator[Difference]:
     left, right = list(map(read_item, first)), list(map(read_item, second))
     partners = dict(align(left, right, lexicon.rarity_of))
+    ratios = {
+        at: ratio
+        for at, other in partners.items()
+        if (ratio := log_ratio(left[at], right[other])) is not None
+    }
+    scale = statistics.median(ratios.values()) if len(ratios) > 2 else 0
     notes = {line.casefold(): at for at, line in enumerate(second) if not right[at].name}
     for at, line in enumerate(first):
         if not left[at].name and line.casefold() in notes:
@@ -58,10 +64,10 @@ def _ingredient_rows(
         if at not in partners:
             yield _row("ingredient", line, "")
             continue
-        one, other = left[at], right[partners[at]]
-        comparable = one.amount and other.amount and one.measure == other.measure
-        moved = comparable and not math.isclose(one.amount, other.amount, rel_tol=0.08)
-        yield _row("ingredient", line, second[partners[at]], "amount" if moved else "wording")
+        change: Change = "wording"
+        if abs(ratios.get(at, 0)) > ROUNDING:
+            change = "amount" if abs(ratios[at] - scale) > ROUNDING else "scaled"
+        yield _row("ingredient", line, second[partners[at]], change)
     paired = set(partners.values())
     yield from (_row("ingredient", "", line) for at, line in enumerate(second) if at not in paired)
 

@@ -3,7 +3,8 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from core.analysis.recipe_differences import Difference, differences
 from core.analysis.recipe_photos import Album
@@ -73,6 +74,7 @@ def compare_recipes(
     first: Recipe, second: Recipe, models: Checkpoints, photos: Photos | None = None
 ) -> Comparison:
     model = models.model(DuplicateModel.load)
+    first, second = _with_list(first), _with_list(second)
     one, other = _profile(model, first), _profile(model, second)
     album = Album([first, second], photos)
     photo = album.similarity(first, second)
@@ -103,7 +105,7 @@ def search(recipes: Sequence[Recipe], model: DuplicateModel, photos: Photos | No
     copies = defaultdict(list)
     for at, recipe in enumerate(recipes):
         copies[_content_key(recipe)].append(at)
-    read = [(places, _profile(model, recipes[places[0]])) for places in copies.values()]
+    read = [(places, _profile(model, _with_list(recipes[places[0]]))) for places in copies.values()]
     places = [each for each, profile in read if profile.readable]
     profiles = [profile for _, profile in read if profile.readable]
     authors = [author_key(recipes[each[0]].author) for each in places]
@@ -139,6 +141,17 @@ def search(recipes: Sequence[Recipe], model: DuplicateModel, photos: Photos | No
         )
     members = (tuple(Member(recipes[at], group[at]) for at in sorted(group)) for group in groups)
     return Duplicates(len(recipes), tuple(members), len(scores), tuple(notes))
+
+
+def _with_list(recipe: Recipe) -> Recipe:
+    """In a text without headings, the short lines before the first sentence are the list."""
+    if recipe.ingredients:
+        return recipe
+    lines = recipe.instructions.splitlines()
+    short = tuple(takewhile(lambda line: len(line) < 80 and not line.endswith((".", "!")), lines))
+    if len(short) < 2:
+        return recipe
+    return replace(recipe, ingredients=short, instructions="\n".join(lines[len(short) :]))
 
 
 def _profile(model: DuplicateModel, recipe: Recipe) -> Profile:

@@ -17,7 +17,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
-from core.models.ingredient_lines import Item, align, naming_stems, read_item, stems
+from core.models.ingredient_lines import (
+    ROUNDING,
+    Item,
+    align,
+    log_ratio,
+    naming_stems,
+    read_item,
+    stems,
+)
 from core.models.scdv import Scdv
 from core.vocabulary.tables import words
 
@@ -190,16 +198,12 @@ def _bulk(item: Item) -> float:
 
 def _amount_features(pairs: list[tuple[Item, Item]]) -> list[float]:
     """How far the amounts are from one recipe's being the other, scaled."""
-    ratios = [
-        math.log(one.amount / other.amount)
-        for one, other in pairs
-        if one.amount and other.amount and one.measure == other.measure
-    ]
+    ratios = [ratio for pair in pairs if (ratio := log_ratio(*pair)) is not None]
     if len(ratios) < 2:
         return [0] * 5
     scale = statistics.median(ratios)
     gaps = sorted(min(abs(ratio - scale), 1.2) for ratio in ratios)
-    changed = sum(gap > 0.08 for gap in gaps)
+    changed = sum(gap > ROUNDING for gap in gaps)
     return [2 * gaps[-2], gaps[-1], 2 * changed / len(gaps), 4 * statistics.fmean(gaps), 1]
 
 

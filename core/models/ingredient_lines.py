@@ -14,6 +14,7 @@ from core.vocabulary.tables import entries, singular, words
 
 MAX_UNLIKE = 60  # lines of a recipe that are compared with every line of the other
 MIN_LIKENESS = 0.45
+ROUNDING = 0.08  # amounts this near are the same, as a cup and 250 ml are
 
 NUMBER = re.compile(
     r"(?<!\d)(?:(?:(\d{1,4})[ -])?(\d{1,3}) ?/ ?([1-9]\d{0,2})|(\d{0,5}[.,]\d{1,3}|\d{1,5}))(?!\d)"
@@ -41,6 +42,12 @@ class Item:
     name: tuple[str, ...]  # sorted stems; none for a heading, a note or equipment
     amount: float  # millilitres, grams or a count; 0 where none is given
     measure: str
+
+
+def log_ratio(first: Item, second: Item) -> float | None:
+    """Of their amounts, or None where those cannot be compared."""
+    comparable = first.amount and second.amount and first.measure == second.measure
+    return math.log(first.amount / second.amount) if comparable else None
 
 
 def stems(text: str) -> list[str]:

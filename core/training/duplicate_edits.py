@@ -56,6 +56,11 @@ class Editor:
         title = self._retitled(recipe, freely=strength <= 0.3)
         return replace(recipe, title=title, ingredients=tuple(lines), instructions=steps)
 
+    def rewritten(self, recipe: Recipe, akin: Recipe) -> Recipe:
+        """The list of ingredients is copied, and the rest is told afresh."""
+        steps = self._retold(recipe.instructions, akin.instructions, 1.6)
+        return replace(recipe, title=self._retitled(recipe, freely=True), instructions=steps)
+
     def tweaked(self, recipe: Recipe) -> Recipe:
         """With up to two minor ingredients and a few amounts changed."""
         for _ in range(self.random.choice([0, 0, 0, 1, 1, 2]) if self._roomy(recipe) else 0):

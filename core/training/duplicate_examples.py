@@ -44,7 +44,7 @@ SHARES = {
     MANY: 7,
     PROPORTIONS: 4,
     PART: 3,
-    METHOD: 4,
+    METHOD: 2,
     SAME_DISH: 34,
     UNRELATED: 2,
 }
@@ -168,6 +168,8 @@ def _akin(recipes: Sequence[Recipe], lexicon: Lexicon) -> dict[int, list[int]]:
 def _other(editor: Editor, kind: str, recipe: Recipe, like: Recipe) -> Recipe:
     if kind == SAME_DISH:
         return like if editor.chance(0.9) else editor.restyled(like, recipe)
+    if kind == COPY and editor.chance(0.06):
+        return editor.rewritten(recipe, like)
     unrelated = editor.random.choice(editor.recipes)
     if kind == UNRELATED:
         return unrelated
