@@ -13,7 +13,8 @@ from core.analysis.observed import catalogue, to_record
 from core.analysis.spreadsheet import csv_bytes
 from core.analysis.wording import counted
 from core.errors import InputError
-from core.workspace.entries import MAX_NOTE, Details, Entry, Observation, digest
+from core.vocabulary.query import Query
+from core.workspace.entries import MAX_NOTE, Entry, Observation, digest
 from core.workspace.observations import Search
 from dashboard import observation_forms as forms
 from dashboard.session import analyst
@@ -40,7 +41,7 @@ def browsing() -> None:
     table = pd.DataFrame(rows).replace("", None).dropna(axis=1, how="all")
     # A tick is a position, so it is read against the rows that were on the screen when it was set.
     key = f"browse-{digest(search, forms.entry_token())}"
-    ticked = st.session_state[key].selection.rows if key in st.session_state else []
+    ticked = st.session_state[key]["selection"]["rows"] if key in st.session_state else []
     if not ticked:
         st.session_state.browsed = found, table
     found, table = st.session_state.browsed
@@ -79,7 +80,9 @@ def download_observations(search: Search, *, disabled: bool = False) -> None:
 
 def _search() -> Search:
     names = catalogue(analyst().database, analyst().models.substances)
-    stored = {each.substance.name: each.stored for each in names.by_digest.values()}
+    stored: dict[str, set[Query]] = {}  # two descriptions can open with the same words
+    for each in names.by_digest.values():
+        stored.setdefault(each.substance.name, set()).update(each.stored)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox(
             "Substance", sorted(stored, key=str.lower), None, key="of", bind="query-params"
@@ -91,7 +94,7 @@ def _search() -> Search:
         since = st.date_input("Since", None, format="YYYY-MM-DD")
         words = st.text_input("Lot, origin, note, file or author", max_chars=MAX_NOTE)
     return Search(
-        stored[name] if name else None,
+        sorted(stored[name], key=str) if name else None,
         forms.PLACE_TITLES.get(place or ""),
         _RESULTS.get(result or ""),
         since,
@@ -117,7 +120,7 @@ def _changes(ticked: Sequence[Observation], search: Search, total: int) -> None:
             actions["Save the correction"] = partial(_correct, one, entry, reason)
         actions["Retract"] = partial(_retract, lambda: standing, reason)
         if len(ticked) == SHOWN < total <= MOST_LISTED:  # as after importing the wrong file
-            last, rest = standing[0].id, replace(search, history=False)
+            last, rest = max(each.id for each in ticked), replace(search, history=False)
             actions[f"Retract all {total:,} that match"] = partial(
                 _retract,
                 lambda: [each for each in analyst().observations.search(rest) if each.id <= last],
@@ -145,7 +148,7 @@ def _correction(old: Observation, key: str) -> Callable[[], Entry]:
         )
         same = name == today.substance.name
         substance = old.substance if same else to_record(analyst().identify(name))
-        given: Details = details()
+        given = details()
         if not _RESULTS[result] and given.level == start.level:
             given = replace(given, level=None, unit="")
         return Entry(substance, places[place], _RESULTS[result], given)

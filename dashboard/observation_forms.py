@@ -21,7 +21,7 @@ from dashboard.text import literal
 
 DOUBLE_CLICK_SECONDS = 0.5
 PLACE_TITLES = {place_title(place): place for place in sorted(PLACES, key=lambda each: each.name)}
-_TEXTS = {"unit": "Unit", "origin": "Origin", "lot": "Lot", "reference": "Sample number"}
+_TEXTS = {"origin": "Origin", "lot": "Lot", "reference": "Sample number"}
 
 
 def chosen_substance() -> SubstanceAnswer | None:
@@ -86,8 +86,10 @@ def details_input(key: str, start: Details) -> Callable[[], Details]:
             "Samples", 1, MAX_SAMPLES, start.samples, help=HOW_SAMPLES_COUNT, key=f"samples-{key}"
         )
         st.number_input("Level", 0.0, value=start.level, format="%g", key=f"level-{key}")
+        st.text_input("Unit", start.unit, MAX_NAME, key=f"unit-{key}")
+    with st.container(horizontal=True):
         for name, label in _TEXTS.items():
             st.text_input(label, getattr(start, name), MAX_NAME, key=f"{name}-{key}")
-    st.text_input("Note", start.note, MAX_NOTE, key=f"note-{key}")
-    names = "date", "samples", "level", "note", *_TEXTS
+        st.text_input("Note", start.note, MAX_NOTE, key=f"note-{key}")
+    names = "date", "samples", "level", "unit", "note", *_TEXTS
     return lambda: replace(start, **{name: st.session_state[f"{name}-{key}"] for name in names})

@@ -5,9 +5,10 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis import wording
-from core.analysis.observation_tables import outcome_rows, uncertainty_summary
+from core.analysis.observation_tables import outcome_rows, span, uncertainty_summary
 from core.analysis.observed import catalogue
 from core.analysis.outlook import Outlook, uncertainty_curve, usual_kind
+from core.analysis.review_wording import beside
 from core.analysis.substance import SubstanceAnswer
 from core.analysis.wording import View, percent
 from core.vocabulary.places import PlaceKind
@@ -44,7 +45,9 @@ def show_outlook(answer: SubstanceAnswer, outlook: Outlook) -> None:
     )
     if side:
         side.altair_chart(_curve(answer, outlook), alt="Uncertainty after each observation")
-    st.caption(f"A line is the range that should hold the share 9 times in 10. {wording.CAUTION}")
+    st.caption(
+        f"A line is the range in which the model expects the share 9 times in 10. {wording.CAUTION}"
+    )
     if answer.observed:
         names = catalogue(analyst().database, analyst().models.substances)
         with st.container(horizontal=True):
@@ -63,25 +66,24 @@ def _range_chart(answer: SubstanceAnswer, outlook: Outlook) -> Layers:
             "share": estimate.probability,
             "low": estimate.low,
             "high": estimate.high,
-            "label": percent(estimate.probability) + results,
-            "range": f"{percent(estimate.low)} to {percent(estimate.high)}",
+            "label": f"{percent(estimate.probability)}, {span(estimate)}{results}",
         }
         for each in [*outlook.places[:TOP], *tested][:MOST_ROWS]
+        for panel in [answer.reviews.get(each.place, ())]
         for name, estimate, results in (
             ("Before your results", each.before, ""),
-            ("Predicted", each.now, observed(each.present, each.absent)),
+            ("Predicted", each.now, observed(each.present, each.absent) + beside(panel)),
         )
         if name in series
     )
-    room_for_labels = alt.Scale(domain=[0, min(1.35 * table["high"].max(), 1)], nice=False)
+    room_for_labels = alt.Scale(domain=[0, min(1.6 * table["high"].max(), 1)], nice=False)
     title = wording.share_of(answer, _VIEWS[outlook.kind]).capitalize()
     base = alt.Chart(table).encode(
         y=alt.Y("name:N", sort=list(table["name"].unique()), axis=NAMES),
         yOffset=alt.YOffset("series:N", sort=series),
         tooltip=[
             alt.Tooltip("name:N", title="Name"),
-            alt.Tooltip("label:N", title="Share"),
-            alt.Tooltip("range:N", title="90% range"),
+            alt.Tooltip("label:N", title="Share, and its 90% range"),
         ],
     )
     colours = [COLOURS[name] for name in series]

@@ -9,6 +9,7 @@ import streamlit as st
 from core.analysis.observation_tables import plan_rows
 from core.analysis.observed import to_record
 from core.analysis.outlook import MOST_SAMPLES, Outlook, outlook, sampling_plan
+from core.analysis.review_wording import beside
 from core.analysis.substance import SubstanceAnswer
 from core.analysis.wording import counted, percent
 from core.errors import InputError
@@ -32,28 +33,21 @@ def planning() -> None:
         kind = choose_kind(answer, "Sample")
         samples = st.number_input("Samples in this round", 1, MOST_SAMPLES, 10, width=180)
         seen = outlook(answer, kind, analyst().models)
-        plan = _held_plan(answer, seen, samples)
+        plan = sampling_plan(answer, kind, samples, analyst().models)
         download(pd.DataFrame(plan_rows(answer, plan, seen)), "sampling-plan", "Download the plan")
     if plan:
         st.caption(
             f"Chosen to find each affected {kind} with few samples, so one that already has a find "
             "is left out. Take each sample from another lot. Enter the results here, or fill in "
             "the downloaded plan and import it."
+            + " Give it a working name above first, so that it is easy to find again."
+            * (not answer.subject.query.name and not answer.observed)
         )
         _form(answer, plan, seen)
     else:
         st.write(f"It has been found in every {kind}, so there is nothing left to suggest.")
     with outcome if answer.observed else st.container():
         show_outlook(answer, seen)
-
-
-def _held_plan(answer: SubstanceAnswer, seen: Outlook, samples: int) -> list[Place]:
-    """A colleague's new result must not reorder a form that is half filled in."""
-    key = answer.subject.query, seen.kind, samples, forms.entry_token()
-    if st.session_state.get("plan_for") != key:
-        plan = sampling_plan(answer, seen.kind, samples, analyst().models)
-        st.session_state.update(plan_for=key, plan=plan)
-    return st.session_state.plan
 
 
 def _form(answer: SubstanceAnswer, plan: Sequence[Place], seen: Outlook) -> None:
@@ -63,8 +57,9 @@ def _form(answer: SubstanceAnswer, plan: Sequence[Place], seen: Outlook) -> None
     with st.form(f"plan-{key}", enter_to_submit=False):
         for at, place in enumerate(plan):
             with st.container(horizontal=True, vertical_alignment="center"):
-                share = f":gray[predicted {literal(percent(shares[place]))}]"
-                st.markdown(f"{at + 1}\\. **{literal(place.name)}** {share}", width=330)
+                share = literal(percent(shares[place]) + beside(answer.reviews.get(place, ())))
+                title = f"{at + 1}\\. **{literal(place.name)}** :gray[predicted {share}]"
+                st.markdown(title, width=330)
                 own = f"{key}-{at}-{place.id}"
                 st.segmented_control(
                     f"Result of sample {at + 1}",

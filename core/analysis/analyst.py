@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core import paths
-from core.analysis.identify import Subject, identify, identify_all, recordable
+from core.analysis.identify import Subject, identify, identify_all
 from core.analysis.label import LabelAnswer, answer_label
-from core.analysis.observed import Catalogue, catalogue
+from core.analysis.observed import Catalogue, catalogue, to_record
 from core.analysis.own_results import with_own_results
 from core.analysis.shelf import ShelfAnswer, answer_shelf
 from core.analysis.substance import LATEST, SubstanceAnswer, answer_substance
@@ -127,8 +127,7 @@ class Analyst:
         The same result with the same `token` is recorded once, so a call can safely be repeated.
         """
         place = resolve_place(place) if isinstance(place, str) else place
-        subject = self.identify(query)
-        substance = subject.substance or recordable(subject)
+        substance = to_record(self.identify(query))
         self.observations.record(substance, place, present=present, details=details, token=token)
         return self.substance(query)
 

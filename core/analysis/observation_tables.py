@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from core.analysis import wording
+from core.analysis import review_wording, wording
 from core.analysis.observation_wording import place_title
 from core.analysis.observed import catalogue
-from core.analysis.outlook import Outlook
+from core.analysis.outlook import Estimate, Outlook
 from core.analysis.substance import SubstanceAnswer
 from core.vocabulary.places import Place
 from core.vocabulary.query import opening
@@ -14,6 +14,7 @@ from core.workspace.database import Database
 from core.workspace.entries import Observation
 
 MOST_LISTED = 200_000
+WELL_RECORDED = 30  # about the number of finds that the prior is worth
 Row = dict[str, object]
 
 
@@ -94,6 +95,7 @@ def outcome_rows(answer: SubstanceAnswer, outlook: Outlook) -> list[Row]:
                     ("90% range to,", estimate.high),
                 )
             },
+            review_wording.HEADING: review_wording.in_full(answer.reviews.get(each.place, ())),
             "share of": wording.share_of(answer, view),
             "incidents up to": answer.coverage,
             "model version": answer.model_version,
@@ -102,12 +104,18 @@ def outcome_rows(answer: SubstanceAnswer, outlook: Outlook) -> list[Row]:
     ]
 
 
+def span(estimate: Estimate) -> str:
+    return f"{100 * estimate.low:.0f} to {max(100 * estimate.high, 1):.0f}%"
+
+
 def uncertainty_summary(answer: SubstanceAnswer, outlook: Outlook) -> str:
     before, now = map(wording.percent, (outlook.misplaced_before, outlook.misplaced))
     wrong = f"the model expects {now} of this prediction to be on the wrong {outlook.kind}"
+    records = answer.reported if outlook.kind == "food" else answer.declared
+    note = " Its public records do not narrow this, so it errs high." * (records >= WELL_RECORDED)
     if not answer.observed:
-        return f"With no results yet, {wrong}."
+        return f"With no results yet, {wrong}.{note}"
     trend = "down" if outlook.misplaced < outlook.misplaced_before else "up"
     change = "as it did before" if before == now else f"{trend} from {before}"
-    surprise = " A surprising result makes it less sure at first." * change.startswith("up")
-    return f"After {wording.counted(answer.observed, 'observation')}, {wrong}, {change}.{surprise}"
+    note += " A surprising result makes it less sure at first." * change.startswith("up")
+    return f"After {wording.counted(answer.observed, 'observation')}, {wrong}, {change}.{note}"

@@ -1,6 +1,5 @@
 """How sure a substance's prediction is after the team's results, and where to sample next."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
@@ -95,7 +94,7 @@ def outlook(answer: SubstanceAnswer, kind: PlaceKind, models: Checkpoints) -> Ou
 def sampling_plan(
     answer: SubstanceAnswer, kind: PlaceKind, samples: int, models: Checkpoints
 ) -> list[Place]:
-    """A place for each sample, the most promising first. Places with a find are left out."""
+    """A place for each sample, the likeliest first. Places with a find are left out."""
     if not 1 <= samples <= MOST_SAMPLES:
         raise InputError(f"A plan has from 1 to {MOST_SAMPLES} samples.")
     start = _Start.of(answer, kind, models)
@@ -104,8 +103,8 @@ def sampling_plan(
     if kind == "food":  # a find on its shelf does not say which food, and 'other spices' is none
         found = Tally.of(answer.tallies, weighted=False).foods[0] > 0
         open_ = np.array(list(map(is_specific, FOODS))) & ~found
-    chosen = Counter(next_samples(belief, open_, samples))
-    return [start.places[at] for at in chosen.elements()]
+    chosen, mean = next_samples(belief, open_, samples), belief.mean()
+    return [start.places[at] for at in sorted(chosen, key=lambda at: (-mean[at], at))]
 
 
 def uncertainty_curve(

@@ -14,6 +14,7 @@ from core.cli import console
 from core.cli.console import Commands, Json
 from core.cli.observation_options import add_detail_options, day, details_of
 from core.cli.substance import print_subject, subject_json
+from core.cli.verdicts import print_with_tallies
 from core.errors import InputError
 from core.vocabulary.places import resolve_place
 from core.workspace.entries import Entry, Observation
@@ -141,7 +142,7 @@ def _retract(options: argparse.Namespace) -> None:
 
 
 def _plan(options: argparse.Namespace) -> None:
-    from core.analysis.observation_tables import plan_rows, uncertainty_summary
+    from core.analysis.observation_tables import plan_rows, span, uncertainty_summary
     from core.analysis.outlook import outlook, sampling_plan, usual_kind
 
     analyst = Analyst()
@@ -177,13 +178,14 @@ def _plan(options: argparse.Namespace) -> None:
         print_subject(answer.subject)
         print(uncertainty_summary(answer, seen), end="\n\n")
         estimates = {each.place: each.now for each in seen.places}
-        console.print_table(
+        print_with_tallies(
             ["Sample next", "samples", "predicted", "90% range"],
             (
-                [place_title(place), str(n), percent(x.probability), f"{x.low:.0%} to {x.high:.0%}"]
+                [place_title(place), str(n), percent(x.probability), span(x)]
                 for place, n in samples.items()
                 for x in [estimates[place]]
             ),
+            [answer.reviews.get(place, ()) for place in samples],
         )
         print(CAUTION)
 

@@ -21,7 +21,8 @@ AFFECTED = 0.05  # of an ingredient's products
 FEWEST_PRODUCTS = 40  # so that an affected shelf has at least two
 MOST_CASES, MOST_VALIDATION_CASES = 250, 120
 BUDGET, EARLY, ROUND = 300, 20, 10  # samples
-PATIENCES = (1.0, 0.7, 0.5, 0.3, 0.1)
+PATIENCES = (1.0, 0.8, 0.7, 0.6, 0.5, 0.3)
+FIXED_PATIENCE = 0.6  # the best on the validation families for a ranking that never learns
 FINDS = (0, 3, 10, 30)
 
 
@@ -58,7 +59,8 @@ def in_proportion(ranking: Floats) -> Policy:
     """It returns to the leading shelves as the suggestion does, but the ranking never learns."""
 
     def choose(belief: Belief, open_: Bools, _: np.random.Generator) -> Sequence[int]:
-        turns = np.log(ranking) + (belief.absent + np.arange(ROUND)[:, None]) * np.log(PATIENCE)
+        absences = belief.absent + np.arange(ROUND)[:, None]
+        turns = np.log(ranking) + absences * np.log(FIXED_PATIENCE)
         best = np.argsort(-np.where(open_, turns, -np.inf), axis=None)[:ROUND]
         return (best % len(ranking)).tolist()
 
@@ -131,6 +133,7 @@ def run(work: Work) -> Result:
                 f"ingredient's products, as {shelves:.1f} of {len(common)} do on average; other "
                 "shelves are never positive. No method samples a shelf again once it has the "
                 f"result of a find there. A search stops at {BUDGET} samples, and counts as that. "
+                "The plain rankings give each shelf one sample and then start again. "
                 "The rates are assumed, real contamination is often rarer, and the choice of "
                 "foods is not measured. The thesis has no such experiment.",
             ),
@@ -140,7 +143,8 @@ def run(work: Work) -> Result:
                 "Choosing the rule, on validation families",
                 validation_rows(validation),
                 f"{len(validation):,} other ingredients, with half the samples positive. The rule "
-                "with the fewest samples to find all is the one that ships.",
+                "with the fewest samples to find all is the one that ships. Two more complicated "
+                "rules, tried once, were within two samples of it.",
             ),
             Table(
                 "Is the stated uncertainty right?",
@@ -170,7 +174,7 @@ def _compared(cases: Sequence[Case], common: Floats, chance: float) -> list[Row]
         "Random order": ("baseline", lambda _: at_random),
         "Fixed ranking: commonest shelves": ("baseline", lambda _: down_the_ranking(common)),
         "Fixed ranking: first prediction": ("baseline", down_the_ranking),
-        "Fixed ranking, with the same repeats": ("variant", in_proportion),
+        "Fixed ranking, returning to its leaders": ("baseline", in_proportion),
         f"Suggested, in rounds of {ROUND}": ("ours", lambda _: suggested(PATIENCE, ROUND)),
     }
     first = [case.prior().mean() for case in cases]

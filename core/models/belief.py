@@ -14,7 +14,7 @@ from core.arrays import Bools, Floats, shares, softmax
 from core.models.refinement import ABSENCE, Mixture
 
 COVERAGE = 0.9
-PATIENCE = 0.5  # what each absence leaves of a place's priority; see the `sampling` experiment
+PATIENCE = 0.7  # what each absence leaves of a place's priority; see the `sampling` experiment
 
 
 @dataclass(frozen=True, slots=True)

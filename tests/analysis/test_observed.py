@@ -97,6 +97,22 @@ def test_a_thousand_samples_of_one_lot_count_for_less_than_three_lots(analyst, r
     assert 0.99 * share() < one_lot < share() < 0.6
 
 
+def test_a_food_follows_each_entry_of_another_process(analyst, models, encoder):
+    other = Analyst(models, encoder=encoder).observations
+
+    def seen():
+        return [(x.substance.name, *x.counts[:2]) for x in analyst.food("honey").observed]
+
+    other.add([Entry(Query(name), HONEY, False) for name in ("tin", "tartrazine", "E102")])
+    assert seen() == [("tartrazine", 0, 2), ("tin", 0, 1)]
+    other.record(Query("tin"), HONEY, present=True)
+    assert seen() == [("tin", 1, 1), ("tartrazine", 0, 2)]
+    other.add([Entry(Query("E102"), HONEY, True)] * 2)
+    assert seen() == [("tartrazine", 2, 2), ("tin", 1, 1)]
+    other.retract([1, 4], "Wrong.")
+    assert seen() == [("tartrazine", 2, 2)]
+
+
 def retrained(models, encoder, changes):
     """An analyst whose vocabulary has other words in some positions."""
     changed = copy.copy(models)

@@ -3,11 +3,12 @@ import random
 
 import pytest
 import sqlalchemy as sa
+from alembic import command, config
 
 from core.errors import InputError, RoleError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
-from core.workspace.entries import Details, Entry
+from core.workspace.entries import Details, Entry, digest_of
 from core.workspace.lab_imports import already_there, store_import
 from core.workspace.observations import Observations, Search
 from core.workspace.schema import tallies
@@ -90,6 +91,29 @@ def test_a_token_records_once_and_deliberate_repeats_record_twice(store):
     store.retract(1, "Wrong.")
     assert not store.record(DYE, HONEY, present=True, token="a")
     assert store.count(Search()) == 4
+
+
+def test_rows_of_the_first_release_open_whole(database, store):
+    settings = config.Config()
+    settings.set_main_option("script_location", "core.workspace:migrations")
+    with database.backend.connect() as connection:
+        database.backend.begin(connection, write=True)
+        settings.attributes["connection"] = connection
+        command.upgrade(settings, "0001")
+        dye, when = digest_of(DYE), "2025-04-30 23:59:00.000000"
+        connection.exec_driver_sql(f"INSERT INTO substances VALUES ('{dye}', 'dye', '')")
+        for present in ("true", "true", "false"):
+            connection.exec_driver_sql(
+                "INSERT INTO observations (substance, place_kind, place, present, author, "
+                f"recorded_at) VALUES ('{dye}', 'food', 'tea', {present}, 'ann', '{when}')"
+            )
+        connection.exec_driver_sql(f"INSERT INTO retractions VALUES (1, 'bob', '{when}')")
+        connection.commit()
+    found = store.search(Search(history=True))
+    assert {(each.date, each.author, each.details) for each in found} == {(DAY, "ann", Details())}
+    assert [each.state for each in found] == ["standing", "standing", "retracted"]
+    expected = {TEA: Counts(1, 1, 1000, 1000, DAY)}
+    assert store.by_place([DYE]) == store.by_place([DYE], up_to=3) == expected
 
 
 def test_searching(store):
