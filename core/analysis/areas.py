@@ -1,0 +1,130 @@
+"""The mean of restaurants' medians in each area (MINT, section IV-C), and where to draw it."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from core.arrays import Bools, Floats
+from core.sources.boundaries import Boundary
+from core.sources.menus import Outlet
+from core.vocabulary.tables import words
+
+Scored = tuple[Outlet, float, bool]  # with its restaurant's median, and whether that is predicted
+
+KM_PER_DEGREE = 111.2
+SQUARE_SIZES = (0.25, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)  # km
+SQUARES_ACROSS = 16
+_EDGES_AT_ONCE = 128
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Area:
+    name: str
+    rnd: float | None  # None if it has no outlet
+    outlets: int
+    predicted: int  # outlets whose median rests on any prediction
+    centre: tuple[float, float] | None  # longitude and latitude
+    rings: tuple[Floats, ...]
+
+
+def area_scores(scored: Sequence[Scored], boundaries: Sequence[Boundary]) -> list[Area]:
+    """Areas are the `boundaries`, or else those that the outlets name, or else squares."""
+    if not scored:
+        return []
+    outlets = [outlet for outlet, _, _ in scored]
+    outlines: dict[str, list[Floats]] = {}
+    if boundaries:
+        names, outlines = _by_boundary(outlets, boundaries)
+    elif any(outlet.area for outlet in outlets):
+        spellings = {_key(outlet.area): outlet.area for outlet in reversed(outlets)}
+        names = [spellings[_key(outlet.area)] for outlet in outlets]
+    else:
+        names, outlines = _by_square(outlets)
+    members: dict[str, list[Scored]] = {name: [] for name in [*outlines, *filter(None, names)]}
+    for name, each in zip(names, scored, strict=True):
+        if name:
+            members[name].append(each)
+    areas = (_area(name, inside, outlines.get(name, [])) for name, inside in members.items())
+    return sorted(areas, key=lambda area: 1 if area.rnd is None else -area.rnd)
+
+
+def contains(rings: Sequence[Floats], points: Floats) -> Bools:
+    """By the even-odd rule. `points` are in order of latitude, so each edge meets only a few."""
+    starts, ends = np.vstack([ring[:-1] for ring in rings]), np.vstack([ring[1:] for ring in rings])
+    first, last = np.searchsorted(points[:, 1], np.sort([starts[:, 1], ends[:, 1]], axis=0))
+    crossings = np.zeros(len(points), dtype=int)
+    met = np.flatnonzero(last > first)
+    for edges in np.array_split(met, len(met) // _EDGES_AT_ONCE + 1):
+        counts = last[edges] - first[edges]
+        edge = np.repeat(edges, counts)
+        point = np.arange(len(edge)) + np.repeat(last[edges] - counts.cumsum(), counts)
+        along, offset = ends[edge] - starts[edge], points[point] - starts[edge]
+        np.add.at(crossings, point[offset[:, 0] < offset[:, 1] * along[:, 0] / along[:, 1]], 1)
+    return crossings % 2 == 1
+
+
+def _area(name: str, inside: Sequence[Scored], rings: Sequence[Floats]) -> Area:
+    points = [outlet.point for outlet, _, _ in inside if outlet.point]
+    centre = None
+    if rings:
+        outline = max(rings, key=lambda ring: np.ptp(ring, axis=0).prod())
+        centre = tuple(((outline.min(axis=0) + outline.max(axis=0)) / 2).tolist())
+    elif points:
+        centre = tuple(np.median(points, axis=0).tolist())
+    rnd = fmean(score for _, score, _ in inside) if inside else None
+    return Area(name, rnd, len(inside), sum(each[2] for each in inside), centre, tuple(rings))
+
+
+def _by_boundary(
+    outlets: Sequence[Outlet], boundaries: Sequence[Boundary]
+) -> tuple[list[str], dict[str, list[Floats]]]:
+    """An outlet goes by its coordinates or, where these are in no area, by the area it names."""
+    naming = _naming_property(boundaries, {_key(outlet.area) for outlet in outlets} - {""})
+    outlines: dict[str, list[Floats]] = defaultdict(list)
+    located = [at for at, outlet in enumerate(outlets) if outlet.point]
+    points = np.array([outlets[at].point for at in located]).reshape(-1, 2)
+    order = np.argsort(points[:, 1])
+    points = points[order]
+    found: dict[int, str] = {}
+    for number, boundary in enumerate(boundaries, start=1):
+        name = boundary.properties.get(naming) or f"Area {number}"
+        outlines[name] += boundary.rings
+        found |= {located[at]: name for at in order[contains(boundary.rings, points)]}
+    by_key = {_key(name): name for name in outlines}
+    names = [found.get(at) or by_key.get(_key(each.area), "") for at, each in enumerate(outlets)]
+    return names, outlines
+
+
+def _naming_property(boundaries: Sequence[Boundary], named: set[str]) -> str:
+    """The one with most of the names that outlets give; failing that, a name that varies most."""
+    values = {(key, _key(text)) for each in boundaries for key, text in each.properties.items()}
+    matched = Counter(key for key, text in values if text in named)
+    distinct = Counter(key for key, _ in values)
+    return max(
+        sorted(distinct),
+        key=lambda key: (matched[key], "name" in key.lower() and distinct[key] > 1, distinct[key]),
+        default="",
+    )
+
+
+def _by_square(outlets: Sequence[Outlet]) -> tuple[list[str], dict[str, list[Floats]]]:
+    points = np.array([outlet.point for outlet in outlets])
+    km = KM_PER_DEGREE * np.array([math.cos(math.radians(np.median(points[:, 1]))) + 1e-6, 1])
+    # A stray point must not set the scale.
+    extent = (np.ptp(np.quantile(points, [0.02, 0.98], axis=0), axis=0) * km).max()
+    across = min(SQUARES_ACROSS, math.sqrt(len(points)))
+    size = next((size for size in SQUARE_SIZES if size * across >= extent), SQUARE_SIZES[-1])
+    side = size / km
+    corners = np.floor(points / side) * side
+    names = [f"{size:g} km square at {y:.3f}, {x:.3f}" for x, y in corners + side / 2]
+    square = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]) * side
+    return names, {name: [corner + square] for name, corner in zip(names, corners, strict=True)}
+
+
+def _key(area: str) -> str:
+    """A spreadsheet turns the ZIP code 02134 into 2134, or 2134.0."""
+    return "".join(words(area.removesuffix(".0"))).lstrip("0") or area

@@ -1,0 +1,49 @@
+"""Scored dishes, restaurants and areas as tables, to show or to save."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from core.analysis.areas import Area
+from core.analysis.menus import Restaurant
+from core.analysis.nutrition import Dish
+
+_KINDS = {"inferred": "Predicted", "computed": "Computed"}
+_NO_RANGE = (None, None)
+
+
+def dish_table(dishes: Sequence[Dish]) -> pd.DataFrame:
+    rows = [
+        (
+            *(each.item.row, each.item.restaurant, each.item.name[:300]),
+            _KINDS.get(each.status, "No score"),
+            *(each.rrr_macro, *(each.interval or _NO_RANGE)),
+            *(each.rrr, *(each.rrr_interval or _NO_RANGE)),
+            each.reason or "",
+        )
+        for each in dishes
+    ]
+    scores = ["Score", "Low", "High", "RRR", "RRR low", "RRR high"]
+    return _table(rows, ["Row", "Restaurant", "Dish", "Kind", *scores, "Note"], scores)
+
+
+def restaurant_table(restaurants: Sequence[Restaurant]) -> pd.DataFrame:
+    rows = [
+        (
+            *(each.name, each.rnd, *(each.quartiles or _NO_RANGE)),
+            *(each.predicted, each.computed, each.unscored),
+        )
+        for each in restaurants
+    ]
+    scores = ["Score", "Lower quartile", "Upper quartile"]
+    counts = ["Items predicted", "Items computed", "Items without a score"]
+    return _table(rows, ["Restaurant", *scores, *counts], scores)
+
+
+def area_table(areas: Sequence[Area]) -> pd.DataFrame:
+    rows = [(each.name, each.rnd, each.outlets, each.predicted) for each in areas if each.outlets]
+    return _table(rows, ["Area", "Score", "Outlets", "Outlets resting on predictions"], ["Score"])
+
+
+def _table(rows: Sequence[Sequence[object]], columns: list[str], scores: list[str]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(scores, float)).round(3)

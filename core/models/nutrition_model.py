@@ -1,0 +1,50 @@
+"""Everything that answers for a dish: its scores, their intervals, and whether it is a dish."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from core.arrays import Floats
+from core.models.conformal import Interval
+from core.models.dish_network import DishNetwork
+from core.models.gate_lexicon import Lexicon
+from core.models.storage import load_arrays, save_arrays
+from core.models.topic_gate import Network, TopicGate
+
+FILE, GATE_FILE = "nutrition.safetensors", "nutrition_gate.safetensors"
+
+
+@dataclass(frozen=True)
+class NutritionModel:
+    network: DishNetwork
+    macro_interval: Interval
+    full_interval: Interval
+    percentiles: Floats  # 0 to 100, of RRR-macro among FNDDS's foods
+    gate: TopicGate  # for which only foods and drinks are on topic
+
+    def save(self, folder: Path) -> None:
+        arrays = {
+            "macro_interval": self.macro_interval.coefficients,
+            "full_interval": self.full_interval.coefficients,
+            "percentiles": self.percentiles,
+        }
+        save_arrays(folder / FILE, {**self.network.arrays(), **arrays})
+        gate = vars(self.gate.lexicon) | vars(self.gate.network)
+        gate["thresholds"] = self.gate.thresholds
+        save_file({name: np.ascontiguousarray(a) for name, a in gate.items()}, folder / GATE_FILE)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        arrays, gate = load_arrays(folder / FILE), load_file(folder / GATE_FILE)
+        lexicon = Lexicon(*(gate.pop(name) for name in ("hashes", "usage", "spelling")))
+        thresholds = gate.pop("thresholds")
+        return cls(
+            DishNetwork.of(arrays),
+            Interval(arrays["macro_interval"]),
+            Interval(arrays["full_interval"]),
+            arrays["percentiles"],
+            TopicGate(lexicon, Network(**gate), thresholds),
+        )

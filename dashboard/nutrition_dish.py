@@ -1,0 +1,74 @@
+"""The Nutrition page, for one dish."""
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis import nutrition_wording as wording
+from core.analysis.nutrition import Dish, Explanation, explain_dish, score_dish, score_items
+from core.analysis.nutrition_tables import dish_table
+from core.analysis.wording import percent
+from core.sources.menus import Item
+from dashboard.inputs import button_row
+from dashboard.nutrition_charts import COMPARISON, Range, range_chart
+from dashboard.session import analyst
+from dashboard.tables import download
+from dashboard.text import literal
+
+EXAMPLES = ("Grilled chicken salad", "Bacon double cheeseburger", "Chana masala", "Tiramisu")
+LANDMARKS = ("Lentil soup", "Grilled salmon", "Cheese pizza", "Glazed doughnut")
+WORDS_SHOWN = 6
+
+
+def show_dish() -> None:
+    name = st.text_input(
+        "Dish",
+        key="dish",
+        bind="query-params",
+        placeholder="Type it as a menu would, and press Enter",
+        icon=":material/search:",
+    )
+    button_row("Try", {each: each for each in EXAMPLES}, _choose)
+    if not name.strip():
+        return
+    models, encoder = analyst().models, analyst().encoder
+    with st.spinner("Reading the name…"):
+        dish = score_dish(name, models, encoder)
+    if dish.reason:
+        st.info(dish.reason, title="No answer", icon=":material/block:")
+        return
+
+    others = [Item(each) for each in LANDMARKS if each.casefold() != dish.item.name.casefold()]
+    ranges = [
+        Range(each.item.name, "Predicted" if each is dish else COMPARISON, score, *each.interval)
+        for each in [dish, *score_items(others, models, encoder)]
+        if (score := each.rrr_macro) is not None and each.interval
+    ]
+    st.markdown(f"**{literal(wording.headline(dish))}**")
+    st.altair_chart(
+        range_chart(sorted(ranges, key=lambda each: -each.score), "Score (higher is better)"),
+        alt="The predicted score, beside those of familiar dishes",
+    )
+    st.caption(f"A line holds the true score for about 19 dishes in 20. {wording.MEANING}")
+    _details(dish, explain_dish(dish, models, encoder))
+    st.caption(wording.CAUTION)
+    download(dish_table([dish]).drop(columns=["Row", "Restaurant"]), "dish")
+
+
+def _choose(name: str) -> None:
+    st.session_state.dish = name
+
+
+def _details(dish: Dish, why: Explanation) -> None:
+    st.subheader("Behind the prediction", anchor=False)
+    st.write(f"{wording.make_up(why)} {wording.with_micronutrients(dish)}")
+    tables = {
+        ("For it", "Share"): [(each.name, percent(round(each.value, 2))) for each in why.credit],
+        ("Against it", "Share"): [(each.name, percent(round(each.value, 2))) for each in why.debit],
+        ("Word", "Effect on the score"): [
+            (literal(each.name), literal(f"{each.value:+.2f}")) for each in why.words[:WORDS_SHOWN]
+        ],
+    }
+    for column, (headings, rows) in zip(st.columns(3, gap="large"), tables.items(), strict=True):
+        if rows:
+            table = pd.DataFrame(rows, columns=list(headings))
+            column.table(table, border="horizontal", hide_index=True)

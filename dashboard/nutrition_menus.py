@@ -1,0 +1,139 @@
+"""The Nutrition page, for a table of menus."""
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis import nutrition_wording as wording
+from core.analysis.menus import MenuAnswer, score_menus
+from core.analysis.nutrition_tables import area_table, dish_table, restaurant_table
+from core.sources.boundaries import read_boundaries
+from core.sources.menus import SAMPLE, SAMPLE_AREAS, read_locations, read_menus
+from dashboard.nutrition_charts import Range, area_map, range_chart
+from dashboard.session import analyst
+from dashboard.tables import download
+from dashboard.text import literal
+
+TABLES = ["csv", "tsv", "txt", "xlsx"]
+AT_EACH_END = 10  # of the restaurants that are charted
+
+
+def show_menus() -> None:
+    answer = _chosen()
+    if not answer:
+        return
+    st.markdown(f"**{literal(wording.menu_headline(answer))}**")
+    st.caption(wording.menu_counts(answer))
+    if answer.notes:
+        st.warning("\n\n".join(map(literal, answer.notes)))
+    restaurants, areas, items = st.tabs(["Restaurants", "Areas", "Items"])
+    with restaurants:
+        _restaurants(answer)
+    with areas:
+        _areas(answer)
+    with items:
+        st.caption(
+            "Low and High hold the true score for about 19 dishes in 20. RRR also counts vitamins "
+            "A and C, calcium and iron."
+        )
+        _table(dish_table(answer.dishes), "items")
+    if unscored := [dish for dish in answer.dishes if dish.rrr_macro is None]:
+        with st.expander(f"Items without a score ({len(unscored):,})", expanded=True):
+            table = dish_table(unscored)[["Row", "Dish", "Note"]]
+            st.dataframe(table, hide_index=True, alt="Items without a score")
+    st.caption(f"{wording.MEANING} {wording.CAUTION}")
+
+
+def _chosen() -> MenuAnswer | None:
+    """Scored again only when a file or the models change."""
+    menus = st.file_uploader(
+        "Menus: a row for each dish, with a column “name”",
+        TABLES,
+        on_change=_leave_sample,
+    )
+    with st.expander("Restaurants, nutrients and locations"):
+        st.markdown(
+            "Add a column **restaurant** to compare restaurants. A row with **energy, protein, "
+            "fibre, sugars, saturated fat, cholesterol** and **sodium** is computed, not "
+            "predicted. Add **latitude** and **longitude**, or **area**, for a map."
+        )
+        places = st.file_uploader("Locations, if chains have several: a row for each", TABLES)
+        areas = st.file_uploader("Outlines of your areas, as GeoJSON", ["geojson", "json"])
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Try", width="content")
+        if st.button("the menus of an invented town", size="small"):
+            st.query_params["sample"] = "town"
+        st.download_button(
+            "Download them as a template",
+            SAMPLE.read_bytes(),
+            "menus.csv",
+            "text/csv",
+            on_click="ignore",
+            type="tertiary",
+        )
+    models, encoder = analyst().models, analyst().encoder
+    sample = "sample" in st.query_params
+    if not menus and not sample:
+        return None
+    stamp = sample, [each and each.file_id for each in (menus, places, areas)], models.manifest
+    if st.session_state.get("menus_scored_for") != stamp:
+        if menus and not sample:
+            table = read_menus(menus.getvalue(), menus.name)
+            outlets = read_locations(places.getvalue(), places.name) if places else None
+            outlines = read_boundaries(areas.getvalue(), areas.name) if areas else []
+        else:
+            table, outlets = read_menus(SAMPLE.read_bytes(), SAMPLE.name), None
+            outlines = read_boundaries(SAMPLE_AREAS.read_bytes(), SAMPLE_AREAS.name)
+        with st.spinner(f"Scoring {len(table.items):,} items…"):
+            st.session_state.menus_scored = score_menus(table, models, encoder, outlets, outlines)
+        st.session_state.menus_scored_for = stamp
+    return st.session_state.menus_scored
+
+
+def _leave_sample() -> None:
+    st.query_params.pop("sample", None)
+
+
+def _restaurants(answer: MenuAnswer) -> None:
+    ranges = [
+        Range(each.name, each.basis, each.rnd, *each.quartiles)
+        for each in answer.restaurants
+        if each.rnd is not None and each.quartiles
+    ]
+    caption = f"{wording.MEDIAN} A line spans the middle half of its items."
+    if len(ranges) > 2 * AT_EACH_END:
+        ranges = ranges[:AT_EACH_END] + ranges[-AT_EACH_END:]
+        caption += f" The chart has the {AT_EACH_END} highest and the {AT_EACH_END} lowest."
+    if ranges:
+        chart = range_chart(ranges, "Median score (higher is better)")
+        st.altair_chart(chart, alt="Each restaurant's median score")
+        st.caption(caption)
+    _table(restaurant_table(answer.restaurants), "restaurants")
+
+
+def _areas(answer: MenuAnswer) -> None:
+    served = [area for area in answer.areas if area.outlets]
+    if not served:
+        st.info("No restaurant has a place: add the columns latitude and longitude, or area.")
+        return
+    if drawn := sum(bool(area.centre) for area in served):
+        config = {"displaylogo": False, "displayModeBar": True}
+        st.plotly_chart(area_map(answer.areas), config=config, alt="Map of the areas' scores")
+    caption = f"{wording.AREA_MEAN} It rests on predictions wherever these do."
+    if any(not area.outlets for area in answer.areas):
+        caption += " An area without colour has no outlet."
+    if drawn < len(served):
+        caption += " To be drawn on a map, an area needs coordinates or a GeoJSON outline."
+    st.caption(caption)
+    _table(area_table(answer.areas), "areas")
+
+
+def _table(table: pd.DataFrame, name: str) -> None:
+    score = st.column_config.NumberColumn(format="%.2f")
+    st.dataframe(
+        table,
+        hide_index=True,
+        column_config=dict.fromkeys(table.select_dtypes(float).columns, score),
+        placeholder="",
+        alt=f"The scores of the {name}",
+    )
+    download(table, name, f"Download the {name}")
