@@ -58,7 +58,7 @@ _row = observations.c
 _ENTERED = _signed(observations, *_observed(observations)).where(_row.replaces.is_(None))
 _list_name = sa.select(screenings.c.list_name).where(screenings.c.list_key == decisions.c.list_key)
 
-QUERIES: dict[Kind, sa.Select[Any]] = {
+QUERIES: dict[Kind, sa.Select[*tuple[Any, ...]]] = {
     "observation": _ENTERED.where(_row.source == ""),
     "lab file": _ENTERED.where(_row.source != ""),
     "correction": _signed(
