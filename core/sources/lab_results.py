@@ -3,9 +3,11 @@
 import csv
 import datetime
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from core.errors import InputError
@@ -18,7 +20,6 @@ from core.vocabulary.query import MAX_NAME
 from core.vocabulary.tables import entries, words
 
 MAX_RESULTS = 100_000
-_LOOKED_AT = 200  # rows, to tell what a column holds
 _UNITS = ("mg/kg", "µg/kg", "ug/kg", "ng/g", "mg/l", "µg/l", "ug/l", "ppm", "ppb", "cfu/g")
 _UNIT_IN_HEADING = re.compile(
     rf"[ ,]*(?:in )?[(\[]?({'|'.join(_UNITS)}|%|(?<=[(\[])\w+/\w+)[)\]]?$", re.IGNORECASE
@@ -133,12 +134,9 @@ def _result_columns(table: Table, name: str) -> list[int]:
     """The columns that are each a substance: none, if a column names the substances."""
     fields = table.columns.keys()
     named, measured = fields & {"substance", "substance description"}, fields & {"result", "level"}
-    wide = [
-        at
-        for at, heading in enumerate(table.header.cells)
-        if not named and not measured and heading.strip() and at not in table.columns.values()
-        if any(map(read_result, _column(table, at)))
-    ]
+    unread = {} if named or measured else _unread(table)
+    headed = (at for at in unread if table.header.cells[at].strip())
+    wide = [at for at in headed if any(map(read_result, unread[at]))]
     missing = ["“substance”"] * (not named and not wide) + ["“food”"] * ("place" not in fields)
     if missing := missing + ["“result”"] * (not measured and not wide):
         raise InputError(
@@ -150,14 +148,22 @@ def _result_columns(table: Table, name: str) -> list[int]:
     return wide
 
 
-def _column(table: Table, at: int, rows: int | None = _LOOKED_AT) -> set[str]:
-    return {line.cells[at].strip() for line in table.lines[:rows] if at < len(line.cells)} - {""}
+def _unread(table: Table) -> dict[int, set[str]]:
+    """What each column holds whose heading is not recognised."""
+    read = set(table.columns.values())
+    found: dict[int, set[str]] = {
+        at: set() for at in range(len(table.header.cells)) if at not in read
+    }
+    for line in table.lines:
+        for at, cell in enumerate(line.cells):
+            if at in found:
+                found[at].add(cell.strip())
+    return found
 
 
 def _signs(table: Table) -> dict[str, int]:
     """A column of '<' goes by many headings, and to miss it would turn each limit into a find."""
-    unread = (at for at in range(len(table.header.cells)) if at not in table.columns.values())
-    signs = [at for at in unread if "<" in _column(table, at, None)]
+    signs = [at for at, cells in _unread(table).items() if cells & {"<", "<=", "\u2264"}]
     return {"qualifier": signs[0]} if signs else {}
 
 
@@ -217,7 +223,8 @@ def _wide(
     return measures
 
 
+@lru_cache(maxsize=4096)
 def _split_unit(heading: str) -> tuple[str, str]:
-    heading = tidy(heading[:MAX_NAME])
+    heading = tidy(unicodedata.normalize("NFKC", heading[:MAX_NAME]))
     match = _UNIT_IN_HEADING.search(heading)
     return (heading[: match.start()], match[1]) if match else (heading, "")

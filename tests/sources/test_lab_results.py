@@ -48,6 +48,11 @@ def test_a_file_saved_another_way_has_the_same_results(saved):
     assert set(fingerprints(read(saved))) == set(fingerprints(read(CLEAN)))
 
 
+def test_a_substance_that_is_first_tested_far_down_is_read():
+    last = read("food,lead,Tin（µg/kg）\n" + "tea,ND,\n" * 300 + "tea,,5").rows[-1]
+    assert (last.substance, last.result, last.unit) == ("Tin", "5", "μg/kg")
+
+
 @pytest.mark.parametrize(
     ("row", "reason"),
     [
