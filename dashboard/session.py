@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import threading
+from functools import lru_cache
 from pathlib import Path
 
 import streamlit as st
@@ -15,6 +17,8 @@ from core.workspace.users import Role, User, local_user
 from dashboard.demo import COOKIE, Visit, visits
 from dashboard.server import serving
 
+_opening = threading.Lock()
+
 
 def analyst() -> Analyst:
     """Raises `RoleError` for anyone who has no role at this moment."""
@@ -22,13 +26,14 @@ def analyst() -> Analyst:
     folder = paths.checkpoints()
     file = folder / manifest.FILE
     trained = file.stat().st_mtime_ns if file.exists() else 0
-    if not serving().demo:
-        workspace = paths.home(), os.environ.get("FOODRISK_DATABASE_URL")
-        return _open(folder, None, (trained, workspace)).as_user(user)
-    shared, own = _open(folder, visits.root, trained), visit()
-    if own.analyst is None or own.analyst.shipped is not shared.shipped:
-        own.analyst = Analyst(shared.shipped, own.folder, shared.encoder)
-    return own.analyst.as_user(user)
+    with _opening:
+        if not serving().demo:
+            workspace = paths.home(), os.environ.get("FOODRISK_DATABASE_URL")
+            return _open(folder, None, (trained, workspace)).as_user(user)
+        shared, own = _open(folder, visits.root, trained), visit()
+        if own.analyst is None or own.analyst.shipped is not shared.shipped:
+            own.analyst = Analyst(shared.shipped, own.folder, shared.encoder)
+        return own.analyst.as_user(user)
 
 
 def visitor() -> User:
@@ -51,7 +56,7 @@ def visit_token() -> str:
     )
 
 
-@st.cache_resource(max_entries=1, show_spinner="Loading the models…")
+@lru_cache(maxsize=1)  # not st.cache_resource, which any browser can ask to clear
 def _open(checkpoints: Path, home: Path | None, version: object) -> Analyst:
     """`version` is there to reload after retraining, or for another workspace."""
     opened = Analyst(Checkpoints(checkpoints), home)

@@ -109,7 +109,7 @@ def test_each_step_of_the_tour_has_a_real_answer(open_page, visits):
 
     def press(label):
         next(each for each in app.main.button if each.label.startswith(label)).click().run()
-        assert not (app.exception or app.error)
+        assert [*app.exception, *app.error] == []
         return f"{app.title[0].value}: {[each.value for each in app.header][:1]}"
 
     assert press("Take the") == "Substance: ['Sudan I']"
