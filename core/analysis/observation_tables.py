@@ -112,7 +112,7 @@ def uncertainty_summary(answer: SubstanceAnswer, outlook: Outlook) -> str:
     before, now = map(wording.percent, (outlook.misplaced_before, outlook.misplaced))
     wrong = f"the model expects {now} of this prediction to be on the wrong {outlook.kind}"
     records = answer.reported if outlook.kind == "food" else answer.declared
-    note = " Its public records do not narrow this, so it errs high." * (records >= WELL_RECORDED)
+    note = " Its public records do not narrow this, so it may be high." * (records >= WELL_RECORDED)
     if not answer.observed:
         return f"With no results yet, {wrong}.{note}"
     trend = "down" if outlook.misplaced < outlook.misplaced_before else "up"
