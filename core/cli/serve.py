@@ -3,6 +3,7 @@
 import argparse
 import os
 import runpy
+import signal
 import socket
 import stat
 import sys
@@ -53,6 +54,8 @@ def _run(options: argparse.Namespace) -> None:
         if name != "STREAMLIT_SERVER_HEADLESS":
             del os.environ[name]
     os.environ.update(serving.environment())
+    for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises it again once it has shut down
+        signal.signal(stop, lambda *_: sys.exit(0))
     sys.argv = ["streamlit", "run", str(paths.ROOT / "dashboard" / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")
 

@@ -53,7 +53,7 @@ def test_each_visitor_has_a_workspace_that_is_thrown_away(new_page, new_server, 
 
         if sys.platform != "win32":  # where a process cannot be asked to stop
             server.process.terminate()
-            server.process.wait(60)
+            assert server.process.wait(60) == 0
             assert not list(scratch.glob("foodrisk-demo-*"))
     finally:
         server.stop()

@@ -19,6 +19,7 @@ def serve(monkeypatch, tmp_path):
     monkeypatch.setattr(os, "environ", os.environ.copy())
     monkeypatch.setattr(sys, "argv", [])
     monkeypatch.setattr("runpy.run_module", lambda *_, **__: None)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
     (tmp_path / "team.toml").write_text(
         '[sign_in]\nserver_metadata_url = "https://id.example.org/"\nclient_id = "foodrisk"\n'
         f'client_secret = "hush-hush"\ncookie_secret = "{COOKIE}"\n[roles]'
