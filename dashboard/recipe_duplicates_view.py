@@ -116,7 +116,7 @@ def _many() -> None:
         for name, group in zip(names[:10], found.groups, strict=False)
     ]
     chart = bar_chart(bars, "Recipes in each of the largest groups", "~g")
-    st.altair_chart(chart, alt="The largest groups")
+    st.altair_chart(chart.properties(height=130 + 28 * len(bars)), alt="The largest groups")
     table = wording.group_table(found)
     st.dataframe(table[:SHOWN].drop(columns="File"), hide_index=True, alt="Each group's recipes")
     if len(table) > SHOWN:
@@ -138,7 +138,7 @@ def _searched() -> Searched | None:
         accept_multiple_files=True,
         key="recipe-photos",
     )
-    if not upload and not st.toggle("Try a sample", key="sample", bind="query-params"):
+    if not upload and not st.toggle("Try a sample"):
         st.session_state.pop("searched", None)
         return None
     uploads = tuple(each.file_id for each in [upload, *pictures] if each)

@@ -13,6 +13,7 @@ from core.sources.photos import Photos, check_photo, is_address, read_photo
 from core.sources.recipes import Recipe
 
 PLACEHOLDER_TITLES = 3  # a file that stands for this many differently named recipes shows none
+READ_WHOLE = 1_000  # of more photos than this, only the headers are checked until one is compared
 
 
 class Album:
@@ -30,9 +31,10 @@ class Album:
             self.notes.append(
                 f"{counted(addresses, 'photo')} on the web went unused: addresses are not fetched."
             )
+        check = read_photo if len(names) - addresses <= READ_WHOLE else check_photo
         for name in (name for name in names if not is_address(name)):
             try:
-                check_photo(data := photos(name), name)
+                check(data := photos(name), name)
                 self._digests[name] = hashlib.sha256(data).digest()
             except InputError as error:
                 self.notes.append(str(error))

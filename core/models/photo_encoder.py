@@ -52,9 +52,10 @@ def _network(source: str) -> Any:
         if not kept:  # ask once first: with no hub, the download retries for over a minute
             hub.get_hf_file_metadata(hub.hf_hub_url(MODEL, "config.json"), timeout=HUB_TIMEOUT)
         place = source if source == MODEL else Path(source).expanduser().resolve(strict=True)
-        network, found = Dinov2Model.from_pretrained(
+        loaded: Any = Dinov2Model.from_pretrained(
             place, local_files_only=kept, use_safetensors=True, output_loading_info=True
         )
+        network, found = loaded
         if found["missing_keys"]:  # which transformers would fill with random numbers
             raise ValueError("These are another model's weights.")
         return network.eval()

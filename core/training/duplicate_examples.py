@@ -117,7 +117,8 @@ def make_examples(
     editor = Editor(recipes, lexicon, random)
     akin = _akin(recipes, lexicon)
     with_akin = sorted(akin)
-    features, kinds = [], []
+    features: list[Floats] = []
+    kinds: list[str] = []
     while len(kinds) < count:
         (kind,) = random.choices(list(SHARES), list(SHARES.values()))
         # Every kind starts from the same recipes, so that no style of recipe gives a kind away.

@@ -29,7 +29,9 @@ def rows(found):
 def photos(*names):
     file = io.BytesIO()
     Image.new("RGB", (8, 8)).save(file, "PNG")
-    return uploaded_photos({**dict.fromkeys(names, file.getvalue()), "bad.png": b"no"}, [])
+    return uploaded_photos(
+        {**dict.fromkeys(names, file.getvalue()), "bad.png": file.getvalue()[:45]}, []
+    )
 
 
 @pytest.fixture(autouse=True)

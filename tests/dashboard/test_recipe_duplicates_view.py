@@ -22,7 +22,8 @@ def test_nonsense_in_the_address_gets_no_answer(open_page):
 
 
 def test_an_upload_replaces_the_sample_and_a_bad_one_is_explained(open_page):
-    app = open_page("recipes", job="Duplicates", sample="true")
+    app = open_page("recipes", job="Duplicates")
+    next(each for each in app.toggle if each.label == "Try a sample").set_value(True).run()
     assert "3 groups of duplicates among 10 recipes" in said(app)
     for data, expected in (
         (b"title,ingredients\nA,salt; flour; water\nB,beef; onion; wine", "no duplicates among 2"),
