@@ -22,7 +22,7 @@ _KINDS = {
     "Partly computed": "#7b61c9",
     COMPARISON: "#9aa0a6",
 }
-_SCALE, _SHADES = "Cividis", 32
+_SCALE, _SHADES = "Viridis", 32
 _MOST_CORNERS = 60_000  # more would make the browser slow, and could not be seen
 _MOST_LABELS = 12
 

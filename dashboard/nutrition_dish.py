@@ -6,7 +6,6 @@ import streamlit as st
 from core.analysis import nutrition_wording as wording
 from core.analysis.nutrition import Dish, Explanation, explain_dish, score_dish, score_items
 from core.analysis.nutrition_tables import dish_table
-from core.analysis.wording import percent
 from core.sources.menus import Item
 from dashboard.inputs import button_row
 from dashboard.nutrition_charts import COMPARISON, Range, range_chart
@@ -62,8 +61,8 @@ def _details(dish: Dish, why: Explanation) -> None:
     st.subheader("Behind the prediction", anchor=False)
     st.write(f"{wording.make_up(why)} {wording.with_micronutrients(dish)}")
     tables = {
-        ("For it", "Share"): [(each.name, percent(round(each.value, 2))) for each in why.credit],
-        ("Against it", "Share"): [(each.name, percent(round(each.value, 2))) for each in why.debit],
+        ("For it", "Share"): [(each.name, f"{each.value:.0%}") for each in why.credit],
+        ("Against it", "Share"): [(each.name, f"{each.value:.0%}") for each in why.debit],
         ("Word", "Effect on the score"): [
             (literal(each.name), literal(f"{each.value:+.2f}")) for each in why.words[:WORDS_SHOWN]
         ],

@@ -73,10 +73,10 @@ def fit_and_predict(
     """A target that is NaN teaches nothing."""
     device = run.start()
     inputs, asked, wanted = (
-        torch.as_tensor(array, dtype=torch.float32, device=device)
+        torch.tensor(array, dtype=torch.float32, device=device)
         for array in (VECTOR_SCALE * vectors, VECTOR_SCALE * new, targets)
     )
-    given = torch.as_tensor(categories, device=device)
+    given = torch.tensor(categories, device=device)
     classifier = _network(inputs, int(given.max()) + 1)
     _train(classifier, inputs[given >= 0], given[given >= 0], epochs=10)
     general = _network(inputs, wanted.shape[1])

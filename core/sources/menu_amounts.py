@@ -32,7 +32,9 @@ _LARGE_UNITS = ("kcal", "cal", "calories", "kj", "mg")  # in which 1,200 is over
 _BASIS = re.compile(r"(?:per|/|\b(?=100 ?(?:g|ml)\b)) ?(?:100 ?(?:g|ml)|serving|portion)")
 _UNKNOWN = {"", "-", "\u2013", "\u2014", "n/a", "na", "nan", "null", "?", "unknown"}
 _TRACE = {"tr", "trace", "nil"}
-_CELL = re.compile(r"(?P<below><)? ?(?P<number>[\d.,][\d.,' ]{0,24}?) ?(?P<unit>[a-z\u03bc]*)")
+_CELL = re.compile(
+    r"(?P<below><)? ?(?P<number>[\d.,][\d.,' ]{0,24}?(?:e[-+]?\d\d?)?) ?(?P<unit>[a-z\u03bc]*)"
+)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*(?!\1)(?P<fraction>[.,]\d+)?")
 
 HEADINGS = {

@@ -25,7 +25,8 @@ _PLACE = {
     "latitude": ["lat"],
     "longitude": ["lon", "lng", "long"],
 }
-_DEGREES = re.compile(r"[-+]?\d{1,3}(?:\.\d*)?")
+_DEGREES = re.compile(r"[-+]?\d{1,3}(?:\.\d*)?(?:[eE][-+]?\d\d?)?")
+_TOTAL = re.compile(r"(?:grand |sub)?totals?|sum|average|mean", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +69,12 @@ def read_menus(data: bytes | str, name: str) -> Menus:
     columns = menu_amounts.nutrient_columns(table)
     others = [f"The sheet “{tidy(sheet)}” is not read." for sheet in table.other_sheets]
     found = _locations([row for row in rows if not row.fault])
+    # Each row may repeat its restaurant's place, in whole or in part.
+    exact = {(each.restaurant, each.area) for each in found.outlets if each.point}
+    outlets = (o for o in found.outlets if o.point or (o.restaurant, o.area) not in exact)
     return Menus(
         tuple(_item(row, columns) for row in rows),
-        Locations(tuple(dict.fromkeys(found.outlets)), found.faults),  # each row repeats its place
+        Locations(tuple(dict.fromkeys(outlets)), found.faults),
         (*columns.notes, *others),
     )
 
@@ -89,6 +93,8 @@ def _item(row: Row, columns: menu_amounts.Columns) -> Item:
     name, restaurant = tidy(row.cells["dish"]), tidy(row.cells.get("restaurant"))
     if row.fault:
         return Item(name, restaurant, row=row.number, fault=row.fault)
+    if _TOTAL.fullmatch(name.rstrip(":")):
+        return Item(name, restaurant, row=row.number, fault="This row sums up others.")
     try:
         return Item(name, restaurant, columns.amounts(row), row.number)
     except InputError as error:

@@ -19,7 +19,7 @@ from core.vocabulary.foods import FOODS
 from core.vocabulary.names import read_rows
 
 TEXTS = Path(__file__).parent / "dish_texts"
-FALSE_REFUSALS = 0.01  # of foods in validation, misspelt ones among them
+FALSE_REFUSALS = 0.015  # of foods in validation, misspelt ones among them
 WRITTEN_COPIES = 3  # the written texts are few, and the nearest to what people type
 
 
@@ -36,7 +36,7 @@ def train_dish_gate(work: Work, dishes: pd.DataFrame, products: Sequence[str]) -
         *draw(random, dishes["text"].tolist(), 3000),
         *draw(random, openings, 2000),
         *draw(random, [name for name in openings if name.count(" ") < 2], 3000),
-        *draw(random, named("off_categories"), 1500),
+        *draw(random, named("off_categories"), 3000),
         *(misspell(random, name) for name in draw(random, openings, 400)),
         *[food.name for food in FOODS] * WRITTEN_COPIES,
         *_written("dishes.txt") * WRITTEN_COPIES,

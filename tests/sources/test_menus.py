@@ -16,6 +16,7 @@ def item(heading, cell, other="1"):
     [
         ("sodium_mg", "480", "sodium_mg", 480),
         ("Sodium", "1,200", "sodium_mg", 1200),
+        ("Sodium", "1.2E+03", "sodium_mg", 1200),
         ("Sodium", "1 200", "sodium_mg", 1200),
         ("Sodium", "1,200.5", "sodium_mg", 1200.5),
         ("Sodium", "1.200,5", "sodium_mg", 1200.5),
@@ -79,6 +80,12 @@ def test_a_menu_names_its_place_once_and_a_list_of_outlets_each_time():
     outlet = Outlet("Al's", "02134", (-71.13, 42.35))
     assert read_menus(text, "m.csv").locations.outlets == (outlet,)
     assert read_locations(text, "m.csv").outlets == (outlet, outlet)
+
+
+def test_coordinates_on_one_row_make_one_outlet_and_a_total_is_no_dish():
+    menus = read_menus("restaurant,dish,area,lat,lon\nA,pie,N,1,2\nA,tea,N,,\n,Total:", "m.csv")
+    assert menus.locations.outlets == (Outlet("A", "N", (2, 1)),)
+    assert [bool(each.fault) for each in menus.items] == [False, False, True]
 
 
 def test_bad_coordinates():
