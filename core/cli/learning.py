@@ -67,4 +67,7 @@ def _pipeline(options: argparse.Namespace) -> "Pipeline":
     from core.training.work import Work
 
     run = Run.on(options.device, options.seed)
-    return Pipeline(STEPS, Work(options.data, paths.home() / "training", run))
+    steps = {name: step for name, step in STEPS.items() if step.applies_to(options.data)}
+    if left_out := [name for name in STEPS if name not in steps]:
+        log.info("With no data for them, the shipped models stay in use: %s.", ", ".join(left_out))
+    return Pipeline(steps, Work(options.data, paths.home() / "training", run))

@@ -8,10 +8,38 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from core.cli import food, incidents, label, learning, screen, serve, substance, substitutes
+from core.cli import (
+    food,
+    incidents,
+    label,
+    learning,
+    nutrition,
+    observations,
+    recipes,
+    review,
+    screen,
+    serve,
+    substance,
+    substitutes,
+    workspace,
+)
 from core.errors import FoodriskError
 
-COMMANDS = (serve, substance, food, label, screen, substitutes, incidents, learning)
+COMMANDS = (
+    serve,
+    substance,
+    food,
+    label,
+    screen,
+    substitutes,
+    nutrition,
+    recipes,
+    observations,
+    review,
+    incidents,
+    workspace,
+    learning,
+)
 
 
 def build_parser() -> argparse.ArgumentParser:

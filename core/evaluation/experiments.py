@@ -23,6 +23,7 @@ EXPERIMENTS = (
     "adulterants",
     "abstention",
     "refinement",
+    "sampling",
     "backtest",
     "label_shelves",
     "combinations",
@@ -31,8 +32,19 @@ EXPERIMENTS = (
     "hierarchy",
     "rcnn",
     "collaborative",
+    "meal_substitutes",
+    "nutrition",
+    "recipe_classes",
+    "recipe_duplicates",
 )
-_PREPARATION = ("records", "texts", "embeddings", "gate")
+# These need the data of an optional step.
+_STEP = {
+    "meal_substitutes": "meals",
+    "nutrition": "nutrition",
+    "recipe_classes": "recipe-classifier",
+    "recipe_duplicates": "duplicates",
+}
+_PREPARATION = ("records", "texts", "embeddings", "gate", "glossary")
 
 
 def evaluate(pipeline: "Pipeline", out: Path, only: Collection[str] | None) -> dict[str, Result]:
@@ -40,9 +52,12 @@ def evaluate(pipeline: "Pipeline", out: Path, only: Collection[str] | None) -> d
     if unknown := set(only or ()) - set(EXPERIMENTS):
         choices = ", ".join(EXPERIMENTS)
         raise InputError(f"There is no experiment “{min(unknown)}”: choose from {choices}.")
+    lacking = {name for name, step in _STEP.items() if step not in pipeline.steps}
+    if asked := lacking.intersection(only or ()):
+        raise InputError(f"{pipeline.work.data} has no data for the experiment “{min(asked)}”.")
     pipeline.run(_PREPARATION)
     results = {}
-    for name in only or EXPERIMENTS:
+    for name in only or [name for name in EXPERIMENTS if name not in lacking]:
         log.info("%s: started", name)
         start = time.monotonic()
         results[name] = import_module(f"core.evaluation.{name}").run(pipeline.work)

@@ -29,6 +29,10 @@ class Step:
     after: tuple[str, ...] = ()
     reads: tuple[str, ...] = ()  # folders of the data
     ships: tuple[str, ...] = ()  # patterns of the files that become checkpoints
+    optional: bool = False  # without its data it is left out, and the shipped model stands in
+
+    def applies_to(self, data: Path) -> bool:
+        return not self.optional or all((data / folder).is_dir() for folder in self.reads)
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,7 @@ class Pipeline:
             if not folder.is_dir():
                 raise InputError(f"The data folder {self.work.data} has no “{name}” folder.")
             for path in sorted(folder.rglob("*")):
-                if path.suffix in (".parquet", ".csv", ".zip"):
+                if path.suffix in (".parquet", ".csv", ".zip", ".xlsx", ".gz"):
                     digests[path.relative_to(self.work.data).as_posix()] = file_digest(path)
         return digests
 

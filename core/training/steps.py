@@ -14,14 +14,18 @@ from core.models.skip_ingredient import fit_skip_ingredient
 from core.models.storage import save_arrays
 from core.sources.labels import read_products
 from core.training.counting import count_records
+from core.training.duplicate_model import train_duplicate_model
 from core.training.gate import train_gate
+from core.training.glossary import build_glossary
 from core.training.hazard_model import train_hazard_model
 from core.training.incident_table import hazard_texts, incident_table, read_incidents
 from core.training.label_corpus import build_corpus
 from core.training.label_model import train_label_model
 from core.training.label_names import ingredient_names
 from core.training.mapping import make_atlas
+from core.training.meal_model import train_meal_model
 from core.training.methods import count_methods
+from core.training.nutrition_model import train_nutrition_model
 from core.training.pipeline import Metrics, Step
 from core.training.place_models import (
     fit_place_model,
@@ -30,6 +34,7 @@ from core.training.place_models import (
     unrelated_rare_names,
     with_best_descriptions,
 )
+from core.training.recipe_classifier import train_recipe_classifier
 from core.training.substance_vocabulary import build_substances
 from core.training.trace import train_trace
 from core.training.work import Work
@@ -137,6 +142,12 @@ def _gate(work: Work, out: Path) -> Metrics:
     return {}
 
 
+def _glossary(work: Work, out: Path) -> Metrics:
+    glossary = build_glossary(work.knowledge)
+    glossary.save(out)
+    return {"names": len(glossary.entries)}
+
+
 def _atlas(work: Work, out: Path) -> Metrics:
     make_atlas(work).save(out)
     return {}
@@ -154,9 +165,18 @@ STEPS = {
     "foods": Step(partial(_places, "food"), ("records", "texts"), ships=ALL),
     "replay": Step(_replay, ("records", "texts"), ships=ALL),
     "gate": Step(_gate, reads=("knowledge",), ships=ALL),
+    "glossary": Step(_glossary, reads=("knowledge",), ships=ALL),
     "label-model": Step(train_label_model, ("labels", "texts"), ships=ALL),
     "hazard-model": Step(train_hazard_model, ("records", "texts"), ("incidents",), ALL),
     "trace": Step(train_trace, ("records",), ships=ALL),
     "methods": Step(count_methods, ("vocabulary",), ships=ALL),
     "map": Step(_atlas, ("records", "texts", "embeddings"), ("thesis",), ALL),
+    "meals": Step(train_meal_model, reads=("meals", "nutrition"), ships=ALL, optional=True),
+    "nutrition": Step(
+        train_nutrition_model, reads=("nutrition", "labels"), ships=ALL, optional=True
+    ),
+    "recipe-classifier": Step(
+        train_recipe_classifier, reads=("recipes",), ships=ALL, optional=True
+    ),
+    "duplicates": Step(train_duplicate_model, reads=("recipes",), ships=ALL, optional=True),
 }
