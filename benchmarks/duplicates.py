@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from core import paths
-from core.analysis.recipe_duplicates import find_duplicates
+from core.analysis.recipes.duplicates import find_duplicates
 from core.models.checkpoints import Checkpoints
 from core.models.ingredient_lines import read_item
 from core.sources.recipes import Recipe, read_tagged_recipes

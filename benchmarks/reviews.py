@@ -12,7 +12,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from core.analysis.analyst import Analyst
-from core.analysis.review_queue import queue
+from core.analysis.reviews.queue import queue
 from core.arrays import largest
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import Place

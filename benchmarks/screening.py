@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from core.analysis.origins import COUNTRIES
+from core.analysis.foods.origins import COUNTRIES
 from core.vocabulary.foods import FOODS, is_specific
 
 FORMS = ("{}", "organic {}", "frozen {}", "whole {}", "fresh {}")

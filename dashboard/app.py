@@ -6,8 +6,8 @@ apply however it is started. Each run of a page then executes the file as `__mai
 
 import streamlit as st
 
+from dashboard.access.server import app_options
 from dashboard.frame import show
-from dashboard.server import app_options
 
 
 def page(file: str, title: str, icon: str, *, default: bool = False) -> st.Page:

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from core.analysis import food_wording, review_wording
 from core.analysis.food import history, rising_years
-from core.analysis.food_answer import FoodAnswer, HazardShare
+from core.analysis.foods import wording as food_wording
+from core.analysis.foods.answer import FoodAnswer, HazardShare
+from core.analysis.reviews import wording as review_wording
 from core.analysis.wording import counted, percent
 from core.workspace.tallies import Counts
 from dashboard.charts import Bar, bar_chart, year_chart
 from dashboard.session import analyst
-from dashboard.substance_views import observed
+from dashboard.substance.views import observed
 from dashboard.tables import COUNT, SHARE, linked_table
 from dashboard.text import literal, substance_link
 from dashboard.verdict_views import review_link

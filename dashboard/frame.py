@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from core.errors import FoodriskError
-from dashboard.server import preload, serving, show_error
+from dashboard.access.server import preload, serving, show_error
 
 
 def show(pages: Mapping[str, Sequence[st.Page]]) -> None:
@@ -23,7 +23,7 @@ def _show(pages: Mapping[str, Sequence[st.Page]]) -> None:
 
     served = serving()
     if served.team:
-        from dashboard.account import admitted
+        from dashboard.access.account import admitted
 
         if not admitted():
             st.navigation(pages, position="hidden")

@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 import pandas as pd
 import streamlit as st
 
-from core.analysis import label_wording, review_wording, wording
+from core.analysis import wording
 from core.analysis.label import LabelAnswer
-from core.analysis.label_hazards import LabelHazards, label_hazards, reviewed
+from core.analysis.labels import wording as label_wording
+from core.analysis.labels.hazards import LabelHazards, label_hazards, reviewed
+from core.analysis.reviews import wording as review_wording
 from core.vocabulary.label_parser import Ingredient
 from core.vocabulary.substances import Substance
 from dashboard.charts import Bar, bar_chart

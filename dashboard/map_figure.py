@@ -6,7 +6,7 @@ from itertools import cycle
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.analysis.landscape import UNDECLARED, Placement
+from core.analysis.substances.landscape import UNDECLARED, Placement
 from core.models.atlas import ADULTERANT
 from dashboard.charts import COLOURS, ink
 

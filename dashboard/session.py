@@ -14,8 +14,8 @@ from core.models import manifest
 from core.models.checkpoints import Checkpoints
 from core.workspace.team import member
 from core.workspace.users import Role, User, local_user
-from dashboard.demo import COOKIE, Visit, visits
-from dashboard.server import serving
+from dashboard.access.demo import COOKIE, Visit, visits
+from dashboard.access.server import serving
 
 _opening = threading.Lock()
 

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from core.analysis.whole_foods import Swap
+from core.analysis.meals.whole_foods import Swap
 from dashboard.charts import COLOURS
 from dashboard.tables import download
 

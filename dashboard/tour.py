@@ -10,9 +10,9 @@ from core.analysis.screening import record, screen
 from core.sources.materials import SAMPLE, read_materials
 from core.vocabulary.query import Query
 from core.workspace.materials import MaterialLists
-from dashboard.demo import KEPT_SECONDS, visits
+from dashboard.access.demo import KEPT_SECONDS, visits
 from dashboard.inputs import NEW_DYE, choose
-from dashboard.materials_input import SAMPLE_NAME
+from dashboard.materials.upload import SAMPLE_NAME
 from dashboard.session import analyst, visit, visit_token
 
 NEWS = Query("Sudan I")

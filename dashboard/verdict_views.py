@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 
 import streamlit as st
 
-from core.analysis import review_wording
-from core.analysis.review_agreement import is_disputed
+from core.analysis.reviews import wording as review_wording
+from core.analysis.reviews.agreement import is_disputed
 from core.vocabulary.places import Place
 from core.workspace.reviews import Among, Panel
 from dashboard.text import link, literal

@@ -6,8 +6,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.analysis.diary import SAMPLE, FittedDiary, diary_substitutes, diary_swaps, fit_diary
-from core.analysis.whole_foods import (
+from core.analysis.meals.diary import SAMPLE, FittedDiary, diary_substitutes, diary_swaps, fit_diary
+from core.analysis.meals.whole_foods import (
     BETTER,
     CAUTION,
     SCORE_MEANING,

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from core import paths
 from core.analysis.identify import Subject, identify, identify_all
 from core.analysis.label import LabelAnswer, answer_label
-from core.analysis.observed import Catalogue, catalogue, to_record
-from core.analysis.own_results import with_own_results
+from core.analysis.observations.catalogue import Catalogue, catalogue, to_record
+from core.analysis.observations.own_results import with_own_results
+from core.analysis.reviews.verdicts import Verdicts
 from core.analysis.shelf import ShelfAnswer, answer_shelf
 from core.analysis.substance import LATEST, SubstanceAnswer, answer_substance
 from core.analysis.substitutes import SubstitutesAnswer, find_substitutes
-from core.analysis.verdicts import Verdicts
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import SentenceEncoder
 from core.vocabulary.label_parser import Label
@@ -28,8 +28,8 @@ from core.workspace.observations import Observations
 from core.workspace.users import User
 
 if TYPE_CHECKING:
-    from core.analysis.food_answer import FoodAnswer
-    from core.analysis.importing import Importer
+    from core.analysis.foods.answer import FoodAnswer
+    from core.analysis.incidents.importing import Importer
 
 BATCH = 512
 
@@ -76,7 +76,9 @@ class Analyst:
         """The checkpoints with the standing imports counted in, whichever process made them."""
         with self._extended.lock:
             if (version := self.incidents.version()) != self._extended.version:
-                from core.analysis.extension import extended  # most commands start without it
+                from core.analysis.incidents.extension import (
+                    extended,  # most commands start without it
+                )
 
                 self._extended.models = extended(self.shipped, self.incidents, self.encoder)
                 self._extended.version = version
@@ -84,7 +86,7 @@ class Analyst:
 
     @property
     def importer(self) -> "Importer":
-        from core.analysis.importing import Importer
+        from core.analysis.incidents.importing import Importer
 
         return Importer(self.shipped, self.incidents, self.encoder)
 

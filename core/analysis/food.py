@@ -7,9 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.analysis.food_answer import FoodAnswer, HazardShare
-from core.analysis.food_reading import Understood, checked_query, understand
-from core.analysis.food_record import (
+from core.analysis.foods.answer import FoodAnswer, HazardShare
+from core.analysis.foods.reading import Understood, checked_query, understand
+from core.analysis.foods.record import (
     REFERENCES,
     FoodHistory,
     FoodRecord,
@@ -18,7 +18,7 @@ from core.analysis.food_record import (
     rising_pairs,
     rising_periods,
 )
-from core.analysis.food_wording import not_rasff_note, why_reported, why_unreported
+from core.analysis.foods.wording import not_rasff_note, why_reported, why_unreported
 from core.arrays import Floats, Ints, largest
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.analysis.importing import KINDS
-from core.analysis.screening_wording import decision_subject, decision_value
+from core.analysis.incidents.importing import KINDS
+from core.analysis.materials.wording import decision_subject, decision_value
 from core.analysis.wording import counted
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query

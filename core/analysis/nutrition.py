@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from core.analysis.non_foods import ends_in_non_food
+from core.analysis.foods.non_foods import ends_in_non_food
 from core.arrays import Floats
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Literal
 from rapidfuzz.distance import OSA
 
 from core.analysis.food import answer_foods
-from core.analysis.food_answer import FoodAnswer, HazardShare
+from core.analysis.foods.answer import FoodAnswer, HazardShare
 from core.analysis.identify import Subject
+from core.analysis.reviews.verdicts import Verdicts, place_today
 from core.analysis.shelf import ShelfHazard, answer_shelf
 from core.analysis.substance import SubstanceAnswer
-from core.analysis.verdicts import Verdicts, place_today
 from core.errors import InputError
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import FOOD_POSITION, Place, PlaceKind, resolve_place

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from core.analysis.decisions import Settings, Standing, hazard_of, list_name
 from core.analysis.food import answer_foods
-from core.analysis.material_reading import ReadRow, read_rows
-from core.analysis.observed import catalogue
-from core.analysis.own_results import with_own_results
-from core.analysis.plan import PlanLine, make_plan
-from core.analysis.plan_observed import hazard_id
-from core.analysis.screening_changes import Change, changes_since
-from core.analysis.verdicts import Verdicts
+from core.analysis.materials.changes import Change, changes_since
+from core.analysis.materials.decisions import Settings, Standing, hazard_of, list_name
+from core.analysis.materials.plan import PlanLine, make_plan
+from core.analysis.materials.plan_observed import hazard_id
+from core.analysis.materials.reading import ReadRow, read_rows
+from core.analysis.observations.catalogue import catalogue
+from core.analysis.observations.own_results import with_own_results
+from core.analysis.reviews.verdicts import Verdicts
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import Encoder

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from core.analysis.identify import Subject
-from core.analysis.refine import Tally, refine
+from core.analysis.substances.refine import Tally, refine
 from core.arrays import Floats, Ints, largest
 from core.models.checkpoints import Checkpoints
 from core.models.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE, known_foods

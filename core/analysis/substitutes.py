@@ -11,7 +11,7 @@ import numpy as np
 
 from core.analysis.identify import Subject
 from core.analysis.label import modelled, read_label, refusal
-from core.analysis.label_edits import edit_label
+from core.analysis.labels.edits import edit_label
 from core.analysis.substance import is_adulterant
 from core.arrays import Bools, Floats, largest, unit
 from core.errors import InputError

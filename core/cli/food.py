@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from core.analysis import food_wording, wording
+from core.analysis import wording
 from core.analysis.analyst import BATCH, Analyst
 from core.analysis.food import answer_foods
-from core.analysis.food_answer import FoodAnswer, FraudReport, HazardShare, OwnResult
-from core.analysis.food_reading import checked_query, resolve_origin
-from core.analysis.own_results import with_own_results
+from core.analysis.foods import wording as food_wording
+from core.analysis.foods.answer import FoodAnswer, FraudReport, HazardShare, OwnResult
+from core.analysis.foods.reading import checked_query, resolve_origin
+from core.analysis.observations.own_results import with_own_results
 from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.cli.verdicts import print_reasons, print_with_tallies, reviews_json

@@ -11,7 +11,7 @@ from core.cli.console import Commands, print_json, print_table
 from core.errors import FoodriskError
 
 if TYPE_CHECKING:
-    from core.analysis.importing import ImportReport
+    from core.analysis.incidents.importing import ImportReport
 
 MOST_REJECTED = 20  # printed; --json gives them all
 
@@ -46,7 +46,7 @@ def import_incidents(options: argparse.Namespace, data: bytes) -> None:
 
 
 def _imports(options: argparse.Namespace) -> None:
-    from core.analysis.importing import KINDS
+    from core.analysis.incidents.importing import KINDS
 
     store = Analyst().incidents
     if options.undo is not None:
@@ -91,7 +91,7 @@ def _imports(options: argparse.Namespace) -> None:
 
 
 def _update(options: argparse.Namespace) -> None:
-    from core.analysis.updating import FEEDS, update
+    from core.analysis.incidents.updating import FEEDS, update
 
     analyst = Analyst()
     results = []
@@ -113,8 +113,8 @@ def _update(options: argparse.Namespace) -> None:
 
 
 def _print(report: "ImportReport", analyst: Analyst) -> None:
-    from core.analysis.browsing import remarks, summary
-    from core.analysis.importing import KINDS
+    from core.analysis.incidents.browsing import remarks, summary
+    from core.analysis.incidents.importing import KINDS
 
     print(f"{KINDS[report.kind]} {report.name}: {summary(report)}")
     for remark in remarks(report, analyst.shipped):

@@ -10,8 +10,8 @@ from core.errors import InputError
 from core.sources.tables import read_bytes
 
 if TYPE_CHECKING:
-    from core.analysis.lab_import import LabReport
-    from core.analysis.lab_reading import Topic
+    from core.analysis.observations.lab_import import LabReport
+    from core.analysis.observations.lab_reading import Topic
 
 MOST_PRINTED = 20
 _ANSWERS: dict["Topic", str] = {
@@ -47,8 +47,8 @@ def add_import_options(parser: argparse.ArgumentParser) -> None:
 
 
 def import_lab_results(options: argparse.Namespace, data: bytes) -> None:
-    from core.analysis.lab_import import commit_results, preview_results
-    from core.analysis.lab_reading import Answers
+    from core.analysis.observations.lab_import import commit_results, preview_results
+    from core.analysis.observations.lab_reading import Answers
     from core.sources.lab_results import read_lab_file
 
     if {answer for _, answer in options.result_answers} - {"present", "absent", "skip"}:

@@ -4,11 +4,13 @@ import argparse
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from core.analysis import label_wording, review_wording, wording
+from core.analysis import wording
 from core.analysis.analyst import Analyst
 from core.analysis.label import Fit, LabelAnswer, Share, answer_label, answer_labels, read_label
-from core.analysis.label_edits import edit_label
-from core.analysis.label_hazards import LabelHazards, label_hazards, reviewed
+from core.analysis.labels import wording as label_wording
+from core.analysis.labels.edits import edit_label
+from core.analysis.labels.hazards import LabelHazards, label_hazards, reviewed
+from core.analysis.reviews import wording as review_wording
 from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.cli.verdicts import print_reasons, reviews_json

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from core.analysis.analyst import Analyst
-from core.analysis.observation_wording import place_title
-from core.analysis.observed import catalogue, to_record
+from core.analysis.observations.catalogue import catalogue, to_record
+from core.analysis.observations.wording import place_title
 from core.analysis.wording import CAUTION, counted, percent
 from core.cli import console
 from core.cli.console import Commands, Json
@@ -62,7 +62,7 @@ def register(commands: Commands) -> None:
 
 
 def _list(options: argparse.Namespace) -> None:
-    from core.analysis.observation_tables import MOST_LISTED, history, observation_rows
+    from core.analysis.observations.tables import MOST_LISTED, history, observation_rows
 
     analyst = Analyst()
     substances, stored = analyst.models.substances, None
@@ -142,8 +142,8 @@ def _retract(options: argparse.Namespace) -> None:
 
 
 def _plan(options: argparse.Namespace) -> None:
-    from core.analysis.observation_tables import plan_rows, span, uncertainty_summary
-    from core.analysis.outlook import outlook, sampling_plan, usual_kind
+    from core.analysis.observations.outlook import outlook, sampling_plan, usual_kind
+    from core.analysis.observations.tables import plan_rows, span, uncertainty_summary
 
     analyst = Analyst()
     answer = analyst.substance(console.query_of(options))

@@ -16,7 +16,7 @@ from core.sources.incident_records import Rejection
 from core.sources.tables import read_bytes, read_text
 
 if TYPE_CHECKING:
-    from core.analysis.recipe_classes import ClassAnswer
+    from core.analysis.recipes.classes import ClassAnswer
     from core.models.recipe_classifier import RecipeClassifier
     from core.sources.recipes import Recipe, RecipeFile
 
@@ -40,7 +40,7 @@ def register(commands: Commands) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from core.analysis.recipe_classes import classify_recipe
+    from core.analysis.recipes.classes import classify_recipe
     from core.models.recipe_classifier import RecipeClassifier
 
     if not options.train and (options.save or options.method or options.label_column):
@@ -85,7 +85,7 @@ def _asked(options: argparse.Namespace) -> "RecipeFile | None":
 
 
 def _train(options: argparse.Namespace) -> "RecipeClassifier":
-    from core.analysis.recipe_training import train_recipe_model
+    from core.analysis.recipes.training import train_recipe_model
     from core.sources.recipes import read_recipes
 
     if options.save and (options.save.suffix != ".safetensors" or not options.save.parent.is_dir()):

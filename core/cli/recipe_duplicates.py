@@ -13,8 +13,8 @@ from core.errors import InputError
 from core.sources.tables import read_bytes, read_text
 
 if TYPE_CHECKING:
-    from core.analysis.recipe_differences import Span
-    from core.analysis.recipe_duplicates import Comparison, Duplicates
+    from core.analysis.recipes.differences import Span
+    from core.analysis.recipes.duplicates import Comparison, Duplicates
     from core.sources.photos import Photos
     from core.sources.recipes import Recipe, RecipeFile
 
@@ -44,7 +44,7 @@ def register(commands: Commands) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from core.analysis.recipe_duplicates import compare_recipes, find_duplicates
+    from core.analysis.recipes.duplicates import compare_recipes, find_duplicates
 
     _check_destination(options.out, options.files)
     files = list(map(_read, options.files))
@@ -128,7 +128,7 @@ def _warn(notes: "list[str] | tuple[str, ...]") -> None:
 
 
 def _show_comparison(comparison: "Comparison", options: argparse.Namespace) -> None:
-    from core.analysis import duplicate_wording as wording
+    from core.analysis.recipes import duplicate_wording as wording
     from core.analysis.spreadsheet import csv_bytes
 
     _warn(comparison.notes)
@@ -162,7 +162,7 @@ def _marked(spans: tuple["Span", ...]) -> str:
 def _show_groups(
     found: "Duplicates", rejected: list[console.Json], options: argparse.Namespace
 ) -> None:
-    from core.analysis import duplicate_wording as wording
+    from core.analysis.recipes import duplicate_wording as wording
     from core.analysis.spreadsheet import csv_bytes
 
     _warn(found.notes)

@@ -4,11 +4,12 @@ import argparse
 from dataclasses import asdict
 from itertools import islice
 
-from core.analysis import review, review_wording
+from core.analysis import review
 from core.analysis.analyst import Analyst
-from core.analysis.review_agreement import Rate, agreement
-from core.analysis.review_evidence import dossier
-from core.analysis.review_queue import queue
+from core.analysis.reviews import wording as review_wording
+from core.analysis.reviews.agreement import Rate, agreement
+from core.analysis.reviews.evidence import dossier
+from core.analysis.reviews.queue import queue
 from core.analysis.wording import counted
 from core.cli import console
 from core.cli.console import Json, first

@@ -48,7 +48,7 @@ def register(commands: Commands) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from core.analysis.decisions import decide
+    from core.analysis.materials.decisions import decide
     from core.analysis.screening import record, screen
     from core.cli.screen_output import print_screening, screening_json
 
@@ -100,9 +100,9 @@ def _check_destination(out: Path, source: Path) -> None:
 
 def _write(out: Path, screening: "Screening") -> None:
     if out.suffix.lower() == ".xlsx":
-        from core.analysis.screening_workbook import workbook_bytes as render
+        from core.analysis.materials.workbook import workbook_bytes as render
     else:
-        from core.analysis.screening_report import report_bytes as render
+        from core.analysis.materials.report import report_bytes as render
     try:
         with tempfile.TemporaryDirectory(dir=out.parent, prefix=".foodrisk-") as scratch:
             staged = Path(scratch) / out.name

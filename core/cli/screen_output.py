@@ -2,10 +2,9 @@
 
 from dataclasses import asdict
 
-from core.analysis import screening_tables as tables
-from core.analysis import screening_wording as wording
-from core.analysis.material_reading import ReadRow
-from core.analysis.plan import PlanLine
+from core.analysis.materials import tables, wording
+from core.analysis.materials.plan import PlanLine
+from core.analysis.materials.reading import ReadRow
 from core.analysis.screening import Screening
 from core.analysis.wording import CAUTION
 from core.cli.console import Json, first

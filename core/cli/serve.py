@@ -46,7 +46,9 @@ def _run(options: argparse.Namespace) -> None:
     if options.port:
         flags.append(f"--server.port={options.port}")
     if serving.team or serving.demo:
-        flags.append("--server.allowedHosts=*")  # dashboard.guard checks the host of every request
+        flags.append(
+            "--server.allowedHosts=*"
+        )  # dashboard.access.guard checks the host of every request
     if serving.demo:
         flags += [f"--server.max{what}Size={DEMO_MEGABYTES}" for what in ("Upload", "WidgetState")]
     # A variable that was set for another Streamlit app would override the settings file.

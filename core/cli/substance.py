@@ -8,8 +8,8 @@ from functools import partial
 from core.analysis import wording
 from core.analysis.analyst import Analyst
 from core.analysis.identify import Subject
-from core.analysis.observation_wording import own_finds
-from core.analysis.observed import to_record
+from core.analysis.observations.catalogue import to_record
+from core.analysis.observations.wording import own_finds
 from core.analysis.substance import FoodShare, ShelfShare, SubstanceAnswer
 from core.cli import console
 from core.cli.console import Commands, Json, first

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from core.analysis.analyst import Analyst
-from core.analysis.label_wording import times
+from core.analysis.labels.wording import times
 from core.analysis.substitutes import SubstitutesAnswer
 from core.cli import console
 from core.cli.console import Commands, Json, first

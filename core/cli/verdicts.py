@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from core.analysis.review_wording import OPINION, overview, quoted, tally, title
+from core.analysis.reviews.wording import OPINION, overview, quoted, tally, title
 from core.cli import console
 from core.cli.console import Json
 from core.workspace.reviews import Panel, Prediction, Review

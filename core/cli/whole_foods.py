@@ -7,9 +7,9 @@ from dataclasses import asdict
 from functools import partial
 
 from core.analysis.analyst import Analyst
-from core.analysis.diary import FittedDiary, diary_substitutes, diary_swaps, fit_diary
-from core.analysis.whole_food_reading import checked_name
-from core.analysis.whole_foods import (
+from core.analysis.meals.diary import FittedDiary, diary_substitutes, diary_swaps, fit_diary
+from core.analysis.meals.reading import checked_name
+from core.analysis.meals.whole_foods import (
     CAUTION,
     SCORE_MEANING,
     Swap,

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from core.analysis.food_reading import understand
+from core.analysis.foods.reading import understand
 from core.arrays import Bools, Floats, Ints
 from core.evaluation.backtest_baselines import baselines, naming
 from core.evaluation.metrics import calibration, mean_score

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import f1_score
 
-from core.analysis.animal_ingredients import read_animals
-from core.analysis.recipe_classes import ClassAnswer, classify_with
+from core.analysis.recipes.animal_ingredients import read_animals
+from core.analysis.recipes.classes import ClassAnswer, classify_with
 from core.arrays import Ints, softmax
 from core.evaluation.metrics import calibration, mean_score
 from core.evaluation.recipe_lstm import lstm_classes

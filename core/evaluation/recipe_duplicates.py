@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.analysis.recipe_duplicates import search
+from core.analysis.recipes.duplicates import search
 from core.arrays import Bools, Floats, largest
 from core.evaluation.metrics import gap_closed, mean_score
 from core.evaluation.results import Result, Role, Row, Score, Table, Target

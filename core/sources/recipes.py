@@ -17,7 +17,7 @@ from core.sources.recipe_schema import (
     texts,
     without_markup,
 )
-from core.sources.tables import Row, _check_size, _decode, parse_table, tidy
+from core.sources.tables import Row, check_size, decode, parse_table, tidy
 from core.sources.workbooks import is_workbook
 from core.vocabulary.tables import entries
 
@@ -79,9 +79,9 @@ class TaggedRecipe:
 
 def read_recipes(data: bytes | str, name: str, label: str | None = None) -> RecipeFile:
     """A CSV, XLSX or schema.org file. `label` names the column or property with the labels."""
-    _check_size(data, name)
+    check_size(data, name)
     if isinstance(data, bytes) and not is_workbook(data):
-        data = _decode(data, name)
+        data = decode(data, name)
     if isinstance(data, str) and (is_structured(data) or name.lower().endswith(_JSON_NAMES)):
         read = _from_json(data.removeprefix("\ufeff"), name, label)
     else:

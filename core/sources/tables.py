@@ -97,12 +97,12 @@ def read_bytes(path: Path) -> bytes:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    _check_size(data, path.name)
+    check_size(data, path.name)
     return data
 
 
 def read_text(path: Path) -> str:
-    return _decode(read_bytes(path), path.name)
+    return decode(read_bytes(path), path.name)
 
 
 def read_table(path: Path, columns: Collection[str]) -> list[Row]:
@@ -122,11 +122,11 @@ def parse_table(
     The header is the row near the top that names the most fields. Headings match in any letter
     case, spacing or number: `Raw_Materials` is `raw material`.
     """
-    _check_size(data, name)
+    check_size(data, name)
     if isinstance(data, bytes) and is_workbook(data):
         found = ((sheet, "", _lines(rows, name)) for sheet, rows in sheets(data, name, MAX_BYTES))
         return _table(found, name, headings, max_rows)
-    text = data.removeprefix("\ufeff") if isinstance(data, str) else _decode(data, name)
+    text = data.removeprefix("\ufeff") if isinstance(data, str) else decode(data, name)
     try:
         return _table(_splittings(text, name), name, headings, max_rows)
     except _QuotationError:
@@ -228,12 +228,12 @@ def _lines(rows: Iterable[list[str]], name: str) -> Iterator[Line]:
         raise _QuotationError(f"{name} has a stray quotation mark in row {number + 1}.") from error
 
 
-def _check_size(data: bytes | str, name: str) -> None:
+def check_size(data: bytes | str, name: str) -> None:
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB.")
 
 
-def _decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()

@@ -1,8 +1,8 @@
 import streamlit as st
 
 from core.analysis.wording import counted
-from dashboard.data_imports import history, importing, updating
-from dashboard.data_views import browsing, sources
+from dashboard.data.imports import history, importing, updating
+from dashboard.data.views import browsing, sources
 from dashboard.session import analyst
 
 TABS = {

@@ -2,14 +2,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.analysis import food_wording, wording
-from core.analysis.origins import COUNTRIES
+from core.analysis import wording
+from core.analysis.foods import wording as food_wording
+from core.analysis.foods.origins import COUNTRIES
 from core.models.hazard_kinds import KINDS
 from core.vocabulary.foods import FOODS, is_specific
 from dashboard.food_views import TABS, TOP, answer_table, hazard_chart
 from dashboard.inputs import button_row
 from dashboard.session import analyst
-from dashboard.substance_views import own_results
+from dashboard.substance.views import own_results
 from dashboard.tables import download
 from dashboard.text import link, literal
 from dashboard.verdict_views import review_menu, show_verdicts

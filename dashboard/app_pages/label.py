@@ -1,7 +1,7 @@
 import streamlit as st
 
-from core.analysis import label_wording
-from core.analysis.label_edits import edit_label
+from core.analysis.labels import wording as label_wording
+from core.analysis.labels.edits import edit_label
 from core.errors import InputError
 from dashboard import label_views
 from dashboard.inputs import several_substances

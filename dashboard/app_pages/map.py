@@ -1,7 +1,7 @@
 import streamlit as st
 
 from core.analysis import wording
-from core.analysis.landscape import STATUSES, map_points, place_on_map
+from core.analysis.substances.landscape import STATUSES, map_points, place_on_map
 from core.models.atlas import LAYOUTS
 from dashboard.inputs import NEW_DYE, identified, named, substance_input
 from dashboard.map_figure import map_figure

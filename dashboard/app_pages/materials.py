@@ -3,14 +3,14 @@ from functools import partial
 
 import streamlit as st
 
-from core.analysis import screening_wording as wording
-from core.analysis.screening_report import report_bytes
-from core.analysis.screening_tables import heat_map
-from core.analysis.screening_workbook import workbook_bytes
+from core.analysis.materials import wording
+from core.analysis.materials.report import report_bytes
+from core.analysis.materials.tables import heat_map
+from core.analysis.materials.workbook import workbook_bytes
 from core.analysis.wording import CAUTION, counted
-from dashboard.materials_input import choose_list, keep, may_save, screened
-from dashboard.materials_tabs import TABS
-from dashboard.materials_views import heat_chart
+from dashboard.materials.tabs import TABS
+from dashboard.materials.upload import choose_list, keep, may_save, screened
+from dashboard.materials.views import heat_chart
 from dashboard.text import literal
 from dashboard.verdict_views import show_verdicts
 

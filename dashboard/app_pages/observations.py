@@ -1,10 +1,10 @@
 import streamlit as st
 
-from dashboard.lab_import import importing
-from dashboard.observation_browser import browsing
-from dashboard.recording import recording
-from dashboard.replay import replaying
-from dashboard.sampling_view import planning
+from dashboard.observations.browser import browsing
+from dashboard.observations.lab_import import importing
+from dashboard.observations.recording import recording
+from dashboard.observations.replay import replaying
+from dashboard.observations.sampling import planning
 
 TABS = {
     "Record": recording,

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from dashboard import recipe_classify_view, recipe_duplicates_view
+from dashboard.recipes import classify as recipe_classify_view
+from dashboard.recipes import duplicates as recipe_duplicates_view
 
 VIEWS = {"Classify": recipe_classify_view.show, "Duplicates": recipe_duplicates_view.show}
 

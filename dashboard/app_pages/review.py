@@ -1,8 +1,8 @@
 import streamlit as st
 
-from dashboard.review_filters import review_filters
-from dashboard.review_queue_view import queue_tab
-from dashboard.review_results import agreement_tab, verdicts_tab
+from dashboard.review.filters import review_filters
+from dashboard.review.queue import queue_tab
+from dashboard.review.results import agreement_tab, verdicts_tab
 
 TABS = {"Queue": queue_tab, "Verdicts": verdicts_tab, "Agreement": agreement_tab}
 

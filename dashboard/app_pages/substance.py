@@ -1,16 +1,16 @@
 import streamlit as st
 
 from core.analysis import wording
-from core.analysis.observation_wording import own_finds
+from core.analysis.observations.wording import own_finds
 from dashboard.inputs import NEW_DYE, identified, named, substance_input
 from dashboard.session import analyst
-from dashboard.shelf_view import start_from_shelf
-from dashboard.substance_details import TABS
-from dashboard.substance_views import TOP, answer_table, heading, own_results, share_chart
+from dashboard.substance.details import TABS
+from dashboard.substance.shelf import start_from_shelf
+from dashboard.substance.views import TOP, answer_table, heading, own_results, share_chart
+from dashboard.substance.wikipedia import wikipedia_lead
 from dashboard.tables import download
 from dashboard.text import literal
 from dashboard.verdict_views import review_menu, show_verdicts
-from dashboard.wikipedia_view import wikipedia_lead
 
 st.write("Which foods should we sample for this? Give a name, or describe something new.")
 examples = named("Sudan I", "melamine", "sildenafil", "E102", "sodium nitrite")

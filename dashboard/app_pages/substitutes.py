@@ -2,7 +2,7 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis import wording
-from core.analysis.label_wording import times
+from core.analysis.labels.wording import times
 from core.vocabulary.shelves import SHELVES
 from dashboard.charts import Bar, bar_chart
 from dashboard.inputs import identified, named, several_substances, substance_input

@@ -1,6 +1,6 @@
 import pytest
 
-from core.analysis.diary import SAMPLE, diary_substitutes, diary_swaps, fit_diary
+from core.analysis.meals.diary import SAMPLE, diary_substitutes, diary_swaps, fit_diary
 from core.errors import InputError
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.analysis.food_record import rising_pairs, rising_periods
+from core.analysis.foods.record import rising_pairs, rising_periods
 
 STEADY = [(9, 9, year, 2000) for year in range(2015, 2025)]
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from core.analysis.analyst import Analyst
-from core.analysis.browsing import browse, remarks
-from core.analysis.evidence import history
 from core.analysis.food import answer_food
-from core.analysis.landscape import map_points
-from core.analysis.replay import replay, replayable
+from core.analysis.incidents.browsing import browse, remarks
+from core.analysis.substances.evidence import history
+from core.analysis.substances.landscape import map_points
+from core.analysis.substances.replay import replay, replayable
 from core.errors import EncoderError, InputError, WorkspaceError
 from core.vocabulary.places import FOOD_POSITION
 

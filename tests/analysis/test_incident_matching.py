@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from core.analysis.incident_matching import Matcher
+from core.analysis.incidents.matching import Matcher
 from core.workspace.incidents import Entry
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from core.analysis.lab_import import commit_results, preview_results
-from core.analysis.lab_reading import Answers
+from core.analysis.observations.lab_import import commit_results, preview_results
+from core.analysis.observations.lab_reading import Answers
 from core.errors import RoleError
 from core.sources.lab_results import read_lab_file
 from core.workspace.entries import Entry

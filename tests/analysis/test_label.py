@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.analysis import label_wording
 from core.analysis.label import answer_label, answer_labels, read_label
-from core.analysis.label_edits import edit_label
+from core.analysis.labels import wording as label_wording
+from core.analysis.labels.edits import edit_label
 from core.errors import InputError
 from core.vocabulary.shelves import resolve_shelf
 

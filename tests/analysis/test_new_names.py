@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from core import paths
-from core.analysis.origins import read_origins
+from core.analysis.foods.origins import read_origins
 from core.models.checkpoints import Checkpoints
 from core.models.glossary import FILE, Glossary
 from core.sources.knowledge import Knowledge, Term

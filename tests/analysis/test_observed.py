@@ -8,11 +8,11 @@ import pytest
 from openpyxl import load_workbook
 
 from core.analysis.analyst import Analyst
-from core.analysis.food_wording import own_summary
-from core.analysis.observation_wording import own_finds
+from core.analysis.foods.wording import own_summary
+from core.analysis.materials.report import report_bytes
+from core.analysis.materials.workbook import workbook_bytes
+from core.analysis.observations.wording import own_finds
 from core.analysis.screening import screen
-from core.analysis.screening_report import report_bytes
-from core.analysis.screening_workbook import workbook_bytes
 from core.sources.materials import read_materials
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query

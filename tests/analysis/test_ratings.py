@@ -1,7 +1,7 @@
 import pytest
 
-from core.analysis.origins import read_origins
-from core.analysis.ratings import DEFAULTS, likelihood, rating
+from core.analysis.foods.origins import read_origins
+from core.analysis.materials.ratings import DEFAULTS, likelihood, rating
 from core.models.hazard_kinds import KINDS
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.analysis.recipe_classes import classify_recipe
+from core.analysis.recipes.classes import classify_recipe
 from core.models.recipe_classifier import RecipeClassifier
 from core.models.recipe_words import stems
 from core.sources.recipes import Recipe, recipe_of_text

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from core import paths
-from core.analysis.recipe_differences import differences, plain
-from core.analysis.recipe_duplicates import compare_recipes, find_duplicates
+from core.analysis.recipes.differences import differences, plain
+from core.analysis.recipes.duplicates import compare_recipes, find_duplicates
 from core.errors import EncoderError
 from core.models.duplicate_model import DuplicateModel
 from core.sources.photos import uploaded_photos
@@ -39,7 +39,7 @@ def encoded(monkeypatch):
     """The photos that reached the image network, which sees them all as one."""
     seen = []
     encode = lambda photo: seen.append(photo) or np.ones(1)  # noqa: E731
-    monkeypatch.setattr("core.analysis.recipe_photos.encode_photo", encode)
+    monkeypatch.setattr("core.analysis.recipes.photos.encode_photo", encode)
     return seen
 
 
@@ -136,7 +136,7 @@ def test_without_the_image_network_the_words_still_answer(models, monkeypatch):
     def fail(_):
         raise EncoderError("No image model.")
 
-    monkeypatch.setattr("core.analysis.recipe_photos.encode_photo", fail)
+    monkeypatch.setattr("core.analysis.recipes.photos.encode_photo", fail)
     pair = (replace(each, photo="a.png") for each in (BANANA, LOAF))
     comparison = compare_recipes(*pair, models, photos("a.png"))
     assert (comparison.duplicate, comparison.notes) == (True, ("No image model.",))

@@ -2,10 +2,11 @@ from itertools import islice
 
 import pytest
 
-from core.analysis import review, review_wording
-from core.analysis.review_agreement import HIGH, Rate, agreement
-from core.analysis.review_evidence import dossier
-from core.analysis.review_queue import queue
+from core.analysis import review
+from core.analysis.reviews import wording as review_wording
+from core.analysis.reviews.agreement import HIGH, Rate, agreement
+from core.analysis.reviews.evidence import dossier
+from core.analysis.reviews.queue import queue
 from core.errors import InputError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query

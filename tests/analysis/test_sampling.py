@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.analysis.sampling import samples_needed
+from core.analysis.observations.sampling import samples_needed
 from core.errors import InputError
 
 

@@ -5,12 +5,12 @@ from html.parser import HTMLParser
 import pytest
 from openpyxl import load_workbook
 
-from core.analysis.decisions import about, decide
-from core.analysis.food_answer import FoodAnswer, FraudReport, HazardShare
+from core.analysis.foods.answer import FoodAnswer, FraudReport, HazardShare
+from core.analysis.materials.decisions import about, decide
+from core.analysis.materials.report import report_bytes
+from core.analysis.materials.wording import override_note
+from core.analysis.materials.workbook import workbook_bytes
 from core.analysis.screening import record, saved_list, screen
-from core.analysis.screening_report import report_bytes
-from core.analysis.screening_wording import override_note
-from core.analysis.screening_workbook import workbook_bytes
 from core.errors import InputError
 from core.sources.materials import SAMPLE, Material, read_materials
 from core.vocabulary.foods import resolve_food
@@ -71,7 +71,7 @@ def shares(monkeypatch, models):
         )
 
     monkeypatch.setattr(
-        "core.analysis.material_reading.answer_foods",
+        "core.analysis.materials.reading.answer_foods",
         lambda queries, *_: [answer(*query) for query in queries],
     )
     return table

@@ -2,9 +2,9 @@
 
 import pytest
 
-from core.analysis.evidence import history, neighbours, telling_words
-from core.analysis.landscape import place_on_map
-from core.analysis.replay import replay, replayable
+from core.analysis.substances.evidence import history, neighbours, telling_words
+from core.analysis.substances.landscape import place_on_map
+from core.analysis.substances.replay import replay, replayable
 from core.vocabulary.query import Query
 
 DYE = (

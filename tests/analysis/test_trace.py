@@ -1,4 +1,4 @@
-from core.analysis.trace import hazards_of_ingredient, trace_hazard
+from core.analysis.substances.trace import hazards_of_ingredient, trace_hazard
 from core.vocabulary.substances import Substance
 
 

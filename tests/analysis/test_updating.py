@@ -3,8 +3,8 @@ from datetime import date
 
 import pytest
 
-from core.analysis.browsing import browse
-from core.analysis.updating import FEEDS, next_start, update
+from core.analysis.incidents.browsing import browse
+from core.analysis.incidents.updating import FEEDS, next_start, update
 from core.errors import InputError
 from tests.local_services import TODAY, notification, recall, services
 

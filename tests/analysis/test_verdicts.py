@@ -7,13 +7,14 @@ import pytest
 from openpyxl import load_workbook
 
 from core.analysis import review
+from core.analysis.materials.report import report_bytes
+from core.analysis.materials.workbook import workbook_bytes
 from core.analysis.screening import screen
-from core.analysis.screening_report import report_bytes
-from core.analysis.screening_workbook import workbook_bytes
 from core.cli.screen_output import print_screening, screening_json
 from core.sources.materials import read_materials
 from core.vocabulary.places import Place
-from dashboard import food_views, substance_views
+from dashboard import food_views
+from dashboard.substance import views as substance_views
 
 PEANUT, NUTS = Place("food", "peanut"), Place("shelf", "popcorn, peanuts, seeds & related snacks")
 REASON = "=1+1 < it is stored damp"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.analysis.whole_foods import survey_swaps, swaps_of, whole_food_substitutes
+from core.analysis.meals.whole_foods import survey_swaps, swaps_of, whole_food_substitutes
 from core.errors import InputError
 from core.models.salient_features import family
 

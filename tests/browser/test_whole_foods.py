@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from core.analysis.diary import SAMPLE
+from core.analysis.meals.diary import SAMPLE
 
 
 def test_a_food_from_the_url_then_a_diary(page):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from core.analysis.diary import SAMPLE
+from core.analysis.meals.diary import SAMPLE
 from core.cli.main import main
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from core import paths
 from core.errors import InputError
-from dashboard import demo, session
+from dashboard import session
+from dashboard.access import demo
 
 DASHBOARD = paths.ROOT / "dashboard"
 PAGES = sorted(file.stem for file in (DASHBOARD / "app_pages").glob("*.py"))

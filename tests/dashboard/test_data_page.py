@@ -49,7 +49,7 @@ def test_a_file_is_previewed_imported_found_and_undone(open_page, analyst):
 def test_a_viewer_is_offered_no_way_to_write(open_page, analyst, monkeypatch):
     analyst.importer.import_file(TABLE, "a.csv")
     viewer = analyst.as_user(User("vic", frozenset([Role.VIEWER])))
-    monkeypatch.setattr("dashboard.data_imports.analyst", lambda: viewer)
+    monkeypatch.setattr("dashboard.data.imports.analyst", lambda: viewer)
     for tab in ("Import", "Update", "History"):
         app = open_page("data", tab=tab)
         assert [each for each in [*app.main.button, *app.file_uploader] if not each.disabled] == []
@@ -74,7 +74,7 @@ def test_an_update_fails_politely_and_then_works(open_page, services):
 def describe(name):
     app = AppTest.from_string(
         "import streamlit as st\n"
-        "from dashboard.wikipedia_view import wikipedia_lead\n"
+        "from dashboard.substance.wikipedia import wikipedia_lead\n"
         "st.text_input('Name', key='substance')\n"
         "st.text_area('Description', key='description')\n"
         "wikipedia_lead()",

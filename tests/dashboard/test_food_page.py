@@ -1,8 +1,8 @@
 import pytest
 
-from core.analysis.trace import trace_hazard
+from core.analysis.substances.trace import trace_hazard
 from dashboard.food_views import TABS
-from dashboard.trace_view import flow_figure
+from dashboard.substance.trace import flow_figure
 
 
 def text(app):

@@ -8,9 +8,9 @@ from starlette.responses import PlainTextResponse
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from core.workspace.serving import Serving
-from dashboard import demo
-from dashboard.guard import HEALTH, UPLOADS, Guard
-from dashboard.members import DOOR, MembersOnly
+from dashboard.access import demo
+from dashboard.access.guard import HEALTH, UPLOADS, Guard
+from dashboard.access.members import DOOR, MembersOnly
 
 LOCAL = Serving("127.0.0.1")
 TEAM = Serving("127.0.0.1", "https://lab.example", Path("team.toml"))

@@ -17,7 +17,7 @@ def field(widgets, label):
 def test_a_double_click_records_once_and_a_later_click_again(
     open_page, analyst, monkeypatch, seconds, recorded
 ):
-    monkeypatch.setattr("dashboard.observation_forms.DOUBLE_CLICK_SECONDS", seconds)
+    monkeypatch.setattr("dashboard.observations.forms.DOUBLE_CLICK_SECONDS", seconds)
     app = open_page("observations", substance="melamine")
     app.selectbox(key="tested").select("honey (food)").run()
     field(app.text_input, "Lot").set_value("A17")

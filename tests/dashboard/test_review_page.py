@@ -11,7 +11,7 @@ TUNA = Place("food", "tuna")
 @pytest.fixture
 def pause(monkeypatch):
     """Sets how long a prediction must have been shown, so that no test depends on the clock."""
-    return lambda seconds: monkeypatch.setattr("dashboard.review_form.PAUSE", seconds)
+    return lambda seconds: monkeypatch.setattr("dashboard.review.form.PAUSE", seconds)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from core.analysis.analyst import Analyst
-from core.analysis.decisions import about, decide
+from core.analysis.materials.decisions import about, decide
 from core.analysis.screening import record, saved_list, screen
 from core.sources.materials import Material, MaterialList
 from core.vocabulary.substances import Substances

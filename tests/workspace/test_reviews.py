@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import sqlalchemy as sa
 
-from core.analysis.observed import catalogue
-from core.analysis.verdicts import Verdicts
+from core.analysis.observations.catalogue import catalogue
+from core.analysis.reviews.verdicts import Verdicts
 from core.errors import RoleError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query

@@ -1,0 +1,1 @@
+"""Reading a food's name, and the parts of its answer."""

@@ -1,0 +1,1 @@
+"""Imported incidents: matching, counting, browsing and updating them."""

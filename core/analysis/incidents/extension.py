@@ -1,0 +1,211 @@
+"""The checkpoints with the workspace's imported incidents counted in. No model is retrained."""
+
+import datetime
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from core.analysis.identify import Subject
+from core.analysis.incidents.matching import Matcher
+from core.arrays import Floats
+from core.models.atlas import ADULTERANT, Atlas
+from core.models.checkpoints import Checkpoints
+from core.models.encoder import Encoder
+from core.models.held_out import HeldOut
+from core.models.records import Imported, Records
+from core.models.storage import Columns
+from core.vocabulary.categories import CATEGORIES
+from core.vocabulary.names import name_key
+from core.vocabulary.places import FOOD_POSITION
+from core.vocabulary.query import Query
+from core.vocabulary.substances import Substance, Substances
+from core.workspace.incidents import Entry, Incidents, Match
+
+Matched = Sequence[tuple[Entry, Match]]
+
+_REFERENCES = 2  # for each substance and food, beside the shipped ones
+
+
+def extended(shipped: Checkpoints, store: Incidents, encoder: Encoder) -> Checkpoints:
+    """`shipped` itself if no standing incident adds to its counts."""
+    match_again(shipped, store)
+    standing = store.standing(shipped.manifest.version, beyond=("RASFF", shipped_cutoff(shipped)))
+    counted = [pair for pair in standing if not why_not_counted(*pair, shipped)]
+    # The oldest spelling comes last and wins, so a later incident does not rename a new hazard.
+    names = {name_key(name): name for _, match in counted for name in match.new_hazards}
+    vectors = hazard_vectors(names.values(), shipped, store, encoder)
+    return _Extended(shipped, counted, vectors) if counted else shipped
+
+
+def shipped_cutoff(models: Checkpoints) -> datetime.date:
+    return datetime.date.fromisoformat(models.manifest.cutoff)
+
+
+def is_covered(entry: Entry, models: Checkpoints) -> bool:
+    """The shipped counts name no records, so they are taken to hold all of RASFF to their end."""
+    return entry.source == "RASFF" and entry.date <= shipped_cutoff(models)
+
+
+def why_not_counted(entry: Entry, match: Match, models: Checkpoints) -> str | None:
+    if entry.withdrawn:
+        return "withdrawn"
+    if is_covered(entry, models):
+        return "in the period of the shipped counts"
+    if not match.substances and not match.new_hazards:
+        return "no hazard recognised"
+    if match.food is None and match.scope not in ("feed", "food contact"):
+        return "not about food"
+    return None
+
+
+def match_again(shipped: Checkpoints, store: Incidents) -> None:
+    """After retraining, read the stored words with the new vocabulary."""
+    if entries := store.unmatched(shipped.manifest.version):
+        store.add_matches(matches(entries, shipped), shipped.manifest.version)
+
+
+def matches(entries: Iterable[Entry], shipped: Checkpoints) -> dict[Entry, Match]:
+    matcher = Matcher(shipped)
+    return {each: _renamed(matcher.match(each), shipped.substances) for each in entries}
+
+
+def _renamed(match: Match, substances: Substances) -> Match:
+    """An id is made from a substance's first name, which therefore finds it after a renaming."""
+    ids = {name: "-".join(name.casefold().split()) for name in match.new_hazards}
+    known = {name: slug for name, slug in ids.items() if substances.position(slug) is not None}
+    if not known:
+        return match
+    return replace(
+        match,
+        substances=list(dict.fromkeys([*match.substances, *known.values()])),
+        new_hazards=[name for name in match.new_hazards if name not in known],
+    )
+
+
+def hazard_vectors(
+    names: Collection[str], shipped: Checkpoints, store: Incidents, encoder: Encoder
+) -> dict[str, Floats]:
+    """Each name is encoded once, and kept in the workspace."""
+    stored = store.vectors(shipped.manifest.encoder) if names else {}
+    if missing := [name for name in names if name not in stored]:
+        vectors = encoder.encode(missing).astype("<f4")
+        encoded = {name: vector.tobytes() for name, vector in zip(missing, vectors, strict=True)}
+        store.add_vectors(encoded, shipped.manifest.encoder)
+        stored |= encoded
+    return {name: np.frombuffer(stored[name], "<f4") for name in names}
+
+
+class _Longer(Substances):
+    def __init__(self, known: Substances, names: Sequence[str]) -> None:
+        keys = {name_key(name): at for at, name in enumerate(names, start=len(known))}
+        ids = (f"imported-{name_key(name).replace(' ', '-')}" for name in names)
+        new = [Substance(slug, name, family=slug) for slug, name in zip(ids, names, strict=True)]
+        # The known keys are reused, since working them out again takes about a second.
+        super().__init__([*known, *new], keys | known._keys)
+
+
+class _Extended(Checkpoints):
+    """New hazards follow the shipped substances, whose positions stay as they are."""
+
+    def __init__(self, shipped: Checkpoints, counted: Matched, new: Mapping[str, Floats]) -> None:
+        self.folder, self.manifest, self._models = shipped.folder, shipped.manifest, shipped._models
+        self._shipped, self._new = shipped, new
+        self.cutoff = max(shipped.cutoff, *(entry.date.isoformat() for entry, _ in counted))
+        self.substances = _Longer(shipped.substances, list(new))
+        first = len(shipped.substances)
+        position = {name_key(name): at for at, name in enumerate(new, start=first)}
+        imported = []
+        self._not_food: Counter[tuple[object, ...]] = Counter()
+        for entry, match in counted:
+            known = (self.substances.position(each) for each in match.substances)
+            added = (position[name_key(name)] for name in match.new_hazards)
+            substances = tuple(dict.fromkeys(at for at in (*known, *added) if at is not None))
+            if match.food is None or match.category is None:
+                self._not_food.update((at, match.scope) for at in substances)
+                continue
+            imported.append(
+                Imported(
+                    entry.source,
+                    entry.reference,
+                    entry.date,
+                    match.product,
+                    FOOD_POSITION[match.food],
+                    CATEGORIES.index(match.category),
+                    substances,
+                    tuple(match.origins),
+                )
+            )
+        self.imported = tuple(imported)
+
+    @cached_property
+    def records(self) -> Records:
+        shipped = self._shipped.records
+        pairs = [(at, each) for each in self.imported for at in each.substances]
+        reports = Counter((at, e.food, e.category, False, e.date.year) for at, e in pairs)
+        origins = Counter((at, e.food, origin) for at, e in pairs for origin in e.origins)
+        latest: dict[tuple[int, int], list[str]] = {}
+        for at, each in pairs:
+            if each.source == "RASFF":
+                latest.setdefault((at, each.food), []).append(each.reference)
+        references = [(*pair, each) for pair, own in latest.items() for each in own[:_REFERENCES]]
+        return Records(
+            len(self.substances),
+            shipped.labels,
+            _tallied(shipped.reports, reports, "substance food category literature year"),
+            _tallied(shipped.origins, origins, "substance food origin"),
+            _before(shipped.references, references, "substance food reference"),
+            _tallied(shipped.not_food, self._not_food, "substance scope"),
+        )
+
+    @cached_property
+    def meaning(self) -> Floats:
+        return np.vstack([self._shipped.meaning, *self._new.values()])
+
+    @cached_property
+    def usage(self) -> Floats:
+        return np.pad(self._shipped.usage, ((0, len(self._new)), (0, 0)))
+
+    @cached_property
+    def atlas(self) -> Atlas:
+        from core.analysis.substances.landscape import place_on_map  # it imports pandas
+
+        shipped = self._shipped.atlas
+        subjects = [Subject(Query(name), "inferred", vector=v) for name, v in self._new.items()]
+        layouts = {}
+        for layout, points in shipped.layouts.items():
+            places = (place_on_map(subject, self._shipped, layout) for subject in subjects)
+            layouts[layout] = np.vstack([points, *([each.x, each.y] for each in places if each)])
+        return Atlas(np.array([*shipped.kinds, *[ADULTERANT] * len(subjects)]), layouts)
+
+    @cached_property
+    def held_out(self) -> HeldOut:
+        shipped = self._shipped.held_out
+        hidden = np.pad(shipped.hidden, (0, len(self._new)), constant_values=True)
+        return replace(shipped, hidden=hidden)
+
+
+def _tallied(table: Columns, counts: Mapping[Any, int], names: str) -> Columns:
+    """One row for each key, as in the shipped table, which readers rely on."""
+    if not counts:
+        return table
+    both = _before(table, [(*key, count) for key, count in counts.items()], f"{names} count")
+    codes = [np.unique(both[name], return_inverse=True)[1] for name in names.split()]
+    keys = np.ravel_multi_index(codes, [code.max() + 1 for code in codes])
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    totals = np.bincount(group, both["count"]).astype(np.int64)
+    return {name: both[name][first] for name in names.split()} | {"count": totals}
+
+
+def _before(table: Columns, rows: Sequence[tuple[Any, ...]], names: str) -> Columns:
+    if not rows:
+        return table
+    columns = zip(names.split(), zip(*rows, strict=True), strict=True)
+    # An empty shipped column is read as floats, which would spoil the type of the new rows.
+    return {
+        name: np.concatenate([column, table[name]]) if len(table[name]) else np.array(column)
+        for name, column in columns
+    }

@@ -1,0 +1,1 @@
+"""From a list of materials to a test plan and its reports."""

@@ -1,0 +1,1 @@
+"""Substitutes for whole foods, from a survey or a diary."""

@@ -1,0 +1,111 @@
+"""Substitutes from a user's own food diary. Nothing of it is stored."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from core.analysis.meals.reading import SUGGESTIONS, checked_name, closest, spelt_like
+from core.analysis.meals.whole_foods import (
+    Alternative,
+    Swap,
+    WholeFood,
+    WholeFoodAnswer,
+    in_group,
+    ranking,
+    swaps_of,
+    whole_food,
+    why_none,
+)
+from core.analysis.wording import counted
+from core.models.checkpoints import Checkpoints
+from core.models.diary_model import MIN_TIMES, DiaryModel
+from core.models.encoder import Encoder
+from core.models.salient_features import family, main_features
+from core.models.whole_foods import NEIGHBOURS, MealModel, Texts, group_swaps
+from core.sources.diaries import Diary, read_diary
+from core.vocabulary.tables import phrase_key
+
+SAMPLE = Path(__file__).with_name("diary_sample.csv")
+FEW_MEALS = 300
+COMPANIONS = 3
+
+
+@dataclass(frozen=True)
+class FittedDiary:
+    diary: Diary
+    model: DiaryModel
+    foods: tuple[WholeFood, ...]  # in the model's order
+
+    @property
+    def summary(self) -> str:
+        meals, foods = counted(self.model.meals, "meal"), counted(len(self.foods), "food")
+        thin = " With so few meals, take the answers as hints." * (self.model.meals < FEW_MEALS)
+        return (
+            f"Fitted to {meals} and the {foods} eaten with others {MIN_TIMES} times or more.{thin}"
+        )
+
+    @property
+    def groups(self) -> Texts:
+        return np.array([food.group for food in self.foods])
+
+
+def fit_diary(data: bytes | str, name: str, models: Checkpoints, encoder: Encoder) -> FittedDiary:
+    """Learn from a CSV or XLSX diary. Each food has the group and score of USDA's closest."""
+    diary = read_diary(data, name)
+    model = DiaryModel.fit(diary.meals, encoder)
+    catalogue = models.model(MealModel.load)
+    foods = []
+    for entry, vector in zip(model.names.tolist(), model.meaning, strict=True):
+        if (at := closest(entry, vector, catalogue)) is None:
+            foods.append(WholeFood(entry, "Other", None))
+        else:
+            like = whole_food(catalogue.foods, at)
+            foods.append(WholeFood(entry, like.group, like.rrr, like.name))
+    return FittedDiary(diary, model, tuple(foods))
+
+
+def diary_substitutes(
+    name: str, fitted: FittedDiary, *, better: bool = False, group: str | None = None
+) -> WholeFoodAnswer:
+    """The diary's other foods that are eaten with the same things, best first."""
+    name, model = checked_name(name), fitted.model
+    allowed = in_group(fitted.groups, group)
+    names, families = model.names.tolist(), model.families.tolist()
+    if family(name) not in families:
+        main = main_features(name)
+        related = [each for each in names if main & main_features(each)]
+        suggestions = tuple(dict.fromkeys([*related, *spelt_like(name, names)]))[:SUGGESTIONS]
+        reason = f"The diary does not have this food beside others {MIN_TIMES} times or more."
+        return WholeFoodAnswer(name, "abstained", suggestions=suggestions, reason=reason)
+    at = families.index(family(name))
+    food, scores = fitted.foods[at], model.scores(at)
+    rrr = np.array([each.rrr for each in fitted.foods], dtype=float)
+    substitutes = tuple(
+        Alternative(
+            fitted.foods[each],
+            float(scores[each]),
+            float(model.contexts[each] @ model.contexts[at]),
+            float(model.meaning[each] @ model.meaning[at]),
+            int(model.times[each]),
+            tuple(model.companions(at, each, COMPANIONS)),
+        )
+        for each in ranking(scores, at, allowed & (scores > 0), rrr if better else None)
+    )
+    same = phrase_key(name) == phrase_key(food.name)
+    return WholeFoodAnswer(
+        name,
+        "known" if same else "inferred",
+        food,
+        substitutes,
+        reason=None if substitutes else why_none(food, better),
+        notes=() if same else (f"“{name}” is read as {food.name}.",),
+    )
+
+
+def diary_swaps(fitted: FittedDiary) -> tuple[Swap, ...]:
+    """Which food groups replace which in this diary."""
+    # Among few foods, the top ten would be nearly all of them.
+    neighbours = min(NEIGHBOURS, max(len(fitted.foods) // 20, 1))
+    cosines = fitted.model.contexts @ fitted.model.contexts.T * ~fitted.model.alongside
+    return swaps_of(group_swaps(cosines, fitted.groups, neighbours), fitted.groups)

@@ -1,0 +1,117 @@
+"""Which food of the catalogue do these words mean?"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from rapidfuzz import fuzz, process, utils
+
+from core.analysis.foods.non_foods import ends_in_non_food
+from core.analysis.identify import Status
+from core.arrays import Floats, largest
+from core.errors import InputError
+from core.models.checkpoints import Checkpoints
+from core.models.encoder import Encoder
+from core.models.salient_features import (
+    Feature,
+    described,
+    family,
+    main_features,
+    other_words,
+    salient_features,
+)
+from core.models.whole_foods import MealModel, one_of_each
+from core.vocabulary.query import MAX_NAME, plain
+from core.vocabulary.tables import singular, words
+
+SUGGESTIONS = 4
+_SHORTLIST = 100
+_RELATED, _NEAR = 0.3, 0.5  # cosines: with the same main food, and with most of it
+_UNREMARKABLE = {"raw", "cooked", "plain", "regular", "whole", "with", "from", "or", "on", "of"}
+_UNKNOWN = "No whole food that foodrisk knows is close to this: try a plainer English name."
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    status: Status  # 'inferred' if a food of another name is taken for it
+    at: int | None = None
+    suggestions: tuple[str, ...] = ()
+    reason: str | None = None  # for abstaining
+
+
+def checked_name(name: str) -> str:
+    if not (name := " ".join(plain(name, "name", MAX_NAME).split())):
+        raise InputError("Give the name of a food.")
+    return name
+
+
+def read_whole_food(name: str, models: Checkpoints, encoder: Encoder) -> Reading:
+    model = models.model(MealModel.load)
+    foods = model.foods
+    if (at := foods.position(name)) is not None:
+        return Reading("known", at)
+    text = described(name)
+    vector = encoder.encode([text])[0]
+    at = closest(text, vector, model)
+    # The gate was taught on substances, so a name made of food words outranks it.
+    plainly_food = at is not None and other_words(text) <= _stems(foods.names[at])
+    if not plainly_food and (ends_in_non_food(text) or models.gate.refusal(text, vector)):
+        at = None
+    if at is None:
+        spelt = spelt_like(text, foods.names.tolist())
+        return Reading("abstained", suggestions=spelt, reason=_UNKNOWN)
+    near = largest(foods.meaning @ vector, _SHORTLIST)
+    near = one_of_each(near[near != at], foods.families)[:SUGGESTIONS]
+    return Reading("inferred", at, tuple(foods.names[near].tolist()))
+
+
+def closest(text: str, vector: Floats, model: MealModel) -> int | None:
+    """Of the foods that are what the text names, the one that adds least and is most eaten."""
+    foods = model.foods
+    if (at := foods.position(text)) is not None:
+        return at
+    asked, main, stems = _terms(text), main_features(text), _stems(text)
+    cosines = foods.meaning @ vector
+    understood = not other_words(text)  # and so beyond doubt, even in words the encoder lacks
+    same = (foods.families == family(text)) & (understood or any(not f.broad for f in main))
+    merits = cosines + 0.3 * same + 0.02 * model.surveyed + 0.02 * foods.eaten
+    merits -= 0.3 * (foods.groups == "Baby foods")
+    fitting = {}
+    for each in largest(merits, _SHORTLIST).tolist():
+        name = str(foods.names[each])
+        theirs = _terms(name)
+        named = same[each] or (stems <= _stems(name) and main <= salient_features(name))
+        covers = 2 * len(main & theirs) > len(main)
+        alike = (named and cosines[each] >= _RELATED) or (covers and cosines[each] >= _NEAR)
+        if alike or (same[each] and understood):
+            # A word before the first comma makes another dish, as in 'Dessert pizza'.
+            added, leading = theirs - asked, _terms(name.partition(",")[0]) - asked
+            changes = sum(isinstance(each, Feature) or each == "no" for each in added)
+            unasked = 0.1 * np.sqrt(len(added)) + 0.4 * len(leading & added) + 0.15 * changes
+            fitting[each] = merits[each] - unasked - 0.25 * len(asked - theirs)
+    return max(fitting, key=fitting.__getitem__, default=None)
+
+
+@lru_cache(maxsize=8192)  # a diary's foods share their shortlists
+def _terms(name: str) -> frozenset[Feature | str]:
+    """What a name says, in a form that synonyms share."""
+    features = salient_features(name)
+    kinds = {each.category for each in features if not each.broad}
+    said = {
+        each
+        for each in features
+        if each.entity not in _UNREMARKABLE and not (each.broad and each.category in kinds)
+    }
+    return frozenset(said | (other_words(name) - _UNREMARKABLE))
+
+
+def spelt_like(text: str, names: list[str]) -> tuple[str, ...]:
+    heads = [name.partition(",")[0] for name in names]
+    found = process.extract(
+        text, heads, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=80, limit=50
+    )
+    return tuple(dict.fromkeys(head for head, _, _ in found))[:SUGGESTIONS]
+
+
+def _stems(text: str) -> set[str]:
+    return {singular(word) for word in words(text) if word != "and"} or {text}

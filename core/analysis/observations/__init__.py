@@ -1,0 +1,1 @@
+"""The team's own results: importing them, counting them and planning the next."""

@@ -1,0 +1,128 @@
+"""How sure a substance's prediction is after the team's results, and where to sample next."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from core.analysis.observations.catalogue import catalogue
+from core.analysis.substance import SubstanceAnswer
+from core.analysis.substances.refine import Tally, shared
+from core.arrays import Floats, largest
+from core.errors import InputError
+from core.models.belief import Belief, next_samples
+from core.models.checkpoints import Checkpoints
+from core.vocabulary.foods import FOODS, is_specific
+from core.vocabulary.places import PLACES, Place, PlaceKind
+from core.vocabulary.shelves import SHELVES
+from core.workspace.database import Database
+from core.workspace.observations import Observations
+from core.workspace.tallies import Counts
+
+MOST_SAMPLES = 50  # in one round
+STEPS, MOST_TRACED = 5, 500  # of the curve; beyond so many observations it has only its ends
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    probability: float
+    low: float  # the ends of its 90% range
+    high: float
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceOutlook:
+    place: Place
+    before: Estimate  # without the team's observations
+    now: Estimate
+    present: int
+    absent: int
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    kind: PlaceKind
+    places: list[PlaceOutlook]  # all of them, likeliest first
+    misplaced_before: float  # how much of the prediction is expected to be in the wrong place
+    misplaced: float
+
+
+@dataclass(frozen=True, slots=True)
+class _Start:
+    places: list[Place]
+    prior: Belief
+    foods: Floats  # the prediction that shares a shelf's results among its foods
+
+    @classmethod
+    def of(cls, answer: SubstanceAnswer, kind: PlaceKind, models: Checkpoints) -> Self:
+        if answer.abstained:
+            raise InputError(answer.subject.reason)
+        by_shelf = {row.name: row.before for row in answer.shelves}
+        by_food = {row.id: row.before for row in answer.foods}
+        foods = np.array([by_food[food.id] for food in FOODS])
+        before = foods if kind == "food" else np.array([by_shelf[each.name] for each in SHELVES])
+        prior = models.profiles[kind == "food"].prior(before, answer.subject.similarity(models))
+        places = [place for place in PLACES if place.kind == kind]
+        return cls(places, Belief.before_results(prior), foods)
+
+    def after(self, tallies: Mapping[Place, Counts]) -> Belief:
+        tally = shared(Tally.of(tallies, weighted=True), self.foods)
+        return self.prior.after(*(tally.foods if self.places[0].kind == "food" else tally.shelves))
+
+
+def usual_kind(answer: SubstanceAnswer) -> PlaceKind:
+    """What was last tested, or else what the answer leads with."""
+    if answer.observations:
+        return answer.observations[-1].place.kind
+    return "food" if answer.adulterant else "shelf"
+
+
+def outlook(answer: SubstanceAnswer, kind: PlaceKind, models: Checkpoints) -> Outlook:
+    start = _Start.of(answer, kind, models)
+    belief = start.after(answer.tallies)
+    before, now = _estimates(start.prior), _estimates(belief)
+    places = [
+        PlaceOutlook(place, before[at], now[at], counts.present, counts.absent)
+        for at in largest(belief.mean(), len(now)).tolist()
+        for place in [start.places[at]]
+        for counts in [answer.tallies.get(place, Counts())]
+    ]
+    return Outlook(kind, places, start.prior.misplaced(), belief.misplaced())
+
+
+def sampling_plan(
+    answer: SubstanceAnswer, kind: PlaceKind, samples: int, models: Checkpoints
+) -> list[Place]:
+    """A place for each sample, the likeliest first. Places with a find are left out."""
+    if not 1 <= samples <= MOST_SAMPLES:
+        raise InputError(f"A plan has from 1 to {MOST_SAMPLES} samples.")
+    start = _Start.of(answer, kind, models)
+    belief = start.after(answer.tallies)
+    open_ = belief.present == 0
+    if kind == "food":  # a find on its shelf does not say which food, and 'other spices' is none
+        found = Tally.of(answer.tallies, weighted=False).foods[0] > 0
+        open_ = np.array(list(map(is_specific, FOODS))) & ~found
+    chosen, mean = next_samples(belief, open_, samples), belief.mean()
+    return [start.places[at] for at in sorted(chosen, key=lambda at: (-mean[at], at))]
+
+
+def uncertainty_curve(
+    answer: SubstanceAnswer, kind: PlaceKind, models: Checkpoints, database: Database
+) -> dict[int, float]:
+    """The misplaced part of the prediction after so many observations, between none and all."""
+    if not 1 < answer.observed <= MOST_TRACED:
+        return {}
+    start, store = _Start.of(answer, kind, models), Observations(database)
+    stored = catalogue(database, models.substances).stored(answer.subject.query)
+    numbers = [each.id for each in store.of(stored)][: answer.observed]
+    steps = sorted({len(numbers) * step // STEPS for step in range(STEPS)} - {0})
+    return {
+        seen: start.after(store.by_place(stored, numbers[seen - 1])).misplaced() for seen in steps
+    }
+
+
+def _estimates(belief: Belief) -> list[Estimate]:
+    mean, (low, high) = belief.mean(), belief.ranges()
+    # A rare place's share is so skewed that its mean can lie above the upper end.
+    return [Estimate(*row) for row in np.stack([mean, low, np.maximum(high, mean)], 1).tolist()]

@@ -1,0 +1,1 @@
+"""Classifying recipes, and finding duplicates."""

@@ -1,0 +1,1 @@
+"""Experts' verdicts: the queue, the evidence and the agreement."""

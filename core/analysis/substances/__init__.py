@@ -1,0 +1,1 @@
+"""Evidence, refinement and other views of a substance."""

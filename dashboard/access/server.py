@@ -1,0 +1,79 @@
+"""What stands round the pages: the checks on each request, sign-in, and start-up."""
+
+import importlib
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+from dataclasses import asdict
+from typing import Any
+
+import streamlit as st
+from starlette.middleware import Middleware
+from streamlit import config
+
+from core.errors import FoodriskError
+from core.workspace.serving import LOCAL_NAMES, Serving
+from core.workspace.team import read_team
+from dashboard.access.demo import Visitors, demonstration
+from dashboard.access.guard import Guard
+from dashboard.text import literal
+
+_importing = threading.Lock()
+
+
+def serving() -> Serving:
+    """Raises if Streamlit listens beyond this machine with neither sign-in nor a demo."""
+    if config.get_option("global.appTest"):  # which listens nowhere
+        return Serving.from_environment(LOCAL_NAMES[0])
+    return Serving.from_environment(st.get_option("server.address") or "")
+
+
+def app_options() -> dict[str, Any]:
+    """The arguments of `st.App`. With unsafe settings the server never starts."""
+    try:
+        served = serving()
+        sign_in = read_team(served.team).sign_in if served.team else None
+    except FoodriskError as error:
+        raise SystemExit(str(error)) from None
+    middleware = [Middleware(Guard, served)]
+    if served.demo:
+        middleware.append(Middleware(Visitors))
+    if served.team:
+        from dashboard.access.members import MembersOnly  # it leans on Streamlit's internals
+
+        middleware.append(Middleware(MembersOnly, served.team))
+    redirect = {"redirect_uri": f"{served.url}/oauth2callback"}
+    return {
+        "middleware": middleware,
+        "secrets": {"auth": asdict(sign_in) | redirect} if sign_in else None,
+        "lifespan": _lifespan,
+        "on_script_error": show_error,
+    }
+
+
+def show_error(error: Exception) -> bool:
+    """Also for callbacks and fragments, which run outside the page."""
+    if isinstance(error, FoodriskError):
+        st.error(literal(str(error)), icon=":material/error:")
+    return isinstance(error, FoodriskError)
+
+
+def preload() -> None:
+    """Import the large libraries in one thread: a second would see them half made."""
+    with _importing:
+        for name in ("core.analysis.analyst", "pandas", "altair"):
+            importlib.import_module(name)
+
+
+@asynccontextmanager
+async def _lifespan(_: object) -> AsyncIterator[None]:
+    served = serving()
+    host = f"[{served.address}]" if ":" in served.address else served.address
+    url = served.url or f"http://{host}:{st.get_option('server.port')}"
+    async with demonstration() if served.demo else nullcontext():
+        threading.Thread(target=preload, daemon=True).start()  # while the browser starts
+        print(f"foodrisk{' demo' * served.demo} is at {url}. Ctrl+C stops it.", flush=True)
+        if served.address in LOCAL_NAMES and not (served.url or st.get_option("server.headless")):
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        yield

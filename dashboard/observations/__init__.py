@@ -1,0 +1,1 @@
+"""The Observations page's parts."""

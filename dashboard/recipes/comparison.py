@@ -1,0 +1,62 @@
+"""Two recipes side by side: the verdict, how alike each part is, and the words that differ."""
+
+from html import escape
+
+import streamlit as st
+
+from core.analysis.recipes import duplicate_wording as wording
+from core.analysis.recipes.differences import Span
+from core.analysis.recipes.duplicates import Comparison
+from core.analysis.wording import listed
+from dashboard.charts import Bar, bar_chart
+from dashboard.tables import download
+from dashboard.text import literal
+
+# Translucent colours suit both themes, and the underline is for those who cannot see them.
+_STYLE = """<style>
+.recipes {width: 100%; table-layout: fixed; border-collapse: collapse}
+.recipes td, .recipes th {padding: .3rem .6rem; vertical-align: top; text-align: left;
+  border-bottom: 1px solid #8884; white-space: pre-line; overflow-wrap: anywhere}
+.recipes .title {font-weight: 600}
+.recipes mark {background: #cc79a755; color: inherit; text-decoration: underline;
+  border-radius: .2rem}
+.recipes i {opacity: .6}
+</style>"""
+
+
+def show_verdict(comparison: Comparison) -> None:
+    for note in comparison.notes:
+        st.warning(literal(note), icon=":material/hide_image:")
+    if comparison.score is None:
+        st.info(comparison.reason, title="No answer", icon=":material/block:")
+    else:
+        st.markdown(f"**{literal(wording.verdict(comparison))}** {wording.changes(comparison)}")
+
+
+def show_similarities(comparison: Comparison) -> None:
+    parts = wording.similarities(comparison)
+    bars = [
+        Bar(name, "Likeness", value, f"{value:.0%}")
+        for name, value in parts.items()
+        if value is not None
+    ]
+    if bars:
+        chart = bar_chart(bars, "How alike each part is").properties(height=130 + 28 * len(bars))
+        st.altair_chart(chart, alt="How alike each part is")
+    if missing := [name.lower() for name, value in parts.items() if value is None]:
+        st.caption(f"Not given for both, and so not counted: {listed(missing)}.")
+
+
+def show_differences(comparison: Comparison, headings: tuple[str, str], name: str) -> None:
+    head = "".join(f"<th>{escape(heading)}</th>" for heading in headings)
+    rows = "".join(
+        f'<tr class="{row.part}"><td>{_cell(row.first)}</td><td>{_cell(row.second)}</td></tr>'
+        for row in comparison.differences
+    )
+    st.html(f'{_STYLE}<table class="recipes"><tr>{head}</tr>{rows}</table>')
+    download(wording.difference_table(comparison), name, "Download differences")
+
+
+def _cell(spans: tuple[Span, ...]) -> str:
+    marked = (f"<mark>{escape(s.text)}</mark>" if s.differs else escape(s.text) for s in spans)
+    return "".join(marked) or "<i>not in this recipe</i>"

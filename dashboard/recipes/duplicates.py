@@ -1,0 +1,169 @@
+"""The Duplicates half of the Recipes page."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from core.analysis.recipes import duplicate_wording as wording
+from core.analysis.recipes.duplicates import Duplicates, compare_recipes, find_duplicates
+from core.analysis.wording import counted
+from core.errors import InputError
+from core.sources.photos import Photos, uploaded_photos
+from core.sources.recipes import Recipe, RecipeFile, read_recipes, recipe_of_text
+from dashboard.charts import Bar, bar_chart
+from dashboard.inputs import button_row
+from dashboard.recipes.comparison import show_differences, show_similarities, show_verdict
+from dashboard.recipes.training import FILE_TYPES, rejected_rows
+from dashboard.session import analyst
+from dashboard.tables import download
+from dashboard.text import literal
+
+EXAMPLES = {"a reworded copy": (0, 1), "one ingredient changed": (0, 2), "two lentil soups": (3, 6)}
+SIDES = ("first", "second")
+PHOTO_TYPES = ["jpg", "jpeg", "png", "webp", "gif", "bmp", "avif"]
+SHOWN = 1_000  # rows, groups or notes
+
+
+@dataclass(frozen=True)
+class Searched:
+    uploads: tuple[str, ...]  # their ids
+    file: RecipeFile
+    photos: Photos | None
+    found: Duplicates
+
+
+def show() -> None:
+    st.write("Are two recipes the same dish, and which recipes of a collection are?")
+    for tab, job in zip(st.tabs(["Two recipes", "A collection"]), (_two, _many), strict=True):
+        with tab:
+            try:
+                job()
+            except InputError as error:  # which must not hide the other tab
+                st.error(literal(str(error)), icon=":material/error:")
+    st.caption(wording.MEANING)
+
+
+@cache
+def _sample() -> RecipeFile:
+    return read_recipes(Path(__file__).with_name("recipe_examples.csv").read_bytes(), "sample.csv")
+
+
+def _choose(places: tuple[int, int]) -> None:
+    for side, at in zip(SIDES, places, strict=True):
+        recipe = _sample().recipes[at]
+        lines = [recipe.title, "Ingredients", *recipe.ingredients, "Method", recipe.instructions]
+        st.session_state[side] = "\n".join(lines)
+
+
+def _two() -> None:
+    button_row("Try", EXAMPLES, _choose)
+    texts = [
+        column.text_area(
+            f"{side.capitalize()} recipe",
+            key=side,
+            bind="query-params",
+            height=200,
+            placeholder="The title, then the headings Ingredients and Method, each with its lines.",
+        )
+        for column, side in zip(st.columns(2), SIDES, strict=True)
+    ]
+    with st.expander("Authors and photos (optional)"):
+        extras = [
+            (
+                column.text_input(f"Author of the {side}"),
+                column.file_uploader(f"Photo of the {side}", PHOTO_TYPES),
+            )
+            for column, side in zip(st.columns(2), SIDES, strict=True)
+        ]
+    asked = st.button("Compare", type="primary")  # leaving a box is what sends its text
+    if not all(text.strip() for text in texts):
+        if asked:
+            st.info("Paste a recipe into each box, or try an example.")
+        return
+    recipes, files = [], {}
+    for side, text, (author, upload) in zip(SIDES, texts, extras, strict=True):
+        recipe = recipe_of_text(text, f"The {side} recipe")
+        photo = f"of the {side} recipe" if upload else ""
+        files[photo] = upload.getvalue() if upload else b""
+        recipes.append(replace(recipe, author=author or recipe.author, photo=photo))
+    with st.spinner("Comparing…"):
+        comparison = compare_recipes(recipes[0], recipes[1], analyst().shipped, files.__getitem__)
+    show_verdict(comparison)
+    if comparison.score is not None:
+        show_similarities(comparison)
+        show_differences(comparison, ("First", "Second"), "recipe-differences")
+
+
+def _many() -> None:
+    if not (searched := _searched()):
+        return
+    found = searched.found
+    st.markdown(f"**{wording.headline(found)}**")
+    rejected_rows(searched.file.rejected)
+    if found.notes:
+        with st.expander(counted(len(found.notes), "note"), icon=":material/warning:"):
+            st.text("\n".join(found.notes[:SHOWN]))
+    if not found.groups:
+        return
+    names = [
+        f"{number}. {wording.name_of(group[0].recipe)[:60]}"
+        for number, group in enumerate(found.groups[:SHOWN], start=1)
+    ]
+    bars = [
+        Bar(name, "Predicted", len(group), f"{len(group):,}")
+        for name, group in zip(names[:10], found.groups, strict=False)
+    ]
+    chart = bar_chart(bars, "Recipes in each of the largest groups", "~g")
+    st.altair_chart(chart.properties(height=130 + 28 * len(bars)), alt="The largest groups")
+    table = wording.group_table(found)
+    st.dataframe(table[:SHOWN].drop(columns="File"), hide_index=True, alt="Each group's recipes")
+    if len(table) > SHOWN:
+        st.caption(f"These are the first {SHOWN:,}; the download has them all.")
+    download(table, "duplicate-recipes")
+    _inspect(searched, names)
+
+
+def _searched() -> Searched | None:
+    left, right = st.columns(2)
+    upload = left.file_uploader(
+        "A table with “title”, “ingredients” and “instructions”, or schema.org recipes",
+        FILE_TYPES,
+        key="recipes-to-search",
+    )
+    pictures = right.file_uploader(
+        "The photos that its column “photo” names (optional)",
+        PHOTO_TYPES,
+        accept_multiple_files=True,
+        key="recipe-photos",
+    )
+    if not upload and not st.toggle("Try a sample"):
+        st.session_state.pop("searched", None)
+        return None
+    uploads = tuple(each.file_id for each in [upload, *pictures] if each)
+    if (kept := st.session_state.get("searched")) and kept.uploads == uploads:
+        return kept
+    with st.spinner("Looking for duplicates…", show_time=True):
+        file = read_recipes(upload.getvalue(), upload.name) if upload else _sample()
+        files = {each.name: each.getvalue() for each in pictures}
+        photos = uploaded_photos(files, (each.photo for each in file.recipes)) if files else None
+        found = find_duplicates(file.recipes, analyst().shipped, photos)
+    st.session_state.searched = Searched(uploads, file, photos, found)
+    return st.session_state.searched
+
+
+def _inspect(searched: Searched, names: list[str]) -> None:
+    st.subheader("Side by side", anchor=False)
+    left, right = st.columns(2)
+    group = searched.found.groups[names.index(left.selectbox("Group", names))]
+    first, *others = (each.recipe for each in group[:SHOWN])
+    choices = {_label(each): each for each in others}
+    second = choices[right.selectbox("Compare its first recipe with", list(choices))]
+    comparison = compare_recipes(first, second, analyst().shipped, searched.photos)
+    show_verdict(comparison)
+    show_differences(comparison, (f"Row {first.row}", f"Row {second.row}"), "group-differences")
+
+
+def _label(recipe: Recipe) -> str:
+    return f"Row {recipe.row}: {wording.name_of(recipe)[:60]}"

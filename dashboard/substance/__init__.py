@@ -1,0 +1,1 @@
+"""The Substance page's parts."""

@@ -1,0 +1,125 @@
+"""The tabs below a substance's chart."""
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis import wording
+from core.analysis.reviews import wording as review_wording
+from core.analysis.substance import SubstanceAnswer
+from core.analysis.substances.evidence import history, neighbours, telling_words
+from core.analysis.wording import View, counted, percent
+from core.vocabulary.places import PlaceKind
+from dashboard.charts import Bar, bar_chart, year_chart
+from dashboard.inputs import several_substances
+from dashboard.session import analyst
+from dashboard.substance.trace import trace
+from dashboard.substance.views import RECORDED
+from dashboard.tables import COUNT, SHARE, linked_table
+from dashboard.text import literal
+
+
+def why(answer: SubstanceAnswer, view: View) -> None:
+    subject, models = answer.subject, analyst().models
+    by_labels = view == "shelves" and (answer.declared or not answer.adulterant)
+    kind: PlaceKind = "shelf" if by_labels else "food"
+    own = answer.declared if by_labels else answer.reported
+    noun = "product label" if by_labels else "incident"
+    basis = f"its own {counted(own, noun)}, and " if own else ""
+    if answer.observed:
+        basis = f"your team's {counted(answer.observed, 'observation')}, {basis or 'and '}"
+    st.write(f"The prediction rests on {basis}what is known of similar substances. Most like it:")
+    linked_table(
+        pd.DataFrame(
+            {
+                "Substance": each.substance.name,
+                "Similarity": f"{each.similarity:.2f}",
+                "Declared" if by_labels else "Reported": f"{each.records:,}",
+                "Mostly in": literal("; ".join(each.mostly)),
+            }
+            for each in neighbours(subject, kind, models, top=6)
+        )
+    )
+    shown: PlaceKind = "shelf" if view == "shelves" else "food"
+    if words := telling_words(subject, shown, models, analyst().encoder, top=8):
+        st.write("The words that mattered, and how much of the prediction moves without each:")
+        badges = (f":blue-badge[{literal(word.text)} · {percent(word.effect)}]" for word in words)
+        st.markdown(" ".join(badges))
+    if subject.substance and subject.substance.lineage:
+        path = " → ".join([*subject.substance.lineage, subject.name])
+        st.caption(f"In public taxonomies: {literal(path)}")
+
+
+def reports(answer: SubstanceAnswer, view: View) -> None:
+    past = history(answer.subject, analyst().models.records)
+    if past.years:
+        by_year, by_origin = st.columns([3, 2])
+        by_year.altair_chart(year_chart(pd.DataFrame(past.years)), alt="Incidents by year")
+        origins = list(past.origins.items())[:8]
+        if bars := [Bar(name, "Reported", count, f"{count:,}") for name, count in origins]:
+            by_origin.altair_chart(bar_chart(bars, "Incidents by origin", "d"), alt="By origin")
+        st.caption(
+            f"Incidents up to {answer.coverage}. Coverage differs by year, so this is not a trend: "
+            "before mid-2012 the data holds no pesticide, mycotoxin or pathogen notifications."
+        )
+    else:
+        st.write(f"No incident in food up to {answer.coverage}. That does not mean safe.")
+    if past.not_food:
+        others = wording.listed([f"{count:,} in {scope}" for scope, count in past.not_food.items()])
+        st.caption(f"Incidents that are not about food, and are left out: {others}.")
+
+
+def numbers(answer: SubstanceAnswer, view: View) -> None:
+    rows, recorded = getattr(answer, view), RECORDED[view]
+    table = pd.DataFrame(
+        {
+            "Name": [row.name for row in rows],
+            "Predicted": [row.probability for row in rows],
+            recorded.capitalize(): [getattr(row, recorded) for row in rows],
+        }
+    )
+    if view != "categories" and answer.observed:
+        table["Observed present"] = [row.present for row in rows]
+        table["Observed absent"] = [row.absent for row in rows]
+    if any(panels := list(map(answer.panel, rows))):
+        table.insert(2, "Experts", list(map(review_wording.tally, panels)))
+    if view == "foods" and answer.reported:
+        references = history(answer.subject, analyst().models.records).references
+        table["Latest RASFF references"] = [", ".join(references.get(row.id, [])) for row in rows]
+    st.dataframe(
+        table,
+        hide_index=True,
+        column_config={"Predicted": SHARE, recorded.capitalize(): COUNT},
+        alt=f"All {view}",
+    )
+
+
+def compare(answer: SubstanceAnswer, view: View) -> None:
+    answers = {answer.subject.name: answer}
+    for other in analyst().substances(several_substances("Up to three more", "beside", most=3)):
+        if other.abstained:
+            st.info(literal(f"{other.subject.name}: {other.subject.reason}"))
+        else:
+            answers[other.subject.name] = other
+    if len(answers) < 2:
+        return
+    shares = pd.DataFrame(
+        {
+            name: {row.name: row.probability for row in getattr(each, view)}
+            for name, each in answers.items()
+        }
+    )
+    experts: dict[tuple[object, object], str] = {
+        (name, row.name): review_wording.beside(each.panel(row))
+        for name, each in answers.items()
+        for row in getattr(each, view)
+    }
+    leaders = shares.loc[shares.max(axis=1).nlargest(10).index]
+    bars = [
+        Bar(str(place), str(name), share, percent(share) + experts[name, place])
+        for place, row in leaders.iterrows()
+        for name, share in row.items()
+    ]
+    st.altair_chart(bar_chart(bars, "Predicted share, for each substance"), alt="Comparison")
+
+
+TABS = {"Why": why, "Reports": reports, "Table": numbers, "Trace": trace, "Compare": compare}

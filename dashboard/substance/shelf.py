@@ -1,0 +1,97 @@
+"""On the Substance page: start from a shelf instead."""
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis import wording
+from core.analysis.reviews import wording as review_wording
+from core.analysis.wording import counted, percent
+from core.vocabulary.places import Place
+from core.vocabulary.shelves import SHELVES
+from core.vocabulary.substances import Substance
+from dashboard.charts import Bar, bar_chart
+from dashboard.session import analyst
+from dashboard.substance.views import TOP
+from dashboard.tables import download
+from dashboard.text import substance_link
+from dashboard.verdict_views import review_menu, show_verdicts
+
+
+def start_from_shelf() -> None:
+    shelf = st.selectbox(
+        "Or start from a shelf, and see its likely substances",
+        sorted(each.name for each in SHELVES),
+        index=None,
+        key="shelf",
+        bind="query-params",
+        placeholder="Choose a shelf",
+    )
+    if shelf is None:
+        return
+    answer = analyst().shelf(shelf)
+    left, right = st.columns(2)
+    ingredients, hazards = answer.ingredients[:TOP], answer.hazards[:TOP]
+
+    leaders = wording.listed([substance_link(each.substance.name) for each in ingredients[:3]])
+    left.markdown(f"**Declared: most characteristic are {leaders}.**")
+    bars = [
+        Bar(each.substance.name, "Declared", each.declared, f"{each.declared:,}")
+        for each in ingredients
+    ]
+    left.altair_chart(
+        bar_chart(bars, "Products on this shelf that list it", "~s"), alt="Ingredients"
+    )
+
+    if hazards:
+        leaders = wording.listed([substance_link(each.substance.name) for each in hazards[:3]])
+        right.markdown(f"**Predicted: the likeliest hazards are {leaders}.**")
+        total = sum(each.reported for each in answer.hazards)
+        bars = []
+        for each in hazards:
+            name = each.substance.name
+            experts = review_wording.beside(answer.reviews.get(each.substance.id, ()))
+            label = percent(each.probability) + experts
+            bars.append(Bar(name, "Predicted", each.probability, label))
+            if total:
+                bars.append(
+                    Bar(name, "Reported", each.reported / total, counted(each.reported, "incident"))
+                )
+        right.altair_chart(
+            bar_chart(bars, "Share of the hazards reported in its foods"), alt="Hazards"
+        )
+        st.caption(f"Incidents up to {analyst().models.coverage}. {wording.CAUTION}")
+    else:
+        right.info(
+            "Incidents in these products are counted under other shelves. Try the Food page."
+        )
+
+    show_verdicts(answer.reviews.values())
+
+    def verdicts(substance: Substance) -> str:
+        return review_wording.in_full(answer.reviews.get(substance.id, ()))
+
+    rows = [
+        *(
+            {
+                "substance": each.substance.name,
+                "declared": each.declared,
+                review_wording.HEADING: verdicts(each.substance),
+            }
+            for each in answer.ingredients
+        ),
+        *(
+            {
+                "substance": each.substance.name,
+                "predicted share": each.probability,
+                "reported": each.reported,
+                review_wording.HEADING: verdicts(each.substance),
+            }
+            for each in answer.hazards
+        ),
+    ]
+    columns = ["substance", "declared", "predicted share", "reported", review_wording.HEADING]
+    with st.container(horizontal=True):
+        download(pd.DataFrame(rows, columns=columns).round(5).convert_dtypes(), "shelf")
+        if hazards:
+            place = Place("shelf", answer.shelf)
+            review_menu([(each.substance.name, place) for each in hazards], "hazards")

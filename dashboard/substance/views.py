@@ -1,0 +1,88 @@
+"""A substance's answer as a heading, a chart and a table."""
+
+from dataclasses import asdict
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis import wording
+from core.analysis.reviews import wording as review_wording
+from core.analysis.substance import SubstanceAnswer
+from core.analysis.wording import View, counted, percent
+from dashboard.charts import Bar, bar_chart
+from dashboard.text import food_link, literal, shelf_link
+
+TOP = 10
+RECORDED = {"shelves": "declared", "foods": "reported", "categories": "reported"}
+_UNIT = {"declared": "product", "reported": "incident"}
+
+
+def heading(answer: SubstanceAnswer) -> None:
+    known = answer.subject.substance
+    st.header(literal(answer.subject.name), anchor=False)
+    codes = [known.e_number, known.cas and f"CAS {known.cas}"] if known else []
+    facts = [*filter(None, codes), wording.record_summary(answer)]
+    if answer.observed:
+        facts[-1] += f" Refined by {counted(answer.observed, 'observation')}."
+    st.caption(literal(" · ".join(facts)))
+    if answer.far:
+        st.warning(wording.FAR_WARNING, icon=":material/help:")
+
+
+def own_results(summary: str) -> None:
+    """The team's own results always look the same, and unlike anything reported or predicted."""
+    if summary:
+        st.info(literal(summary), title="Observed by your team", icon=":material/science:")
+
+
+def share_chart(answer: SubstanceAnswer, view: View) -> None:
+    """The likeliest places: what is predicted beside what is on record."""
+    kind = RECORDED[view]
+    total = getattr(answer, kind)
+    bars = []
+    for row in getattr(answer, view)[:TOP]:
+        seen = observed(row.present, row.absent) if view != "categories" else ""
+        label = percent(row.probability) + seen + review_wording.beside(answer.panel(row))
+        bars.append(Bar(row.name, "Predicted", row.probability, label))
+        if total:
+            count = getattr(row, kind)
+            label = counted(count, _UNIT[kind]) if count else f"not {kind}"
+            bars.append(Bar(row.name, kind.capitalize(), count / total, label))
+    axis = wording.share_of(answer, view).capitalize()
+    st.altair_chart(bar_chart(bars, axis), alt=wording.headline(answer, view))
+    if view != "categories":
+        to_page = food_link if view == "foods" else shelf_link
+        st.caption("Open: " + " · ".join(to_page(row.name) for row in getattr(answer, view)[:TOP]))
+
+
+def observed(present: int, absent: int) -> str:
+    results = [f"{present:,} present"] * bool(present) + [f"{absent:,} absent"] * bool(absent)
+    return f" (observed: {', '.join(results)})" if results else ""
+
+
+def answer_table(answer: SubstanceAnswer) -> pd.DataFrame:
+    """The whole answer, for download."""
+    rows = [
+        {
+            "substance": answer.subject.name,
+            "list": view,
+            **asdict(row),
+            "share of": wording.share_of(answer, view),
+            review_wording.HEADING: review_wording.in_full(answer.panel(row)),
+        }
+        for view in ("foods", "categories", "shelves")
+        for row in getattr(answer, view)
+    ]
+    columns = {
+        **{name: name for name in ("substance", "list", "name")},
+        "probability": "predicted share",
+        **{name: name for name in ("share of", "declared", "reported")},
+        "present": "observed present",
+        "absent": "observed absent",
+        "before": "predicted before observations",
+        review_wording.HEADING: review_wording.HEADING,
+    }
+    table = pd.DataFrame(rows)[list(columns)].rename(columns=columns).round(5).convert_dtypes()
+    return table.assign(
+        **{"incidents up to": answer.coverage, "model version": answer.model_version}
+    )
