@@ -8,7 +8,7 @@ run: $(READY)  ## Open the dashboard
 	$(BIN)/foodrisk serve
 
 test: $(READY)  ## Browser tests are skipped if no Chromium is found
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .
