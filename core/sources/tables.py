@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -236,7 +237,9 @@ def check_size(data: bytes | str, name: str) -> None:
 def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    # Bytes are hardly ever valid UTF-8 by chance, however odd the library finds the text.
+    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None or "\x00" in str(match):
         raise InputError(f"{name} is not a text file: save it as UTF-8 text or CSV.")
     return str(match)

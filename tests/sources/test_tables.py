@@ -157,3 +157,9 @@ def test_what_csv_writes_is_read_back(rows, separator):
     file = io.StringIO()
     csv.writer(file, delimiter=separator).writerows([("name", "origin"), *rows])
     assert [(row["name"], row["origin"]) for row in cells(file.getvalue().encode())] == rows
+
+
+@pytest.mark.parametrize("cell", ["豆腐", "东京都 测试", "µ", "é", "≤±°", "Ω≈ç√", "🌶", "شاي"])
+@pytest.mark.parametrize("before", ["", "name\n", "day,meal,food\n2025-01-01,lunch,"])
+def test_valid_utf_8_is_read_as_such_however_short(before, cell):
+    assert tables.decode((before + cell).encode(), "file") == before + cell
