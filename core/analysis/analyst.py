@@ -112,7 +112,8 @@ class Analyst:
         verdicts = Verdicts(self.database, observed)
         for start in range(0, len(queries), BATCH):
             batch = [observed.recalled(_checked(query)) for query in queries[start : start + BATCH]]
-            for subject in identify_all(batch, models, self.encoder):
+            entered = set(filter(observed.find, batch))
+            for subject in identify_all(batch, models, self.encoder, entered):
                 yield self._answer(subject, observed, verdicts, models)
 
     def observe(
@@ -174,7 +175,8 @@ class Analyst:
         )
 
     def _identify(self, query: str | Query, observed: Catalogue, models: Checkpoints) -> Subject:
-        return identify(observed.recalled(_checked(query)), models, self.encoder)
+        query = observed.recalled(_checked(query))
+        return identify(query, models, self.encoder, entered=bool(observed.find(query)))
 
     def _answer(
         self, subject: Subject, observed: Catalogue, verdicts: Verdicts, models: Checkpoints

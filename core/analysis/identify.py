@@ -1,7 +1,7 @@
 """Work out what a query is about: a known substance, a new one, or nothing we should answer."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
@@ -49,12 +49,19 @@ class Subject:
 
 
 @lru_cache(maxsize=64)  # a page asks several questions about one query
-def identify(query: Query, models: Checkpoints, encoder: Encoder) -> Subject:
-    return identify_all([query], models, encoder)[0]
+def identify(
+    query: Query, models: Checkpoints, encoder: Encoder, *, entered: bool = False
+) -> Subject:
+    return identify_all([query], models, encoder, [query] * entered)[0]
 
 
-def identify_all(queries: list[Query], models: Checkpoints, encoder: Encoder) -> list[Subject]:
-    """The new names and texts are encoded together. With none, the encoder is never loaded."""
+def identify_all(
+    queries: list[Query], models: Checkpoints, encoder: Encoder, entered: Container[Query] = ()
+) -> list[Subject]:
+    """The new names and texts are encoded together. With none, the encoder is never loaded.
+
+    A name that the team has `entered` is no slip, whatever the vocabulary has since gained.
+    """
     substances = models.substances
     known = [substances.resolve(query.name) if query.name else None for query in queries]
     read = {
@@ -75,7 +82,7 @@ def identify_all(queries: list[Query], models: Checkpoints, encoder: Encoder) ->
         above = (each for each in map(substances.resolve, classes) if each and is_hazard(each))
         near = _suggestions(query, substances)
         suggestions = tuple(dict.fromkeys([*above, *near]))[:_SUGGESTIONS]
-        if not classes and (meant := _one_keystroke_from(query, near)):
+        if not (classes or query in entered) and (meant := _one_keystroke_from(query, near)):
             return Subject(query, "abstained", suggestions=near, reason=_TYPO.format(meant.name))
         # A description is judged alone: it can vouch for a name that means nothing, like a code.
         judged = read[query][-1 if query.text else 0]
@@ -95,10 +102,6 @@ def recordable(subject: Subject) -> Query:
     if subject.reason:
         raise InputError(f"Nothing was recorded. {subject.reason}")
     return Query(subject.substance.name) if subject.substance else subject.query
-
-
-def likely_typo_of(subject: Subject) -> Substance | None:
-    return None if subject.classes else _one_keystroke_from(subject.query, subject.suggestions)
 
 
 def _one_keystroke_from(query: Query, near: Iterable[Substance]) -> Substance | None:

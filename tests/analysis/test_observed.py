@@ -144,6 +144,14 @@ def test_a_changed_vocabulary_orphans_nothing(analyst, models, encoder):
     assert later.substance("Sudan I").subject.name == "first dye"
 
 
+def test_an_entered_name_keeps_its_answer_when_a_near_one_becomes_known(analyst, models, encoder):
+    name = "chlorzorbamide"
+    analyst.observe(name, HONEY)
+    later = retrained(models, encoder, {"melamine": {"name": "chlorzorbamine"}})
+    answers = [later.substance(name), *later.substances([name, "chlorzorbamime"])]
+    assert [(x.abstained, x.observed) for x in answers] == [(False, 1), (False, 1), (True, 0)]
+
+
 def test_a_place_that_no_longer_exists_is_kept_and_named(analyst):
     before = analyst.substance("melamine")
     for place in (Place("food", "dodo"), Place("shelf", "potions")):
