@@ -38,7 +38,8 @@ def analyst(models):
 
 
 def add(analyst, *lines):
-    return analyst.importer.import_file("\n".join(lines).encode(), "file.csv")
+    importer = analyst.importer
+    return importer.commit(importer.preview_file("\n".join(lines).encode(), "file.csv"))
 
 
 def counts(report):

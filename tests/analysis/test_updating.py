@@ -65,7 +65,7 @@ def test_one_reference_from_the_service_and_a_file_is_one_incident(analyst, serv
     export = (
         b"reference,subject,date,notifying_country\n2025.001,Melamine in cumin,10-01-2025,Italy"
     )
-    assert analyst.importer.import_file(export, "export.csv").unchanged == 1
+    assert analyst.importer.preview_file(export, "export.csv").report.unchanged == 1
     assert [each.origins for each in analyst.models.imported] == [("India", "Peru")]
 
 

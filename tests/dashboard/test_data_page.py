@@ -47,7 +47,7 @@ def test_a_file_is_previewed_imported_found_and_undone(open_page, analyst):
 
 
 def test_a_viewer_is_offered_no_way_to_write(open_page, analyst, monkeypatch):
-    analyst.importer.import_file(TABLE, "a.csv")
+    analyst.importer.commit(analyst.importer.preview_file(TABLE, "a.csv"))
     viewer = analyst.as_user(User("vic", frozenset([Role.VIEWER])))
     monkeypatch.setattr("dashboard.data.imports.analyst", lambda: viewer)
     for tab in ("Import", "Update", "History"):

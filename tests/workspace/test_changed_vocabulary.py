@@ -47,7 +47,8 @@ def opened(models, encoder, database):
 )
 def test_nothing_is_orphaned(database, models, encoder, hazard, changes, now):
     before = opened(models, encoder, database)
-    before.importer.import_file(f"date,hazard,product\n2025-02-01,{hazard},cumin".encode(), "a.csv")
+    table = f"date,hazard,product\n2025-02-01,{hazard},cumin".encode()
+    before.importer.commit(before.importer.preview_file(table, "a.csv"))
     override = about(CUMIN, Decision("rating", "high", hazard=hazard, reason="A complaint"))
     decide("Spices", [override], before.models.substances, database)
     materials = MaterialList("a.csv", (CUMIN,))

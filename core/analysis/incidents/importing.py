@@ -55,9 +55,6 @@ class Importer:
     def __init__(self, shipped: Checkpoints, store: Incidents, encoder: Encoder) -> None:
         self.shipped, self.store, self._encoder = shipped, store, encoder
 
-    def import_file(self, data: bytes, name: str, dates: Order | None = None) -> ImportReport:
-        return self.commit(self.preview_file(data, name, dates))
-
     def preview_file(self, data: bytes, name: str, dates: Order | None = None) -> Preview:
         kind, delivery = read_incident_file(data, name, dates)
         return self.preview(kind, name, delivery)
