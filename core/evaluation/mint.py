@@ -57,7 +57,9 @@ def pseudo_categories(work: Work, dishes: pd.DataFrame) -> Ints:
         n_jobs=1,
         compatibility_layout=True,
     )
+    threads = torch.get_num_threads()
     points = projection.fit_transform(work.encoder.encode(sentences.tolist()))
+    torch.set_num_threads(threads)  # numba resets OpenMP's count, which torch shares
     least = round(LEAST_CLUSTER * len(points))
     clusters = HDBSCAN(least, min_samples=20, copy=True).fit_predict(points)
     # The paper gives every food its likeliest cluster; here an outlier takes its neighbours'.
