@@ -14,8 +14,8 @@ from core.errors import InputError
 from core.sources.tables import read_bytes
 
 if TYPE_CHECKING:  # these are imported when run, so that other commands do not wait for them
-    from core.analysis.menus import MenuAnswer
-    from core.analysis.nutrition import Dish
+    from core.analysis.nutrition.dishes import Dish
+    from core.analysis.nutrition.menus import MenuAnswer
 
 _KINDS = {"inferred": "predicted", "computed": "computed", "abstained": "none", "error": "error"}
 
@@ -43,8 +43,8 @@ def _run(options: argparse.Namespace) -> None:
 
 
 def _dish(options: argparse.Namespace, analyst: Analyst) -> None:
-    from core.analysis import nutrition_wording as wording
-    from core.analysis.nutrition import explain_dish, score_dish
+    from core.analysis.nutrition import wording
+    from core.analysis.nutrition.dishes import explain_dish, score_dish
 
     dish = score_dish(options.name, analyst.models, analyst.encoder)
     why = None if dish.reason else explain_dish(dish, analyst.models, analyst.encoder)
@@ -64,7 +64,7 @@ def _dish(options: argparse.Namespace, analyst: Analyst) -> None:
 
 
 def _batch(options: argparse.Namespace, analyst: Analyst) -> None:
-    from core.analysis.nutrition import score_items
+    from core.analysis.nutrition.dishes import score_items
     from core.sources.menus import read_menus
 
     menus = read_menus(read_bytes(options.batch), options.batch.name)
@@ -78,7 +78,7 @@ def _batch(options: argparse.Namespace, analyst: Analyst) -> None:
 
 
 def _menus(options: argparse.Namespace, analyst: Analyst) -> None:
-    from core.analysis.menus import score_menus
+    from core.analysis.nutrition.menus import score_menus
     from core.sources.boundaries import read_boundaries
     from core.sources.menus import read_locations, read_menus
 
@@ -122,7 +122,7 @@ def _version(analyst: Analyst) -> Json:
 
 
 def _print_dishes(dishes: Sequence["Dish"]) -> None:
-    from core.analysis.nutrition_wording import number, span
+    from core.analysis.nutrition.wording import number, span
 
     def cells(dish: "Dish") -> list[str]:
         scores = number(dish.rrr_macro), span(dish.interval), number(dish.rrr)
@@ -135,7 +135,7 @@ def _print_dishes(dishes: Sequence["Dish"]) -> None:
 
 
 def _print_menus(answer: "MenuAnswer", top: int) -> None:
-    from core.analysis import nutrition_wording as wording
+    from core.analysis.nutrition import wording
 
     print(wording.menu_headline(answer), wording.menu_counts(answer), "", sep="\n")
     console.print_table(

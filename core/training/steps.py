@@ -173,7 +173,7 @@ STEPS = {
     "map": Step(_atlas, ("records", "texts", "embeddings"), ("thesis",), ALL),
     "meals": Step(train_meal_model, reads=("meals", "nutrition"), ships=ALL, optional=True),
     "nutrition": Step(
-        train_nutrition_model, reads=("nutrition", "labels"), ships=ALL, optional=True
+        train_nutrition_model, reads=("nutrition", "labels", "knowledge"), ships=ALL, optional=True
     ),
     "recipe-classifier": Step(
         train_recipe_classifier, reads=("recipes",), ships=ALL, optional=True

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from dashboard.nutrition_dish import show_dish
-from dashboard.nutrition_menus import show_menus
+from dashboard.nutrition.dish import show_dish
+from dashboard.nutrition.menus import show_menus
 
 VIEWS = {"One dish": show_dish, "Menus": show_menus}
 

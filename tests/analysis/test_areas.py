@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.analysis.areas import area_scores, contains
+from core.analysis.nutrition.areas import area_scores, contains
 from core.sources.boundaries import Boundary
 from core.sources.menus import Outlet
 

@@ -1,7 +1,7 @@
 import pytest
 
-from core.analysis.menus import score_menus
-from core.analysis.nutrition import explain_dish, score_dish, score_items
+from core.analysis.nutrition.dishes import explain_dish, score_dish, score_items
+from core.analysis.nutrition.menus import score_menus
 from core.errors import InputError
 from core.sources.menus import read_locations, read_menus
 

@@ -16,7 +16,9 @@ from core.models.duplicate_model import DuplicateModel
 from core.sources.photos import uploaded_photos
 from core.sources.recipes import Recipe, read_recipes, recipe_of_text
 
-SAMPLE = read_recipes((paths.ROOT / "dashboard" / "recipe_examples.csv").read_bytes(), "r").recipes
+SAMPLE = read_recipes(
+    (paths.ROOT / "dashboard/recipes/recipe_examples.csv").read_bytes(), "r"
+).recipes
 BANANA, LOAF, PUMPKIN, SOUP, *_, GUACAMOLE, _, SALSA = SAMPLE
 GROUPS = [[5, 6, 7], [2, 3], [9, 10]]
 FRENCH = Recipe("Soupe", ("2 poireaux", "3 navets", "du beurre"), "Faites revenir les légumes.")

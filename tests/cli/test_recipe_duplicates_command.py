@@ -5,7 +5,7 @@ import pytest
 from core import paths
 from core.cli.main import main
 
-SAMPLE = (paths.ROOT / "dashboard" / "recipe_examples.csv").read_text()
+SAMPLE = (paths.ROOT / "dashboard/recipes/recipe_examples.csv").read_text()
 DIP = {
     "@type": "Recipe",
     "name": "Avocado dip",

@@ -1,6 +1,6 @@
-from core.analysis.areas import area_scores
+from core.analysis.nutrition.areas import area_scores
 from core.sources.menus import Outlet
-from dashboard.nutrition_charts import area_map
+from dashboard.nutrition.charts import area_map
 
 
 def test_a_dish_in_the_url(open_page):

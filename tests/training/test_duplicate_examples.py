@@ -13,7 +13,9 @@ from core.sources.recipes import read_recipes
 from core.training.duplicate_examples import SHARES, PhotoCosines, judged_pairs, make_examples
 from core.training.duplicate_model import Split, fit_lexicon
 
-SAMPLE = read_recipes((paths.ROOT / "dashboard" / "recipe_examples.csv").read_bytes(), "r").recipes
+SAMPLE = read_recipes(
+    (paths.ROOT / "dashboard/recipes/recipe_examples.csv").read_bytes(), "r"
+).recipes
 
 
 def test_no_recipe_is_judged_twice_and_the_test_set_is_large_enough():

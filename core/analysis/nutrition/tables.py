@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from core.analysis.areas import Area
-from core.analysis.menus import Restaurant
-from core.analysis.nutrition import Dish
+from core.analysis.nutrition.areas import Area
+from core.analysis.nutrition.dishes import Dish
+from core.analysis.nutrition.menus import Restaurant
 
 _KINDS = {"inferred": "Predicted", "computed": "Computed"}
 _NO_RANGE = (None, None)

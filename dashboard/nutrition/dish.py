@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis import nutrition_wording as wording
-from core.analysis.nutrition import Dish, Explanation, explain_dish, score_dish, score_items
-from core.analysis.nutrition_tables import dish_table
+from core.analysis.nutrition import wording
+from core.analysis.nutrition.dishes import Dish, Explanation, explain_dish, score_dish, score_items
+from core.analysis.nutrition.tables import dish_table
 from core.sources.menus import Item
 from dashboard.inputs import button_row
-from dashboard.nutrition_charts import COMPARISON, Range, range_chart
+from dashboard.nutrition.charts import COMPARISON, Range, range_chart
 from dashboard.session import analyst
 from dashboard.tables import download
 from dashboard.text import literal

@@ -11,7 +11,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
-from core.analysis.areas import Area
+from core.analysis.nutrition.areas import Area
 from core.analysis.wording import counted
 from dashboard.charts import COLOURS, LEGEND, Layers, ink
 

@@ -1,7 +1,7 @@
 """What the Nutrition page and `foodrisk nutrition` say."""
 
-from core.analysis.menus import MenuAnswer
-from core.analysis.nutrition import Dish, Explanation
+from core.analysis.nutrition.dishes import Dish, Explanation
+from core.analysis.nutrition.menus import MenuAnswer
 from core.analysis.wording import counted, percent
 
 MEANING = (

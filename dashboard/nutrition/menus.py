@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis import nutrition_wording as wording
-from core.analysis.menus import MenuAnswer, score_menus
-from core.analysis.nutrition_tables import area_table, dish_table, restaurant_table
+from core.analysis.nutrition import wording
+from core.analysis.nutrition.menus import MenuAnswer, score_menus
+from core.analysis.nutrition.tables import area_table, dish_table, restaurant_table
 from core.sources.boundaries import read_boundaries
 from core.sources.menus import SAMPLE, SAMPLE_AREAS, read_locations, read_menus
-from dashboard.nutrition_charts import Range, area_map, range_chart
+from dashboard.nutrition.charts import Range, area_map, range_chart
 from dashboard.session import analyst
 from dashboard.tables import download
 from dashboard.text import literal

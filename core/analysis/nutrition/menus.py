@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.areas import Area, area_scores
-from core.analysis.nutrition import Dish, score_items
+from core.analysis.nutrition.areas import Area, area_scores
+from core.analysis.nutrition.dishes import Dish, score_items
 from core.analysis.wording import counted
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import Encoder

@@ -1,0 +1,1 @@
+"""Nutrition scores for dishes, menus and areas."""

@@ -1,0 +1,1 @@
+"""The Nutrition page's parts."""
