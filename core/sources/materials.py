@@ -100,7 +100,7 @@ def materials_of(
     if missing := [field for field in ("origin", "supplier") if field not in columns]:
         notes.append(f"No column gives the {' or '.join(missing)}.")
     if table.above:
-        titles = ", ".join(f"“{tidy(' '.join(line.cells))[:40]}”" for line in table.above)
+        titles = ", ".join(f"“{_cut(' '.join(line.cells))}”" for line in table.above)
         notes.append(f"Taken for titles, and not read: {titles}.")
     if table.other_sheets:
         notes.append(f"Sheets that were not read: {tidy(', '.join(table.other_sheets))}.")
@@ -112,6 +112,10 @@ def describe(data: bytes | str, name: str) -> str:
     if isinstance(data, str):
         return f"{name}."
     return f"{tidy(name)} (SHA-256 {hashlib.sha256(data).hexdigest()[:16]}…)."
+
+
+def _cut(title: str) -> str:
+    return text if len(text := tidy(title)) <= 80 else f"{text[:79]}…"
 
 
 def _material(row: Row) -> Material:
