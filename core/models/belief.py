@@ -21,6 +21,7 @@ PATIENCE = 0.7  # what each absence leaves of a place's priority; see the `sampl
 class Belief:
     """In each component, each place's rate has a gamma distribution."""
 
+    prior: Mixture
     log_weights: Floats  # (components,)
     shapes: Floats  # (components, places)
     rates: Floats  # (components, places)
@@ -31,18 +32,13 @@ class Belief:
     def before_results(cls, prior: Mixture) -> Self:
         rates = np.broadcast_to(prior.rates[:, None], prior.shapes.shape)
         none = np.zeros(prior.shapes.shape[1])
-        return cls(np.log(prior.weights), prior.shapes, rates, none, none)
+        return cls(prior, np.log(prior.weights), prior.shapes, rates, none, none)
 
     def after(self, present: Floats, absent: Floats) -> Self:
-        from scipy.special import gammaln
-
-        shapes, rates = self.shapes + present, self.rates + (present.sum() + ABSENCE * absent)
-        found, exposed = present > 0, (absent > 0) | present.any()
-        gained = gammaln(shapes[:, found]) - gammaln(self.shapes[:, found])
-        was = self.shapes[:, exposed] * np.log(self.rates[:, exposed])
-        now = shapes[:, exposed] * np.log(rates[:, exposed])
-        log_weights = self.log_weights + gained.sum(axis=1) + (was - now).sum(axis=1)
-        return type(self)(log_weights, shapes, rates, self.present + present, self.absent + absent)
+        prior, present, absent = self.prior, self.present + present, self.absent + absent
+        shapes = prior.shapes + present
+        rates = prior.rates[:, None] + (present.sum() + ABSENCE * absent)
+        return type(self)(prior, prior.log_weights(present, absent), shapes, rates, present, absent)
 
     def after_one(self, place: int, *, found: bool) -> Self:
         one, none = np.eye(1, len(self.present), place)[0], np.zeros(len(self.present))

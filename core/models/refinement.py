@@ -46,20 +46,24 @@ class Mixture:
 
     def posterior(self, present: Floats, absent: Floats) -> Floats:
         """Expected share of each place, given counts of present and absent results."""
+        cleared, rates = np.flatnonzero(absent), self.rates + present.sum()
+        shapes = self.shapes + present
+        shapes[:, cleared] /= 1 + ABSENCE * absent[cleared] / rates[:, None]
+        return shares(softmax(self.log_weights(present, absent)) / rates @ shapes)
+
+    def log_weights(self, present: Floats, absent: Floats) -> Floats:
+        """How likely each component is after these results, up to a constant."""
         from scipy.special import gammaln
 
         # Exposure is the same wherever nothing was absent, so only tested places need their own.
         found, cleared = np.flatnonzero(present), np.flatnonzero(absent)
-        rates = self.rates + present.sum()
-        exposure = 1 + ABSENCE * absent[cleared] / rates[:, None]
-        shapes = self.shapes + present
-        evidence = (
-            (gammaln(shapes[:, found]) - gammaln(self.shapes[:, found])).sum(axis=1)
+        exposure = 1 + ABSENCE * absent[cleared] / (self.rates + present.sum())[:, None]
+        before = self.shapes[:, found]
+        return np.log(self.weights) + (
+            (gammaln(before + present[found]) - gammaln(before)).sum(axis=1)
             + self._cost_of_exposure(present.sum())
-            - (shapes[:, cleared] * np.log(exposure)).sum(axis=1)
+            - ((self.shapes[:, cleared] + present[cleared]) * np.log(exposure)).sum(axis=1)
         )
-        shapes[:, cleared] /= exposure
-        return shares(softmax(np.log(self.weights) + evidence) / rates @ shapes)
 
     def along(self, sequence: Ints) -> Floats:
         """The posterior before each of a sequence of finds, all at once: (steps, places)."""
