@@ -26,6 +26,7 @@ ACTIONS: dict[Kind, str] = {
     "undoing": "Undid an import",
     "screening": "Screened materials",
     "decision": "Decided on materials",
+    "restore": "Restored an export",
 }
 _TOPICS = {"hazards": "number of hazards for each material"}
 
@@ -153,4 +154,8 @@ _TELL: dict[Kind, Callable[[Cells], str]] = {
     "undoing": lambda cells: f"{_import_name(cells)} no longer counts.",
     "screening": _screening,
     "decision": _decision,
+    "restore": lambda cells: (
+        f"{counted(cells['rows'], 'row')} from {cells['name']} (SHA-256 {cells['sha256']}). "
+        "Earlier entries have the authors and times that this file gave them."
+    ),
 }

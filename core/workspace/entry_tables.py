@@ -7,7 +7,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from core.workspace.revisions import REVISION, upgrade
-from core.workspace.schema import metadata
+from core.workspace.schema import metadata, restores
 from core.workspace.sqlite_file import scratch_database
 
 # Found by name, so that no table can be left out of an export by a forgotten import.
@@ -26,7 +26,7 @@ def entry_tables(revision: str = REVISION) -> list[sa.Table]:
         with scratch_database() as connection:
             upgrade(connection, revision)
             schema.reflect(connection)
-    left_out = {"alembic_version", *(table.name for table in DERIVED)}
+    left_out = {"alembic_version", restores.name, *(table.name for table in DERIVED)}
     return [table for table in schema.sorted_tables if table.name not in left_out]
 
 

@@ -11,7 +11,7 @@ from core.workspace.database import Database
 from core.workspace.incident_schema import import_parts, import_undos, imports
 from core.workspace.material_schema import decisions, screened_materials, screenings
 from core.workspace.review_schema import reviews
-from core.workspace.schema import observations, retractions, substances
+from core.workspace.schema import observations, restores, retractions, substances
 from core.workspace.tallies import chunks
 
 Kind = Literal[
@@ -24,6 +24,7 @@ Kind = Literal[
     "undoing",
     "screening",
     "decision",
+    "restore",
 ]
 
 
@@ -102,6 +103,7 @@ QUERIES: dict[Kind, sa.Select[*tuple[Any, ...]]] = {
             decisions.c.list_key,
         ).label("list_name"),
     ),
+    "restore": _signed(restores, *restores.c["name", "sha256", "rows"]),
 }
 # One line for a whole file, whose results would otherwise bury everything else.
 _LAB_FILES = (

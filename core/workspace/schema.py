@@ -70,6 +70,18 @@ tallies = sa.Table(
     sqlite_with_rowid=False,  # a food's rows then lie together
 )
 
+# About this database and not its entries, so it stays out of an export, which restores exactly.
+restores = sa.Table(
+    "restores",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),  # of the export's file
+    sa.Column("sha256", sa.String(64), nullable=False),
+    sa.Column("rows", sa.Integer, nullable=False),
+    sa.Column("author", sa.Text, nullable=False),
+    sa.Column("recorded_at", sa.DateTime, nullable=False),  # UTC
+)
+
 STANDING = ~sa.exists().where(retractions.c.observation == observations.c.id).correlate(
     observations
 )

@@ -1,5 +1,6 @@
 """Export the whole workspace, and restore an export exactly."""
 
+import hashlib
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -12,6 +13,7 @@ from core.workspace.archive import Manifest, is_archive, load_archive, read_mani
 from core.workspace.database import Database
 from core.workspace.entry_tables import count_rows, entry_tables, ordered_rows
 from core.workspace.revisions import REVISION, upgrade
+from core.workspace.schema import restores
 from core.workspace.sqlite_file import scratch_database
 from core.workspace.tallies import rebuild_tallies
 from core.workspace.users import Role
@@ -63,7 +65,7 @@ def restore_workspace(database: Database, path: Path, *, dry_run: bool = False) 
             upgrade(source, manifest.schema)
             load_archive(path, manifest, source)
             upgrade(source)
-            return _restore(source, database, dry_run)
+            return _restore(source, database, path, dry_run)
     except sa.exc.OperationalError as error:
         raise InputError(
             f"{path.name} cannot be unpacked in the folder for temporary files ({error.orig}), so "
@@ -71,15 +73,16 @@ def restore_workspace(database: Database, path: Path, *, dry_run: bool = False) 
         ) from error
 
 
-def _restore(source: sa.Connection, database: Database, dry_run: bool) -> Restored:
+def _restore(source: sa.Connection, database: Database, path: Path, dry_run: bool) -> Restored:
     counts = count_rows(source)
     total = sum(counts.values())
     if not database.exists() and dry_run:
         return Restored(total, 0)
     with database.writing(Role.ANALYST) as target:
         if not any((there := count_rows(target)).values()):
-            if not dry_run:
+            if total and not dry_run:
                 _copy(source, target, database)
+                target.execute(restores.insert(), _trace(path, total) | database.signature())
             return Restored(total, 0)
     # Compared outside the write, which would keep everyone else waiting.
     with database.reading_at_length() as target:
@@ -98,6 +101,12 @@ def _copy(source: sa.Connection, target: sa.Connection, database: Database) -> N
         if table.autoincrement_column is not None:
             database.backend.continue_ids(target, table.autoincrement_column)
     rebuild_tallies(target)  # incidents are matched again when they are first read
+
+
+def _trace(path: Path, rows: int) -> dict[str, object]:
+    with path.open("rb") as file:
+        checksum = hashlib.file_digest(file, "sha256").hexdigest()
+    return {"name": path.name, "sha256": checksum, "rows": rows}
 
 
 def _same(first: sa.Connection, second: sa.Connection, table: sa.Table) -> bool:

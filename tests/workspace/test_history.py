@@ -3,8 +3,8 @@ import datetime
 import pytest
 
 from core.analysis.history import ACTIONS, history
-from core.workspace.entry_tables import entry_tables
 from core.workspace.history import QUERIES, Filter, authors
+from core.workspace.schema import metadata
 
 DAY, ONE = datetime.date(2026, 12, 31), datetime.timedelta(days=1)  # of the fixture's entries
 TOLD = [
@@ -29,11 +29,11 @@ TOLD = [
 
 @pytest.fixture
 def database(database, fill):
-    return fill(database, "0006")
+    return fill(database, "0007")
 
 
 def test_every_signed_table_is_in_the_history():
-    signed = {table for table in entry_tables() if "author" in table.c}
+    signed = {table for table in metadata.sorted_tables if "author" in table.c}
     assert {query.selected_columns.author.table for query in QUERIES.values()} == signed
     assert ACTIONS.keys() == QUERIES.keys()
 

@@ -1,14 +1,17 @@
+import hashlib
 import io
 import json
 import zipfile
 
 import pytest
 
+from core.analysis.history import history
 from core.errors import InputError, RoleError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
 from core.workspace.archive import MANIFEST, is_archive, write_archive
 from core.workspace.entry_tables import DERIVED, count_rows, entry_tables
+from core.workspace.history import Filter
 from core.workspace.materials import Decision, MaterialLists
 from core.workspace.observations import Observations
 from core.workspace.schema import metadata, tallies
@@ -77,7 +80,8 @@ def test_the_format_is_plain_json_of_every_table_that_is_not_derived(file):
     with zipfile.ZipFile(file) as archive:
         manifest = json.loads(archive.read(MANIFEST))
         first = json.loads(archive.read("retractions.jsonl").splitlines()[0])
-    assert manifest["rows"].keys() == metadata.tables.keys() - {each.name for each in DERIVED}
+    left_out = {"restores", *(each.name for each in DERIVED)}
+    assert manifest["rows"].keys() == metadata.tables.keys() - left_out
     assert first == {
         "observation": 4,
         "author": "ben",
@@ -92,6 +96,9 @@ def test_the_same_export_again_changes_nothing(database, file):
     assert restore_workspace(database, file) == Restored(added, 0)
     assert restore_workspace(database, file) == Restored(0, added)
     assert exported(database) == file.read_bytes()
+    [trace] = history(database, Filter(kinds=("restore",))).events
+    assert trace.author == database.user.name
+    assert f"export.zip (SHA-256 {hashlib.sha256(file.read_bytes()).hexdigest()})" in trace.what
 
 
 @pytest.mark.parametrize("restored", [False, True], ids=["other entries", "one other word"])

@@ -3,7 +3,7 @@ CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL, 
 	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
 );
-INSERT INTO "alembic_version" VALUES('0006');
+INSERT INTO "alembic_version" VALUES('0007');
 CREATE TABLE decisions (
 	id INTEGER NOT NULL, 
 	list_key TEXT NOT NULL, 
@@ -140,6 +140,15 @@ INSERT INTO "observations" VALUES(7,'ba4c4978c92b4777e61fcd9df8ee16e9180b0626706
 INSERT INTO "observations" VALUES(8,'ba4c4978c92b4777e61fcd9df8ee16e9180b0626706754aabb159745fe18cc92','food','honey',0,'ana','2026-12-31 06:57:58.753404','2025-03-04',1,NULL,NULL,'bc087685ee72b068b1f8e61dc2afbe8f732be30f62d036f7df95baa39d3115d5','f5bd3e95c867b6457180eedfacc09c759612f82888dc0085bae360b39081445b','','','','','S0','Pb | honey | <LOQ','lab.csv','');
 INSERT INTO "observations" VALUES(9,'ba4c4978c92b4777e61fcd9df8ee16e9180b0626706754aabb159745fe18cc92','food','cumin',0,'ana','2026-12-31 06:57:58.753404','2025-03-04',1,NULL,NULL,'a8bfc21417bfc4e57160d9d328dd8eab5344cf2012c3ab1af329ee42394b06a0','d3cf64af3bd651ad2289dc52311508d2ad72239b64b3eb86e3cb64cc691965ce','','','','','S1','Pb | cumin | <LOQ','lab.csv','');
 INSERT INTO "observations" VALUES(10,'ba4c4978c92b4777e61fcd9df8ee16e9180b0626706754aabb159745fe18cc92','food','paprika',0,'ana','2026-12-31 06:57:58.753404','2025-03-04',1,NULL,NULL,'6fbc75b7b7bad8e2ebfe3a43686c5ee5530b85acb8cd1bc745916ad2fc914d99','072e18bb8628602d7fdf9dedf3decb34a54544a901858fd71d3149514de71130','','','','','S2','Pb | paprika | <LOQ','lab.csv','');
+CREATE TABLE restores (
+	id INTEGER NOT NULL, 
+	name TEXT NOT NULL, 
+	sha256 VARCHAR(64) NOT NULL, 
+	rows INTEGER NOT NULL, 
+	author TEXT NOT NULL, 
+	recorded_at DATETIME NOT NULL, 
+	PRIMARY KEY (id)
+);
 CREATE TABLE retractions (
 	observation INTEGER NOT NULL, 
 	author TEXT NOT NULL, 
