@@ -26,6 +26,10 @@ def names(answer):
         ("skimmed milk", "inferred", "Milk, fat free (skim)"),
         ("milk chocolate", "inferred", "Chocolate candy"),
         ("pizza", "inferred", "Pizza, cheese"),
+        ("crisps", "inferred", "Potato chips"),
+        ("Fizzy drink", "inferred", "Soft drink"),
+        ("apple crisp", "known", "Crisp, apple"),
+        ("broccoli florets", "inferred", "Broccoli"),
         ("Acme - Bacon, 2 slices (54g)", "inferred", "Bacon, cooked"),
     ],
 )
@@ -40,6 +44,12 @@ def test_reading(ask, name, status, read_as):
 def test_what_is_no_food_gets_no_answer(ask, name):
     answer = ask(name)
     assert (answer.status, answer.substitutes) == ("abstained", ())
+
+
+@pytest.mark.parametrize("name", ["chicken wire", "chicken pox", "chicken katsu"])
+def test_a_food_that_only_qualifies_the_last_word_is_a_suggestion(ask, name):
+    answer = ask(name)
+    assert (answer.status, answer.suggestions) == ("abstained", ("Chicken",))
 
 
 def test_a_typo_is_a_suggestion(ask):

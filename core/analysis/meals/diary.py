@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.analysis.meals.reading import SUGGESTIONS, checked_name, closest, spelt_like
+from core.analysis.meals.reading import SUGGESTIONS, american, checked_name, closest, spelt_like
 from core.analysis.meals.whole_foods import (
     Alternative,
     Swap,
@@ -57,7 +57,7 @@ def fit_diary(data: bytes | str, name: str, models: Checkpoints, encoder: Encode
     catalogue = models.model(MealModel.load)
     foods = []
     for entry, vector in zip(model.names.tolist(), model.meaning, strict=True):
-        if (at := closest(entry, vector, catalogue)) is None:
+        if (at := closest(american(entry), vector, catalogue)) is None:
             foods.append(WholeFood(entry, "Other", None))
         else:
             like = whole_food(catalogue.foods, at)

@@ -1,7 +1,9 @@
 """Which food of the catalogue do these words mean?"""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from rapidfuzz import fuzz, process, utils
@@ -21,6 +23,7 @@ from core.models.salient_features import (
     salient_features,
 )
 from core.models.whole_foods import MealModel, one_of_each
+from core.vocabulary.names import read_rows
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.tables import singular, words
 
@@ -28,7 +31,16 @@ SUGGESTIONS = 4
 _SHORTLIST = 100
 _RELATED, _NEAR = 0.3, 0.5  # cosines: with the same main food, and with most of it
 _UNREMARKABLE = {"raw", "cooked", "plain", "regular", "whole", "with", "from", "or", "on", "of"}
+_HELPINGS = frozenset(
+    map(singular, words("slice piece chunk cube stick wedge floret leaf fillet portion serving"))
+)
+_REMARK = re.compile(r"[,(]|\s(?:(?:with|in|on|from)\b|\d)", re.IGNORECASE)
 _UNKNOWN = "No whole food that foodrisk knows is close to this: try a plainer English name."
+_AMERICAN = {
+    tuple(words(other)): name
+    for name, *others in read_rows(Path(__file__).with_name("british_names.txt"))
+    for other in others
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +57,16 @@ def checked_name(name: str) -> str:
     return name
 
 
+def american(name: str) -> str:
+    return _AMERICAN.get(tuple(words(described(name))), name)
+
+
 def read_whole_food(name: str, models: Checkpoints, encoder: Encoder) -> Reading:
     model = models.model(MealModel.load)
     foods = model.foods
     if (at := foods.position(name)) is not None:
         return Reading("known", at)
-    text = described(name)
+    text = american(described(name))
     vector = encoder.encode([text])[0]
     at = closest(text, vector, model)
     # The gate was taught on substances, so a name made of food words outranks it.
@@ -60,6 +76,8 @@ def read_whole_food(name: str, models: Checkpoints, encoder: Encoder) -> Reading
     if at is None:
         spelt = spelt_like(text, foods.names.tolist())
         return Reading("abstained", suggestions=spelt, reason=_UNKNOWN)
+    if _is_of_something_else(text, foods.names[at]):
+        return Reading("abstained", suggestions=(str(foods.names[at]),), reason=_UNKNOWN)
     near = largest(foods.meaning @ vector, _SHORTLIST)
     near = one_of_each(near[near != at], foods.families)[:SUGGESTIONS]
     return Reading("inferred", at, tuple(foods.names[near].tolist()))
@@ -90,6 +108,12 @@ def closest(text: str, vector: Floats, model: MealModel) -> int | None:
             unasked = 0.1 * np.sqrt(len(added)) + 0.4 * len(leading & added) + 0.15 * changes
             fitting[each] = merits[each] - unasked - 0.25 * len(asked - theirs)
     return max(fitting, key=fitting.__getitem__, default=None)
+
+
+def _is_of_something_else(text: str, name: str) -> bool:
+    """The last word says what a thing is: neither chicken wire nor chicken katsu is chicken."""
+    unexplained = other_words(text) - _stems(name) - _HELPINGS - _UNREMARKABLE
+    return any(singular(last) in unexplained for last in words(_REMARK.split(text)[0])[-1:])
 
 
 @lru_cache(maxsize=8192)  # a diary's foods share their shortlists
