@@ -39,6 +39,7 @@ def soup(*more, title="Lentil soup", method=METHOD):
         "200 g minced meat",
         "50 g 'nduja",
         "2 slices jamón",
+        "300 g pollo",
     ],
 )
 def test_an_animal_ingredient_is_never_vegetarian(models, line):
@@ -89,11 +90,27 @@ def test_a_doubt_is_not_settled_as_vegetarian(models, line):
         "2 cloves garlic, minced",
         "4 hamburger buns",
         "1 aubergine",
+        "2 courgettes",
+        "a punnet of Zorblax tomatoes",
     ],
 )
 def test_what_only_sounds_like_an_animal(models, line):
     answer = classify_recipe(models, soup(line))
     assert (answer.label, answer.animals) == ("vegetarian", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("Ingredients\n200 g 鶏肉\nrice\ngarlic\nsoy sauce\nMethod\nFry in a wok.", "鶏肉"),
+        ("Ingredients\n200 g ayam, sliced\nrice\ngarlic\nsoy sauce", "ayam"),
+        ("Kip curry\n300 g kip\ncurry\npaprika\nwater\nchili\nbroccoli", "kip"),
+    ],
+)
+def test_an_unknown_ingredient_is_not_taken_for_a_plant(models, text, word):
+    answer = classify_recipe(models, recipe_of_text(text))
+    assert (answer.status, answer.probability) == ("uncertain", None)
+    assert f"“{word}”" in answer.reason
 
 
 def test_the_method_can_name_what_the_list_leaves_out(models):

@@ -1,5 +1,6 @@
 """Which class a recipe is in, and the words behind the answer."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -11,6 +12,7 @@ from core.models.checkpoints import Checkpoints
 from core.models.recipe_classifier import RecipeClassifier
 from core.models.recipe_gate import RecipeGate
 from core.models.recipe_words import spelt, stems
+from core.models.salient_features import other_words
 from core.sources.recipes import Recipe
 
 NOT_VEGETARIAN = "not vegetarian"
@@ -20,6 +22,7 @@ CAUTION = (
 )
 _WITHOUT_FLESH = ("vegetarian", "vegan")  # a user's own classes are checked too
 _FEWEST_WORDS = 8
+_LONGEST_NAME = 3  # words; more are a remark or a step
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +80,26 @@ def classify_with(
         return _checked(replace(answer, animals=read_animals(recipe, known).found))
     reading = read_animals(recipe, shipped.lexicon.position)
     answer = replace(_predicted(shipped, gate, recipe, reading.lookalikes), animals=reading.found)
-    return _checked(answer)
+    answer = _checked(answer)
+    if answer.label == "vegetarian" and (strange := _strange(gate, recipe, answer.unknown)):
+        reason = f"It may not be vegetarian: foodrisk does not know {_quoted(strange)}."
+        return ClassAnswer(recipe, "uncertain", reason=reason, unknown=answer.unknown)
+    return answer
+
+
+def _strange(gate: RecipeGate, recipe: Recipe, unknown: Collection[str]) -> list[str]:
+    """Ingredients named only in unknown words, which may be meat in another language."""
+    doubtful = set(filter(other_words, unknown))
+    lines = recipe.ingredients or re.split(r"[,;:\n]", recipe.instructions)
+    found = (
+        word
+        for line in lines
+        if gate.foods.isdisjoint(stems(line))
+        and len(name := spelt(re.split(r"[,(]", line)[0])) <= _LONGEST_NAME
+        for _, word in name
+        if word in doubtful
+    )
+    return list(dict.fromkeys(found))
 
 
 def _why_not(gate: RecipeGate, recipe: Recipe, own: RecipeClassifier | None) -> str:
@@ -128,20 +150,21 @@ def _checked(answer: ClassAnswer) -> ClassAnswer:
     if says_meat and any(each.kind == "meat" for each in answer.animals):
         return answer
     overruled = replace(answer, status="uncertain", label=None, classes=(), words=(), unknown=())
-    if certain := [each for each in answer.animals if each.certain]:
+    if certain := [each.name for each in answer.animals if each.certain]:
         reason = f"Not vegetarian: it has {_quoted(certain)}."
         return replace(overruled, status="classified", label=NOT_VEGETARIAN, reason=reason)
-    if doubtful := [each for each in answer.animals if each.kind != "rennet"]:
+    if doubtful := [each.name for each in answer.animals if each.kind != "rennet"]:
         return replace(overruled, reason=f"It may not be vegetarian: check {_quoted(doubtful)}.")
     if says_meat:
         reason = "It reads like a meat dish, but names no meat that foodrisk knows: check it."
         return replace(overruled, reason=reason, words=answer.words, unknown=answer.unknown)
     if answer.animals:
-        reason = f"Strict vegetarians avoid {_quoted(answer.animals)}, made with animal rennet."
+        cheeses = _quoted([each.name for each in answer.animals])
+        reason = f"Strict vegetarians avoid {cheeses}, made with animal rennet."
         return replace(answer, reason=reason)
     return answer
 
 
-def _quoted(animals: Sequence[Animal]) -> str:
-    names = [f"“{each.name}”" for each in animals]
+def _quoted(ingredients: Sequence[str]) -> str:
+    names = [f"“{each}”" for each in ingredients]
     return listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"])
