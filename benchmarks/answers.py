@@ -1,19 +1,17 @@
 """How long a substance's answer takes, from the command line and in a running app."""
 
 import os
-import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 import psutil
 
+from benchmarks.server import FOODRISK
 from core.analysis.analyst import Analyst
 from core.vocabulary.query import Query
 
@@ -41,12 +39,11 @@ def main() -> None:
         os.environ["FOODRISK_HOME"] = home
         analyst = Analyst()
         analyst.observe(Query(text=PARAGRAPH), "paprika")  # loads everything
-        command = str(shutil.which("foodrisk", path=Path(sys.executable).parent))
         names = [substance.name for substance in analyst.models.substances][: 50 * REPEATS : 50]
         report(
             "A known name from the command line, start to exit",
             lambda name: subprocess.run(
-                [command, "substance", name], check=True, capture_output=True
+                [FOODRISK, "substance", name], check=True, capture_output=True
             ),
             names[:8],
         )

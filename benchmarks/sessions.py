@@ -8,22 +8,17 @@ browsers' drawing, which shares the machine; the server's own processor time is 
 import argparse
 import asyncio
 import contextlib
-import os
 import re
 import shutil
-import socket
-import subprocess
-import sys
-import tempfile
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
-import psutil
 from playwright.async_api import Browser, Page, WebSocket, async_playwright, expect
+
+from benchmarks.server import ERRORS, serve
 
 EXAMPLES = (("Sudan I", "Sudan I"), ("E102", "tartrazine"), ("melamine", "melamine"))
 ROUNDS = 2
@@ -31,7 +26,6 @@ READING_SECONDS = 2  # between actions
 PATIENCE_MS = 180_000
 TEXT = "{word} is a red azo dye that dissolves in oils, and is used to colour waxes and polishes."
 WORD = re.compile(rb"Zq(\d+)x")
-ERRORS = "[data-testid=stException], [data-testid=stAlertContentError]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,28 +43,6 @@ class Findings:
         self.seconds[what].append(time.perf_counter() - start)
         self.errors.extend(await page.locator(ERRORS).all_inner_texts())
         await asyncio.sleep(READING_SECONDS)
-
-
-@contextlib.contextmanager
-def serve() -> Iterator[tuple[str, psutil.Process]]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [str(shutil.which("foodrisk", path=Path(sys.executable).parent)), "serve"]
-    with tempfile.TemporaryDirectory() as home:
-        own = {"FOODRISK_HOME": home, "FOODRISK_DATABASE_URL": ""}
-        server = subprocess.Popen(
-            [*command, "--port", str(port)],
-            env={**os.environ, **own, "STREAMLIT_SERVER_HEADLESS": "true"},
-            stdout=subprocess.PIPE,
-        )
-        try:
-            if not (server.stdout and server.stdout.readline()):  # it prints its address
-                raise SystemExit("The dashboard did not start.")
-            yield f"http://127.0.0.1:{port}", psutil.Process(server.pid)
-        finally:
-            server.kill()
-            server.wait()
 
 
 async def session(browser: Browser, url: str, number: int, found: Findings) -> None:
@@ -111,11 +83,10 @@ async def measure(count: int) -> Findings:
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = await browser.new_page()
-        start = time.perf_counter()
         with serve() as (url, server):
             await page.goto(f"{url}/?substance=melamine")
             await page.get_by_text("Predicted: most likely").wait_for(timeout=PATIENCE_MS)
-            first, alone = time.perf_counter() - start, server.memory_info().rss
+            alone = server.memory_info().rss
             await page.close()
             cpu, peak = sum(server.cpu_times()[:2]), alone
             everyone = asyncio.gather(*(session(browser, url, n, found) for n in range(count)))
@@ -131,7 +102,6 @@ async def measure(count: int) -> Findings:
         print(f"| {what} ({len(seconds)} times) | {median:.2f} s | {p95:.2f} s |")
     actions = sum(map(len, found.seconds.values()))
     print(f"| The server's processor time, for each of these | {cpu / actions:.2f} s (mean) | |")
-    print(f"| From `serve` to the first answer, alone | {first:.1f} s | |")
     print(f"| The server's memory, alone and at most | {alone / 1e6:.0f}, {peak / 1e6:.0f} MB | |")
     print(f"| Errors; sights of another's input | {len(found.errors)}; {len(found.leaks)} | |")
     return found
