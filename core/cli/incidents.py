@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
 from core.cli.console import Commands, print_json, print_table
-from core.errors import FoodriskError
+from core.errors import FoodriskError, InputError
 
 if TYPE_CHECKING:
     from core.analysis.incidents.importing import ImportReport
@@ -43,6 +43,18 @@ def import_incidents(options: argparse.Namespace, data: bytes) -> None:
     _print(report, analyst)
     if options.dry_run:
         print("This was a dry run: nothing was stored.")
+
+
+def repeats_incidents(options: argparse.Namespace, data: bytes) -> bool:
+    """A growing table that has been imported as incidents stays so, or it would count twice."""
+    importer = Analyst().importer
+    try:
+        return bool(
+            importer.store.version()
+            and importer.preview_file(data, options.file.name, options.dates).report.unchanged
+        )
+    except InputError:
+        return False
 
 
 def _imports(options: argparse.Namespace) -> None:

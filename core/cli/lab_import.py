@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from core.analysis.analyst import Analyst
 from core.cli.console import print_json
 from core.errors import InputError
-from core.sources.tables import read_bytes
 
 if TYPE_CHECKING:
     from core.analysis.observations.lab_import import LabReport
@@ -25,10 +24,7 @@ def add_import_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("for a lab's results")
     group.add_argument(
         "--observations",
-        dest="run",
-        action="store_const",
-        const=lambda options: import_lab_results(options, read_bytes(options.file)),
-        default=argparse.SUPPRESS,
+        action="store_true",
         help="take the file for lab results, even if it has the columns of a table of incidents",
     )
     for topic, meaning in _ANSWERS.items():
@@ -44,6 +40,11 @@ def add_import_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--foods-in-names", action="store_true", help="take “hot chilli flakes 50 g” for chilli"
     )
+
+
+def asks_for_observations(options: argparse.Namespace) -> bool:
+    answered = any(vars(options)[f"{topic}_answers"] for topic in _ANSWERS)
+    return bool(options.observations or options.foods_in_names or answered)
 
 
 def import_lab_results(options: argparse.Namespace, data: bytes) -> None:

@@ -5,8 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from core.cli.console import Commands, print_json
-from core.cli.incidents import import_incidents
-from core.cli.lab_import import add_import_options, import_lab_results
+from core.cli.incidents import import_incidents, repeats_incidents
+from core.cli.lab_import import add_import_options, asks_for_observations, import_lab_results
 from core.sources.tables import read_bytes
 from core.workspace.database import open_database
 
@@ -33,12 +33,16 @@ def register(commands: Commands) -> None:
 
 
 def _import(options: argparse.Namespace) -> None:
-    from core.sources.lab_results import is_lab_results
+    from core.sources.lab_columns import is_lab_results
     from core.workspace.archive import is_archive
 
     if is_archive(options.file):
         _restore(options)
-    elif is_lab_results(data := read_bytes(options.file), options.file.name):
+        return
+    data = read_bytes(options.file)
+    if asks_for_observations(options) or (
+        is_lab_results(data, options.file.name) and not repeats_incidents(options, data)
+    ):
         import_lab_results(options, data)
     else:
         import_incidents(options, data)

@@ -16,6 +16,7 @@ from core.sources.incident_records import (
     hazard_columns,
     is_withdrawn,
 )
+from core.sources.lab_wordings import meaning, read_result
 from core.sources.rasff import Notification
 from core.sources.tables import Row, Table, parse_table, tidy
 
@@ -51,6 +52,7 @@ _NOT_FOUND = re.compile(
     r"|(?:<|below (?:the )?(?=lo[dq]|limit|mrl)).*|0(?:[.,]0+)?",
     re.IGNORECASE,
 )
+_NOTHING_FOUND = "Nothing was found, so it is no incident: record it as an observation."
 _ESCAPED_SPACE = re.compile(r"\\[tnr]")
 _SEMICOLON_OR_LINE = re.compile(r"[;\n](?![^()]{0,200}\))")
 
@@ -93,6 +95,13 @@ def read_incident_file(
     notes = [f"The sheet “{sheet}” was not read: import it apart." for sheet in table.other_sheets]
     if order == "month-first":
         notes.append("Dates were read month first.")
+    if not is_export and (
+        "result" in table.columns or any(each.reason == _NOTHING_FOUND for each in rejected)
+    ):
+        notes.append(
+            "These rows are taken for incidents, which count as reported. If they are a lab's "
+            "results, import them instead with --observations or on the Observations page."
+        )
     if not is_export and (taken := [each for each in records if each.source == "RASFF"]):
         notes.append(
             f"References such as {taken[0].words.reference} ({len(taken):,} in all) are taken for "
@@ -134,8 +143,11 @@ def _record(row: Row, order: Order, *, is_export: bool, own_numbers: bool) -> Re
     if len(cells["reference"]) > MAX_REFERENCE:
         raise InputError(f"Its reference is longer than {MAX_REFERENCE} characters.")
     said = cells["result"], cells["hazard"] * (not is_export)
-    if any(_NOT_FOUND.fullmatch(text) for text in said):
-        raise InputError("Nothing was found, so it is no incident: record it as an observation.")
+    outcome = read_result(cells["result"])
+    if any(_NOT_FOUND.fullmatch(text) for text in said) or (outcome and not outcome.present):
+        raise InputError(_NOTHING_FOUND)
+    if meaning(cells["result"]) == "void":
+        raise InputError(f"Its result, “{cells['result']}”, is no find.")
     words = Notification(
         date,
         reference=rasff or cells["reference"],

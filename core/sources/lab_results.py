@@ -1,34 +1,21 @@
 """A laboratory's table of results: a row for each result, or a column for each substance."""
 
-import csv
 import datetime
-import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from core.errors import InputError
-from core.sources import incident_files
 from core.sources.dates import Order, date_order, read_date
 from core.sources.incident_records import Rejection
-from core.sources.lab_wordings import decimal_mark, essence, read_result
-from core.sources.tables import Row, Table, parse_table, tidy
+from core.sources.lab_columns import MAX_RESULTS, SIGNS, Layout, lab_layout, split_unit
+from core.sources.lab_flags import overruling, tells
+from core.sources.lab_wordings import EITHER, decimal_mark, essence, meaning
+from core.sources.tables import Row, tidy
 from core.vocabulary.query import MAX_NAME
-from core.vocabulary.tables import entries, words
 
-MAX_RESULTS = 100_000
-_UNITS = ("mg/kg", "µg/kg", "ug/kg", "ng/g", "mg/l", "µg/l", "ug/l", "ppm", "ppb", "cfu/g")
-_UNIT_IN_HEADING = re.compile(
-    rf"[ ,]*(?:in )?[(\[]?({'|'.join(_UNITS)}|%|(?<=[(\[])\w+/\w+)[)\]]?$", re.IGNORECASE
-)
-
-with Path(__file__).with_name("lab_headings.csv").open(encoding="utf-8", newline="") as _file:
-    HEADINGS = {row["field"]: entries(row["headings"]) for row in csv.DictReader(_file)}
-for _field in ("result", "level"):
-    HEADINGS[_field] += [f"{name} {u}" for name in (_field, *HEADINGS[_field]) for u in _UNITS]
+Cells = Mapping[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +35,7 @@ class LabRow:
     lot: str
     reference: str
     note: str
+    flag: str  # words from beside the result that overturn it, or put it in doubt
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,33 +47,34 @@ class LabFile:
     wide: bool  # the substances are headings
 
 
-def is_lab_results(data: bytes, name: str) -> bool:
-    """A table that can be imported as incidents is left to be one, whatever else it could be."""
-    try:
-        table = _table(data, name)
-        _result_columns(table, name)
-        columns = parse_table(data, name, incident_files.HEADINGS).columns.keys()
-    except InputError:
-        return False
-    return not ({"date", "subject"} <= columns or {"date", "hazard", "product"} <= columns)
+class _Measure(NamedTuple):
+    substance: str
+    result: str
+    level: str
+    unit: str
+    flag: str
 
 
 def read_lab_file(data: bytes, name: str, dates: Order | None = None) -> LabFile:
-    table = _table(data, name)
-    if "recorded by" in table.columns:
+    layout = lab_layout(data, name)
+    table, columns = layout.table, layout.columns
+    if "recorded by" in columns:
         raise InputError(
             f"{name} is a download of observations that are already recorded. To move a workspace, "
             "use `foodrisk export`."
         )
-    wide = _result_columns(table, name)
-    columns = {**_signs(table), **table.columns, **{f"#{at}": at for at in wide}}
     rows = table.rows(columns)
     order = dates or date_order((tidy(row.cells.get("date")) for row in rows), None)
+    decimal = _decimal(rows, layout)
     read: list[LabRow] = []
     rejected = []
+    stated: dict[str, Cells] = {}  # a row of limits or of units holds for those below it
     for row in rows:
+        if kind := _states(row, layout):
+            stated[kind] = row.cells
+            continue
         try:
-            read += _results(row, table, wide, order)
+            read += _results(row, layout, order, decimal, stated)
         except InputError as error:
             rejected.append(Rejection(row.number, str(error)))
         if len(read) > MAX_RESULTS:
@@ -102,129 +91,124 @@ def read_lab_file(data: bytes, name: str, dates: Order | None = None) -> LabFile
             "There is no date column, so the results take the day of the import, and a later row "
             "that says the same will be taken for the same result."
         )
-    decimal = decimal_mark(text for row in read for text in (row.result, row.level))
-    return LabFile(read, rejected, notes, decimal, bool(wide))
+    return LabFile(read, rejected, notes, decimal, bool(layout.wide))
 
 
 def fingerprints(file: LabFile) -> Iterator[tuple[tuple[object, ...], tuple[object, ...]]]:
-    """For each row, what tells its result from any other, and its sample if that has a number.
+    """For each row, what tells its result from any other, and its sample if that is certain.
 
     They come from the file's words alone, so neither the vocabulary nor an answer changes them.
     """
     alike: Counter[tuple[object, ...]] = Counter()
     for row in file.rows:
-        named = row.reference, row.substance or row.description, row.place
+        # Many files count their samples from 1, so a number alone does not name one.
+        named = row.reference, row.lot, row.substance or row.description, row.place
         sample = row.date, *map(essence, named)
-        figures = (essence(text, file.decimal) for text in (row.result, row.level))
-        result = *sample, *figures, *map(essence, (row.unit, row.origin, row.lot)), row.samples
+        figures = (essence(text, file.decimal) for text in (row.result, row.level, row.flag))
+        result = *sample, *figures, *map(essence, (row.unit, row.origin)), row.samples
         alike[result] += 1  # two samples can give one result, so the second such row is another
-        yield (*result, alike[result]), sample if row.reference else ()
+        yield (*result, alike[result]), sample if row.reference and (row.date or row.lot) else ()
 
 
-def _table(data: bytes, name: str) -> Table:
-    """Headings match in either number, but “Sample” names one where “Samples” counts them."""
-    table = parse_table(data, name, HEADINGS, MAX_RESULTS)
-    columns = dict(table.columns)
-    if "samples" in columns and words(table.header.cells[columns["samples"]]) == ["sample"]:
-        columns.setdefault("reference", columns.pop("samples"))
-    return replace(table, columns=columns)
+def _decimal(rows: Sequence[Row], layout: Layout) -> str:
+    """A workbook's number cells are read with a point, whatever its typed cells have."""
+    if not layout.table.separator:
+        return ""
+    fields = ["result", "level", *(f"#{at}" for at in layout.wide)]
+    shown = decimal_mark(row.cells.get(field, "") for row in rows for field in fields)
+    return shown or EITHER * (layout.table.separator == ";")
 
 
-def _result_columns(table: Table, name: str) -> list[int]:
-    """The columns that are each a substance: none, if a column names the substances."""
-    fields = table.columns.keys()
-    named, measured = fields & {"substance", "substance description"}, fields & {"result", "level"}
-    unread = {} if named or measured else _unread(table)
-    headed = (at for at in unread if table.header.cells[at].strip())
-    wide = [at for at in headed if any(map(read_result, unread[at]))]
-    missing = ["“substance”"] * (not named and not wide) + ["“food”"] * ("place" not in fields)
-    if missing := missing + ["“result”"] * (not measured and not wide):
-        raise InputError(
-            f"{name} has no column headed {' or '.join(missing)}: give a table with the columns "
-            "substance, food, result and date, or with food, date and a column for each substance."
-        )
-    if not table.lines:
-        raise InputError(f"{name} has no rows below its header.")
-    return wide
+def _states(row: Row, layout: Layout) -> str:
+    if not layout.wide:
+        return ""
+    labels = (cell for field, cell in row.cells.items() if field in ("place", "date", "reference"))
+    kinds = (meaning(split_unit(label)[0]) for label in labels)
+    return next((kind for kind in kinds if kind in ("limit", "unit")), "")
 
 
-def _unread(table: Table) -> dict[int, set[str]]:
-    """What each column holds whose heading is not recognised."""
-    read = set(table.columns.values())
-    found: dict[int, set[str]] = {
-        at: set() for at in range(len(table.header.cells)) if at not in read
-    }
-    for line in table.lines:
-        for at, cell in enumerate(line.cells):
-            if at in found:
-                found[at].add(cell.strip())
-    return found
-
-
-def _signs(table: Table) -> dict[str, int]:
-    """A column of '<' goes by many headings, and to miss it would turn each limit into a find."""
-    signs = [at for at, cells in _unread(table).items() if cells & {"<", "<=", "\u2264"}]
-    return {"qualifier": signs[0]} if signs else {}
-
-
-def _results(row: Row, table: Table, wide: list[int], order: Order) -> list[LabRow]:
+def _results(
+    row: Row, layout: Layout, order: Order, decimal: str, stated: Mapping[str, Cells]
+) -> list[LabRow]:
     if row.fault:
         raise InputError(row.fault)
     cells = {field: tidy(text) for field, text in row.cells.items()}
     if any(len(cells.get(field, "")) > MAX_NAME for field in ("substance", "place")):
         raise InputError(f"It has a name longer than the limit of {MAX_NAME} characters.")
-    measures = _wide(cells, table, wide) if wide else [_long(cells, table)]
+    found = _wide(cells, layout, decimal, stated) if layout.wide else _long(cells, layout, decimal)
+    if not (measures := list(found)):
+        raise InputError("It has no result.")
     if not cells["place"]:
         raise InputError("It names no food or shelf.")
-    samples = essence(cells.get("samples") or "1")
-    if not (samples.isdecimal() and len(samples) < 10):
-        raise InputError(f"The number of samples, “{samples[:40]}”, is not a whole number.")
+    samples = _samples(cells)
     date = read_date(cells["date"], order) if "date" in cells else None
     description = cells.get("substance description", "")
     origin, lot, reference, note = (
         cells.get(field, "") for field in ("origin", "lot", "reference", "note")
     )
-    about = date, int(samples), origin, lot, reference, note
+    about = date, samples, origin, lot, reference, note
     return [
-        LabRow(row.number, substance, description, cells["place"], result, level, unit, *about)
-        for substance, result, level, unit in measures
+        LabRow(row.number, name, description, cells["place"], result, level, unit, *about, flag)
+        for name, result, level, unit, flag in measures
     ]
 
 
-def _long(cells: Mapping[str, str], table: Table) -> tuple[str, str, str, str]:
+def _samples(cells: Cells) -> int:
+    samples = essence(cells.get("samples") or "1")
+    if not (samples.isdecimal() and len(samples) < 10):
+        raise InputError(f"The number of samples, “{samples[:40]}”, is not a whole number.")
+    found = essence(cells.get("positives", ""))
+    if "samples" in cells and found.isdecimal() and found not in ("0", samples):
+        raise InputError(
+            f"It has {found[:10]} positive of {samples}: give a row for the samples that were "
+            "present, and one for those that were absent."
+        )
+    return int(samples)
+
+
+def _long(cells: Cells, layout: Layout, decimal: str) -> Iterator[_Measure]:
     if not (cells.get("substance") or cells.get("substance description")):
         raise InputError("It names no substance.")
-    result, level, sign = (cells.get(field, "") for field in ("result", "level", "qualifier"))
+    result, level = cells.get("result", ""), cells.get("level", "")
+    if not (result or level):
+        return
+    sign = _sign(cells, layout)
     if level:
         level = f"{sign} {level}".strip()
     else:
         result = f"{sign} {result}".strip()
-    if not (result or level):
-        raise InputError("It has no result.")
-    heading = table.header.cells[table.columns.get("level", table.columns.get("result", 0))]
-    unit = cells.get("unit") or _split_unit(heading)[1]
-    return cells.get("substance", ""), result or level, level if result else "", unit
+    columns = layout.table.columns
+    substance, unit = split_unit(cells.get("substance", ""))
+    headed = split_unit(layout.heading(columns.get("level", columns.get("result", 0))))[1]
+    decisive = level if level and (not result or meaning(result) == "verdict") else result
+    flag = overruling(decisive, _beside(cells, layout, None), decimal)
+    unit = cells.get("unit") or unit or headed
+    yield _Measure(substance, result or level, level if result else "", unit, flag)
 
 
 def _wide(
-    cells: Mapping[str, str], table: Table, wide: list[int]
-) -> list[tuple[str, str, str, str]]:
+    cells: Cells, layout: Layout, decimal: str, stated: Mapping[str, Cells]
+) -> Iterator[_Measure]:
     """An empty cell is a test that was not made."""
-    if cells.get("qualifier"):
-        raise InputError("A “<” stands in a column of its own: write it beside its number.")
-    measures = [
-        (substance, result, "", unit or cells.get("unit", ""))
-        for at in wide
-        if (result := cells[f"#{at}"])
-        for substance, unit in [_split_unit(table.header.cells[at])]
-    ]
-    if not measures:
-        raise InputError("It has no result.")
-    return measures
+    if _sign(cells, layout):
+        raise InputError("A “<” or “>” stands in a column of its own: write it beside its number.")
+    shared = _beside(cells, layout, None)
+    for at in layout.wide:
+        if not (result := cells[f"#{at}"]):
+            continue
+        substance, unit = split_unit(layout.table.header.cells[at])
+        limit = [("LOQ", stated["limit"][f"#{at}"])] if "limit" in stated else []
+        flag = overruling(result, [*_beside(cells, layout, at), *limit], decimal)
+        if not flag and (flag := overruling(result, shared, decimal)):
+            flag = f"{substance}, {flag}"  # it may be meant for another column
+        unit = unit or cells.get("unit") or tidy(stated.get("unit", {}).get(f"#{at}"))
+        yield _Measure(substance, result, "", unit, flag)
 
 
-@lru_cache(maxsize=4096)
-def _split_unit(heading: str) -> tuple[str, str]:
-    heading = tidy(unicodedata.normalize("NFKC", heading[:MAX_NAME]))
-    match = _UNIT_IN_HEADING.search(heading)
-    return (heading[: match.start()], match[1]) if match else (heading, "")
+def _beside(cells: Cells, layout: Layout, owner: int | None) -> list[tuple[str, str]]:
+    pairs = ((layout.heading(at), cells[f"#{at}"]) for at in layout.beside.get(owner, ()))
+    return [(heading, cell[:MAX_NAME]) for heading, cell in pairs if tells(heading, cell)]
+
+
+def _sign(cells: Cells, layout: Layout) -> str:
+    return next((cells[f"#{at}"] for at in layout.signs if cells[f"#{at}"] in SIGNS), "")

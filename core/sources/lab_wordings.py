@@ -11,6 +11,7 @@ from pathlib import Path
 from core.vocabulary.tables import entries, words
 
 LONGEST = 100
+EITHER = "?"  # for a decimal mark, where a point may well part thousands
 
 # 1,234.5 and 1 234,5 and 1.2E+03 and 1,2 x 10^3
 _NUMBER = re.compile(
@@ -22,6 +23,7 @@ _AMOUNT = rf"(?P<number>{_NUMBER.pattern}){_SPREAD} ?(?P<unit>{_UNIT})?{_SPREAD}
 _MEASURED = re.compile(rf"(?P<sign>[<>]?)[=~]? ?{_AMOUNT}")
 _PORTION = re.compile(r" ?\(?(?:in|per|/|dans|en) ?\d+ ?(?:g|ml)\)?$")  # absent in 25 g
 _WITH_FIGURE = re.compile(r"(?P<words>[^\d<>(:=]+?)[ ,:(]*(?:at )?(?P<figure>[\d<>=].*?)\)?")
+_WITH_LIMIT = re.compile(r"(?P<words>[^(]+?) ?\((?P<limit>[a-z][^()]*)\)")
 _BELOW = re.compile(r"(?:<=?|below(?: the)?|less than|under) ?")
 _POWER = re.compile("[\u207b\u2070\u00b9\u00b2\u00b3\u2074-\u2079]+")
 _SIGNS = str.maketrans({"\u2264": "<", "\u2265": ">", "\u00d7": "x", "\u2212": "-"})
@@ -53,19 +55,24 @@ def read_result(text: str, decimal: str = "") -> Outcome | None:
     """`decimal` is the mark that the file uses, if it shows. None means: ask."""
     if len(text) > LONGEST:
         return None
-    text = _plain(text)
+    text = _plain(text).removeprefix("'")
     if outcome := _figure(text, decimal) or _worded(text):
         return outcome
     if both := _WITH_FIGURE.fullmatch(text):  # as in 'ND (<0.01)', if the two agree
         said, measured = _worded(both["words"]), _figure(both["figure"], decimal)
         if said and measured and said.present == measured.present:
             return measured
+    if both := _WITH_LIMIT.fullmatch(text):  # as in 'ND (LOQ = 0.01)'
+        said = _worded(both["words"])
+        if said and not said.present and _figure(f"<{both['limit']}", decimal):
+            return said
     return None
 
 
-def is_verdict(text: str) -> bool:
-    """'Pass' and 'compliant' compare a level with a limit, and do not say that it is zero."""
-    return _MEANING.get(_key(text)) == "verdict"
+@lru_cache(maxsize=4096)
+def meaning(text: str) -> str:
+    """Its kind in lab_wordings.csv. A verdict, such as 'pass', does not say that a level is 0."""
+    return _MEANING.get(_key(text), "") if len(text) <= LONGEST else ""
 
 
 def decimal_mark(texts: Iterable[str]) -> str:
@@ -84,10 +91,10 @@ def essence(text: str, decimal: str | None = None) -> str:
 
     def number(match: re.Match[str]) -> str:
         short = len(match[0]) < 16  # a longer code does not survive as a float
-        value = (_value(match, decimal or "") or _value(match, ",")) if short else None
+        value = (_value(match, mark) or _value(match, ",")) if short else None
         return match[0] if value is None else f"{value:.15g}"
 
-    text = _plain(text)
+    text, mark = _plain(text), decimal if decimal in (".", ",") else ""
     if decimal is not None or _NUMBER.fullmatch(text):
         text = _NUMBER.sub(number, text)
     return text.replace(" ", "").replace("\u03bc", "u")
@@ -99,18 +106,20 @@ def _plain(text: str) -> str:
 
 
 def _worded(text: str) -> Outcome | None:
-    meaning = _MEANING.get(_key(_PORTION.sub("", text)))
-    return Outcome(meaning == "present") if meaning in ("present", "absent") else None
+    said = meaning(_PORTION.sub("", text))
+    return Outcome(said == "present") if said in ("present", "absent") else None
 
 
 def _figure(text: str, decimal: str) -> Outcome | None:
     if below := _BELOW.match(text):
-        rest = text[below.end() :]
+        rest = text[below.end() :].removesuffix(" u").rstrip("* ")
         limit = both["words"] if (both := _WITH_FIGURE.fullmatch(rest)) else rest
         first, _, beside = rest.partition("(")  # <0.01 (LOQ)
-        is_limit = _MEANING.get(_key(limit)) == "limit" or _MEASURED.fullmatch(rest)
-        named = _MEASURED.fullmatch(first.strip()) and _MEANING.get(_key(beside)) == "limit"
+        is_limit = meaning(limit) == "limit" or _MEASURED.fullmatch(rest)
+        named = _MEASURED.fullmatch(first.strip()) and meaning(beside) == "limit"
         return Outcome(False) if (is_limit or named) and ">" not in rest else None
+    if text.startswith(">") and meaning(text[1:]) == "limit":
+        return Outcome(True)
     if not (match := _MEASURED.fullmatch(text)):
         return None
     number = _NUMBER.fullmatch(match["number"])
@@ -137,7 +146,7 @@ def _value(number: re.Match[str], decimal: str) -> float | None:
     digits = number[1].replace(" ", "").replace("'", "")
     mark = _decimal_of(digits)
     if not mark and len(marks := re.findall("[.,]", digits)) == 1:
-        if not decimal and marks[0] == ",":
+        if decimal == EITHER or (not decimal and marks[0] == ","):
             return None
         mark = decimal or "."
     whole, _, fraction = digits.partition(mark) if mark else (digits, "", "")

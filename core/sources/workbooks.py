@@ -14,6 +14,7 @@ from core.errors import InputError
 _ZIP = b"PK\x03\x04"
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 _FORMULA = re.compile(rb"<f[ >]")
+_BELOW = re.compile(r'(?:\[(?P<test><=?)(?P<limit>\d*\.?\d+)\])?["\\]?<')
 # SyntaxError is what every XML parser's own error derives from.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, LookupError, OSError, SyntaxError, TypeError, ValueError)
 
@@ -36,26 +37,39 @@ def sheets(data: bytes, name: str, max_bytes: int) -> list[tuple[str, Iterator[l
         formulas = None
         if any(_FORMULA.search(parts.read(part)) for part in parts.namelist() if "sheet" in part):
             formulas = load_workbook(io.BytesIO(data), read_only=True)
+        signed = any(b"&lt;" in parts.read(part) for part in parts.namelist() if "styles" in part)
         return [
-            (sheet.title, _rows(sheet, formulas and formulas[sheet.title], name))
+            (sheet.title, _rows(sheet, formulas and formulas[sheet.title], name, signed=signed))
             for sheet in values.worksheets
             if sheet.sheet_state == "visible"
         ]
 
 
-def _rows(sheet: Any, formulas: Any, name: str) -> Iterator[list[str]]:
+def _rows(sheet: Any, formulas: Any, name: str, *, signed: bool) -> Iterator[list[str]]:
     with _readable(name):
         sheet.reset_dimensions()  # some programs write a wrong size, which would hide rows
-        if formulas is None:
+        if formulas is None and not signed:  # the usual case, and the quick one
             yield from ([_text(value) for value in row] for row in sheet.values)
+            return
+        if formulas is None:
+            yield from (list(map(_shown, row)) for row in sheet.rows)
             return
         formulas.reset_dimensions()
         for row, typed in zip(sheet.rows, formulas.values, strict=True):
             # A formula that no spreadsheet has worked out is text that starts with '='.
             yield [
-                _text(formula if cell.value is None and cell.data_type == "n" else cell.value)
+                _text(formula) if cell.value is None and cell.data_type == "n" else _shown(cell)
                 for cell, formula in zip(row, typed, strict=True)
             ]
+
+
+def _shown(cell: Any) -> str:
+    """A lab's format may show the number 0.01 as <0.01, always or below a limit."""
+    if type(cell.value) in (int, float) and (below := _BELOW.match(cell.number_format or "")):
+        limit = float(below["limit"] or cell.value)
+        if cell.value < limit or (cell.value == limit and below["test"] != "<"):
+            return f"<{below['limit'] or cell.value}"
+    return _text(cell.value)
 
 
 def _text(value: object) -> str:

@@ -16,7 +16,8 @@ from core.analysis.observations.lab_import import (
 from core.analysis.observations.lab_reading import SKIP, Answers, Topic
 from core.analysis.observations.wording import place_title
 from core.analysis.wording import counted
-from core.sources.lab_results import MAX_RESULTS, read_lab_file
+from core.sources.lab_columns import MAX_RESULTS
+from core.sources.lab_results import read_lab_file
 from dashboard.data.imports import ORDERS
 from dashboard.observations import forms
 from dashboard.session import analyst

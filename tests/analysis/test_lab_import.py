@@ -85,6 +85,50 @@ def test_a_result_and_a_level_are_read_together(analyst, cells, expected):
     assert [each[2:] for each in standing(analyst)] == expected
 
 
+@pytest.mark.parametrize(
+    ("heading", "cells", "expected"),
+    [
+        ("LOQ (mg/kg)", "0.004,0.01", "a level below the stated limit"),
+        ("Reporting limit", "0.01,<0.01", "a level at the stated limit"),
+        ("LOQ", "0.4,0.01", 0.4),
+        ("LOQ", "detected,10", None),
+        ("Flag", "0.01,ND", False),
+        ("Lab qualifier", "0.01,U", "Lab qualifier: U"),
+        ("Qualifier", "0.4,=", 0.4),
+        ("Detected", "0.01,N", False),
+        ("Positive", "0.01,no", False),
+        ("detect_flag", "0.4,Y", 0.4),
+        ("<LOQ", "0.01,yes", "<LOQ: yes"),
+        ("Result type", "0.01,LOQ", "Result type: LOQ"),
+        ("Comment", "0.01,<LOQ", "Comment: <LOQ"),
+        ("Status", "0,not tested", "0, Status: not tested"),
+        ("QC", "0.4,matrix spike", "QC: matrix spike"),
+        ("Status", "0.4,final", 0.4),
+        ("Specification", "0.4,ND", 0.4),
+        ("Limit operator", "0.4,<", 0.4),
+        ("Organic", "0.4,No", 0.4),
+        ("No.", "0.4,17", 0.4),
+    ],
+)
+def test_a_number_is_a_find_only_if_the_rest_of_its_row_agrees(analyst, heading, cells, expected):
+    seen = preview(analyst, f"lead,tea,{cells}", header=f"substance,food,result,{heading},date\n")
+    read = [entry.present and entry.details.level for _, entry in seen.read.values()]
+    assert [*read, *(each.written for each in seen.report.questions)] == [expected]
+
+
+def test_one_answer_serves_every_row_with_that_flag_and_keeps_its_level(analyst):
+    rows = "lead,tea,0.1,U", "tin,tea,0.2,U", "lead,rice,0.3,J"
+    given = {("result", "flag: U"): "absent", ("result", "flag: J"): "present"}
+    load(analyst, *rows, answers=Answers(given), header="substance,food,result,flag,date\n")
+    assert [each[2:] for each in standing(analyst)] == [(False, None), (False, None), (True, 0.3)]
+
+
+def test_the_same_sample_number_in_another_lot_revises_nothing(analyst):
+    header = "id,lot,substance,food,result,date\n"
+    load(analyst, "1,A,lead,tea,0.5", header=header)
+    assert load(analyst, "1,B,lead,tea,ND", header=header) == (1, 0, 0, 0)
+
+
 def test_a_heading_that_is_no_known_substance_is_asked_about(analyst):
     found = preview(analyst, "tea,ND,250", header="food,lead,Zorbite scarlet,date\n").report
     assert (found.added, [each.written for each in found.questions]) == (1, ["Zorbite scarlet"])

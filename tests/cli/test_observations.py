@@ -9,7 +9,7 @@ DYE = "A synthetic yellow azo dye that is used for wool, leather and paper, and 
 
 @pytest.fixture
 def run(capsys, monkeypatch, analyst):
-    for module in ("observations", "lab_import", "substance", "food"):
+    for module in ("observations", "lab_import", "incidents", "substance", "food"):
         monkeypatch.setattr(f"core.cli.{module}.Analyst", lambda: analyst)
 
     def command(*words, code=0):
@@ -48,8 +48,13 @@ def test_an_import_asks_and_then_takes_the_answer(run, tmp_path, home):
 
 
 def test_a_table_with_the_columns_of_incidents_can_be_taken_for_results(run, tmp_path):
-    (file := tmp_path / "lab.csv").write_text("date,substance,food,result\n2025-04-30,tin,tea,ND")
-    assert run("import", file, "--observations", "--json")["added"] == 1
+    (file := tmp_path / "lab.csv").write_text("date,substance,food,result\n2025-04-30,tin,tea,5")
+    assert run("import", file, "--observations", "--dry-run", "--json")["kind"] == "lab_results"
+    assert "--observations" in run("import", file)
+    file.write_text(file.read_text() + "\n2025-04-30,lead,tea,ND")
+    assert run("import", file, "--json")["kind"] == "own_table"  # or tin would count twice
+    file.write_text("date,substance,food,result\n2025-04-30,lead,tea,ND")
+    assert run("import", file, "--json")["kind"] == "lab_results"
 
 
 def test_a_filled_in_plan_for_a_substance_with_no_name_imports(run, tmp_path):

@@ -84,6 +84,8 @@ def test_references(written, day, source, reference):
         ("b,2024-01-05,n/a,tea,", "names no hazard"),
         ("b,2024-01-05,lead,,", "names no product"),
         ("b,2024-01-05,lead,tea,Not detected", "Nothing was found"),
+        ("b,2024-01-05,lead,tea,BDL", "Nothing was found"),
+        ("b,2024-01-05,lead,tea,pending", "is no find"),
         ("b,2024-01-05,2,4-D,tea,found", "more cells than the header"),
         ("A,2024-01-05,lead,rice,", "Row 2 has the same reference"),
         ("b,2024-01-05,lead," + "x" * 5_001, "longer than the limit"),
@@ -170,3 +172,4 @@ def test_withdrawing_a_product_does_not_withdraw_its_incident(status, withdrawn)
 def test_a_clean_finding_is_no_hazard(finding):
     _, delivery = read(f"date,finding,product\n2025-02-01,{finding},tea")
     assert "Nothing was found" in delivery.rejected[0].reason
+    assert "--observations" in delivery.notes[0]

@@ -5,7 +5,9 @@ import pytest
 from openpyxl import Workbook
 
 from core.errors import InputError
-from core.sources.lab_results import fingerprints, is_lab_results, read_lab_file
+from core.sources.lab_columns import is_lab_results
+from core.sources.lab_results import fingerprints, read_lab_file
+from core.sources.lab_wordings import read_result
 
 CLEAN = """sample id,date,substance,food,result,unit,lot
 S1,2025-04-30,lead,cumin,0.5,mg/kg,007
@@ -46,6 +48,44 @@ def workbook(rows):
 )
 def test_a_file_saved_another_way_has_the_same_results(saved):
     assert set(fingerprints(read(saved))) == set(fingerprints(read(CLEAN)))
+
+
+def test_a_workbook_is_read_as_it_shows():
+    cells = [(0.01, '"<"0.00'), (0.004, '[<0.01]"<0.01";0.00'), (1.234, '[<0.01]"<0.01";0.00')]
+    book = Workbook()
+    book.active.append(["substance", "food", "result"])
+    for value, shown in [*cells, ("<0,01", "@")]:
+        book.active.append(["lead", "tea", value])
+        book.active.cell(book.active.max_row, 3).number_format = shown
+    book.save(saved := io.BytesIO())
+    file = read(saved.getvalue())
+    assert [row.result for row in file.rows] == ["<0.01", "<0.01", "1.234", "<0,01"]
+    assert read_result("1.234", file.decimal).level == 1.234
+
+
+def test_a_point_among_semicolons_may_part_thousands():
+    file = read("substance;food;result\nE. coli;tea;1.200")
+    assert read_result("1.200", file.decimal).unclear
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("food,lead,lead flag,tin\ntea,1,U,1", ["lead flag: U", ""]),
+        ("food,lead,flag,tin,flag\ntea,1,,1,ND", ["", "ND"]),
+        ("food,lead,tin,zinc\ntea,1,ND,not tested", ["", ""]),
+        ("food,lead,status\ntea,1,cancelled", ["lead, status: cancelled"]),
+        ("food,lead,tin\nLOQ,1,1\ntea,0.5,2", ["a level below the stated limit", ""]),
+        ("food,,lead,,tin\ntea,<,1,,1\ntea,,1,<,1", []),
+    ],
+)
+def test_a_flag_goes_to_its_own_substance(text, flags):
+    assert [row.flag for row in read(text).rows] == flags
+
+
+def test_some_positives_among_many_samples_are_not_all_finds():
+    file = read("substance,food,samples,detected\nlead,tea,10,2\ntin,tea,10,0")
+    assert ([row.result for row in file.rows], len(file.rejected)) == (["0"], 1)
 
 
 def test_a_substance_that_is_first_tested_far_down_is_read():
@@ -94,7 +134,10 @@ def test_a_file_that_cannot_be_read_names_the_cause(text, cause):
         ("substance,food,result\nlead,tea,ND", True),
         ("date,food,lead,tin\n2025-04-30,tea,ND,0.5", True),
         ("date,hazard,product\n2025-04-30,lead,tea", False),
-        ("date,analyte,product,result\n2025-04-30,lead,tea,ND", False),
+        ("date,analyte,product,result\n2025-04-30,lead,tea,ND", True),
+        ("date,substance,food,result,LOQ\n2025-04-30,lead,tea,0.5,0.01", True),
+        ("date,substance,food,result\n2025-04-30,lead,tea,0.5", False),
+        ("date,hazard,product,result\n2025-04-30,lead,tea,ND", False),
         ("date,subject,product,weight\n2025-04-30,Lead in tea,tea,25", False),
         ("name\nlead", False),
         ("", False),

@@ -11,10 +11,11 @@ ABSENT = [
     *("<LOQ", "< LOD", "<l.o.q.", "below LOQ", "below the limit of detection", "<LOQ (0.01)"),
     *("<0,01", "< 0.01", "<.5", "≤0.01", "<= 0.01", "＜0.01", "<10 cfu/g", "<0.01 (LOQ)", "<1,000"),
     *("less than 0.05 mg/kg", "ND (<0.01)", "n.d. (< LOQ)", "0", "0,00", "0.0 mg/kg", "<1.0E+01"),
+    *("ND (LOQ = 0.01 mg/kg)", "Not Detected (LOD 0.01)", "<0.01 U", "< 0.010*", "'-ve"),
 ]
 PRESENT = [
     *("detected", "Detected in 25 g", "detected/25g", "POSITIVE", "pos", "+", "++", "+ve", "yes"),
-    *("present", "présent", "TNTC", ">1000", "> 3.0E+05 cfu/g", "≥ 10"),
+    *("present", "présent", "TNTC", ">1000", "> 3.0E+05 cfu/g", "≥ 10", ">LOQ"),
 ]
 LEVELS = [
     ("0.52", 0.52, ""),

@@ -114,7 +114,7 @@ def preview_results(
         notes.append(f"New substances, like no known name: {some_of(reader.new_names, 20)}.")
     if no_level:
         notes.append(
-            f"In “{no_level[0]}” the comma may part decimals or thousands, so such results "
+            f"In “{no_level[0]}” the mark may part decimals or thousands, so such results "
             f"({len(no_level):,}) are present with no level. The lab's words are kept."
         )
     if withdrawn:
@@ -141,7 +141,7 @@ def _question(unclear: Unclear, results: int) -> Question:
 def _details(row: LabRow, outcome: Outcome, source: str) -> Details:
     unit = (outcome.unit or row.unit) if outcome.level else ""
     result = " ".join(filter(None, [row.result, row.level, row.unit]))
-    written = " | ".join(filter(None, [row.substance, row.place, result]))
+    written = " | ".join(filter(None, [row.substance, row.place, result, row.flag]))
     about = row.origin, row.lot, row.note, row.reference
     return Details(row.date, row.samples, outcome.level, unit, *about, written, source)
 

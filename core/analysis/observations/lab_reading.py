@@ -12,11 +12,12 @@ from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import Encoder
 from core.sources.lab_results import LabRow
-from core.sources.lab_wordings import Outcome, is_verdict, read_result
+from core.sources.lab_wordings import Outcome, meaning, read_result
 from core.vocabulary.foods import food_of_product, is_specific
 from core.vocabulary.places import Place, resolve_place
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance
+from core.vocabulary.tables import words
 
 Topic = Literal["substance", "food", "result"]
 SKIP = "skip"
@@ -77,7 +78,8 @@ class Reader:
         _check_number(len(new), "substances")
         subjects = identify_all(list(new.values()), self._models, encoder)
         for (written, query), subject in zip(new.items(), subjects, strict=True):
-            if subject.reason or wide or (subject.suggestions and not query.text):
+            doubtful = subject.suggestions or "measure" in map(meaning, words(query.name))  # as pH
+            if subject.reason or wide or (doubtful and not query.text):
                 near = [each.name for each in subject.suggestions]
                 self._substances[written] = self._unclear("substance", written.title, near)
             else:
@@ -97,14 +99,21 @@ class Reader:
         return self._places[written]
 
     def outcome(self, row: LabRow, decimal: str) -> Outcome | Unclear:
-        by_level = row.level and is_verdict(row.result)
+        said = self._stated(row, decimal)
+        if isinstance(said, Unclear) or not row.flag:
+            return said
+        flagged = self._result(row.flag, decimal)
+        return said if isinstance(flagged, Outcome) and flagged.present and said.level else flagged
+
+    def _stated(self, row: LabRow, decimal: str) -> Outcome | Unclear:
+        by_level = row.level and meaning(row.result) == "verdict"
         said = self._result(row.level if by_level else row.result, decimal)
         measured = read_result(row.level, decimal) if row.level else None
-        if isinstance(said, Unclear) or by_level or not (measured and measured.present):
+        if isinstance(said, Unclear) or by_level or not measured:
             return said
-        if not said.present:
+        if said.present != measured.present and (said.level or measured.present):
             raise InputError(f"Its result “{row.result}” and its level “{row.level}” disagree.")
-        return measured
+        return measured if measured.present and not said.level else said
 
     def _result(self, written: str, decimal: str) -> Outcome | Unclear:
         answer, read = self._given.get(("result", _key(written))), read_result(written, decimal)
