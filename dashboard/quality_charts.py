@@ -7,7 +7,7 @@ import pandas as pd
 
 from core.evaluation.report import figure
 from core.evaluation.results import Bin, Role, Table
-from dashboard.charts import COLOURS, LEGEND, Layers, ink
+from dashboard.charts import COLOURS, Layers, ink
 
 _ROLES: dict[Role, tuple[str, str]] = {
     "ours": ("foodrisk", COLOURS["Predicted"]),
@@ -53,22 +53,25 @@ def score_chart(table: Table, measure: str) -> Layers:
     )
     roles = dict(style for style in _ROLES.values() if style[0] in set(rows["role"]))
     base = alt.Chart(rows).encode(
-        y=alt.Y("method:N", sort=list(rows["method"])).axis(
-            labelLimit=380, title=None, labelFontSize=13
-        ),
+        y=alt.Y("method:N", sort=list(rows["method"]), axis=None),
         tooltip=["method", "role", "value", "low", "high"],
     )
-    scale = alt.Scale(domainMax=1.12 * rows["end"].max(), nice=False)
-    colour = alt.Color("role:N", legend=LEGEND).scale(
+    scale = alt.Scale(domainMax=1.15 * rows["end"].max(), nice=False)
+    legend = alt.Legend(orient="top", title=None, labelLimit=220, columns=2)
+    colour = alt.Color("role:N", legend=legend).scale(
         domain=list(roles), range=list(roles.values())
     )
+    # A name stands above its bar, since on a phone there is no room beside it.
+    name = base.mark_text(align="left", dy=-15, color=ink(), fontSize=13, limit={"expr": "width"})
     return alt.layer(
-        base.mark_bar(cornerRadiusEnd=2).encode(
-            x=alt.X("value:Q", title=measure, scale=scale), color=colour
+        base.mark_bar(cornerRadiusEnd=2, height=12).encode(
+            x=alt.X("value:Q", title=measure, scale=scale).axis(grid=False, tickCount=5),
+            color=colour,
         ),
         base.mark_rule(color=ink(), strokeWidth=1.5).encode(x="low:Q", x2="high:Q"),
         base.mark_text(align="left", dx=5, color=ink()).encode(x="end:Q", text="label:N"),
-    ).properties(height=110 + 30 * len(rows))
+        name.encode(x=alt.value(0), text="method:N"),
+    ).properties(height=140 + 38 * len(rows))
 
 
 def calibration_chart(bins: Sequence[Bin]) -> Layers:

@@ -1,4 +1,4 @@
-"""Every experiment, in the order of the report. A new one adds a line to EXPERIMENTS."""
+"""Every experiment, in the order of the report. A new one adds its name to TOPICS."""
 
 import logging
 import time
@@ -17,26 +17,15 @@ log = logging.getLogger(__name__)
 
 # Each is a module of this package with `run(work: Work) -> Result`. They are imported only to be
 # run, so that reading the results needs none of the training packages.
-EXPERIMENTS = (
-    "substance_foods",
-    "substance_shelves",
-    "adulterants",
-    "abstention",
-    "refinement",
-    "sampling",
-    "backtest",
-    "label_shelves",
-    "combinations",
-    "embeddings",
-    "kinds",
-    "hierarchy",
-    "rcnn",
-    "collaborative",
-    "meal_substitutes",
-    "nutrition",
-    "recipe_classes",
-    "recipe_duplicates",
-)
+TOPICS = {
+    "Substances": ("substance_foods", "substance_shelves", "adulterants", "abstention"),
+    "Observations": ("refinement", "sampling"),
+    "Foods and labels": ("backtest", "label_shelves", "combinations"),
+    "Ingredients": ("embeddings", "kinds"),
+    "Thesis methods": ("hierarchy", "rcnn", "collaborative"),
+    "Meals and recipes": ("meal_substitutes", "nutrition", "recipe_classes", "recipe_duplicates"),
+}
+EXPERIMENTS = tuple(name for names in TOPICS.values() for name in names)
 # These need the data of an optional step.
 _STEP = {
     "meal_substitutes": "meals",

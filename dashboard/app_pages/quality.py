@@ -1,7 +1,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.evaluation.experiments import load_results
+from core.evaluation.experiments import TOPICS, load_results
 from core.evaluation.report import figure, results_markdown, table_markdown, verdict
 from dashboard.quality_charts import calibration_chart, headline, score_chart
 from dashboard.session import analyst
@@ -12,22 +12,26 @@ if not results:
     st.info("These models have not been measured yet. Run `foodrisk evaluate --data DIR`.")
     st.stop()
 
-by_title = {result.title: result for result in results.values()}
-title = st.pills(
-    "Model",
-    list(by_title),
-    default=next(iter(by_title)),
-    required=True,
-    key="model",
-    bind="query-params",
-)
-result = by_title[title]
+topics = {
+    topic: {results[name].title: results[name] for name in names if name in results}
+    for topic, names in TOPICS.items()
+    if not results.keys().isdisjoint(names)
+}
+asked = st.session_state.get("model") or st.query_params.get("model")
+if "topic" not in st.session_state:  # a link names only the model
+    linked = (topic for topic, titles in topics.items() if asked in titles)
+    st.session_state.topic = next(linked, next(iter(topics)))
+by_title = topics[st.pills("Topic", list(topics), required=True, key="topic") or ""]
+if asked not in by_title:
+    st.session_state.model = next(iter(by_title))
+title = st.pills("Model", list(by_title), required=True, key="model", bind="query-params")
+result = by_title[title or ""]
 st.header(result.title, anchor=False)
 st.write(result.explanation)
 
-with st.container(horizontal=True):
-    table = st.selectbox("Test", result.tables, format_func=lambda each: each.title)
-    measure = st.selectbox("Measure", table.measures)
+left, right = st.columns(2)
+table = left.selectbox("Test", result.tables, format_func=lambda each: each.title)
+measure = right.selectbox("Measure", table.measures)
 st.markdown(f"**{headline(table, measure)}**")
 st.altair_chart(score_chart(table, measure), alt=headline(table, measure))
 st.caption(f"{table.note} A line on a bar is its 95% interval.")

@@ -1,5 +1,6 @@
 import pytest
 
+from core.evaluation.experiments import load_results
 from dashboard.text import literal, substance_link
 
 
@@ -66,12 +67,15 @@ def test_the_replay_follows_its_slider(open_page):
     assert "After 50 products" in text_of(app)
 
 
-def test_every_result_has_its_page(open_page):
+def test_every_result_has_its_page(open_page, models):
     app = open_page("quality")
-    for title in app.pills[0].options:
-        app.pills[0].set_value(title).run()
-        assert not app.exception
-        assert app.header[0].value == title
+    shown = []
+    for topic in app.pills[0].options:
+        for title in app.pills[0].set_value(topic).run().pills[1].options:
+            assert not app.pills[1].set_value(title).run().exception
+            shown.append(app.header[0].value)
+    assert shown == [each.title for each in load_results(models.folder).values()]
+    assert open_page("quality", model="Taxonomies").header[0].value == "Taxonomies"
 
 
 def test_markup_stays_text():
