@@ -1,6 +1,7 @@
 import streamlit as st
 
 from core.analysis.wording import counted
+from dashboard.access.server import serving
 from dashboard.data.imports import history, importing, updating
 from dashboard.data.views import browsing, sources
 from dashboard.session import analyst
@@ -12,6 +13,8 @@ TABS = {
     "Incidents": browsing,
     "History": history,
 }
+if serving().demo:
+    del TABS["Update"]  # a demo fetches nothing
 
 st.write("Where the answers come from, and how to bring them up to date.")
 models = analyst().models

@@ -40,11 +40,11 @@ def sources() -> None:
         "An incident counts once for each of its hazards. Coverage differs by year, so this is not "
         "a trend: before mid-2012 the data holds no pesticide, mycotoxin or pathogen notifications."
     )
-    st.table(
-        pd.read_csv(Path(__file__).with_name("data_sources.csv")),
-        border="horizontal",
-        hide_index=True,
-    )
+    credited = pd.read_csv(Path(__file__).with_name("data_sources.csv"))
+    for kind, group in credited.groupby("Kind", sort=False):
+        st.subheader(str(kind), anchor=False)
+        lines = group["Source"] + ": " + group["Used for"] + ". :gray[" + group["Licence"] + ".]"
+        st.markdown("\n".join("- " + lines))
 
 
 def browsing() -> None:
