@@ -19,15 +19,18 @@ _FIXED = {
     **dict.fromkeys(["no record", UNDECLARED, "other"], _GREY),
 }
 # No palette keeps a dozen colours apart for every reader, so the shapes differ too.
-_PALETTE = ("#2f8fd6", "#cc79a7", "#009e73", "#d55e00", "#7b61c9", "#56c4e9", "#a89a00")
-_SHAPES = ("circle", "diamond", "square")
+_PALETTE = (
+    *("#2f8fd6", "#cc79a7", "#009e73", "#d55e00", "#7b61c9", "#56c4e9", "#a89a00"),
+    *("#8c564b", "#ffa08a", "#c2185b", "#7ac943", "#3f51e0"),
+)
+_SHAPES = ("circle", "diamond", "square", "triangle-up", "cross")
 
 
 def map_figure(
     points: pd.DataFrame, colour_by: str, lit: "pd.Series[bool]", mark: tuple[str, Placement] | None
 ) -> go.Figure:
     figure = go.Figure()
-    styles = cycle([(colour, shape) for shape in _SHAPES for colour in _PALETTE])
+    styles = zip(cycle(_PALETTE), cycle(_SHAPES))
     for name, group in points.groupby(colour_by):
         colour, shape = (_FIXED[str(name)], "circle") if name in _FIXED else next(styles)
         figure.add_scattergl(

@@ -1,6 +1,7 @@
 """The heat map of which food groups replace which (Achananuparp and Weber 2016, Figure 2)."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -29,8 +30,8 @@ def show_swaps(swaps: Sequence[Swap], source: str) -> None:
     table = pd.DataFrame(swaps)
     st.altair_chart(_heat_map(table), alt=sentence)
     st.caption(
-        "Each food is paired with those eaten with the most similar things. A cell is the share, "
-        "of all pairs that involve either group, that join the two."
+        "The bluer a cell, the more often foods of its two groups are eaten with the same things. "
+        "Its share is of all the swaps that involve either group."
     )
     download(table, "food-group-swaps", "Download the map as CSV")
 
@@ -38,18 +39,19 @@ def show_swaps(swaps: Sequence[Swap], source: str) -> None:
 def _heat_map(table: pd.DataFrame) -> alt.Chart:
     mirrored = table.rename(columns={"group": "other", "other": "group"})
     cells = pd.concat([table, mirrored]).drop_duplicates(["group", "other"])
-    faint = "#17202b" if st.context.theme.type == "dark" else "#f4f8fc"
+    fading = [f"{COLOURS['Predicted']}00", COLOURS["Predicted"]]  # into either theme's background
     colour = (
         alt.Color("share:Q")
-        .scale(type="sqrt", domainMin=0, range=[faint, COLOURS["Predicted"]], interpolate="rgb")
-        .legend(title="Predicted share", format="%", orient="top", tickCount=3)
+        .scale(type="sqrt", domainMin=0, range=fading, interpolate="rgb")
+        .legend(title="Predicted share", format="%", orient="top", tickCount=2)
     )
+    names: dict[str, Any] = {"labelLimit": 140, "labelOverlap": False, "labelFlush": False}
     return (
         alt.Chart(cells, height=200 + 20 * cells["group"].nunique())
         .mark_rect()
         .encode(
-            x=alt.X("other:N", title=None).axis(labelAngle=-90, labelLimit=140, labelOverlap=False),
-            y=alt.Y("group:N", title=None).axis(labelLimit=140, labelOverlap=False),
+            x=alt.X("other:N", title=None).axis(labelAngle=-90, **names),
+            y=alt.Y("group:N", title=None).axis(**names),
             color=colour,
             tooltip=[
                 alt.Tooltip("group:N", title="Group"),

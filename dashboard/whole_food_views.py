@@ -150,15 +150,14 @@ def _show_answer(answer: WholeFoodAnswer) -> None:
     sentence = f"Predicted: in place of “{food.name}”, try {leaders}."
     st.markdown(f"**{literal(sentence)}**")
     bars = [Bar(each.food.name, "Predicted", each.score, f"{each.score:.2f}") for each in best]
-    chart = bar_chart(bars, "Similarity (1 is alike)", ".1f")
-    st.altair_chart(chart.properties(height=130 + 24 * len(bars)), alt=sentence)  # room for one bar
+    st.altair_chart(bar_chart(bars, "Similarity (1 is alike)", ".1f"), alt=sentence)
     table = pd.DataFrame(
         {
             "Food": each.food.name,
+            "Nutrition score": each.food.rrr,
             "Group": each.food.group,
             "Predicted similarity": each.score,
             "By meals alone": each.by_meals,
-            "Nutrition score": each.food.rrr,
         }
         | (
             {
@@ -173,11 +172,10 @@ def _show_answer(answer: WholeFoodAnswer) -> None:
     ).round(2)
     two_places = st.column_config.NumberColumn(format="%.2f")
     numbers = dict.fromkeys(table.select_dtypes(float).columns, two_places)
-    st.dataframe(table.head(TOP), hide_index=True, column_config=numbers, placeholder="")
+    st.dataframe(table.head(TOP), hide_index=True, column_config=numbers, placeholder="no data")
     own = (
         "has no nutrition score" if food.rrr is None else f"has a nutrition score of {food.rrr:.2f}"
     )
     source = f", as USDA's “{food.scored_as}”" if food.scored_as else ""
-    blanks = "An empty cell means that the data is lacking."
-    st.caption(literal(f"“{food.name}” {own}{source}. {SCORE_MEANING} {blanks} {CAUTION}"))
+    st.caption(literal(f"“{food.name}” {own}{source}. {SCORE_MEANING} {CAUTION}"))
     download(table, "whole-food-substitutes")

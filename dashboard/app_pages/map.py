@@ -60,10 +60,10 @@ selection = st.plotly_chart(
     config={"displaylogo": False, "displayModeBar": True},
     alt="Map of all substances",
 ).selection
+count = f"{lit.sum():,} of " * (not lit.all()) + wording.counted(len(points), "substance")
 st.caption(
-    f"{lit.sum():,} of {len(points):,} substances. Click a point or draw around several to list "
-    "them. Kinds are predicted; the aisle is where a substance is most often declared. Only short "
-    "distances mean anything."
+    f"{count}. Click a point or draw around several to list them. Kinds are predicted; the aisle "
+    "is where a substance is most often declared. Only short distances mean anything."
 )
 
 selected = points["substance"].isin([point["customdata"][0] for point in selection["points"]])

@@ -12,6 +12,7 @@ from dashboard.text import literal
 from dashboard.whole_food_views import show_diary, show_whole_foods
 
 TOP = 12
+NARROWING = {"among", "on", "kind", "variants", "label"}
 OTHER_VIEWS = {"Whole foods": show_whole_foods, "Your diary": show_diary}
 
 view = st.segmented_control(
@@ -33,22 +34,25 @@ if query is None:
     st.stop()
 subject = identified(query)
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    candidates = several_substances("Rank only these", "among")
+# A link that narrows the list shows how.
+opened = st.session_state.setdefault("narrowed", not NARROWING.isdisjoint(st.query_params))
+with st.expander("Narrow the list, or fit it to a label", opened):
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        candidates = several_substances("Rank only these", "among")
     shelves = sorted(shelf.name for shelf in SHELVES)
-    shelf = st.selectbox(
+    shelf = row.selectbox(
         "On shelf", shelves, None, key="on", bind="query-params", placeholder="Any"
     )
     kinds = analyst().models.atlas.ingredient_kinds
-    kind = st.selectbox("Of kind", kinds, None, key="kind", bind="query-params", placeholder="Any")
-variants = st.checkbox("Include other forms of the same thing", key="variants", bind="query-params")
-
-label = st.text_input(
-    "Within this label (optional)",
-    key="label",
-    bind="query-params",
-    placeholder="Paste the product's ingredient statement, and replacements that suit it rise",
-)
+    kind = row.selectbox("Of kind", kinds, None, key="kind", bind="query-params", placeholder="Any")
+    variants = st.checkbox("Include other forms", key="variants", bind="query-params")
+    label = st.text_input(
+        "Within this label",
+        key="label",
+        bind="query-params",
+        placeholder="Paste the product's ingredient statement",
+    )
 
 answer = analyst().substitutes(
     query,
@@ -72,9 +76,7 @@ in_label = best[0].times is not None
 sentence = f"Predicted: the closest to {subject.name}{' in this label' * in_label}: {leaders}."
 st.markdown(f"**{literal(sentence)}**")
 bars = [Bar(each.substance.name, "Predicted", each.score, f"{each.score:.2f}") for each in best]
-axis = (
-    f"Similarity{', less a penalty for a poor fit' * in_label} (1 means used and described alike)"
-)
+axis = "Similarity, less any poor fit" if in_label else "Similarity (1 is alike)"
 st.altair_chart(bar_chart(bars, axis, ".1f"), alt=sentence)
 st.caption("Similar use on labels does not prove equal function, allergens or legal status.")
 
