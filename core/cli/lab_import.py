@@ -40,11 +40,12 @@ def add_import_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--foods-in-names", action="store_true", help="take “hot chilli flakes 50 g” for chilli"
     )
+    group.add_argument("--again", action="store_true", help="also import rows that were retracted")
 
 
 def asks_for_observations(options: argparse.Namespace) -> bool:
     answered = any(vars(options)[f"{topic}_answers"] for topic in _ANSWERS)
-    return bool(options.observations or options.foods_in_names or answered)
+    return bool(options.observations or options.foods_in_names or options.again or answered)
 
 
 def import_lab_results(options: argparse.Namespace, data: bytes) -> None:
@@ -60,7 +61,8 @@ def import_lab_results(options: argparse.Namespace, data: bytes) -> None:
         for written, answer in vars(options)[f"{topic}_answers"]
     }
     analyst, name = Analyst(), options.file.name
-    file, answers = read_lab_file(data, name, options.dates), Answers(given, options.foods_in_names)
+    file = read_lab_file(data, name, options.dates)
+    answers = Answers(given, options.foods_in_names, options.again)
     preview = preview_results(
         file, name, answers, analyst.models, analyst.encoder, analyst.database
     )
@@ -69,6 +71,8 @@ def import_lab_results(options: argparse.Namespace, data: bytes) -> None:
         print_json(asdict(report))
         return
     _print(report)
+    if preview.retracted:
+        print("--again imports the retracted ones anew.")
     if options.dry_run:
         print("This was a dry run: nothing was stored.")
 

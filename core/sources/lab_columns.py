@@ -62,7 +62,8 @@ def is_lab_results(data: bytes, name: str) -> bool:
     table = layout.table
     if layout.wide or any(" ".join(words(cell)) in _OF_INCIDENTS for cell in table.header.cells):
         return False
-    if layout.signs or {"limit", "detected"} & set(map(purpose, table.header.cells)):
+    numbered = "reference" in table.columns and "reference" not in columns  # as by 'Sample ID'
+    if numbered or layout.signs or {"limit", "detected"} & set(map(purpose, table.header.cells)):
         return True
     results = table.rows({x: table.columns[x] for x in ("result", "level") if x in table.columns})
     outcomes = map(read_result, {cell for row in results for cell in row.cells.values()})

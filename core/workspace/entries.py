@@ -4,6 +4,7 @@ import datetime
 import hashlib
 import json
 import math
+import re
 from dataclasses import dataclass, fields
 from typing import Literal
 
@@ -15,6 +16,7 @@ from core.vocabulary.substances import Substance
 MAX_SAMPLES = 100_000
 MAX_NOTE = 2_000
 EARLIEST = datetime.date(1950, 1, 1)
+_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 State = Literal["standing", "corrected", "retracted"]
 
@@ -96,7 +98,7 @@ def digest_of(substance: Query) -> str:
 def checked_text(text: str, what: str, limit: int = MAX_NOTE) -> str:
     if len(text) > limit:
         raise InputError(f"The {what} is longer than the limit of {limit:,} characters.")
-    if not "".join(text.split()).isprintable():
+    if _NOT_TEXT.search("".join(text.split())):
         raise InputError(f"The {what} holds characters that are not text.")
     return text.strip()
 

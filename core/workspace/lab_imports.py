@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import sqlalchemy as sa
 
 from core.workspace.database import Database
-from core.workspace.entries import Entry
+from core.workspace.entries import Entry, State, digest
 from core.workspace.observation_writes import Change, stored_tokens, write
 from core.workspace.schema import STANDING, observations
 from core.workspace.tallies import chunks
@@ -19,18 +19,33 @@ class Settled:
     conflicts: dict[str | None, int] = field(default_factory=dict)  # token -> a corrected result
 
 
-def already_there(database: Database, tokens: Sequence[str]) -> tuple[set[str], int]:
-    """The tokens that are stored, and how many of them have since been corrected or retracted."""
-    if not database.exists():
-        return set(), 0
-    wanted = sa.select(observations.c.token, STANDING)
+def already_there(
+    database: Database, tokens: Sequence[str], *, again: bool
+) -> tuple[list[str], dict[str, State]]:
+    """Each row's token, and the state of those that are stored.
+
+    A retracted row that is imported `again` goes on under the digest of its token.
+    """
+    current, states = list(tokens), _states(database, tokens)
+    while True:
+        heirs = {each: digest(each) for each in current if states.get(each) == "retracted"}
+        states |= _states(database, list(heirs.values()))
+        if not (moved := {old: new for old, new in heirs.items() if again or new in states}):
+            return current, {each: states[each] for each in current if each in states}
+        current = [moved.get(each, each) for each in current]
+
+
+def _states(database: Database, tokens: Sequence[str]) -> dict[str, State]:
+    if not (tokens and database.exists()):
+        return {}
+    row, later = observations.c, observations.alias()
+    wanted = sa.select(row.token, STANDING, sa.exists().where(later.c.replaces == row.id))
     with database.reading() as connection:
-        stands = {
-            token: standing
+        return {
+            token: "standing" if stands else "corrected" if replaced else "retracted"
             for chunk in chunks(tokens)
-            for token, standing in connection.execute(wanted.where(observations.c.token.in_(chunk)))
+            for token, stands, replaced in connection.execute(wanted.where(row.token.in_(chunk)))
         }
-    return set(stands), sum(not standing for standing in stands.values())
 
 
 def try_import(database: Database, entries: Sequence[Entry], in_file: Collection[str]) -> Settled:

@@ -1,6 +1,7 @@
 """Import a lab's file: see how it is understood, answer what is unclear, then store it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -59,18 +60,24 @@ def importing() -> None:
         data, name, file_id = EXAMPLE.encode(), "example.csv", "example"
     dates = st.radio("The date 03/04/2025 means", list(ORDERS), horizontal=True)
     visitor = analyst()
-    if st.session_state.get("lab_file_of") != (file_id, dates, token):
+    again = st.session_state.get(f"again-{file_id}", False)
+    unanswered = Answers(again=again)
+    if st.session_state.get("lab_file_of") != (file_id, dates, again, token):
         with st.spinner("Reading the file…"):
             file = read_lab_file(data, name, ORDERS[dates])
             first = preview_results(
-                file, name, Answers(), visitor.models, visitor.encoder, visitor.database
+                file, name, unanswered, visitor.models, visitor.encoder, visitor.database
             )
         st.session_state.update(
-            lab_file_of=(file_id, dates, token), lab_file=(file, first), lab_answers=Answers()
+            lab_file_of=(file_id, dates, again, token),
+            lab_file=(file, first),
+            lab_answers=unanswered,
         )
         st.session_state.lab_preview = first
     file, first = st.session_state.lab_file
-    answers = _ask(first.report.questions, file_id)
+    if again or first.retracted:
+        st.toggle("Import the rows that were retracted, too", key=f"again-{file_id}")
+    answers = replace(_ask(first.report.questions, file_id), again=again)
     if answers != st.session_state.lab_answers:
         with st.spinner("Reading the file…"):
             st.session_state.lab_preview = preview_results(

@@ -158,6 +158,21 @@ def test_nothing_retracted_or_corrected_comes_back(analyst):
     assert standing(analyst) == [("lead", "tea", False, None)]
 
 
+def test_a_file_that_was_taken_back_can_be_imported_again_once(analyst):
+    row = "S1,lead,tea,trace,"
+    for number, answer in enumerate(("absent", "present", "absent"), start=1):
+        answers = Answers({("result", "trace"): answer}, again=True)
+        assert [load(analyst, row, answers=answers)[0] for _ in range(2)] == [1, 0]
+        assert [each[2] for each in standing(analyst)] == [answer == "present"]
+        analyst.observations.retract(number, "A wrong answer.")
+        assert load(analyst, row) == (0, 0, 1, 0)
+
+
+def test_a_joiner_in_a_note_is_text(analyst):
+    header = "substance,food,result,note,date\n"
+    assert load(analyst, "lead,tea,ND,نمونه\u200cها", header=header) == (1, 0, 0, 0)
+
+
 def test_a_revised_result_corrects_its_sample_and_a_repeat_test_does_not(analyst):
     first, revised = "S1,lead,tea,0.5,", "S1,lead,tea,ND,"
     load(analyst, first)

@@ -162,4 +162,5 @@ def test_an_import_revises_by_sample(database, store):
     for token, present in (("first", True), ("second", False), ("first", True)):
         store_import(database, [Entry(DYE, TEA, present, Details(), token, "S1")], {token})
     assert [(each.replaces, each.present) for each in store.search(Search())] == [(1, False)]
-    assert already_there(database, ["first", "second", "third"]) == ({"first", "second"}, 1)
+    tokens, states = ["first", "second", "third"], {"first": "corrected", "second": "standing"}
+    assert already_there(database, tokens, again=True) == (tokens, states)

@@ -64,6 +64,7 @@ class LabPreview:
     read: Mapping[str | None, tuple[LabRow, Entry]]  # the rows that are not yet there, by token
     tokens: frozenset[str]
     unsettled: LabReport  # as if every one of those were already there
+    retracted: int  # rows that are left out until they are imported `again`
 
 
 def preview_results(
@@ -77,8 +78,9 @@ def preview_results(
     """How the rows are understood, and what importing would do. This writes nothing."""
     name = tidy(name)
     keys = [(digest(one), digest(sample) if sample else None) for one, sample in fingerprints(file)]
-    there, withdrawn = already_there(database, [token for token, _ in keys])
-    new = [(row, *key) for row, key in zip(file.rows, keys, strict=True) if key[0] not in there]
+    tokens, there = already_there(database, [token for token, _ in keys], again=answers.again)
+    rows = zip(file.rows, tokens, keys, strict=True)
+    new = [(row, token, sample) for row, token, (_, sample) in rows if token not in there]
     reader = Reader(answers, models, catalogue(database, models.substances))
     reader.learn_substances([row for row, _, _ in new], encoder, wide=file.wide)
     places = {row.place: reader.place(row.place) for row, _, _ in new}
@@ -117,11 +119,12 @@ def preview_results(
             f"In “{no_level[0]}” the mark may part decimals or thousands, so such results "
             f"({len(no_level):,}) are present with no level. The lab's words are kept."
         )
-    if withdrawn:
+    states = Counter(there.values())
+    if withdrawn := states["corrected"] + states["retracted"]:
         notes.append(f"Corrected or retracted since, and left so: {counted(withdrawn, 'result')}.")
     questions = [_question(each, count) for each, count in asked.most_common()]
     unsettled = LabReport(name, 0, 0, len(there) + len(read), rejected, questions, notes)
-    preview = LabPreview(unsettled, read, frozenset(token for token, _ in keys), unsettled)
+    preview = LabPreview(unsettled, read, frozenset(tokens), unsettled, states["retracted"])
     settled = try_import(database, [entry for _, entry in read.values()], preview.tokens)
     return replace(preview, report=_report(preview, settled))
 

@@ -42,6 +42,7 @@ class Answers:
 
     given: Mapping[tuple[Topic, str], str] = field(default_factory=dict)
     foods_in_names: bool = False  # take 'ground Madras turmeric 100 g' for turmeric
+    again: bool = False  # import the rows that were retracted, as after a wrong answer
 
 
 class Reader:
