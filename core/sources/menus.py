@@ -8,7 +8,7 @@ from pathlib import Path
 from core.errors import InputError
 from core.sources import menu_amounts
 from core.sources.tables import Row, parse_table, tidy
-from core.vocabulary.tables import entries
+from core.vocabulary.tables import entries, words
 
 MAX_ITEMS = 50_000
 SAMPLE = Path(__file__).with_name("menus_sample.csv")  # invented, like its areas
@@ -70,11 +70,14 @@ def read_menus(data: bytes | str, name: str) -> Menus:
     others = [f"The sheet “{tidy(sheet)}” is not read." for sheet in table.other_sheets]
     found = _locations([row for row in rows if not row.fault])
     # Each row may repeat its restaurant's place, in whole or in part.
-    exact = {(each.restaurant, each.area) for each in found.outlets if each.point}
-    outlets = (o for o in found.outlets if o.point or (o.restaurant, o.area) not in exact)
+    outlets: dict[tuple[object, ...], Outlet] = {}
+    exact = {_place(each) for each in found.outlets if each.point}
+    for each in found.outlets:
+        if each.point or _place(each) not in exact:
+            outlets.setdefault((_place(each), each.point), each)
     return Menus(
         tuple(_item(row, columns) for row in rows),
-        Locations(tuple(dict.fromkeys(outlets)), found.faults),
+        Locations(tuple(outlets.values()), found.faults),
         (*columns.notes, *others),
     )
 
@@ -87,6 +90,15 @@ def read_locations(data: bytes | str, name: str) -> Locations:
     if "area" not in table.columns and not {"latitude", "longitude"} <= set(table.columns):
         raise InputError(f"{name} needs a column “area”, or “latitude” and “longitude”.")
     return _locations(table.rows())
+
+
+def name_key(name: str) -> str:
+    """Case, accents and punctuation do not make another restaurant or area."""
+    return "".join(words(name)) or name
+
+
+def _place(outlet: Outlet) -> tuple[str, str]:
+    return name_key(outlet.restaurant), name_key(outlet.area)
 
 
 def _item(row: Row, columns: menu_amounts.Columns) -> Item:

@@ -82,6 +82,12 @@ def test_a_menu_names_its_place_once_and_a_list_of_outlets_each_time():
     assert read_locations(text, "m.csv").outlets == (outlet, outlet)
 
 
+def test_a_place_spelt_two_ways_is_one_outlet():
+    text = "restaurant,name,area\nCafé Un,Soup,North\nCAFE UN,Pie,north.\nCafé Un,Tea,South\n"
+    outlets = read_menus(text, "m.csv").locations.outlets
+    assert outlets == (Outlet("Café Un", "North", None), Outlet("Café Un", "South", None))
+
+
 def test_coordinates_on_one_row_make_one_outlet_and_a_total_is_no_dish():
     menus = read_menus("restaurant,dish,area,lat,lon\nA,pie,N,1,2\nA,tea,N,,\n,Total:", "m.csv")
     assert menus.locations.outlets == (Outlet("A", "N", (2, 1)),)

@@ -12,8 +12,7 @@ from core.analysis.wording import counted
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import Encoder
 from core.sources.boundaries import Boundary
-from core.sources.menus import Locations, Menus
-from core.vocabulary.tables import words
+from core.sources.menus import Locations, Menus, name_key
 
 UNNAMED = "No restaurant named"
 FAULTS_SHOWN = 5
@@ -54,14 +53,15 @@ def score_menus(
     dishes = score_items(menus.items, models, encoder)
     listed: dict[str, list[Dish]] = defaultdict(list)
     for dish in dishes:
-        listed[_key(dish.item.restaurant)].append(dish)
+        listed[name_key(dish.item.restaurant)].append(dish)
     restaurants = {key: _restaurant(menu) for key, menu in listed.items()}
 
     places = locations or menus.locations
     scored = [
         (outlet, restaurant.rnd, restaurant.predicted > 0)
         for outlet in places.outlets
-        if (restaurant := restaurants.get(_key(outlet.restaurant))) and restaurant.rnd is not None
+        if (restaurant := restaurants.get(name_key(outlet.restaurant)))
+        and restaurant.rnd is not None
     ]
     areas = area_scores(scored, boundaries)
     notes = [*menus.notes, *places.faults[:FAULTS_SHOWN]]
@@ -90,7 +90,3 @@ def _restaurant(menu: Sequence[Dish]) -> Restaurant:
         return Restaurant(name, None, None, *counts)
     low, median, high = np.quantile(scores, [0.25, 0.5, 0.75]).tolist()
     return Restaurant(name, median, (low, high), *counts)
-
-
-def _key(restaurant: str) -> str:
-    return "".join(words(restaurant)) or restaurant
