@@ -27,6 +27,8 @@ def headline(table: Table, measure: str) -> str:
         "ours": "foodrisk scores",
         "baseline": "simple rules score",
         "reproduction": "the paper's methods, rebuilt, score",
+        "variant": "other methods score",
+        "paper": "the paper reports",
     }
     found = [(subject, scores(role)) for role, subject in subjects.items() if scores(role)][:2]
     return f"{measure}: " + "; ".join(f"{who} {_span(values)}" for who, values in found) + "."
@@ -56,7 +58,10 @@ def score_chart(table: Table, measure: str) -> Layers:
         y=alt.Y("method:N", sort=list(rows["method"]), axis=None),
         tooltip=["method", "role", "value", "low", "high"],
     )
-    scale = alt.Scale(domainMax=1.15 * rows["end"].max(), nice=False)
+    # An R² far below zero is cut short, or it would squeeze every other bar.
+    top, bottom = rows["end"].max(), min(rows[["value", "low"]].min().min(), 0)
+    domain = [max(bottom, -0.2 * top) if top else bottom, 1.15 * (top or -bottom / 5)]
+    scale = alt.Scale(domain=domain, clamp=True, nice=False)
     legend = alt.Legend(orient="top", title=None, labelLimit=220, columns=2)
     colour = alt.Color("role:N", legend=legend).scale(
         domain=list(roles), range=list(roles.values())

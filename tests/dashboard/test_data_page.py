@@ -98,3 +98,11 @@ def test_wikipedia_never_takes_the_top_hit(services):
     press(app, "Fetch from Wikipedia")
     assert app.text_area[0].value == ""
     assert app.button(key="article-1").click().run().text_area[0].value == "A bean."
+
+
+def test_the_demo_offers_no_update(open_page, monkeypatch, tmp_path):
+    monkeypatch.setenv("FOODRISK_SERVE_DEMO", "1")
+    monkeypatch.setattr("dashboard.access.demo.visits.root", tmp_path / "demo")
+    monkeypatch.setattr("dashboard.access.demo.visits._visits", {})
+    tabs = open_page("data", tab="Update").tabs
+    assert [each.label for each in tabs] == ["Sources", "Import", "Incidents", "History"]
