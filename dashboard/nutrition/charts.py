@@ -13,7 +13,7 @@ from plotly.colors import sample_colorscale
 
 from core.analysis.nutrition.areas import Area
 from core.analysis.wording import counted
-from dashboard.charts import COLOURS, LEGEND, Layers, ink
+from dashboard.charts import COLOURS, NAMES, PHONE, Layers, ink
 
 COMPARISON = "Predicted, to compare"
 _KINDS = {
@@ -39,13 +39,12 @@ class Range:
 def range_chart(ranges: Sequence[Range], axis: str) -> Layers:
     table = pd.DataFrame(ranges)
     kinds = {kind: colour for kind, colour in _KINDS.items() if kind in set(table["kind"])}
-    colour = alt.Color("kind:N", legend=LEGEND).scale(
+    legend = alt.Legend(orient="top", title=None, columns=alt.ExprRef(f"{PHONE} ? 2 : 3"))
+    colour = alt.Color("kind:N", legend=legend).scale(
         domain=list(kinds), range=list(kinds.values())
     )
     base = alt.Chart(table).encode(
-        y=alt.Y("name:N", sort=list(table["name"])).axis(
-            labelLimit=150, title=None, labelFontSize=13
-        ),
+        y=alt.Y("name:N", sort=list(table["name"]), axis=NAMES),
         tooltip=[
             "name:N",
             "kind:N",
@@ -59,7 +58,7 @@ def range_chart(ranges: Sequence[Range], axis: str) -> Layers:
         base.mark_text(dy=-13, fontSize=11, color=ink()).encode(
             x=score, text=alt.Text("score:Q", format=".2f")
         ),
-    ).properties(height=110 + 36 * len(table))
+    ).properties(height=130 + 36 * len(table))
 
 
 def area_map(areas: Sequence[Area]) -> go.Figure:

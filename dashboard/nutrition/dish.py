@@ -67,7 +67,7 @@ def _details(dish: Dish, why: Explanation) -> None:
             (literal(each.name), literal(f"{each.value:+.2f}")) for each in why.words[:WORDS_SHOWN]
         ],
     }
-    for column, (headings, rows) in zip(st.columns(3, gap="large"), tables.items(), strict=True):
+    for column, (headings, rows) in zip(st.columns(3, gap="medium"), tables.items(), strict=True):
         if rows:
             table = pd.DataFrame(rows, columns=list(headings))
             column.table(table, border="horizontal", hide_index=True)

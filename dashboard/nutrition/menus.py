@@ -63,12 +63,12 @@ def _chosen() -> MenuAnswer | None:
         if st.button("the menus of an invented town", size="small"):
             st.query_params["sample"] = "town"
         st.download_button(
-            "Download them as a template",
+            "Download them",
             SAMPLE.read_bytes(),
             "menus.csv",
             "text/csv",
             on_click="ignore",
-            type="tertiary",
+            size="small",
         )
     models, encoder = analyst().models, analyst().encoder
     sample = "sample" in st.query_params

@@ -111,7 +111,7 @@ def _word_chart(answer: ClassAnswer) -> None:
         table = pd.DataFrame(answer.words[:WORDS])
         table["side"] = [sides[weight < 0] for weight in table["weight"]]
         chart = (
-            alt.Chart(table, height=340)
+            alt.Chart(table, height=380)
             .mark_bar(cornerRadiusEnd=2)
             .encode(
                 x=alt.X("weight:Q", title="Weight in the answer").axis(tickCount=5),

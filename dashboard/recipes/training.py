@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 FILE_TYPES = ["csv", "tsv", "txt", "xlsx", "json", "jsonld", "jsonl", "html", "htm"]
 _METHODS: dict[str, Method | None] = {
-    "Try both, keep the better": None,
+    "The better one": None,
     **{name: method for method, name in METHOD_NAMES.items()},
 }
 

@@ -133,7 +133,7 @@ def test_cheese_made_with_rennet_gets_a_note(models):
 
 
 def test_meat_is_explained_in_the_recipes_own_words(models):
-    answer = classify_recipe(models, soup("6 pork sausages", "1 zzyzx", method="Brown pork."))
+    answer = classify_recipe(models, soup("6 pork sausages", "1 litre zzyzx", method="Brown pork."))
     assert answer.label == "meat"
     assert {each.word for each in answer.words[:2]} == {"pork", "sausages"}
     assert answer.unknown == ("zzyzx",)

@@ -31,8 +31,7 @@ NUTRIENT_NAMES = dict(
 )
 REASONS = {
     Kind.GIBBERISH: "This does not read as the name of a dish, so there is no score.",
-    Kind.OFF_TOPIC: "This does not seem to be a food or a drink, so there is no score; if it is "
-    "one, add a few words that say what is in it.",
+    Kind.OFF_TOPIC: "This does not seem to be a food or a drink. If it is, say what is in it.",
     Kind.FOREIGN: "This does not seem to be in English, the only language that the models read.",
 }
 _NOTHING_RESTRICTED = (

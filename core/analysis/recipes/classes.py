@@ -9,6 +9,7 @@ from core.analysis.recipes.animal_ingredients import Animal, read_animals
 from core.analysis.wording import listed, percent
 from core.arrays import largest
 from core.models.checkpoints import Checkpoints
+from core.models.ingredient_lines import UNITS
 from core.models.recipe_classifier import RecipeClassifier
 from core.models.recipe_gate import RecipeGate
 from core.models.recipe_words import spelt, stems
@@ -128,8 +129,8 @@ def _predicted(
     known, votes = model.explain(text)
     weights = votes[:, order[0]] - votes[:, order[1]]
     ingredients = spelt(" ".join(recipe.ingredients) or recipe.text)
-    familiar = model.lexicon.position
-    unknown = (word for stem, word in ingredients if not (stem in familiar or stem in gate.kitchen))
+    familiar = model.lexicon.position, gate.kitchen, UNITS
+    unknown = (word for stem, word in ingredients if not any(stem in each for each in familiar))
     return ClassAnswer(
         recipe,
         "classified",
