@@ -1,6 +1,6 @@
 """Altair charts. Each kind of knowledge has one colour, from Okabe and Ito's safe palette."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import altair as alt
@@ -15,8 +15,23 @@ COLOURS = {
     "Before your results": "#9aa0a6",
 }
 SERIES = ("#2f8fd6", "#cc79a7", "#d55e00", "#8a8a8a", "#7b61c9", "#56b4e9", "#b8a200", "#009e73")
-LEGEND = alt.Legend(orient="top", title=None, labelLimit=220)
-NAMES = alt.Axis(labelLimit=240, title=None, labelFontSize=13)
+PHONE = "windowSize()[0] < 640"  # a Vega expression, so the browser decides
+LEGEND = alt.Legend(
+    orient="top", title=None, labelLimit=220, columns=alt.ExprRef(f"{PHONE} ? 2 : 0")
+)
+_WRAPS = f"{PHONE} && test(/^(?=.{{21}}).{{1,20}} /, datum.value)"
+NAMES = alt.Axis(  # on a phone, a long name takes two lines
+    title=None,
+    labelExpr=f"{_WRAPS} ? split(replace(datum.value, /^(.{{1,20}}) /, '$1\\n'), '\\n') "
+    ": datum.value",
+    labelOffset=alt.ExprRef(f"{_WRAPS} ? -5 : 0"),
+    labelLineHeight=10,
+    labelLimit=alt.ExprRef(f"{PHONE} ? 115 : 240"),
+    labelFontSize=alt.ExprRef(f"{PHONE} ? 11 : 13"),
+    labelOverlap=False,
+)
+FRAME = 125  # pixels of a chart's height that its legend and lower axis take
+_LETTER = 5.2  # pixels of a label's width
 Layers = alt.LayerChart | alt.FacetChart  # what alt.layer returns
 
 
@@ -33,11 +48,9 @@ def bar_chart(bars: Sequence[Bar], axis: str, number_format: str = "%") -> Layer
     table = pd.DataFrame(bars)
     series = list(table["series"].unique())
     colours = [COLOURS.get(name, SERIES[at % len(SERIES)]) for at, name in enumerate(series)]
-    room_for_labels = alt.Scale(domainMax=1.25 * max(table["value"].max(), 0.01), nice=False)
+    scale = room_for_labels(table["value"], table["label"])
     base = alt.Chart(table).encode(
-        x=alt.X("value:Q", title=axis, scale=room_for_labels).axis(
-            format=number_format, tickCount=5
-        ),
+        x=alt.X("value:Q", title=axis, scale=scale, axis=value_axis(number_format)),
         y=alt.Y("name:N", sort=list(table["name"].unique()), axis=NAMES),
         yOffset=alt.YOffset("series:N", sort=series),
         tooltip=[
@@ -50,7 +63,27 @@ def bar_chart(bars: Sequence[Bar], axis: str, number_format: str = "%") -> Layer
     return alt.layer(
         base.mark_bar(cornerRadiusEnd=2).encode(color=colour),
         base.mark_text(align="left", dx=4, fontSize=11, color=ink()).encode(text="label:N"),
-    ).properties(height=100 + table["name"].nunique() * (10 + 14 * len(series)))
+    ).properties(height=FRAME + table["name"].nunique() * (10 + 14 * len(series)))
+
+
+def room_for_labels(ends: Iterable[float], labels: Iterable[str]) -> alt.Scale:
+    """The longest scale on which each label fits after its mark, at whatever width it is drawn."""
+    marks = [(end, label) for end, label in zip(ends, labels, strict=True) if end > 0]
+    top = max([0.01, *(end for end, _ in marks)])
+    fits = (f"(width - {10 + _LETTER * len(label):.0f}) * {top / end:.3g}" for end, label in marks)
+    longest = f"max(40, min({', '.join(['width', 'width', *fits])}))"
+    return alt.Scale(domainMax=top, nice=False, range=[0, alt.ExprRef(longest)])
+
+
+def value_axis(number_format: str) -> alt.Axis:
+    """On a phone the title ends at the right edge, so that it can run on below the names."""
+    return alt.Axis(
+        format=number_format,
+        tickCount=5,
+        labelSeparation=6,
+        titleX=alt.ExprRef(f"{PHONE} ? width : width / 2"),
+        titleAlign=alt.ExprRef(f"{PHONE} ? 'right' : 'center'"),
+    )
 
 
 def year_chart(table: pd.DataFrame) -> alt.Chart:

@@ -7,10 +7,24 @@ import streamlit as st
 from core.errors import FoodriskError
 from dashboard.access.server import preload, serving, show_error
 
+# What Streamlit has no setting for. If a selector stops matching, the page is only less neat.
+_STYLE = """<style>
+/* A box in a row takes a line of its own before it gets too narrow to read. */
+.st-key-substance, .st-key-tested { min-width: 16rem; }
+/* What cannot be drawn narrow scrolls sideways on a phone. */
+.st-key-wide { overflow: auto hidden; }
+.st-key-wide > div { min-width: 54rem; }
+/* A typed name is offered as "Add: name", though nothing is added. This slides the prefix out. */
+[role="option"][data-key="__creatable__"] > div {
+  padding-left: 0; border-left: 0.5rem solid transparent; overflow: hidden; text-indent: -2.05em;
+}
+</style>"""
+
 
 def show(pages: Mapping[str, Sequence[st.Page]]) -> None:
     # An icon must be set before the navigation, or the browser fetches each page's own from Google.
     st.set_page_config(page_title="foodrisk", page_icon="🌶️", layout="wide")
+    st.html(_STYLE)
     try:
         _show(pages)
     except FoodriskError as error:

@@ -5,14 +5,11 @@ import streamlit as st
 
 from core.analysis.materials import wording
 from core.analysis.materials.report import report_bytes
-from core.analysis.materials.tables import heat_map
 from core.analysis.materials.workbook import workbook_bytes
-from core.analysis.wording import CAUTION, counted
+from core.analysis.wording import counted
 from dashboard.materials.tabs import TABS
 from dashboard.materials.upload import choose_list, keep, may_save, screened
-from dashboard.materials.views import heat_chart
 from dashboard.text import literal
-from dashboard.verdict_views import show_verdicts
 
 st.write("We buy these materials. What do we test each for? Give a list, and get a ranked plan.")
 if (opened := choose_list()) is None:
@@ -23,13 +20,15 @@ if st.session_state.pop("decision_saved", False):
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header(literal(screening.name), anchor=False)
+    downloads = st.container(horizontal=True, width="content")
     stem = re.sub(r"\W+", "-", f"test plan {screening.name} {screening.made_at:%F}")
     for label, suffix, render in (
         ("Workbook", "xlsx", workbook_bytes),
         ("Printable report", "html", report_bytes),
     ):
         file = f"{stem}.{suffix}"
-        if st.download_button(label, partial(render, screening), file, icon=":material/download:"):
+        content = partial(render, screening)
+        if downloads.download_button(label, content, file, icon=":material/download:"):
             keep(screening)  # what was issued is kept, to compare with later
 changed = f" {wording.changes_summary(screening)}" if screening.since else ""
 st.caption(literal(f"{screening.source} Incidents up to {screening.coverage}.{changed}"))
@@ -41,17 +40,10 @@ if flagged := sum(row.flagged for row in screening.rows):
     st.warning(
         f"{counted(flagged, 'row')} could not be read with confidence"
         + f", and {unscreened:,} of them could not be screened" * bool(unscreened)
-        + ". Correct them below, under “How rows were read”.",
+        + ". See the tab “How rows were read”.",
         icon=":material/help:",
     )
 st.markdown(f"**{literal(wording.headline(screening))}**")
-if screening.plan:
-    heat = heat_map(screening)
-    st.altair_chart(heat_chart(heat), alt="Ratings by material and hazard")
-    st.caption(
-        literal(f"{heat.caption} Ratings rest on predicted shares of notifications. {CAUTION}")
-    )
-show_verdicts({panel for line in screening.plan for panel in line.reviews})
 
 for tab, show in zip(
     st.tabs(list(TABS), key="materials_tab", on_change="rerun"), TABS.values(), strict=True

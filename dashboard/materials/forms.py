@@ -17,10 +17,10 @@ from core.vocabulary.foods import FOODS, is_specific
 from core.workspace.materials import Decision, Topic
 from dashboard.inputs import substance_names
 from dashboard.materials.upload import may_save
-from dashboard.materials.views import show_sheet
+from dashboard.materials.views import show_heat_map, show_sheet
 from dashboard.session import analyst
 from dashboard.text import link, literal, substance_link
-from dashboard.verdict_views import review_link
+from dashboard.verdict_views import review_link, show_verdicts
 
 LEVELS: dict[Topic, str] = {
     "severity": "1: quality only. 5: can kill.",
@@ -31,6 +31,9 @@ _FOODS = sorted((food.name for food in FOODS if is_specific(food)), key=str.lowe
 
 
 def plan(screening: Screening) -> None:
+    if screening.plan:
+        show_heat_map(screening)
+    show_verdicts({panel for line in screening.plan for panel in line.reviews})
     summary = f"{wording.plan_summary(screening)} {wording.sampling_summary(screening.settings)}"
     st.write(f"{summary} Click a line to see its evidence and rate it.")
     at = show_sheet(tables.plan_sheet(screening), selectable=widget_key("plan", screening))
@@ -118,13 +121,15 @@ def _computed(line: PlanLine | None, levels: dict[Topic, int]) -> str:
 
 def rows(screening: Screening) -> None:
     st.write(f"{wording.rows_summary(screening)} Click a row to correct it.")
-    ordered = tables.by_status(screening.rows)
+    # What one click can settle comes first, so that each correction brings up the next.
+    ordered = sorted(tables.by_status(screening.rows), key=lambda row: not row.suggestions)
     at = show_sheet(tables.materials_sheet(ordered), selectable=widget_key("rows", screening))
     with st.container(border=True):
         row = _pick_row(
             ordered, None if at is None else ordered[at], widget_key("fixed", screening)
         )
-        st.caption(literal(" ".join(row.notes) or f"Read as {row.read_as}."))
+        st.write(literal(" ".join([f"Read as {row.read_as}." * bool(row.read_as), *row.notes])))
+        _suggestions(screening, row)
         food, origin = corrections(row.material, screening.standing)
         with st.form(widget_key(f"correct-{row.material.row}", screening), border=False):
             with st.container(horizontal=True):
@@ -138,6 +143,22 @@ def rows(screening: Screening) -> None:
                 return
         changed = [Decision(topic, new) for topic, (old, new) in chosen.items() if new != old]
         save(screening, lambda: [about(row.material, each) for each in changed])
+
+
+def _suggestions(screening: Screening, row: ReadRow) -> None:
+    with st.container(horizontal=True):
+        taken = [
+            Decision(topic, name)
+            for topic, name in row.suggestions
+            if st.button(
+                f"Read it as {'from ' * (topic == 'origin')}{literal(name)}",
+                key=f"suggested-{row.material.row}-{topic}-{name}",
+                icon=":material/check:",
+                disabled=not may_save(),
+            )
+        ]
+    if taken:
+        save(screening, lambda: [about(row.material, each) for each in taken])
 
 
 def _correction(label: str, names: Sequence[str], now: str) -> str:

@@ -8,12 +8,27 @@ from core.analysis.materials import tables
 from core.analysis.materials.ratings import COLOURS, RATINGS
 from core.analysis.materials.tables import HeatMap, Sheet
 from core.analysis.materials.wording import verdicts
+from core.analysis.screening import Screening
+from core.analysis.wording import CAUTION
+from dashboard.charts import PHONE, Layers
 from dashboard.tables import SHARE
+from dashboard.text import literal
 
 _SCALES = {"L": "Likelihood", "S": "Severity", "D": "Detectability"}
+# On a dark page the lightest cell stands out, so it has to be the highest rating.
+_ON_DARK = ("#f0a3d6", "#000000"), ("#7a2e63", "#ffffff"), ("#332b31", "#c9ccd1")
 
 
-def heat_chart(heat: HeatMap) -> alt.LayerChart | alt.FacetChart:
+def show_heat_map(screening: Screening) -> None:
+    heat = tables.heat_map(screening)
+    with st.container(key="wide"):
+        st.altair_chart(_heat_chart(heat), alt="Ratings by material and hazard")
+    st.caption(
+        literal(f"{heat.caption} Ratings rest on predicted shares of notifications. {CAUTION}")
+    )
+
+
+def _heat_chart(heat: HeatMap) -> Layers:
     names = {row.material.row: tables.map_title(row) for row in heat.materials}
     table = pd.DataFrame(
         {
@@ -28,14 +43,16 @@ def heat_chart(heat: HeatMap) -> alt.LayerChart | alt.FacetChart:
         for (number, hazard), line in heat.cells.items()
         if hazard in heat.hazards
     )
-    fills, inks = zip(*COLOURS.values(), strict=True)
+    fills, inks = zip(
+        *(_ON_DARK if st.context.theme.type == "dark" else COLOURS.values()), strict=True
+    )
     base = alt.Chart(table).encode(
         x=alt.X("Hazard:N", title=None)
         .scale(domain=list(heat.hazards))
-        .axis(orient="top", labelAngle=-45, labelLimit=170, labelOverlap=False),
+        .axis(orient="top", labelAngle=-45, labelLimit=170, labelOverlap=False, labelFlush=False),
         y=alt.Y("Material:N", title=None)
         .scale(domain=list(names.values()))
-        .axis(labelLimit=300, labelOverlap=False),
+        .axis(labelLimit=alt.ExprRef(f"{PHONE} ? 150 : 320"), labelOverlap=False, labelFlush=False),
         tooltip=list(table.columns),
     )
     fill = alt.Fill("Rating:N").scale(domain=RATINGS, range=fills).legend(orient="right")

@@ -46,6 +46,7 @@ def test_a_known_food_needs_no_encoder(models, name, food, reading, hazard):
         "px200",
         "shampoo",
         "coconut shampoo",
+        "lemon detergent 5 l",
         "engine oils",
         "wooden pallets",
         "Grand total",
@@ -82,6 +83,20 @@ def test_a_near_name_is_only_suggested(models, encoder):
     answer = answer_food("turmerik", None, models, encoder)
     assert answer.food is None
     assert answer.suggestions[0].name == "turmeric"
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("Cinamon quills C5", "cinnamon"),
+        ("Corriander seeds Eagle", "coriander"),
+        ("Cummin seed 99.5%", "cumin"),
+    ],
+)
+def test_a_slip_within_a_longer_name_is_only_suggested(models, encoder, name, meant):
+    answer = answer_food(name, None, models, encoder)
+    assert [food.name for food in answer.suggestions] == [meant]
+    assert answer.food not in answer.suggestions
 
 
 def test_origin_changes_the_prediction(models):

@@ -265,3 +265,17 @@ def test_the_sample_with_the_shipped_models(analyst):
     flagged = {row.material.name for row in screening.rows if row.flagged}
     assert flagged == {"Vanilla", "Corriandr", "XB-4471"}
     assert not analyst.database.exists()
+
+
+@pytest.mark.parametrize(
+    ("origin", "status", "suggested"),
+    [
+        *((origin, "exact", []) for origin in ("n/a", "-", "Various", "TBC", "EU / non-EU")),
+        ("Madagscar", "check", ["Madagascar"]),
+        ("中国", "check", []),
+    ],
+)
+def test_an_origin_is_flagged_only_if_it_can_be_corrected(run, origin, status, suggested):
+    (row,) = run(f"cumin,{origin},Acme").rows
+    assert (row.status, row.origins) == (status, ())
+    assert [name for _, name in row.suggestions] == suggested

@@ -50,6 +50,20 @@ def test_correcting_a_row_clears_the_warning(app):
     assert not app.warning
 
 
+def test_each_suggestion_is_one_click_and_brings_up_the_next(open_page):
+    app = open_page("materials")
+    rows = b"material,origin\nRM-1,\nCorriander seeds,\nvanilla,Madagscar\n"
+    app.file_uploader[0].upload("ours.csv", rows).run()
+    press(app, "Screen this list")
+    for label in ("Read it as coriander", "Read it as from Madagascar"):
+        show(app, "How rows were read")
+        app.session_state["materials_tab"] = "How rows were read"
+        press(app, label)
+    show(app, "How rows were read")
+    read = list(app.dataframe[-1].value["Read as"])
+    assert read == ["", "coriander from any origin", "vanilla from Madagascar"]
+
+
 def test_settings_change_the_number_of_samples(app):
     show(app, "Settings")
     labelled(app.number_input, "Prevalence").set_value(1.0)

@@ -19,6 +19,7 @@ _STEMMED_ENDINGS = tuple(f" {' '.join(map(singular, words(name)))}" for name in 
 _NEAR, _NEARER_THAN_FOOD = 0.62, 0.2  # cosines
 _LONGEST_PREFIX = 4  # letters that are joined to a code's digits, as in HFCS-55
 _JOINED = re.compile(rf"\b[a-z]{{1,{_LONGEST_PREFIX}}}[-_./]?(?=\d)|(?<=\d)[a-z]{{1,3}}\b")
+_SIZE = re.compile(r"\b\d+ ?(?:k?g|[mc]?l|litres?|lbs?|oz|[mc]m)\b")
 
 
 def is_code(name: str) -> bool:
@@ -29,7 +30,8 @@ def is_code(name: str) -> bool:
 
 
 def ends_in_non_food(name: str) -> bool:
-    return f" {' '.join(map(singular, words(name)))}".endswith(_STEMMED_ENDINGS)
+    stems = map(singular, words(_SIZE.sub("", name.casefold())))
+    return f" {' '.join(stems)}".endswith(_STEMMED_ENDINGS)
 
 
 def means_non_food(vector: Floats, foods: Floats, encoder: Encoder) -> bool:

@@ -16,6 +16,9 @@ COUNTRIES = tuple(_WORDS)
 _BY_CODE = {
     code: row["country"] for row in read_table("countries.csv") for code in row["iso_codes"].split()
 }
+_NO_COUNTRY = re.compile(
+    r"n ?a|none|unknown|not (known|stated)|tb[acd]|various|mixed|multiple|(eu )?(and )?(non )?eu|"
+)
 _ITEM = re.compile(r"[^,;/+&|]+")
 
 
@@ -23,6 +26,11 @@ _ITEM = re.compile(r"[^,;/+&|]+")
 class Origins:
     countries: tuple[str, ...]
     whole: bool  # no word is left over, as one is in 'India, Vietnom' and in 'New Mexico'
+
+
+def says_nothing(cell: str) -> bool:
+    """What people write when there is no one country to give, which nobody could correct."""
+    return bool(cell and _NO_COUNTRY.fullmatch(" ".join(re.findall(r"\w+", cell.casefold()))))
 
 
 @lru_cache(maxsize=4096)

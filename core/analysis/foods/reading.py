@@ -29,11 +29,12 @@ from core.vocabulary.tables import entries, phrase_key, read_table, singular, wo
 _VOTERS = 7
 _VOTING, _LIKE_ITS_FOOD = 0.45, 0.28  # cosines
 _SUGGESTIONS = 5
-_NEAR = 0.75  # similarity of spelling
+_NEAR, _NEAR_WORD = 0.75, 0.82  # similarity of spelling
 # Milk and kratom are hazards in one food, and foods themselves.
 _EDIBLE_KINDS = [KINDS.index("allergen"), KINDS.index("novel or modified food")]
 _NOT_A_FOOD = "This {} a chemical, additive or hazard, not a food: look it up as a substance."
 _OFF_TOPIC = "This does not seem to be a food, so there is no prediction."
+_TAKEN_OVER = "This has a food's name in it but may be something else, so there is no prediction."
 _CODE = "This reads as a code, so there is no prediction: give the food's name."
 
 
@@ -81,11 +82,14 @@ def resolve_origin(origin: str | None) -> str | None:
     if len(read.countries) > 1:
         raise InputError(f"“{origin}” names several countries: give one origin at a time.")
     if not found:
-        spellings = _names("countries.csv", "country", "other_names")
-        near = list(read.countries) or _nearest(origin, spellings, 0.6)
+        near = list(read.countries) or near_countries(origin)
         hint = "; did you mean " + " or ".join(near[:3]) + "?" if near else "."
         raise InputError(f"No country is called “{origin}”{hint}")
     return found[0]
+
+
+def near_countries(origin: str) -> list[str]:
+    return _nearest(origin, _names("countries.csv", "country", "other_names"), 0.6)
 
 
 def understand(
@@ -141,7 +145,7 @@ def understand(
             return None
         if food is None and is_code(name):
             return Understood(reason=_CODE)
-        return None if food is None or strange(name) else Understood("product", food)
+        return None if food is None or strange(name) else _product(name, food)
 
     def by_meaning(name: str, vectors: dict[str, Floats]) -> Understood:
         vector, new = vectors[name], strange(name)
@@ -154,8 +158,8 @@ def understand(
             unlike = evidence.basis.food_vectors[food] @ vector < _LIKE_ITS_FOOD
             judged = new if unlike else name
             if known.gate.kind(judged, vectors[judged]) is Kind.OFF_TOPIC:
-                return Understood(reason=_OFF_TOPIC, suggestions=(FOODS[food],))
-            return Understood("product", food)
+                return Understood(reason=_TAKEN_OVER, suggestions=(FOODS[food],))
+            return _product(name, food)
         kind, suggestions = known.gate.kind(name, vector), near_foods(name)
         if kind is Kind.OFF_TOPIC or means_non_food(vector, evidence.basis.food_vectors, encoder):
             return Understood(reason=_OFF_TOPIC, suggestions=suggestions)
@@ -176,10 +180,24 @@ def understand(
     return {name: reading or by_meaning(name, vectors) for name, reading in read.items()}
 
 
+def _product(name: str, food: int) -> Understood:
+    """A slip can leave only the category to be read, as in 'corriander seeds'."""
+    suggestions = () if is_specific(FOODS[food]) else _slips(name)
+    return Understood("product", food, suggestions=suggestions)
+
+
+def _slips(name: str) -> tuple[Food, ...]:
+    """Foods that are one slip away from a word of a longer name."""
+    names = _food_names()
+    near = (_nearest(word, names, _NEAR_WORD) for word in words(name) if word not in names)
+    found = dict.fromkeys(resolve_food(each[0]) for each in near if each)
+    return tuple(filter(is_specific, filter(None, found)))[:_SUGGESTIONS]
+
+
 def near_foods(name: str) -> tuple[Food, ...]:
     """Foods whose name is a slip or two away, or has this one in it."""
     near = map(resolve_food, _nearest(name, _food_names(), _NEAR))
-    found = dict.fromkeys([*filter(None, near), *_containing(name)])
+    found = dict.fromkeys([*filter(None, near), *_containing(name), *_slips(name)])
     return tuple(filter(is_specific, found))[:_SUGGESTIONS]
 
 

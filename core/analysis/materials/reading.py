@@ -6,7 +6,8 @@ from typing import Literal
 
 from core.analysis.food import answer_foods
 from core.analysis.foods.answer import FoodAnswer
-from core.analysis.foods.origins import read_origins
+from core.analysis.foods.origins import read_origins, says_nothing
+from core.analysis.foods.reading import near_countries
 from core.analysis.materials.decisions import Key, Standing, hazard_of, key_of, material_key
 from core.analysis.materials.ratings import RECORD_CAPS
 from core.analysis.wording import counted, listed
@@ -14,6 +15,7 @@ from core.models.checkpoints import Checkpoints
 from core.models.encoder import Encoder
 from core.sources.materials import Material
 from core.vocabulary.foods import Food, is_specific
+from core.workspace.materials import Topic
 
 CANDIDATES = 25  # hazards rated for each material, of which the plan keeps a few
 
@@ -31,6 +33,7 @@ class ReadRow:
     origins: tuple[str, ...]
     notes: tuple[str, ...]
     answers: tuple[FoodAnswer, ...]  # one for each origin; none if it is not screened
+    suggestions: tuple[tuple[Topic, str], ...] = ()  # near foods and countries
 
     @property
     def flagged(self) -> bool:
@@ -120,19 +123,26 @@ def _row(
         notes.append("Only its category is recognised.")
     elif answer.reading != "name":
         status = "corrected" if food else "interpreted"
-        notes.append(f"Read as {answer.food.name} from words in the name.")
-    if answer.suggestions:
-        notes.append(f"Did you mean {' or '.join(each.name for each in answer.suggestions[:3])}?")
-    if not origins.whole:
+    suggestions: list[tuple[Topic, str]] = []
+    if foods := [each.name for each in answer.suggestions[:3]]:
+        notes.append(f"Did you mean {' or '.join(foods)}?")
+        suggestions += [("food", name) for name in foods]
+    if says_nothing(origin or material.origin):
+        notes.append("No country is stated, so every origin counts.")
+    elif not origins.whole:
         status = "not screened" if answer.abstained else "check"
         notes.append(
             f"Of the origin, only {listed(origins.countries)} is recognised."
             if origins.countries
             else "The origin is not a known country, so it was not used."
         )
+        if not origins.countries and (near := near_countries(material.origin)[:1]):
+            notes.append(f"Did you mean {near[0]}?")
+            suggestions.append(("origin", near[0]))
     if answer.food and is_specific(answer.food) and answer.incidents < RECORD_CAPS[-2][0]:
         notes.append(f"Thin record: {counted(answer.incidents, 'notification')} for this food.")
     if first != material.row:
         notes.append(f"Same name, origin and supplier as row {first}.")
     screened = () if answer.abstained else tuple(answers)
-    return ReadRow(material, key, status, answer.food, origins.countries, tuple(notes), screened)
+    read = answer.food, origins.countries
+    return ReadRow(material, key, status, *read, tuple(notes), screened, tuple(suggestions))
