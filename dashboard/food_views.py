@@ -198,19 +198,17 @@ def _table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataFrame:
 
 
 def _explained(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
-    linked_table(
-        pd.DataFrame(
-            {
-                "Hazard": each.substance.name,
-                "Kind": each.kind,
-                "Predicted": literal(percent(each.probability)),
-                "Reported": literal(each.why),
-                "Experts": review_link(answer.panel(each), each.substance.name, answer.place),
-            }
-            for each in hazards
-        ),
-        "Hazard",
+    table = pd.DataFrame(  # more columns than these do not fit on a phone
+        {
+            "Hazard": f"{substance_link(name)} :gray[{each.kind}]",
+            "Predicted": f"{literal(percent(each.probability))} :small[{experts}]",
+            "Reported": literal(each.why),
+        }
+        for each in hazards
+        for name in [each.substance.name]
+        for experts in [review_link(answer.panel(each), name, answer.place)]
     )
+    st.table(table, border="horizontal", hide_index=True)
 
 
 TABS = {

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.analysis.identify import Subject
 from core.vocabulary.query import Query
@@ -31,7 +32,7 @@ def choose(query: Query) -> None:
 
 
 def substance_input(
-    examples: Mapping[str, Query], beside_text: Callable[[], None] | None = None
+    examples: Mapping[str, Query], beside_text: Callable[[DeltaGenerator], None] | None = None
 ) -> Query | None:
     """A name with completion, a pasted description, or both; None until there is one."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -61,9 +62,10 @@ def substance_input(
             persist_state="session",
             placeholder="A few sentences on what it is, or a whole article. The name is optional.",
         )
-        st.button("Use this description")  # leaving the box is what sends the text
+        row = st.container(horizontal=True)
+        row.button("Use this description")  # leaving the box is what sends the text
         if beside_text:
-            beside_text()
+            beside_text(row)
     example_buttons("Try", examples)
     return Query.checked(name or "", text) if name or text.strip() else None
 

@@ -16,7 +16,7 @@ from dashboard.charts import Bar, bar_chart
 from dashboard.session import analyst
 from dashboard.tables import linked_table
 from dashboard.text import food_link, literal, substance_link
-from dashboard.verdict_views import review_link, show_verdicts
+from dashboard.verdict_views import review_link, review_menu, show_verdicts
 
 SHELVES_SHOWN = 5
 MOST_SUGGESTED = 20  # unrecognised items; each costs a search of the vocabulary
@@ -151,9 +151,9 @@ def hazards(answer: LabelAnswer) -> None:
             "Ingredient": found.ingredient.name,
             "A form of": food_link(found.food.name),
             "Likeliest hazards, with notifications reported": " · ".join(
-                f"{substance_link(each.substance.name)} ({each.reported:,}; "
-                f":small[{'experts: ' * bool(panel)}"
-                f"{review_link(panel, each.substance.name, found.food)}])"
+                f"{substance_link(each.substance.name)} ({each.reported:,}"
+                + f"; experts: {review_link(panel, each.substance.name, found.food)}" * bool(panel)
+                + ")"
                 for each, panel in found.hazards
             ),
         }
@@ -167,6 +167,8 @@ def hazards(answer: LabelAnswer) -> None:
         "ingredient not listed here has no record as a food, which does not mean safe."
     )
     show_verdicts(reviewed(listed))
+    if pairs := [(each.substance.name, x.food) for x in listed for each, _ in x.hazards]:
+        review_menu(list(dict.fromkeys(pairs)), "hazards")
 
 
 def _hazards(answer: LabelAnswer) -> list[LabelHazards]:

@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from core.analysis.screening import record, screen
+from core.analysis.wording import percent
 from core.sources.materials import SAMPLE, read_materials
 from core.vocabulary.query import Query
 from core.workspace.materials import MaterialLists
@@ -14,6 +15,7 @@ from dashboard.access.demo import KEPT_SECONDS, visits
 from dashboard.inputs import NEW_DYE, choose
 from dashboard.materials.upload import SAMPLE_NAME
 from dashboard.session import analyst, visit, visit_token
+from dashboard.text import literal
 
 NEWS = Query("Sudan I")
 TESTED, FOUND_IN = Query("rhodamine B"), "honey"
@@ -25,7 +27,7 @@ class Step:
     words: str
     page: str  # its file in app_pages
     ask: Callable[[], None] = lambda: None  # fills in the page's inputs
-    action: tuple[str, Callable[[], object]] | None = None  # a button's label, and what it does
+    action: tuple[str, Callable[[], str]] | None = None  # a button, which says what came of it
 
 
 def _open_sample_list() -> None:
@@ -36,9 +38,14 @@ def _open_sample_list() -> None:
     st.query_params["list"] = SAMPLE_NAME
 
 
-def _enter_result() -> None:
+def _enter_result() -> str:
     if not analyst().substance(TESTED).observations:  # a double click enters it once
         analyst().observe(TESTED, FOUND_IN)
+    food = next(each for each in analyst().substance(TESTED).foods if each.name == FOUND_IN)
+    return (
+        f"The predicted share of {FOUND_IN} went from {percent(food.before)} to "
+        f"{percent(food.probability)}. The chart below shows before and after."
+    )
 
 
 STEPS = (
@@ -52,7 +59,7 @@ STEPS = (
     Step(
         "Something never seen before",
         "This dye has no name and no record, only a description. foodrisk still answers, from the "
-        "known substances that it resembles, and shows the words that mattered.",
+        "known substances that it resembles, and shows the words that mattered, further down.",
         "substance",
         partial(choose, NEW_DYE),
     ),
@@ -141,8 +148,10 @@ def _card(at: int, page: str) -> None:
             if st.button("Show this step"):
                 _go(at)
         elif step.action and st.button(step.action[0], icon=":material/add:"):
-            step.action[1]()
+            st.session_state.tour_outcome = step.action[1]()
             _go(at)
+    if outcome := st.session_state.pop("tour_outcome", None):  # the chart may be out of sight
+        st.success(literal(outcome), icon=":material/check:")
     # A reload starts a new session: it gets the step's question, unless its URL asks another.
     if st.session_state.get("tour_arrived", not st.query_params) and page == step.page:
         with st.spinner("Preparing…"):

@@ -1,6 +1,6 @@
 """Verdicts beside a prediction, on any page, and the way from there to reviewing it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 import streamlit as st
 
@@ -24,13 +24,15 @@ def review_link(panel: Panel, hazard: str, place: Place) -> str:
     return link(text, "review", **_address(hazard, place, "hazards"))
 
 
-def review_menu(pairs: Iterable[tuple[str, Place]], among: Among) -> None:
+def review_menu(pairs: Collection[tuple[str, Place]], among: Among) -> None:
     """Unlike a link in Markdown, these keep the visit, and with it a pasted description."""
+    one_place = len({place for _, place in pairs}) == 1
     with st.popover("Review a prediction", icon=":material/rate_review:"):
         for substance, place in pairs:
+            hazard = substance if one_place else f"{substance} in {place.name}"
             st.page_link(
                 "app_pages/review.py",
-                label=literal(substance if among == "hazards" else place.name),
+                label=literal(hazard if among == "hazards" else place.name),
                 query_params=_address(substance, place, among),
             )
 

@@ -67,7 +67,7 @@ def record_summary(answer: SubstanceAnswer) -> str:
     if classes := answer.subject.classes:
         return f"No record, so every figure is predicted from its name and kind: {listed(classes)}."
     if not answer.subject.substance:
-        return "Not in the vocabulary, so every figure is predicted from the words given."
+        return "New to foodrisk, so every figure is predicted from the words given."
     declared = counted(answer.declared, "US product label") if answer.declared else "no label"
     reported = counted(answer.reported, "food incident") if answer.reported else "no food incident"
     return f"Declared on {declared}. Reported in {reported} up to {answer.coverage}."

@@ -87,13 +87,13 @@ hazard_chart(answer, hazards)
 st.caption(f"{food_wording.TIME_SPANS * bool(answer.incidents)} {wording.CAUTION}")
 show_verdicts(answer.reviews.values())
 
+with st.container(horizontal=True):
+    review_menu([(each.substance.name, answer.place) for each in hazards[:TOP]], "hazards")
+    download(answer_table(answer, hazards), "food")
+
 for tab, show in zip(
     st.tabs(list(TABS), key="food-details", on_change="rerun"), TABS.values(), strict=True
 ):
     if tab.open:
         with tab:
             show(answer, hazards)
-
-with st.container(horizontal=True):
-    download(answer_table(answer, hazards), "food")
-    review_menu([(each.substance.name, answer.place) for each in hazards[:TOP]], "hazards")

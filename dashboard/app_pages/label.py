@@ -4,7 +4,7 @@ from core.analysis.labels import wording as label_wording
 from core.analysis.labels.edits import edit_label
 from core.errors import InputError
 from dashboard import label_views
-from dashboard.inputs import several_substances
+from dashboard.inputs import button_row, several_substances
 from dashboard.session import analyst
 from dashboard.tables import download, linked_table
 from dashboard.text import literal
@@ -40,9 +40,7 @@ text = st.text_area(
 )
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     st.button("Read this label", type="primary")  # leaving the box is what sends the text
-    st.caption("or try", width="content")
-    for title, statement in EXAMPLES.items():
-        st.button(title, on_click=_choose, args=(statement,), size="small")
+    button_row("or try", EXAMPLES, _choose)
 if not text.strip():
     st.stop()
 

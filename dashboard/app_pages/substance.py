@@ -38,6 +38,23 @@ share_chart(answer, view)
 st.caption(wording.CAUTION)
 show_verdicts(answer.reviews.values())
 
+with st.container(horizontal=True, vertical_alignment="center"):
+    carried = {"substance": query.name} if query.name else {}
+    for label, page, icon, mode in (
+        ("Plan sampling", "observations", "checklist", {"mode": "Plan"}),
+        ("Record a result", "observations", "biotech", {}),
+        ("See it on the map", "map", "scatter_plot", {}),
+    ):
+        st.page_link(
+            f"app_pages/{page}.py",
+            label=label,
+            icon=f":material/{icon}:",
+            query_params=carried | mode,
+        )
+    rows = answer.shelves if view == "shelves" else answer.foods
+    review_menu([(query.name, row.place) for row in rows[:TOP]], "places")
+    download(answer_table(answer), "substance")
+
 for tab, show in zip(
     st.tabs(list(TABS), key="details", on_change="rerun", bind="query-params"),
     TABS.values(),
@@ -46,14 +63,3 @@ for tab, show in zip(
     if tab.open:
         with tab:
             show(answer, view)
-
-with st.container(horizontal=True, vertical_alignment="center"):
-    download(answer_table(answer), "substance")
-    rows = answer.shelves if view == "shelves" else answer.foods
-    review_menu([(query.name, row.place) for row in rows[:TOP]], "places")
-    carried = {"substance": query.name} if query.name else {}
-    st.page_link("app_pages/observations.py", label="Record a result", query_params=carried)
-    st.page_link(
-        "app_pages/observations.py", label="Plan sampling", query_params={**carried, "mode": "Plan"}
-    )
-    st.page_link("app_pages/map.py", label="See it on the map", query_params=carried)

@@ -13,7 +13,6 @@ from core.errors import FoodriskError
 from core.sources.dates import Order
 from core.sources.incident_files import MAX_ROWS
 from core.sources.incident_records import Rejection
-from core.sources.tables import MAX_BYTES
 from core.workspace.incidents import MAX_REASON, Import
 from core.workspace.users import Role
 from dashboard.data.views import show_evidence
@@ -48,7 +47,7 @@ def importing() -> None:
     )
     if upload is None:
         st.caption(
-            f"CSV or XLSX, up to {MAX_BYTES // 10**6} MB and {MAX_ROWS:,} rows. You see how it is "
+            f"CSV or XLSX, of up to {MAX_ROWS:,} rows. You see how it is "
             "understood before anything is stored, and an import can be undone."
         )
         download(TEMPLATE, "incident-template", "Download an empty table")

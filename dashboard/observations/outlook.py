@@ -13,12 +13,13 @@ from core.analysis.substance import SubstanceAnswer
 from core.analysis.wording import View, percent
 from core.vocabulary.places import PlaceKind
 from core.workspace.observations import Search
-from dashboard.charts import COLOURS, LEGEND, NAMES, Layers, ink
+from dashboard.charts import COLOURS, FRAME, LEGEND, NAMES, Layers, ink, room_for_labels, value_axis
 from dashboard.observations.browser import download_observations
 from dashboard.session import analyst
 from dashboard.substance.views import TOP, observed
 from dashboard.tables import download
 from dashboard.text import literal
+from dashboard.verdict_views import show_verdicts
 
 MOST_ROWS = 16
 _VIEWS: dict[PlaceKind, View] = {"food": "foods", "shelf": "shelves"}
@@ -48,6 +49,7 @@ def show_outlook(answer: SubstanceAnswer, outlook: Outlook) -> None:
     st.caption(
         f"A line is the range in which the model expects the share 9 times in 10. {wording.CAUTION}"
     )
+    show_verdicts(answer.reviews.values())
     if answer.observed:
         names = catalogue(analyst().database, analyst().models.substances)
         with st.container(horizontal=True):
@@ -76,7 +78,7 @@ def _range_chart(answer: SubstanceAnswer, outlook: Outlook) -> Layers:
         )
         if name in series
     )
-    room_for_labels = alt.Scale(domain=[0, min(1.6 * table["high"].max(), 1)], nice=False)
+    scale = room_for_labels(table["high"], table["label"])
     title = wording.share_of(answer, _VIEWS[outlook.kind]).capitalize()
     base = alt.Chart(table).encode(
         y=alt.Y("name:N", sort=list(table["name"].unique()), axis=NAMES),
@@ -88,14 +90,14 @@ def _range_chart(answer: SubstanceAnswer, outlook: Outlook) -> Layers:
     )
     colours = [COLOURS[name] for name in series]
     colour = alt.Color("series:N", legend=LEGEND).scale(domain=series, range=colours)
-    x = alt.X("low:Q", title=title, scale=room_for_labels).axis(format="%", tickCount=5)
+    x = alt.X("low:Q", title=title, scale=scale, axis=value_axis("%"))
     return alt.layer(
         base.mark_rule(strokeWidth=3, opacity=0.6).encode(x=x, x2="high:Q", color=colour),
         base.mark_circle(size=90, opacity=1).encode(x="share:Q", color=colour),
         base.mark_text(align="left", dx=8, fontSize=11, color=ink()).encode(
             x="high:Q", text="label:N"
         ),
-    ).properties(height=100 + table["name"].nunique() * (10 + 12 * len(series)))
+    ).properties(height=FRAME + table["name"].nunique() * (10 + 13 * len(series)))
 
 
 def _curve(answer: SubstanceAnswer, outlook: Outlook) -> alt.Chart:

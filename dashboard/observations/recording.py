@@ -28,7 +28,7 @@ def recording() -> None:
     if answer.observations:
         latest = answer.observations[::-1]
         rows = observation_rows(latest, analyst().database, analyst().models.substances)
-        table = pd.DataFrame(rows)[_SHOWN]
+        table = pd.DataFrame(rows)[_SHOWN].replace("", None).dropna(axis=1, how="all")
         st.dataframe(table, hide_index=True, placeholder="", alt="Observations, newest first")
         st.caption("The latest results. The Browse tab has them all, to correct or retract.")
 
@@ -46,6 +46,7 @@ def _form(answer: SubstanceAnswer) -> None:
             None,
             key="tested",
             filter_mode="contains",
+            placeholder="Type a food or a shelf",
         )
         for label, icon, present in (("Present", "add", True), ("Absent", "remove", False)):
             st.button(

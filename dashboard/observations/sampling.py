@@ -26,8 +26,6 @@ from dashboard.text import literal
 def planning() -> None:
     if (answer := forms.chosen_substance()) is None:
         return
-    forms.show_saved()
-    outcome = st.container()  # above the plan, once there are results
     st.subheader("Where to sample next", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = choose_kind(answer, "Sample")
@@ -38,16 +36,17 @@ def planning() -> None:
     if plan:
         st.caption(
             f"Chosen to find each affected {kind} with few samples, so one that already has a find "
-            "is left out. Take each sample from another lot. Enter the results here, or fill in "
-            "the downloaded plan and import it."
+            "is left out. A percentage is a predicted share, not the chance of a find. Take each "
+            "sample from another lot. Enter the results here, or fill in the downloaded plan and "
+            "import it."
             + " Give it a working name above first, so that it is easy to find again."
             * (not answer.subject.query.name and not answer.observed)
         )
         _form(answer, plan, seen)
     else:
         st.write(f"It has been found in every {kind}, so there is nothing left to suggest.")
-    with outcome if answer.observed else st.container():
-        show_outlook(answer, seen)
+    forms.show_saved()  # below the button, where the user is looking
+    show_outlook(answer, seen)
 
 
 def _form(answer: SubstanceAnswer, plan: Sequence[Place], seen: Outlook) -> None:
@@ -102,4 +101,4 @@ def _record(answer: SubstanceAnswer, plan: Sequence[Place], key: str) -> str:
     if not entries:
         raise InputError("Mark at least one sample as present or absent.")
     analyst().observations.add(entries)
-    return f"Recorded {counted(len(entries), 'result')}."
+    return f"Recorded {counted(len(entries), 'result')}. The list above is now the next round."

@@ -41,8 +41,7 @@ def show_similarities(comparison: Comparison) -> None:
         if value is not None
     ]
     if bars:
-        chart = bar_chart(bars, "How alike each part is").properties(height=130 + 28 * len(bars))
-        st.altair_chart(chart, alt="How alike each part is")
+        st.altair_chart(bar_chart(bars, "How alike each part is"), alt="How alike each part is")
     if missing := [name.lower() for name, value in parts.items() if value is None]:
         st.caption(f"Not given for both, and so not counted: {listed(missing)}.")
 

@@ -116,7 +116,7 @@ def _many() -> None:
         for name, group in zip(names[:10], found.groups, strict=False)
     ]
     chart = bar_chart(bars, "Recipes in each of the largest groups", "~g")
-    st.altair_chart(chart.properties(height=130 + 28 * len(bars)), alt="The largest groups")
+    st.altair_chart(chart, alt="The largest groups")
     table = wording.group_table(found)
     st.dataframe(table[:SHOWN].drop(columns="File"), hide_index=True, alt="Each group's recipes")
     if len(table) > SHOWN:

@@ -45,8 +45,9 @@ def trace(answer: SubstanceAnswer, view: View) -> None:
             f"{listed(list(lead.shelves)[:3])}."
         )
         st.markdown(f"**{literal(sentence)}**")
-        st.plotly_chart(flow_figure(hazard.name, drawn), config={"displayModeBar": False})
-        st.table(pd.DataFrame(map(_summary, drawn)), border="horizontal", hide_index=True)
+        with st.container(key="wide"):
+            st.plotly_chart(flow_figure(hazard.name, drawn), config={"displayModeBar": False})
+            st.table(pd.DataFrame(map(_summary, drawn)), border="horizontal", hide_index=True)
     st.caption(
         f"Orange is reported, up to {answer.coverage}, and widths follow incidents. Green is "
         "declared, with the products on each food's leading shelves. This shows where a "

@@ -1,6 +1,7 @@
 """Fill the description box with a Wikipedia lead, when the user asks for it."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import FoodriskError
 from core.sources.wikipedia import LICENCE, LICENCE_URL, Article, article_titled, search_articles
@@ -10,12 +11,12 @@ from dashboard.inputs import choose
 from dashboard.text import literal
 
 
-def wikipedia_lead() -> None:
-    """Call it below the description box. It looks up the name in the substance input."""
+def wikipedia_lead(row: DeltaGenerator) -> None:
+    """Adds a button to `row`, which looks up the name in the substance input."""
     if serving().demo:
         return
     name = st.session_state.get("substance") or ""
-    st.button(
+    row.button(
         "Fetch from Wikipedia",
         icon=":material/public:",
         disabled=not name,

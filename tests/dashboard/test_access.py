@@ -122,6 +122,7 @@ def test_each_step_of_the_tour_has_a_real_answer(open_page, visits):
     assert press("Next") == "Observations: ['rhodamine B']"
     press("Enter it")
     press("Enter it")
+    assert "share of honey went from" in app.success[0].value
     assert any("Refined by 1 observation" in each.value for each in app.caption)
     assert press("Next").startswith("Review")
     assert press("Next").startswith("Model quality")

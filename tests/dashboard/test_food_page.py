@@ -27,7 +27,9 @@ def test_every_tab_draws(open_page, food):
 
 def test_a_kind_narrows_the_answer(open_page):
     app = open_page("food", food="tuna", kind="heavy metal")
-    assert set(app.table[0].value["Kind"]) == {"heavy metal"}
+    assert {cell.partition(":gray")[2] for cell in app.table[0].value["Hazard"]} == {
+        "[heavy metal]"
+    }
 
 
 def test_a_hazard_is_sent_to_the_substance_page(open_page):
