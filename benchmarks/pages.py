@@ -32,7 +32,7 @@ VISITS = {
     "Review": ("review", None, TABS),
     "History": ("history", None, None),
     "Data": ("data", None, TABS),
-    "Model quality": ("quality", None, CHOICES),
+    "Model quality": ("quality", None, ".st-key-topic button"),
 }
 WATCH = """
 addEventListener("pointerdown", () => { window.pressed = performance.now() }, true);

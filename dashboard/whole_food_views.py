@@ -158,16 +158,16 @@ def _show_answer(answer: WholeFoodAnswer) -> None:
             "Group": each.food.group,
             "Predicted similarity": each.score,
             "By meals alone": each.by_meals,
+            **(
+                {
+                    "Meals": each.meals,
+                    "Both eaten with": "; ".join(each.companions),
+                    "Scored as": each.food.scored_as,
+                }
+                if each.meals
+                else {}
+            ),
         }
-        | (
-            {
-                "Meals": each.meals,
-                "Both eaten with": "; ".join(each.companions),
-                "Scored as": each.food.scored_as,
-            }
-            if each.meals
-            else {}
-        )
         for each in answer.substitutes
     ).round(2)
     two_places = st.column_config.NumberColumn(format="%.2f")

@@ -14,7 +14,7 @@ from core.cli.main import build_parser, main
 PAGES = [*sorted(paths.ROOT.glob("*.md")), *sorted((paths.ROOT / "docs").glob("*.md"))]
 pytestmark = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
-# These never end, or need the training data or the network. Their own tests run them.
+# These never end, or need the training data or the network.
 ONLY_PARSED = {"serve", "train", "evaluate", "update"}
 STEW = "Ingredients: 500 g beef, 2 onions, 3 carrots. Brown the beef, add the rest and simmer."
 

@@ -50,7 +50,9 @@ def read_lines(path: Path) -> list[str]:
 def english_words(encoder: SentenceEncoder) -> list[str]:
     """The encoder's whole words. Its list runs from the commonest to the rarest."""
     ranks = encoder.tokenizer.get_vocab()
-    return sorted((word for word in ranks if word.isascii() and word.isalpha()), key=ranks.get)
+    return sorted(
+        (word for word in ranks if word.isascii() and word.isalpha()), key=ranks.__getitem__
+    )
 
 
 def read_material(data: Path, english: Sequence[str], *, held_out: bool) -> Material:

@@ -5,6 +5,7 @@ from dashboard.access.server import serving
 from dashboard.data.imports import history, importing, updating
 from dashboard.data.views import browsing, sources
 from dashboard.session import analyst
+from dashboard.tabs import show_tabs
 
 TABS = {
     "Sources": sources,
@@ -26,11 +27,4 @@ added = (
 )
 st.markdown(f"**Reported: the shipped counts end on {models.manifest.cutoff}. {added}**")
 
-for tab, show in zip(
-    st.tabs(list(TABS), key="tab", on_change="rerun", bind="query-params"),
-    TABS.values(),
-    strict=True,
-):
-    if tab.open:
-        with tab:
-            show()
+show_tabs(TABS, key="tab", in_url=True)

@@ -12,6 +12,7 @@ from dashboard.inputs import button_row
 from dashboard.session import analyst
 from dashboard.substance.views import own_results
 from dashboard.tables import download
+from dashboard.tabs import show_tabs
 from dashboard.text import link, literal
 from dashboard.verdict_views import review_menu, show_verdicts
 
@@ -91,9 +92,4 @@ with st.container(horizontal=True):
     review_menu([(each.substance.name, answer.place) for each in hazards[:TOP]], "hazards")
     download(answer_table(answer, hazards), "food")
 
-for tab, show in zip(
-    st.tabs(list(TABS), key="food-details", on_change="rerun"), TABS.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show(answer, hazards)
+show_tabs(TABS, answer, hazards, key="food-details")

@@ -9,6 +9,7 @@ from core.analysis.materials.workbook import workbook_bytes
 from core.analysis.wording import counted
 from dashboard.materials.tabs import TABS
 from dashboard.materials.upload import choose_list, keep, may_save, screened
+from dashboard.tabs import show_tabs
 from dashboard.text import literal
 
 st.write("We buy these materials. What do we test each for? Give a list, and get a ranked plan.")
@@ -45,9 +46,4 @@ if flagged := sum(row.flagged for row in screening.rows):
     )
 st.markdown(f"**{literal(wording.headline(screening))}**")
 
-for tab, show in zip(
-    st.tabs(list(TABS), key="materials_tab", on_change="rerun"), TABS.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show(screening)
+show_tabs(TABS, screening, key="materials_tab")

@@ -5,6 +5,7 @@ from dashboard.observations.lab_import import importing
 from dashboard.observations.recording import recording
 from dashboard.observations.replay import replaying
 from dashboard.observations.sampling import planning
+from dashboard.tabs import show_tabs
 
 TABS = {
     "Record": recording,
@@ -15,11 +16,4 @@ TABS = {
 }
 
 st.write("Plan what to sample, enter your own results, and watch the prediction learn from them.")
-for tab, show in zip(
-    st.tabs(list(TABS), key="mode", on_change="rerun", bind="query-params"),
-    TABS.values(),
-    strict=True,
-):
-    if tab.open:
-        with tab:
-            show()
+show_tabs(TABS, key="mode", in_url=True)

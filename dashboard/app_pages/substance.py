@@ -9,6 +9,7 @@ from dashboard.substance.shelf import start_from_shelf
 from dashboard.substance.views import TOP, answer_table, heading, own_results, share_chart
 from dashboard.substance.wikipedia import wikipedia_lead
 from dashboard.tables import download
+from dashboard.tabs import show_tabs
 from dashboard.text import literal
 from dashboard.verdict_views import review_menu, show_verdicts
 
@@ -55,11 +56,4 @@ with st.container(horizontal=True, vertical_alignment="center"):
     review_menu([(query.name, row.place) for row in rows[:TOP]], "places")
     download(answer_table(answer), "substance")
 
-for tab, show in zip(
-    st.tabs(list(TABS), key="details", on_change="rerun", bind="query-params"),
-    TABS.values(),
-    strict=True,
-):
-    if tab.open:
-        with tab:
-            show(answer, view)
+show_tabs(TABS, answer, view, key="details", in_url=True)

@@ -58,8 +58,9 @@ def _form(answer: SubstanceAnswer) -> None:
                 on_click=forms.save,
                 args=((label, chosen), partial(_record, answer, present, details, token)),
             )
-        # Not a colleague's entry, which may have come in since this page was drawn.
-        if own := [x.id for x in answer.observations if x.author == user.name and not x.replaces]:
+        # Not a correction, an imported row, or a colleague's entry that has just come in.
+        typed = (each for each in answer.observations if not (each.replaces or each.details.source))
+        if own := [each.id for each in typed if each.author == user.name]:
             undo = "Undo", partial(_undo, own[-1])
             st.button("Undo last", key=f"undo-{own[-1]}", on_click=forms.save, args=undo)
 

@@ -1,0 +1,15 @@
+"""Tabs of which only the open one is worked out."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+
+def show_tabs(
+    tabs: Mapping[str, Callable[..., None]], *arguments: object, key: str, in_url: bool = False
+) -> None:
+    drawn = st.tabs(list(tabs), key=key, on_change="rerun", bind="query-params" if in_url else None)
+    for tab, show in zip(drawn, tabs.values(), strict=True):
+        if tab.open:
+            with tab:
+                show(*arguments)
