@@ -9,7 +9,7 @@ import pandas as pd
 from core.evaluation.metrics import RESAMPLES, mean_score
 from core.evaluation.mint import pseudo_categories
 from core.evaluation.nutrition_methods import METHODS, MINT, OURS, predict_held_out
-from core.evaluation.results import Miss, Result, Row, Score, Table, Target
+from core.evaluation.results import Result, Row, Score, Table, Target
 from core.models.dish_text import plain_name
 from core.models.topic_gate import Kind, TopicGate
 from core.training.dish_gate import train_dish_gate
@@ -94,8 +94,6 @@ def _result(found: pd.DataFrame, categories: int, abstention: Table) -> Result:
     ]
     at_random, _, unseen, covered = (table.rows[-1].scores for table in tables[:4])
     shares = [score.value for name, score in covered.items() if name.startswith("RRR")]
-    ours = _trimmed(_of(chains, OURS.name), "rrr_macro").drop_duplicates("text")
-    worst = ours.assign(error=(ours["rrr_macro"] - ours["rrr_macro predicted"]).abs())
     return Result(
         "Nutrition from a name",
         "How well does a dish's name tell its nutrient density? RRR-macro is protein and fibre "
@@ -109,10 +107,6 @@ def _result(found: pd.DataFrame, categories: int, abstention: Table) -> Result:
             Target("Nutrition: R² of unseen chains' medians", 0.6, unseen[R2_RND].value),
             Target("Nutrition: least share inside a 95% interval", 0.9, min(shares)),
             Target("Nutrition: least share outside a 95% interval", 0.03, 1 - max(shares)),
-        ),
-        misses=tuple(
-            Miss(each["name"], f"{each['rrr_macro predicted']:.2f}", f"{each['rrr_macro']:.2f}")
-            for _, each in worst.nlargest(6, "error").iterrows()
         ),
     )
 
