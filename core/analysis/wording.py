@@ -35,6 +35,10 @@ def listed(items: Sequence[str]) -> str:
     return last.join(filter(None, [comma.join(items[:-1]), *items[-1:]]))
 
 
+def some_of(names: Sequence[str], most: int) -> str:
+    return listed([*names[:most], *[f"{len(names) - most:,} more"] * (len(names) > most)])
+
+
 def views(answer: SubstanceAnswer) -> list[View]:
     """An adulterant is never declared, so its foods come first."""
     if answer.adulterant:

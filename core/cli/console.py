@@ -1,6 +1,7 @@
 """The options and the output that every question shares."""
 
 import argparse
+import datetime
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from core.errors import InputError
+from core.files import written_whole
 from core.sources.tables import Row, read_table, read_text
 from core.vocabulary.query import Query
 
@@ -21,7 +23,7 @@ Item = TypeVar("Item")
 def add_output_options(parser: argparse.ArgumentParser, batch_columns: str | None = None) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object an answer")
     parser.add_argument(
-        "--top", type=_count, default=10, metavar="N", help="list length (default 10, 0 for all)"
+        "--top", type=count, default=10, metavar="N", help="list length (default 10, 0 for all)"
     )
     if batch_columns:
         parser.add_argument(
@@ -98,7 +100,22 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print()
 
 
-def _count(text: str) -> int:
+def write_file(path: Path, data: bytes) -> None:
+    try:
+        with written_whole(path) as partial:
+            partial.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def count(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError("give a whole number, 0 or more")
     return int(text)
+
+
+def day(text: str) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError("write the day as 2025-04-30") from error

@@ -1,13 +1,12 @@
 """Incidents from a file, `foodrisk imports` and `foodrisk update`. Their modules load when run."""
 
 import argparse
-import datetime
 import logging
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
-from core.cli.console import Commands, print_json, print_table
+from core.cli.console import Commands, day, print_json, print_table
 from core.errors import FoodriskError, InputError
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ def register(commands: Commands) -> None:
     updating = commands.add_parser("update", help="fetch new incidents from RASFF and openFDA")
     updating.add_argument("--source", choices=["rasff", "openfda"], help="default: both")
     updating.add_argument(
-        "--since", type=_day, metavar="YYYY-MM-DD", help="default: where the last update ended"
+        "--since", type=day, metavar="YYYY-MM-DD", help="default: where the last update ended"
     )
     for parser, run in ((listing, _imports), (updating, _update)):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -137,10 +136,3 @@ def _print(report: "ImportReport", analyst: Analyst) -> None:
         print("  --json and the Data page list the other rejected rows.")
     if report.number:
         print(f"To undo it: foodrisk imports --undo {report.number} --reason WHY")
-
-
-def _day(text: str) -> datetime.date:
-    try:
-        return datetime.date.fromisoformat(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError("write the day as 2025-04-30") from error

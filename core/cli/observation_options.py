@@ -1,9 +1,9 @@
 """The details of an observation, as options of `observe` and of `observations correct`."""
 
 import argparse
-import datetime
 from dataclasses import replace
 
+from core.cli.console import day
 from core.workspace.entries import Details
 
 _TEXTS = {
@@ -27,10 +27,3 @@ def details_of(options: argparse.Namespace, before: Details) -> Details:
     """`before`, with what the options give."""
     given = {name: vars(options)[name] for name in ("date", "samples", "level", *_TEXTS)}
     return replace(before, **{name: value for name, value in given.items() if value is not None})
-
-
-def day(text: str) -> datetime.date:
-    try:
-        return datetime.date.fromisoformat(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError("write the day as 2025-04-30") from error

@@ -12,7 +12,7 @@ from core.analysis.observations.wording import place_title
 from core.analysis.wording import CAUTION, counted, percent
 from core.cli import console
 from core.cli.console import Commands, Json
-from core.cli.observation_options import add_detail_options, day, details_of
+from core.cli.observation_options import add_detail_options, details_of
 from core.cli.substance import print_subject, subject_json
 from core.cli.verdicts import print_with_tallies
 from core.errors import InputError
@@ -28,7 +28,7 @@ def register(commands: Commands) -> None:
     listing = actions.add_parser("list", help="the latest first")
     console.add_query_options(listing)
     listing.add_argument("--in", dest="place", help="a shelf or a food")
-    listing.add_argument("--since", type=day, metavar="YYYY-MM-DD")
+    listing.add_argument("--since", type=console.day, metavar="YYYY-MM-DD")
     listing.add_argument("--search", default="", help="in lot, origin, note, file or author")
     listing.add_argument("--history", action="store_true", help="also corrected and retracted ones")
 

@@ -12,8 +12,7 @@ from core.analysis.wording import percent
 from core.cli import console
 from core.cli.console import Commands, first
 from core.errors import InputError
-from core.sources.incident_records import Rejection
-from core.sources.tables import read_bytes, read_text
+from core.sources.tables import Rejection, read_bytes, read_text
 
 if TYPE_CHECKING:
     from core.analysis.recipes.classes import ClassAnswer
@@ -93,7 +92,7 @@ def _train(options: argparse.Namespace) -> "RecipeClassifier":
     file = read_recipes(read_bytes(options.train), options.train.name, options.label_column)
     trained = train_recipe_model(file, options.method)
     if options.save:
-        _save(trained.model, options.save)
+        console.write_file(options.save, trained.model.to_bytes())
     if options.json:
         fields = {name: getattr(trained, name) for name in ("accuracy", "interval", "majority")}
         console.print_json(
@@ -118,15 +117,6 @@ def _train(options: argparse.Namespace) -> "RecipeClassifier":
     )
     print(f"Saved as {options.save}." if options.save else "Add --save FILE to keep the model.")
     return trained.model
-
-
-def _save(model: "RecipeClassifier", path: Path) -> None:
-    partial = path.with_name(f"{path.name}.partial")
-    try:
-        partial.write_bytes(model.to_bytes())
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
 
 
 def _show(answer: "ClassAnswer", top: int) -> None:

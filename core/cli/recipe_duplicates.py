@@ -38,7 +38,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--out", type=Path, metavar="CSV", help="write the whole answer as a table")
     parser.add_argument("--json", action="store_true", help="print the answer as one JSON object")
     parser.add_argument(
-        "--top", type=console._count, metavar="N", help="groups (default 10, or all with --json)"
+        "--top", type=console.count, metavar="N", help="groups (default 10, or all with --json)"
     )
     parser.set_defaults(run=_run)
 

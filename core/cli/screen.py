@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -103,10 +102,4 @@ def _write(out: Path, screening: "Screening") -> None:
         from core.analysis.materials.workbook import workbook_bytes as render
     else:
         from core.analysis.materials.report import report_bytes as render
-    try:
-        with tempfile.TemporaryDirectory(dir=out.parent, prefix=".foodrisk-") as scratch:
-            staged = Path(scratch) / out.name
-            staged.write_bytes(render(screening))
-            staged.replace(out)
-    except OSError as error:
-        raise InputError(f"{out} cannot be written: {error.strerror}.") from error
+    console.write_file(out, render(screening))

@@ -19,7 +19,8 @@ from core.models.fitting import Run, to_numpy
 from core.models.recipe_classifier import METHOD_NAMES, RecipeClassifier
 from core.models.recipe_fit import Labelled, best_of, fit_classifier
 from core.models.recipe_words import Lexicon, stems
-from core.sources.recipes import Recipe, TaggedRecipe, read_tagged_recipes, recipe_of_text
+from core.sources.recipes import Recipe, recipe_of_text
+from core.sources.tagged_recipes import TaggedRecipe, read_tagged_recipes
 from core.training.recipe_classifier import (
     CLASSES,
     LABEL_WORDS,

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from core.files import written_whole
+
 FOLDER = "evaluation"  # within a folder of checkpoints
 
 # "ours" is the method that the product uses, and "variant" anything else that we tried.
@@ -70,9 +72,9 @@ class Result:
 
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial")
-        partial.write_text(json.dumps(_rounded(asdict(self)), indent=1) + "\n", encoding="utf-8")
-        partial.replace(path)
+        text = json.dumps(_rounded(asdict(self)), indent=1) + "\n"
+        with written_whole(path) as partial:
+            partial.write_text(text, encoding="utf-8")
 
     @classmethod
     def load(cls, path: Path) -> Self:

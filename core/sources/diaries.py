@@ -7,7 +7,7 @@ from functools import cache
 
 from core.errors import InputError
 from core.sources.dates import date_order, read_date
-from core.sources.tables import parse_table, tidy
+from core.sources.tables import Rejection, parse_table, tidy
 from core.vocabulary.query import MAX_NAME
 from core.vocabulary.tables import phrase_key, words
 
@@ -21,15 +21,9 @@ HEADINGS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Rejected:
-    row: int
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
 class Diary:
     meals: tuple[tuple[str, ...], ...]  # the entries of each
-    rejected: tuple[Rejected, ...] = ()
+    rejected: tuple[Rejection, ...] = ()
     notes: tuple[str, ...] = ()  # on how the table was read
 
 
@@ -56,17 +50,17 @@ def read_diary(data: bytes | str, name: str) -> Diary:
     current: dict[str, str] = {}
     for row in rows:
         if row.fault:
-            rejected.append(Rejected(row.number, row.fault))
+            rejected.append(Rejection(row.number, row.fault))
             continue
         given = {field: readers[field](row.cells[field]) for field in fields if row.cells[field]}
         current |= given
         food = tidy(row.cells["food"])
         if missing := [field for field in fields if field not in current]:
-            rejected.append(Rejected(row.number, f"It has no {missing[0]}."))
+            rejected.append(Rejection(row.number, f"It has no {missing[0]}."))
         elif not any(map(str.isalpha, food)):
-            rejected.append(Rejected(row.number, "It names no food."))
+            rejected.append(Rejection(row.number, "It names no food."))
         elif len(food) > MAX_NAME:
-            rejected.append(Rejected(row.number, f"Its food has over {MAX_NAME} characters."))
+            rejected.append(Rejection(row.number, f"Its food has over {MAX_NAME} characters."))
         elif phrase_key(food) != "total":
             continued += len(given) < len(fields)
             meals[tuple(current[field] for field in fields)].append(food)

@@ -8,17 +8,10 @@ from typing import Literal
 
 from core.errors import InputError
 from core.sources.dates import Order, date_order, read_date
-from core.sources.incident_records import (
-    JOIN,
-    Delivery,
-    Record,
-    Rejection,
-    hazard_columns,
-    is_withdrawn,
-)
+from core.sources.incident_records import JOIN, Delivery, Record, hazard_columns, is_withdrawn
 from core.sources.lab_wordings import meaning, read_result
 from core.sources.rasff import Notification
-from core.sources.tables import Row, Table, parse_table, tidy
+from core.sources.tables import Rejection, Row, Table, parse_table, tidy
 
 FileKind = Literal["rasff_window", "own_table"]
 

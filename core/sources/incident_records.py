@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.sources.rasff import Notification
+from core.sources.tables import Rejection as Rejection
 from core.sources.tables import tidy
 from core.vocabulary.hazards import split_hazards
 
@@ -23,12 +24,6 @@ class Record:
     words: Notification
     withdrawn: bool | None = None  # None where the source does not say
     row: int = 0  # in a file
-
-
-@dataclass(frozen=True, slots=True)
-class Rejection:
-    row: int
-    reason: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from core.errors import InputError
 from core.sources.dates import Order, date_order, read_date
-from core.sources.incident_records import Rejection
 from core.sources.lab_columns import MAX_RESULTS, SIGNS, Layout, lab_layout, split_unit
 from core.sources.lab_flags import overruling, tells
 from core.sources.lab_wordings import EITHER, decimal_mark, essence, meaning
-from core.sources.tables import Row, tidy
+from core.sources.tables import Rejection, Row, tidy
 from core.vocabulary.query import MAX_NAME
 
 Cells = Mapping[str, str]

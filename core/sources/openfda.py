@@ -6,10 +6,10 @@ from typing import Any
 
 from core.errors import InputError
 from core.sources.dates import read_date
-from core.sources.incident_records import JOIN, Delivery, Record, Rejection
+from core.sources.incident_records import JOIN, Delivery, Record
 from core.sources.rasff import Notification
 from core.sources.services import Service, ServiceError
-from core.sources.tables import tidy
+from core.sources.tables import Rejection, tidy
 
 SERVICE = Service("openFDA", "FOODRISK_OPENFDA_URL", "https://api.fda.gov")
 LIMIT = 1_000

@@ -7,16 +7,10 @@ from urllib.parse import urljoin
 
 from core.errors import InputError
 from core.sources.dates import read_date
-from core.sources.incident_records import (
-    Delivery,
-    Record,
-    Rejection,
-    hazard_columns,
-    is_withdrawn,
-)
+from core.sources.incident_records import Delivery, Record, hazard_columns, is_withdrawn
 from core.sources.rasff import Notification
 from core.sources.services import Service, ServiceError
-from core.sources.tables import tidy
+from core.sources.tables import Rejection, tidy
 
 SERVICE = Service("RASFF", "FOODRISK_RASFF_URL", "https://api.datalake.sante.service.ec.europa.eu")
 MAX_PAGES = 500  # a month fills about five

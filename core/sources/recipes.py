@@ -1,13 +1,11 @@
-"""Recipes: users' tables, schema.org files and pasted text, and the tagged training recipes."""
+"""Users' recipes: tables, schema.org files and pasted text."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
 from core.errors import InputError
-from core.sources.incident_records import Rejection
 from core.sources.recipe_schema import (
     Node,
     image_address,
@@ -17,7 +15,7 @@ from core.sources.recipe_schema import (
     texts,
     without_markup,
 )
-from core.sources.tables import Row, check_size, decode, parse_table, tidy
+from core.sources.tables import Rejection, Row, check_size, decode, parse_table, tidy
 from core.sources.workbooks import is_workbook
 from core.vocabulary.tables import entries
 
@@ -71,12 +69,6 @@ class RecipeFile:
     rejected: tuple[Rejection, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class TaggedRecipe:
-    recipe: Recipe
-    tags: frozenset[str]  # in lower case
-
-
 def read_recipes(data: bytes | str, name: str, label: str | None = None) -> RecipeFile:
     """A CSV, XLSX or schema.org file. `label` names the column or property with the labels."""
     check_size(data, name)
@@ -124,32 +116,6 @@ def recipe_of_text(text: str, name: str = "The text") -> Recipe:
     ingredients = [line for heading, body in sections if heading for line in _ingredients([body])]
     steps = lines + _lines(body for heading, body in sections if not heading)
     return Recipe(title, tuple(ingredients), "\n".join(steps))
-
-
-def read_tagged_recipes(data: Path) -> list[TaggedRecipe]:
-    """Every recipe of the training data, in order. `row` is its id, and some have no tags."""
-    import pyarrow.parquet as pq
-
-    path = data / "recipes" / "tagged_recipes.parquet"
-    try:
-        with pq.ParquetFile(path) as file:
-            rows = file.read().to_pylist()
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path} is missing or damaged.") from error
-    return [
-        TaggedRecipe(
-            Recipe(
-                row["title"] or "",
-                tuple(row["ingredients"] or ()),
-                row["instructions"] or "",
-                author=row["author"] or "",
-                source=row["source"],
-                row=row["id"],
-            ),
-            frozenset(tag.lower() for tag in row["tags"] or ()),
-        )
-        for row in rows
-    ]
 
 
 def _from_table(data: bytes | str, name: str, label: str | None) -> Iterator[Recipe | Rejection]:

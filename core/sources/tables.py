@@ -35,6 +35,14 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
+class Rejection:
+    """A row that is left out, while the others go on."""
+
+    row: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Line:
     number: int
     cells: list[str]

@@ -15,7 +15,8 @@ from core.models.duplicate_features import UNKNOWN_PROMINENCE, Lexicon
 from core.models.duplicate_model import DuplicateModel, fit_perceptron
 from core.models.ingredient_lines import naming_stems, read_item, stems
 from core.sources.photos import read_training_photos
-from core.sources.recipes import Recipe, read_tagged_recipes
+from core.sources.recipes import Recipe
+from core.sources.tagged_recipes import read_tagged_recipes
 from core.training.duplicate_examples import Examples, judged_pairs, make_examples, photo_cosines
 from core.training.pipeline import Metrics
 from core.training.splits import bucket

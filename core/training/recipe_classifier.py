@@ -11,7 +11,8 @@ from core.models.recipe_fit import Labelled, best_of, fit_classifier
 from core.models.recipe_gate import RecipeGate
 from core.models.recipe_split import Split, balanced, near_copies, split_groups
 from core.models.recipe_words import stems
-from core.sources.recipes import Recipe, TaggedRecipe, read_tagged_recipes
+from core.sources.recipes import Recipe
+from core.sources.tagged_recipes import TaggedRecipe, read_tagged_recipes
 from core.training.pipeline import Metrics
 from core.training.work import Work
 

@@ -59,6 +59,11 @@ class Substances:
     def __getitem__(self, position: int) -> Substance:
         return self._substances[position]
 
+    def followed_by(self, new: Sequence[Substance]) -> "Substances":
+        """The known keys are reused, since working them out again takes about a second."""
+        keys = {name_key(each.name): at for at, each in enumerate(new, start=len(self))}
+        return Substances([*self, *new], keys | self._keys)
+
     def position(self, id: str) -> int | None:  # noqa: A002
         return self._positions.get(id)
 

@@ -8,16 +8,16 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
 from core import paths
 from core.errors import InputError, RoleError, WorkspaceError
+from core.files import written_whole
 from core.workspace.revisions import REVISION, REVISIONS, revision_of, upgrade
 from core.workspace.sqlite_file import SqliteFile
 from core.workspace.users import Role, User, local_user
-from core.workspace.whole_files import written_whole
 
 if TYPE_CHECKING:
     from core.workspace.postgres import Postgres
@@ -64,6 +64,13 @@ class Database:
     def reading(self) -> AbstractContextManager[sa.Connection]:
         """One consistent snapshot."""
         return self._current(write=False)
+
+    def rows(self, *queries: sa.Executable) -> list[Any]:
+        """Of one snapshot. A workspace that does not exist yet has none, and is not made."""
+        if not self.exists():
+            return []
+        with self.reading() as connection:
+            return [row for query in queries for row in connection.execute(query).all()]
 
     @contextmanager
     def reading_at_length(self) -> Iterator[sa.Connection]:
@@ -152,7 +159,7 @@ class Database:
         target = self.backups / (stem + self.backend.backup_suffix)
         try:
             self.backups.mkdir(parents=True, exist_ok=True)
-            with written_whole(target) as partial:
+            with written_whole(target, private=True) as partial:
                 self.backend.back_up(connection, revision, partial)
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else self.backend.cause(error)

@@ -12,7 +12,7 @@ from core.workspace.incident_schema import import_parts, import_undos, imports
 from core.workspace.material_schema import decisions, screened_materials, screenings
 from core.workspace.review_schema import reviews
 from core.workspace.schema import observations, restores, retractions, substances
-from core.workspace.tallies import chunks
+from core.workspace.statements import chunks
 
 Kind = Literal[
     "observation",

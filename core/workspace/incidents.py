@@ -7,7 +7,7 @@ latest listing by an import that has not been undone is the one that stands.
 import datetime
 import hashlib
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -26,10 +26,10 @@ from core.workspace.incident_schema import (
     incident_matches,
     incidents,
 )
+from core.workspace.statements import chunks, insert_missing
 from core.workspace.users import Role
 
 MAX_REASON = 1000
-_CHUNK = 900  # values in one IN list, which every database limits
 _NOT_UNDONE = incident_listings.c.import_id.not_in(sa.select(import_undos.c.import_id))
 _LATEST = sa.select(sa.func.max(incident_listings.c.id)).where(_NOT_UNDONE)
 _STANDING = incidents.c.digest.in_(
@@ -114,17 +114,17 @@ class Incidents:
 
     def version(self) -> int:
         """Grows with every import and every undo. Zero until the first."""
-        return next((row[0] for row in self._read(_version())), 0)
+        return next((row[0] for row in self._database.rows(_version())), 0)
 
     def wordings(self, identities: Collection[str]) -> dict[str, list[Entry]]:
         """What imports that are not undone have said of each incident. The last entry stands."""
         listed = sa.select(incidents).join(incident_listings).order_by(incident_listings.c.id)
         queries = (
             listed.where(_NOT_UNDONE, incident_listings.c.identity.in_(chunk))
-            for chunk in _chunks(identities)
+            for chunk in chunks(identities)
         )
         found: dict[str, list[Entry]] = {}
-        for row in self._read(*queries):
+        for row in self._database.rows(*queries):
             found.setdefault(row.identity, []).append(Entry(*row[1:]))
         return found
 
@@ -150,7 +150,7 @@ class Incidents:
                 into = int(connection.execute(started.returning(imports.c.id)).scalar_one())
             connection.execute(import_parts.insert().values(import_id=into, **_values(part)))
             rows = {entry.digest: {"digest": entry.digest, **_values(entry)} for entry in matched}
-            _insert_missing(connection, incidents.c.digest, rows)
+            insert_missing(connection, incidents.c.digest, rows)
             _insert_matches(connection, matched, model)
             if listings := [
                 {"import_id": into, "incident": entry.digest, "identity": entry.identity}
@@ -162,11 +162,11 @@ class Incidents:
     def undo(self, number: int, reason: str = "") -> None:
         """Stop counting an import. It stays in the database, beside its undoing."""
         reason = plain(reason, "reason", MAX_REASON)
-        if number not in (row.id for row in self._read(sa.select(imports.c.id))):
+        if number not in (row.id for row in self._database.rows(sa.select(imports.c.id))):
             raise InputError(f"There is no import number {number}.")
         with self._database.writing(Role.ANALYST) as connection:
             undone = {"import_id": number, "reason": reason, **self._database.signature()}
-            _insert_missing(connection, import_undos.c.import_id, {number: undone})
+            insert_missing(connection, import_undos.c.import_id, {number: undone})
 
     def history(self) -> list[Import]:
         """Every import, newest first."""
@@ -182,7 +182,7 @@ class Incidents:
             .order_by(imports.c.id.desc(), import_parts.c.id)
         )
         parts: dict[tuple[Any, ...], list[Part]] = {}
-        for row in self._read(query):
+        for row in self._database.rows(query):
             parts.setdefault(tuple(row[:8]), []).append(Part(*row[8:]))
         return [Import(*head, parts=own) for head, own in parts.items()]  # type: ignore[misc]
 
@@ -193,7 +193,7 @@ class Incidents:
             incident_matches.c.incident == incidents.c.digest, incident_matches.c.model == model
         )
         query = sa.select(incidents).where(~matched, _STANDING)
-        return [Entry(*row[1:]) for row in self._read(query)]
+        return [Entry(*row[1:]) for row in self._database.rows(query)]
 
     def add_matches(self, matched: Mapping[Entry, Match], model: str) -> None:
         with self._database.writing(Role.VIEWER) as connection:  # derived, so anyone may
@@ -212,14 +212,15 @@ class Incidents:
         if beyond:
             query = query.where((incidents.c.source != beyond[0]) | (incidents.c.date > beyond[1]))
         width = len(incidents.c)
-        found = [(Entry(*row[1:width]), Match(*row[width:])) for row in self._read(query)]
+        rows = self._database.rows(query)
+        found = [(Entry(*row[1:width]), Match(*row[width:])) for row in rows]
         # Sorted here, since the order of text on a server depends on its language.
         return sorted(found, key=lambda pair: (pair[0].date, pair[0].identity), reverse=True)
 
     def vectors(self, encoder: str) -> dict[str, bytes]:
         """The sentence vector of each new hazard's name, so that answers need no encoder."""
         query = sa.select(hazard_vectors).where(hazard_vectors.c.encoder == encoder)
-        return {row.name: row.vector for row in self._read(query)}
+        return {row.name: row.vector for row in self._database.rows(query)}
 
     def add_vectors(self, vectors: Mapping[str, bytes], encoder: str) -> None:
         rows = {
@@ -228,13 +229,7 @@ class Incidents:
         }
         with self._database.writing(Role.VIEWER) as connection:  # derived, so anyone may
             same = hazard_vectors.c.encoder == encoder
-            _insert_missing(connection, hazard_vectors.c.name, rows, same)
-
-    def _read(self, *queries: sa.Select[Any]) -> list[Any]:
-        if not self._database.exists():
-            return []
-        with self._database.reading() as connection:
-            return [row for query in queries for row in connection.execute(query)]
+            insert_missing(connection, hazard_vectors.c.name, rows, same)
 
 
 def _version() -> sa.Select[Any]:
@@ -255,22 +250,4 @@ def _insert_matches(connection: sa.Connection, matched: Mapping[Entry, Match], m
         for entry, match in matched.items()
     }
     same = incident_matches.c.model == model
-    _insert_missing(connection, incident_matches.c.incident, rows, same)
-
-
-def _insert_missing(
-    connection: sa.Connection,
-    key: sa.Column[Any],
-    rows: Mapping[Any, Mapping[str, object]],
-    *among: sa.ColumnElement[bool],
-) -> None:
-    there: set[Any] = set()
-    for chunk in _chunks(rows):
-        there.update(connection.scalars(sa.select(key).where(key.in_(chunk), *among)))
-    if missing := [row for value, row in rows.items() if value not in there]:
-        connection.execute(key.table.insert(), missing)
-
-
-def _chunks(values: Collection[Any]) -> Iterator[list[Any]]:
-    items = list(values)
-    return (items[start : start + _CHUNK] for start in range(0, len(items), _CHUNK))
+    insert_missing(connection, incident_matches.c.incident, rows, same)

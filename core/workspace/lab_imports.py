@@ -9,7 +9,7 @@ from core.workspace.database import Database
 from core.workspace.entries import Entry, State, digest
 from core.workspace.observation_writes import Change, stored_tokens, write
 from core.workspace.schema import STANDING, observations
-from core.workspace.tallies import chunks
+from core.workspace.statements import chunks
 from core.workspace.users import Role
 
 

@@ -143,10 +143,7 @@ class MaterialLists:
                     connection.execute(table.insert(), values)
 
     def _read(self, query: sa.Executable) -> list[tuple[Any, ...]]:
-        if not self._database.exists():
-            return []
-        with self._database.reading() as connection:
-            return [tuple(map(_in_utc, row)) for row in connection.execute(query)]
+        return [tuple(map(_in_utc, row)) for row in self._database.rows(query)]
 
 
 def _decisions(name: str) -> sa.Select[Any]:

@@ -9,7 +9,8 @@ from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance
 from core.workspace.entries import DETAILS, Entry, digest_of
 from core.workspace.schema import observations, retractions, substances
-from core.workspace.tallies import chunks, recount
+from core.workspace.statements import already_stored, chunks, insert_missing
+from core.workspace.tallies import recount
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,25 +58,14 @@ def write(
 
 
 def stored_tokens(connection: sa.Connection, tokens: Sequence[str | None]) -> set[str]:
-    column = observations.c.token
-    return {
-        token
-        for chunk in chunks(list(filter(None, tokens)))
-        for token in connection.scalars(sa.select(column).where(column.in_(chunk)))
-    }
+    return already_stored(connection, observations.c.token, filter(None, tokens))
 
 
 def _store_substances(connection: sa.Connection, entries: Sequence[Entry]) -> dict[Query, str]:
     given = {entry.stored: entry.substance for entry in entries}
     digests = {stored: digest_of(stored) for stored in given}
-    column = substances.c.digest
-    there = {
-        found
-        for chunk in chunks(list(digests.values()))
-        for found in connection.scalars(sa.select(column).where(column.in_(chunk)))
-    }
-    rows = [
-        {
+    rows = {
+        digests[stored]: {
             "digest": digests[stored],
             "name": stored.name,
             "text": stored.text,
@@ -83,8 +73,6 @@ def _store_substances(connection: sa.Connection, entries: Sequence[Entry]) -> di
             "cas": (known.cas or "") if isinstance(known, Substance) else "",
         }
         for stored, known in given.items()
-        if digests[stored] not in there
-    ]
-    if rows:
-        connection.execute(substances.insert(), rows)
+    }
+    insert_missing(connection, substances.c.digest, rows)
     return digests

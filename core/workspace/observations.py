@@ -24,7 +24,8 @@ from core.workspace.entries import (
 )
 from core.workspace.observation_writes import Change, stored_tokens, write
 from core.workspace.schema import DAY, STANDING, observations, retractions, substances, tallies
-from core.workspace.tallies import Counts, chunks, summed
+from core.workspace.statements import chunks
+from core.workspace.tallies import Counts, summed
 from core.workspace.users import Role
 
 _LARGEST_ID = 2**31 - 1
@@ -128,7 +129,8 @@ class Observations:
     def version(self) -> Version:
         retracted = sa.select(sa.func.count()).select_from(retractions).scalar_subquery()
         latest = sa.select(sa.func.max(observations.c.id)).scalar_subquery()
-        rows = self._rows(sa.select(latest.label("latest"), retracted.label("retracted")))
+        both = sa.select(latest.label("latest"), retracted.label("retracted"))
+        rows = self._database.rows(both)
         return Version(rows[0].latest or 0, rows[0].retracted) if rows else Version(0, 0)
 
     def substances(self) -> list[Query]:
@@ -136,7 +138,7 @@ class Observations:
         observed = sa.exists().where(tallies.c.substance == substances.c.digest)
         own = observations.c.substance == substances.c.digest
         latest = sa.select(sa.func.max(observations.c.id)).where(own).scalar_subquery()
-        rows = self._rows(sa.select(substances).where(observed).order_by(latest.desc()))
+        rows = self._database.rows(sa.select(substances).where(observed).order_by(latest.desc()))
         return [Query(row.name, row.text) for row in rows]
 
     def of(self, stored: Collection[Query], latest: int | None = None) -> list[Observation]:
@@ -148,11 +150,11 @@ class Observations:
     def search(self, search: Search, limit: int | None = None) -> list[Observation]:
         """Latest first."""
         wanted = _WHOLE.where(*_conditions(search)).order_by(observations.c.id.desc()).limit(limit)
-        return list(map(_observation, self._rows(wanted)))
+        return list(map(_observation, self._database.rows(wanted)))
 
     def count(self, search: Search) -> int:
         wanted = sa.select(sa.func.count()).select_from(observations).where(*_conditions(search))
-        return sum(row[0] for row in self._rows(wanted))
+        return sum(row[0] for row in self._database.rows(wanted))
 
     def by_place(self, stored: Collection[Query], up_to: int | None = None) -> dict[Place, Counts]:
         """The tallies of substances that are one: of all their observations, or up to a number."""
@@ -161,7 +163,7 @@ class Observations:
         wanted: Any = sa.select(tallies).where(tallies.c.substance.in_(digests))
         if up_to is not None:
             wanted = summed(observations.c.substance.in_(digests) & (observations.c.id <= up_to))
-        for kind, name, _, *numbers in self._rows(wanted) if stored else ():
+        for kind, name, _, *numbers in self._database.rows(wanted) if stored else ():
             place, counts = Place(kind, name), Counts(*numbers)
             found[place] = found[place].plus(counts) if place in found else counts
         return found
@@ -175,13 +177,7 @@ class Observations:
         if after:
             recent = sa.select(observations.c.substance).where(observations.c.id > after)
             wanted = wanted.where(tallies.c.substance.in_(recent))
-        return {row[0]: Counts._make(row[1:]) for row in self._rows(wanted)}
-
-    def _rows(self, statement: sa.Executable) -> Sequence[Any]:
-        if not self._database.exists():
-            return []
-        with self._database.reading() as connection:
-            return connection.execute(statement).all()
+        return {row[0]: Counts._make(row[1:]) for row in self._database.rows(wanted)}
 
 
 def _conditions(search: Search) -> Iterator[sa.ColumnElement[bool]]:

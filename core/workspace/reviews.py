@@ -1,6 +1,6 @@
 """Recording and reading experts' verdicts."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
@@ -14,6 +14,7 @@ from core.workspace.database import Database
 from core.workspace.entries import digest_of
 from core.workspace.review_schema import reviews
 from core.workspace.schema import substances
+from core.workspace.statements import insert_missing
 from core.workspace.users import Role
 
 Verdict = Literal["plausible", "implausible", "unsure"]
@@ -99,9 +100,8 @@ class Reviews:
         with self._database.writing(Role.REVIEWER) as connection:
             row = connection.execute(own.order_by(reviews.c.id.desc()).limit(1)).first()
             if not row or any(row._mapping[column] != value for column, value in entry.items()):
-                if not connection.scalar(sa.exists().where(substances.c.digest == key).select()):
-                    named = dict(zip(_NAMED.keys(), stored, strict=True))
-                    connection.execute(substances.insert().values(digest=key, **named))
+                named = dict(zip(_NAMED.keys(), stored, strict=True), digest=key)
+                insert_missing(connection, substances.c.digest, {key: named})
                 added = reviews.insert().values(**entry, **self._database.signature())
                 row = connection.execute(added.returning(reviews)).one()
             return _review(row, given)
@@ -113,7 +113,7 @@ class Reviews:
         found = found.union_all(
             sa.select(following.scalar_subquery()).where(found.c.place.is_not(None))
         )
-        return [place for (place,) in self._read(sa.select(found)) if place]
+        return [place for (place,) in self._database.rows(sa.select(found)) if place]
 
     def of_substances(self, stored: Collection[Query]) -> list[Review]:
         return self._entries(reviews.c.substance.in_(map(digest_of, stored)))
@@ -125,18 +125,13 @@ class Reviews:
         return self._entries(sa.true())
 
     def _entries(self, wanted: sa.ColumnElement[bool]) -> list[Review]:
-        rows = self._read(sa.select(*_NAMED, reviews).join_from(reviews, substances).where(wanted))
+        named = sa.select(*_NAMED, reviews).join_from(reviews, substances)
+        rows = self._database.rows(named.where(wanted))
         # Sorted here, or a planner may walk the whole table for the sake of its order.
         return [
             _review(row, Named(row.name, row.text or row.description, row.substance_id, row.cas))
             for row in sorted(rows, key=lambda row: row.id)
         ]
-
-    def _read(self, query: sa.Executable) -> Sequence[Any]:
-        if not self._database.exists():
-            return []
-        with self._database.reading() as connection:
-            return connection.execute(query).all()
 
 
 def _review(row: Any, substance: Named) -> Review:

@@ -1,20 +1,18 @@
 """The standing observations summed by substance and place, in the transaction that writes them."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from core.workspace.schema import DAY, STANDING, observations, tallies
-
-Item = TypeVar("Item")
+from core.workspace.statements import chunks
 
 # Samples of one lot tend to agree, so n of them weigh as 3n / (n + 2) independent ones. This is
 # Kish's design effect for a correlation of a third, which is a convention and not an estimate.
 MOST_FOR_A_LOT = 3
 ONE = 1000  # weights are whole thousandths, so that both databases sum them alike
-_CHUNK = 500
 
 
 class Counts(NamedTuple):
@@ -50,11 +48,6 @@ def recount(connection: sa.Connection, changed: Iterable[tuple[str, str]]) -> No
             tallies.delete().where(tallies.c.substance.in_(digests), tallies.c.place.in_(places))
         )
         _count(connection, observations.c.substance.in_(digests) & observations.c.place.in_(places))
-
-
-def chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    """A statement takes only so many parameters."""
-    return (items[start : start + _CHUNK] for start in range(0, len(items), _CHUNK))
 
 
 def _count(connection: sa.Connection, wanted: sa.ColumnElement[bool]) -> None:

@@ -9,6 +9,7 @@ from typing import IO
 import sqlalchemy as sa
 
 from core.errors import InputError
+from core.files import written_whole
 from core.workspace.archive import Manifest, is_archive, load_archive, read_manifest, write_archive
 from core.workspace.database import Database
 from core.workspace.entry_tables import count_rows, entry_tables, ordered_rows
@@ -17,7 +18,6 @@ from core.workspace.schema import restores
 from core.workspace.sqlite_file import scratch_database
 from core.workspace.tallies import rebuild_tallies
 from core.workspace.users import Role
-from core.workspace.whole_files import written_whole
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ def export_workspace(database: Database, path: Path) -> Manifest:
     """The file appears whole or not at all, and replaces nothing but an earlier export."""
     try:
         earlier = _earlier_export(path)
-        with written_whole(path.resolve()) as partial:
+        with written_whole(path.resolve(), private=True) as partial:
             with partial.open("wb") as file:
                 manifest = write_export(database, file)
             # Rows are only ever added, so this is how a wrong or emptied workspace shows.

@@ -1,4 +1,5 @@
-from core.sources.recipes import Recipe, TaggedRecipe
+from core.sources.recipes import Recipe
+from core.sources.tagged_recipes import TaggedRecipe
 from core.training.recipe_classifier import LABEL_WORDS, masked_texts, tagged_either_way
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from core.analysis.foods.answer import FoodAnswer, HazardShare
-from core.analysis.observations.wording import some_of
-from core.analysis.wording import counted, listed, percent
+from core.analysis.wording import counted, listed, percent, some_of
 from core.vocabulary.foods import Food
 from core.workspace.tallies import Counts
 

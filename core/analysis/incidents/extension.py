@@ -2,9 +2,10 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from core.analysis.identify import Subject
 from core.analysis.incidents.matching import Matcher
 from core.arrays import Floats
 from core.models.atlas import ADULTERANT, Atlas
-from core.models.checkpoints import Checkpoints
+from core.models.checkpoints import Checkpoints, Model
 from core.models.encoder import Encoder
 from core.models.held_out import HeldOut
 from core.models.records import Imported, Records
@@ -99,23 +100,19 @@ def hazard_vectors(
     return {name: np.frombuffer(stored[name], "<f4") for name in names}
 
 
-class _Longer(Substances):
-    def __init__(self, known: Substances, names: Sequence[str]) -> None:
-        keys = {name_key(name): at for at, name in enumerate(names, start=len(known))}
-        ids = (f"imported-{name_key(name).replace(' ', '-')}" for name in names)
-        new = [Substance(slug, name, family=slug) for slug, name in zip(ids, names, strict=True)]
-        # The known keys are reused, since working them out again takes about a second.
-        super().__init__([*known, *new], keys | known._keys)
+def _new_hazard(name: str) -> Substance:
+    slug = f"imported-{name_key(name).replace(' ', '-')}"
+    return Substance(slug, name, family=slug)
 
 
 class _Extended(Checkpoints):
     """New hazards follow the shipped substances, whose positions stay as they are."""
 
     def __init__(self, shipped: Checkpoints, counted: Matched, new: Mapping[str, Floats]) -> None:
-        self.folder, self.manifest, self._models = shipped.folder, shipped.manifest, shipped._models
+        self.folder, self.manifest = shipped.folder, shipped.manifest
         self._shipped, self._new = shipped, new
         self.cutoff = max(shipped.cutoff, *(entry.date.isoformat() for entry, _ in counted))
-        self.substances = _Longer(shipped.substances, list(new))
+        self.substances = shipped.substances.followed_by(list(map(_new_hazard, new)))
         first = len(shipped.substances)
         position = {name_key(name): at for at, name in enumerate(new, start=first)}
         imported = []
@@ -140,6 +137,9 @@ class _Extended(Checkpoints):
                 )
             )
         self.imported = tuple(imported)
+
+    def model(self, load: Callable[[Path], Model]) -> Model:
+        return self._shipped.model(load)
 
     @cached_property
     def records(self) -> Records:

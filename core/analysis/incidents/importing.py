@@ -10,8 +10,9 @@ from core.models.checkpoints import Checkpoints
 from core.models.encoder import Encoder
 from core.sources.dates import Order
 from core.sources.incident_files import read_incident_file
-from core.sources.incident_records import JOIN, Delivery, Record, Rejection
+from core.sources.incident_records import JOIN, Delivery, Record
 from core.sources.openfda import joined
+from core.sources.tables import Rejection
 from core.workspace.incidents import Entry, Incidents, Match, Part
 
 KINDS = {

@@ -7,10 +7,9 @@ from core.analysis.materials import ratings
 from core.analysis.materials.decisions import Settings
 from core.analysis.materials.plan import FRAUDS, PlanLine
 from core.analysis.materials.plan_observed import OWN_METHOD
-from core.analysis.observations.wording import some_of
 from core.analysis.reviews import wording as review_wording
 from core.analysis.screening import Screening
-from core.analysis.wording import CAUTION, counted, listed, percent
+from core.analysis.wording import CAUTION, counted, listed, percent, some_of
 from core.sources.materials import Material
 from core.workspace.materials import Decision, SavedScreening
 

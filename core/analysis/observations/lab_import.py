@@ -6,15 +6,13 @@ from dataclasses import dataclass, replace
 
 from core.analysis.observations.catalogue import catalogue
 from core.analysis.observations.lab_reading import Answers, Reader, Topic, Unclear
-from core.analysis.observations.wording import some_of
-from core.analysis.wording import counted
+from core.analysis.wording import counted, some_of
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.encoder import Encoder
-from core.sources.incident_records import Rejection
 from core.sources.lab_results import LabFile, LabRow, fingerprints
 from core.sources.lab_wordings import Outcome
-from core.sources.tables import tidy
+from core.sources.tables import Rejection, tidy
 from core.workspace.database import Database
 from core.workspace.entries import Details, Entry, digest
 from core.workspace.lab_imports import Settled, already_there, store_import, try_import

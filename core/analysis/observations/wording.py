@@ -1,9 +1,7 @@
 """Observations as plain sentences, the same on a page and in a terminal."""
 
-from collections.abc import Sequence
-
 from core.analysis.substance import SubstanceAnswer
-from core.analysis.wording import counted, listed
+from core.analysis.wording import counted, some_of
 from core.vocabulary.places import Place
 
 NAMED = 5
@@ -11,10 +9,6 @@ HOW_SAMPLES_COUNT = (
     "Samples of one lot tend to agree, so they count for less: 2 count as 1.5, 10 as 2.5, and no "
     "number as more than 3. Record different lots apart."
 )
-
-
-def some_of(names: Sequence[str], most: int) -> str:
-    return listed([*names[:most], *[f"{len(names) - most:,} more"] * (len(names) > most)])
 
 
 def place_title(place: Place) -> str:

@@ -13,8 +13,8 @@ from core.models.recipe_classifier import METHOD_NAMES, Method, RecipeClassifier
 from core.models.recipe_fit import Labelled, best_of, fit_classifier
 from core.models.recipe_split import Split, near_copies, split_groups
 from core.models.recipe_words import stems
-from core.sources.incident_records import Rejection
 from core.sources.recipes import Recipe, RecipeFile
+from core.sources.tables import Rejection
 
 MAX_TRAINING = 50_000
 MAX_CLASSES = 100

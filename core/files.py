@@ -1,18 +1,16 @@
 """Files that appear whole or not at all."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 
 @contextmanager
-def written_whole(target: Path) -> Iterator[Path]:
-    """A file to write, readable by its owner alone, that replaces `target` once it is on disk."""
-    handle, name = tempfile.mkstemp(prefix=".foodrisk-", suffix=".partial", dir=target.parent)
-    os.close(handle)
-    partial = Path(name)
+def written_whole(target: Path, *, private: bool = False) -> Iterator[Path]:
+    """A file to write, which replaces `target` once it is on disk. Private: for its owner alone."""
+    partial = target.parent / f".foodrisk-{os.urandom(8).hex()}.partial"
+    partial.touch(0o600 if private else 0o666, exist_ok=False)
     try:
         yield partial
         with partial.open("r+b") as file:
