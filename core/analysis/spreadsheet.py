@@ -1,5 +1,7 @@
 """Tables that are safe to open in a spreadsheet."""
 
+import re
+
 import pandas as pd
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -11,4 +13,8 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 
 
 def _as_text(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    if not isinstance(cell, str):
+        return cell
+    # The CSV writer does not quote a lone carriage return, which would start a new row.
+    text = re.sub("\r(?!\n)", "\n", cell) if "\r" in cell else cell
+    return f"'{text}" if cell.startswith(_FORMULA_STARTS) else text
