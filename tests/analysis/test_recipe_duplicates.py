@@ -65,6 +65,21 @@ def test_a_missing_author_or_photo_is_no_match(models, first, second, expected):
     assert (found.author, found.photo) == (expected, None)
 
 
+def test_only_a_photo_that_both_have_lifts_a_doubtful_score(models):
+    def scores(*names):
+        """Of a comparison and of a search. Without ingredients, the words leave room for doubt."""
+        pair = [
+            replace(recipe, ingredients=(), author="", photo=name)
+            for recipe, name in zip((GUACAMOLE, SAMPLE[8]), names, strict=True)
+        ]
+        [group] = find_duplicates(pair, models, photos("a.png")).groups
+        return [compare_recipes(*pair, models, photos("a.png")).score, group[1].score]
+
+    shared = scores("a.png", "a.png")
+    for names in ("", ""), ("a.png", ""), ("lost.png", "lost.png"):
+        assert np.less(scores(*names), shared).all()
+
+
 @pytest.mark.parametrize(
     "strip",
     [

@@ -66,6 +66,7 @@ def test_one_backup_of_the_earlier_state_is_made(database, fill, new_database, b
     observe(database)
     observe(database)
     [backup] = database.backups.iterdir()
+    assert backup.stat().st_mode & 0o077 == 0
     if backend == "sqlite":
         assert contents(Database(backup), "0003") == before
     else:

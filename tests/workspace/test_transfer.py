@@ -90,6 +90,10 @@ def test_the_format_is_plain_json_of_every_table_that_is_not_derived(file):
     }
 
 
+def test_an_export_is_for_its_owner_alone(file):
+    assert file.stat().st_mode & 0o077 == 0
+
+
 def test_the_same_export_again_changes_nothing(database, file):
     added = restore_workspace(database, file, dry_run=True).added
     assert Observations(database).substances() == []
