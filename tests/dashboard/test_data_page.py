@@ -77,7 +77,7 @@ def describe(name):
         "from dashboard.substance.wikipedia import wikipedia_lead\n"
         "st.text_input('Name', key='substance')\n"
         "st.text_area('Description', key='description')\n"
-        "wikipedia_lead()",
+        "wikipedia_lead(st.container())",
         default_timeout=60,
     ).run()
     return app.text_input[0].set_value(name).run()
