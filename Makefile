@@ -21,9 +21,12 @@ install: $(READY)
 docs: $(READY)  ## Rewrite docs/evaluation.md from checkpoints/evaluation
 	$(BIN)/python -m core.evaluation.report
 
-bench: $(READY)  ## The benchmarks that need no data; see docs/benchmarks.md for the others
+bench: $(READY)  ## The speed targets; see docs/benchmarks.md for the other benchmarks
+	$(BIN)/python -m compileall -q core dashboard  # as installing does
+	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.descriptions
+	$(BIN)/python -m benchmarks.batches
 	$(BIN)/python -m benchmarks.answers
-	$(BIN)/python -m benchmarks.screening
 
 $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,7 @@
 """Every page in Chromium: the first answer, the map's first draw, clicks, and memory.
 
-A click is timed inside the browser, from the press to the last change on the page.
+A click is timed inside the browser, from the press to the last change of a chart, or of the
+page if no chart changes.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.server import ERRORS, serve
 
-EXAMPLES = "[class*=st-key-Try-] button"
+EXAMPLES = "[class*='try-' i] button"
 TABS = "[role=tab]"
 CHOICES = "[data-testid=stButtonGroup] button"
 # A page's address, what to press first, and the controls to click in turn.
@@ -36,20 +37,27 @@ VISITS = {
 }
 WATCH = """
 addEventListener("pointerdown", () => { window.pressed = performance.now() }, true);
-new MutationObserver(() => { window.changed = performance.now() })
-    .observe(document, {childList: true, subtree: true, characterData: true});
+new MutationObserver(changes => {
+    const within = kind => ({target}) => (target.parentElement ?? document.body)?.closest(kind);
+    // A table's canvas holds text for screen readers, which is written later and never seen.
+    if (!changes.every(each => each.target.tagName == "CANVAS" || within("canvas")(each)))
+        window.changed = performance.now();
+    if (changes.some(within("[data-testid$=Chart]"))) window.drawn = performance.now();
+}).observe(document, {childList: true, subtree: true, characterData: true});
 """
 SETTLED = """() => document.querySelector("[data-test-script-state=notRunning]")
     && performance.now() - Math.max(window.changed, window.pressed ?? 0) > 500"""
-LONGEST_WAIT_MS = 120_000
+LONGEST_WAIT_MS = 30_000
 
 
 def settle(page: Page) -> float:
-    """Milliseconds from the last press to the last change."""
+    """Milliseconds from the last press to the last change that counts."""
     page.wait_for_function(SETTLED, polling=100)
     if errors := page.locator(ERRORS).all_inner_texts():
         raise SystemExit(f"{page.url}: {errors[0]}")
-    return page.evaluate("window.changed - (window.pressed ?? 0)")
+    return page.evaluate(
+        "(window.drawn > window.pressed ? drawn : changed) - (window.pressed ?? 0)"
+    )
 
 
 def clicks(page: Page, controls: str, count: int) -> list[float]:
@@ -59,7 +67,7 @@ def clicks(page: Page, controls: str, count: int) -> list[float]:
     for at in islice(cycle(range(found.count())), 1, count + 1):  # the first may be chosen already
         found.nth(at).click()
         times.append(settle(page))
-    return times
+    return [each for each in times if each > 0]  # a click on what is chosen changes nothing
 
 
 def main() -> None:

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 import altair as alt
 import pandas as pd
 import streamlit as st
+from altair.utils.schemapi import disable_debug_mode
+
+disable_debug_mode()  # a chart is still validated when it is drawn, but not part by part
 
 COLOURS = {
     "Predicted": "#2f8fd6",

@@ -1,12 +1,15 @@
 """The substance input. Its value follows the user from page to page, and a name is in the URL."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from itertools import compress
 from typing import TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.analysis.identify import Subject
+from core.models.checkpoints import Checkpoints
 from core.vocabulary.query import Query
 from dashboard.session import analyst
 from dashboard.text import literal
@@ -20,8 +23,18 @@ NEW_DYE = Query(
 )
 
 
+COMMON = 200  # products
+
+
 def substance_names() -> list[str]:
-    return sorted((substance.name for substance in analyst().models.substances), key=str.lower)
+    return _completions(analyst().models)
+
+
+@lru_cache(maxsize=2)
+def _completions(models: Checkpoints) -> list[str]:
+    """Hazards and common ingredients. A browser takes 150 ms a click to redraw the whole list."""
+    offered = (models.records.incidents > 0) | (models.records.products >= COMMON)
+    return sorted((each.name for each in compress(models.substances, offered)), key=str.lower)
 
 
 def choose(query: Query) -> None:

@@ -1,5 +1,7 @@
 """Tables and their downloads."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 
@@ -10,10 +12,13 @@ SHARE = st.column_config.NumberColumn(format="percent", step=0.001)
 COUNT = st.column_config.NumberColumn(format="localized")
 
 
-def download(table: pd.DataFrame, name: str, label: str = "Download CSV") -> None:
+def download(
+    table: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str = "Download CSV"
+) -> None:
+    """A large table can be given as a function, which is called only on a click."""
     st.download_button(
         label,
-        lambda: csv_bytes(table),
+        lambda: csv_bytes(table if isinstance(table, pd.DataFrame) else table()),
         f"{name}.csv",
         "text/csv",
         key=f"download-{name}",

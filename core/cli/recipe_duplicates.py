@@ -113,13 +113,6 @@ def _check_destination(out: Path | None, sources: list[Path]) -> None:
         raise InputError(f"{out} holds the recipes themselves: give the table another name.")
 
 
-def _write(out: Path, data: bytes) -> None:
-    try:
-        out.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"{out} cannot be written: {error.strerror}.") from error
-
-
 def _warn(notes: "list[str] | tuple[str, ...]") -> None:
     for note in notes[:SHOWN]:
         print(note, file=sys.stderr)
@@ -133,7 +126,7 @@ def _show_comparison(comparison: "Comparison", options: argparse.Namespace) -> N
 
     _warn(comparison.notes)
     if options.out:
-        _write(options.out, csv_bytes(wording.difference_table(comparison)))
+        console.write_file(options.out, csv_bytes(wording.difference_table(comparison)))
     if options.json:
         status = "abstained" if comparison.score is None else "inferred"
         fields = {"status": status, "duplicate": comparison.duplicate, **asdict(comparison)}
@@ -167,7 +160,7 @@ def _show_groups(
 
     _warn(found.notes)
     if options.out:
-        _write(options.out, csv_bytes(wording.group_table(found)))
+        console.write_file(options.out, csv_bytes(wording.group_table(found)))
     if options.json:
         groups = [
             [

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.sources.rasff import Notification
-from core.sources.tables import Rejection as Rejection
-from core.sources.tables import tidy
+from core.sources.tables import Rejection, tidy
 from core.vocabulary.hazards import split_hazards
 
 Source = Literal["RASFF", "openFDA", "own"]

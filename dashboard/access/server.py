@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 from starlette.middleware import Middleware
 from streamlit import config
+from threadpoolctl import threadpool_limits
 
 from core.errors import FoodriskError
 from core.workspace.serving import LOCAL_NAMES, Serving
@@ -68,6 +69,8 @@ def preload() -> None:
 
 @asynccontextmanager
 async def _lifespan(_: object) -> AsyncIterator[None]:
+    # Our matrices are small, and idle BLAS threads spin on a core that the browser needs.
+    threadpool_limits(1, "blas")
     served = serving()
     host = f"[{served.address}]" if ":" in served.address else served.address
     url = served.url or f"http://{host}:{st.get_option('server.port')}"

@@ -90,6 +90,6 @@ show_verdicts(answer.reviews.values())
 
 with st.container(horizontal=True):
     review_menu([(each.substance.name, answer.place) for each in hazards[:TOP]], "hazards")
-    download(answer_table(answer, hazards), "food")
+    download(lambda: answer_table(answer, hazards), "food")
 
 show_tabs(TABS, answer, hazards, key="food-details")

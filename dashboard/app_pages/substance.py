@@ -54,6 +54,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
         )
     rows = answer.shelves if view == "shelves" else answer.foods
     review_menu([(query.name, row.place) for row in rows[:TOP]], "places")
-    download(answer_table(answer), "substance")
+    download(lambda: answer_table(answer), "substance")
 
 show_tabs(TABS, answer, view, key="details", in_url=True)

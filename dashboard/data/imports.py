@@ -12,7 +12,7 @@ from core.analysis.wording import counted
 from core.errors import FoodriskError
 from core.sources.dates import Order
 from core.sources.incident_files import MAX_ROWS
-from core.sources.incident_records import Rejection
+from core.sources.tables import Rejection
 from core.workspace.incidents import MAX_REASON, Import
 from core.workspace.users import Role
 from dashboard.data.views import show_evidence

@@ -13,6 +13,7 @@ from core.errors import InputError
 from core.models.recipe_classifier import RecipeClassifier
 from core.sources.recipes import RecipeFile, read_recipes, recipe_of_text
 from dashboard.charts import LEGEND, NAMES, SERIES, Bar, bar_chart
+from dashboard.inputs import button_row
 from dashboard.recipes.training import FILE_TYPES, own_model, rejected_rows
 from dashboard.session import analyst
 from dashboard.tables import SHARE, download
@@ -71,9 +72,7 @@ def _one(own: RecipeClassifier | None) -> None:
     )
     with asking.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button("Classify", type="primary")  # leaving the box is what sends the text
-        st.caption("or try", width="content")
-        for title, example in EXAMPLES.items():
-            st.button(title, on_click=_choose, args=(example,), size="small")
+        button_row("or try", EXAMPLES, _choose)
     if text.strip():
         with answering:
             _answer(classify_recipe(analyst().shipped, recipe_of_text(text), own), own)

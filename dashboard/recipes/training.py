@@ -9,8 +9,8 @@ import streamlit as st
 from core.analysis.wording import counted
 from core.errors import InputError
 from core.models.recipe_classifier import METHOD_NAMES, Method, RecipeClassifier
-from core.sources.incident_records import Rejection
 from core.sources.recipes import read_recipes
+from core.sources.tables import Rejection
 from dashboard.text import literal
 
 if TYPE_CHECKING:

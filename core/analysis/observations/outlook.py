@@ -81,7 +81,8 @@ def usual_kind(answer: SubstanceAnswer) -> PlaceKind:
 def outlook(answer: SubstanceAnswer, kind: PlaceKind, models: Checkpoints) -> Outlook:
     start = _Start.of(answer, kind, models)
     belief = start.after(answer.tallies)
-    before, now = _estimates(start.prior), _estimates(belief)
+    before = _estimates(start.prior)
+    now = _estimates(belief) if answer.tallies else before
     places = [
         PlaceOutlook(place, before[at], now[at], counts.present, counts.absent)
         for at in largest(belief.mean(), len(now)).tolist()
