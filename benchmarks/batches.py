@@ -110,7 +110,7 @@ def seconds(job: Job, size: int) -> float:
             cwd=folder,
             env={**os.environ, "FOODRISK_HOME": folder},
             check=True,
-            stdout=subprocess.DEVNULL,
+            capture_output=True,
         )
         return time.perf_counter() - start
 

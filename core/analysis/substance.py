@@ -149,23 +149,22 @@ def answer_substance(
         ),
         observations=tuple(latest),
         tallies=tallies,
-        adulterant=is_adulterant(subject, models),
-        far=is_far(subject, models),
+        adulterant=is_adulterant(subject, similarity, models),
+        far=is_far(subject, similarity),
     )
 
 
-def is_far(subject: Subject, models: Checkpoints) -> bool:
-    return subject.position is None and bool(subject.similarity(models).max() < FAR)
+def is_far(subject: Subject, similarity: Floats) -> bool:
+    return subject.position is None and bool(similarity.max() < FAR)
 
 
-def is_adulterant(subject: Subject, models: Checkpoints) -> bool:
+def is_adulterant(subject: Subject, similarity: Floats, models: Checkpoints) -> bool:
     """By its own records if it has any, and otherwise by a vote of the nearest that do."""
     records = models.records
     recorded = records.products + records.incidents > 0
     if subject.position is not None and recorded[subject.position]:
         return bool(records.is_adulterant[subject.position])
-    similarity = np.where(recorded, subject.similarity(models), -1)
-    voters = largest(similarity, VOTERS)
+    voters = np.argpartition(np.where(recorded, similarity, -1), -VOTERS)[-VOTERS:]
     weights = np.exp(10 * similarity[voters])
     return bool(np.average(records.is_adulterant[voters], weights=weights) > ADULTERANT_VOTE)
 

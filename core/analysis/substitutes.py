@@ -73,7 +73,7 @@ def find_substitutes(
         return SubstitutesAnswer(subject, reason=subject.reason)
     records, substances = models.records, models.substances
     seldom = subject.position is None or records.products[subject.position] < MIN_PRODUCTS
-    if seldom and is_adulterant(subject, models):
+    if seldom and is_adulterant(subject, subject.similarity(models), models):
         reason = "This looks like an adulterant or contaminant, not an ingredient to replace."
         return SubstitutesAnswer(subject, reason=reason)
 

@@ -159,11 +159,13 @@ class Observations:
     def by_place(self, stored: Collection[Query], up_to: int | None = None) -> dict[Place, Counts]:
         """The tallies of substances that are one: of all their observations, or up to a number."""
         found: dict[Place, Counts] = {}
+        if not stored:
+            return found
         digests = list(map(digest_of, stored))
         wanted: Any = sa.select(tallies).where(tallies.c.substance.in_(digests))
         if up_to is not None:
             wanted = summed(observations.c.substance.in_(digests) & (observations.c.id <= up_to))
-        for kind, name, _, *numbers in self._database.rows(wanted) if stored else ():
+        for kind, name, _, *numbers in self._database.rows(wanted):
             place, counts = Place(kind, name), Counts(*numbers)
             found[place] = found[place].plus(counts) if place in found else counts
         return found

@@ -61,4 +61,5 @@ def place_on_map(subject: Subject, models: Checkpoints, layout: str) -> Placemen
         around, weights = points[nearest], np.exp(10 * similarity[nearest])
         distances = np.linalg.norm(around[:, None] - around, axis=-1)
         x, y = around[np.argsort(distances[np.argmin(distances @ weights)])[:3]].mean(axis=0)
-    return Placement(float(x), float(y), tuple(nearest), is_far(subject, models))
+    far = is_far(subject, subject.similarity(models))
+    return Placement(float(x), float(y), tuple(nearest), far)
