@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 EXPORT = "Xenova/all-MiniLM-L6-v2"  # the same weights for ONNX Runtime, which needs no torch
+FILES = TOKENIZER, FULL, QUICK = "tokenizer.json", "onnx/model.onnx", "onnx/model_quantized.onnx"
 WIDTH = 384
 HUB_TIMEOUT = 30  # seconds
 MAX_TOKENS = 128  # the length that the model was trained on
@@ -81,7 +82,7 @@ class SentenceEncoder:
         from tokenizers import Tokenizer
 
         with self._reporting():
-            tokenizer = Tokenizer.from_file(self._file("tokenizer.json"))
+            tokenizer = Tokenizer.from_file(self._files[TOKENIZER])
         tokenizer.no_padding()
         tokenizer.enable_truncation(MAX_TOKENS)
         return tokenizer
@@ -95,7 +96,7 @@ class SentenceEncoder:
                 options = onnxruntime.SessionOptions()
                 options.intra_op_num_threads = 1  # batches run side by side, which scales better
                 with self._reporting():
-                    file = self._file("onnx/model_quantized.onnx" if quick else "onnx/model.onnx")
+                    file = self._files[QUICK if quick else FULL]
                     self._networks[quick] = onnxruntime.InferenceSession(file, options)
             return self._networks[quick]
 
@@ -108,6 +109,11 @@ class SentenceEncoder:
             # 8-bit arithmetic takes its scale from the batch, so one text would sway another.
             size = 1 if length >= self._quick_from else BATCH_TOKENS // length
             yield from (positions[at : at + size] for at in range(0, len(positions), size))
+
+    @cached_property
+    def _files(self) -> dict[str, str]:
+        """All at once, so that whatever is asked later works offline."""
+        return {name: self._file(name) for name in FILES}
 
     def _file(self, name: str) -> str:
         if self.source != MODEL:
