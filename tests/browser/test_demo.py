@@ -1,32 +1,18 @@
-import select
-import socket
 import sys
 
-import pytest
 from playwright.sync_api import expect
 
 REFINED = "Refined by 1 observation"
 
 
-@pytest.fixture
-def feed():
-    """Stands in for RASFF, to see whether it is called."""
-    with socket.create_server(("127.0.0.1", 0)) as listening:
-        yield listening
-
-
-def test_each_visitor_has_a_workspace_that_is_thrown_away(new_page, new_server, feed):
+def test_each_visitor_has_a_workspace_that_is_thrown_away(new_page, new_server):
     server = new_server()
     real = server.home / "workspace.sqlite"
     real.write_bytes(b"Opening this would be an error on the page.")
     scratch = server.home / "scratch"
     scratch.mkdir()
     server.options.append("--demo")
-    server.environment = {
-        "FOODRISK_DATABASE_URL": "not a database",
-        "FOODRISK_RASFF_URL": f"http://127.0.0.1:{feed.getsockname()[1]}",
-        "TMPDIR": str(scratch),
-    }
+    server.environment = {"FOODRISK_DATABASE_URL": "not a database", "TMPDIR": str(scratch)}
     server.start()
     try:
         ana, bob = new_page(server), new_page(server)
@@ -44,10 +30,8 @@ def test_each_visitor_has_a_workspace_that_is_thrown_away(new_page, new_server, 
         bob.goto("/history")
         expect(bob.get_by_text("Nothing has been entered yet")).to_be_visible()
         bob.get_by_role("link", name="Data").click()
-        bob.get_by_role("tab", name="Update").click()
-        bob.get_by_role("button", name="Update from RASFF").click()
-        expect(bob.get_by_text("The demo fetches nothing from outside")).to_be_visible()
-        assert select.select([feed], [], [], 0)[0] == []
+        expect(bob.get_by_role("tab", name="Import")).to_be_visible()
+        expect(bob.get_by_role("tab", name="Update")).to_have_count(0)
         assert server.outside.read_text() == ""
         assert list(scratch.glob("foodrisk-demo-*/*/workspace.sqlite"))
 
