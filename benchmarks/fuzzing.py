@@ -2,8 +2,10 @@
 
 import argparse
 import time
+import timeit
 from collections.abc import Callable
 from functools import partial
+from operator import itemgetter
 from random import Random
 
 from core import paths
@@ -24,9 +26,8 @@ def read_hazards(cell: str) -> object:
 
 
 def seconds(parse: Callable[[str], object], text: str) -> float:
-    start = time.process_time()
-    parse(text)
-    return time.process_time() - start
+    """timeit holds off the garbage collector, whose pauses would pass for growth."""
+    return min(timeit.repeat(partial(parse, text), timer=time.process_time, repeat=3, number=1))
 
 
 def fuzz(name: str, parse: Callable[[str], object], patterns: int) -> None:
@@ -38,14 +39,15 @@ def fuzz(name: str, parse: Callable[[str], object], patterns: int) -> None:
 
     for _ in range(20 * patterns):
         parse(some(60))
-    slowest = (0.0, 0.0, "")
+    results = []
     for unit in [*PIECES, *(some(3) for _ in range(patterns))]:
         head, tail = some(2), some(2)
         repeats = (MAX_STATEMENT - len(head + tail)) // len(unit)
         short, long = (seconds(parse, head + unit * n + tail) for n in (repeats // GROWTH, repeats))
-        slowest = max(slowest, (long, long / short, head + unit * 2 + "…" + tail))
-    worst, growth, pattern = slowest
-    print(f"| {name} | {1000 * worst:,.0f} ms | {growth:.0f} times | `{pattern!r}` |")
+        results.append((long, long / short, head + unit * 2 + "…" + tail))
+    for which, by in ("slowest", 0), ("fastest growing", 1):
+        long, growth, pattern = max(results, key=itemgetter(by))
+        print(f"| {name}, {which} | {1000 * long:,.0f} ms | {growth:.0f} times | `{pattern!r}` |")
 
 
 def main() -> None:
@@ -53,7 +55,7 @@ def main() -> None:
     parser.add_argument("--patterns", type=int, default=500)
     patterns = parser.parse_args().patterns
     substances = Checkpoints(paths.SHIPPED_CHECKPOINTS).substances
-    print(f"| Parser | Slowest at {MAX_STATEMENT:,} characters | Against a tenth | Text |")
+    print(f"| Parser | At {MAX_STATEMENT:,} characters | Against a tenth | Text |")
     print("| --- | --- | --- | --- |")
     fuzz("Labels", partial(parse_label, substances=substances), patterns)
     fuzz("Hazards", read_hazards, patterns)
