@@ -87,7 +87,7 @@ JOBS = {
     "Substances": Job("substance --json --batch rows.csv", substance),
     "Foods": Job("food --json --batch rows.csv", material),
     "Labels": Job("label --json --batch rows.csv", label),
-    "Materials, to a workbook": Job("screen rows.csv --out plan.xlsx", material, 200),
+    "Materials, to a workbook": Job("screen rows.csv --out plan.xlsx", material),
     "Incidents imported": Job("import rows.csv", incident),
     "Lab results imported": Job("import rows.csv --observations", lab_result),
     "Dishes": Job("nutrition --json --batch rows.csv", dish),
