@@ -44,6 +44,13 @@ new MutationObserver(changes => {
         window.changed = performance.now();
     if (changes.some(within("[data-testid$=Chart]"))) window.drawn = performance.now();
 }).observe(document, {childList: true, subtree: true, characterData: true});
+// Drawing on a canvas changes no element, and is seen once its frame is done.
+const fill = CanvasRenderingContext2D.prototype.fill;
+CanvasRenderingContext2D.prototype.fill = function (...how) {
+    if (this.canvas.closest?.("[data-testid$=Chart]")) requestAnimationFrame(() =>
+        setTimeout(() => { window.changed = window.drawn = performance.now() }));
+    fill.apply(this, how);
+};
 """
 SETTLED = """() => document.querySelector("[data-test-script-state=notRunning]")
     && performance.now() - Math.max(window.changed, window.pressed ?? 0) > 500"""
@@ -88,7 +95,7 @@ def main() -> None:
             print(f"| From `serve` to the first chart | {time.perf_counter() - start:.1f} s |")
             time.sleep(5)  # the user reads it
             page.get_by_role("link", name="Map").first.click()
-            page.locator(".js-plotly-plot canvas").first.wait_for(state="attached")
+            page.locator("[data-testid=stEChartsChart] canvas").first.wait_for(state="attached")
             print(f"| The map's first draw | {settle(page) / 1000:.1f} s |")
             rows = []
             for name in options.only:

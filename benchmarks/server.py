@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 
 FOODRISK = str(shutil.which("foodrisk", path=Path(sys.executable).parent))
-ERRORS = "[data-testid=stException], [data-testid=stAlertContentError]"
+ERRORS = "[data-testid=stException], [data-testid=stAlertContentError], [data-testid$=ChartError]"
 
 
 @contextlib.contextmanager

@@ -1,10 +1,10 @@
 import streamlit as st
 
 from core.analysis import wording
-from core.analysis.substances.landscape import STATUSES, map_points, place_on_map
+from core.analysis.substances.landscape import STATUSES, enclosed, map_points, place_on_map
 from core.models.atlas import LAYOUTS
 from dashboard.inputs import NEW_DYE, identified, named, substance_input
-from dashboard.map_figure import map_figure
+from dashboard.map_chart import map_chart
 from dashboard.session import analyst
 from dashboard.tables import download, linked_table
 from dashboard.text import substance_link
@@ -52,21 +52,23 @@ if subject and (placement := place_on_map(subject, models, layout)):
     if placement.far:
         st.warning("This is far from everything here, so its place on the map means little.")
 
-selection = st.plotly_chart(
-    map_figure(points, colour_by, lit, mark),
-    key="map",
+selection = st.echarts_chart(
+    map_chart(points, colour_by, lit, mark),
+    height=640,
+    key=f"map-{layout}",
     on_select="rerun",
-    selection_mode=("points", "lasso", "box"),
-    config={"displaylogo": False, "displayModeBar": True},
     alt="Map of all substances",
 ).selection
 count = f"{lit.sum():,} of " * (not lit.all()) + wording.counted(len(points), "substance")
 st.caption(
-    f"{count}. Click a point or draw around several to list them. Kinds are predicted; the aisle "
-    "is where a substance is most often declared. Only short distances mean anything."
+    f"{count}. Scroll to zoom. Click a point to list it, or take the lasso at the top left and "
+    "draw around several. Kinds are predicted; the aisle is where a substance is most often "
+    "declared. Only short distances mean anything."
 )
 
-selected = points["substance"].isin([point["customdata"][0] for point in selection["points"]])
+selected = points.index.isin([row for each in selection.selected for row in each["data_indices"]])
+if selection.areas:
+    selected = enclosed(points, selection.areas[0]["coord_range"])
 table = points[selected & lit].sort_values(["reported", "declared"], ascending=False)
 if len(table):
     shown = f", the first {LISTED} here and all in the download" if len(table) > LISTED else ""

@@ -1,6 +1,7 @@
 """The four main jobs, as an analyst does them."""
 
 import csv
+import re
 
 from playwright.sync_api import expect
 
@@ -53,10 +54,37 @@ def test_a_description_follows_to_the_observations_page(page):
     expect(page.get_by_role("textbox", name="Description")).not_to_be_empty()
 
 
-def test_a_lasso_on_the_map_lists_substances(page):
+def open_map(page):
     page.goto("/map")
-    expect(page.locator(".js-plotly-plot .legend")).to_be_visible()
-    box = page.locator(".nsewdrag").bounding_box()
+    canvas = page.locator("[data-testid=stEChartsChart] canvas").first
+    expect(canvas).to_be_visible()
+    expect(page.get_by_role("button", name="Download CSV")).to_be_visible()
+    return canvas.bounding_box()
+
+
+def test_a_click_on_the_map_lists_the_substance_under_the_pointer(page):
+    box = open_map(page)
+    name = page.locator("[data-testid=stEChartsChart] b")
+    for step in range(50):  # until a point is met
+        page.mouse.move(box["x"] + box["width"] / 2 + 3 * step, box["y"] + box["height"] / 2)
+        page.wait_for_timeout(200)
+        if name.is_visible():
+            break
+    page.mouse.down()
+    page.mouse.up()
+    listed = page.locator("table a")
+    expect(listed).to_have_count(1)
+    hovered = name.text_content()
+    expect(listed).to_have_text([hovered])
+    page.get_by_text("Hazard status", exact=True).first.click()
+    expect(page).to_have_url(re.compile("colour=Hazard"))
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    expect(listed).to_have_text([hovered])
+
+
+def test_a_lasso_on_the_map_lists_substances(page):
+    box = open_map(page)
+    page.mouse.click(box["x"] + 22, box["y"] + 22)  # takes the lasso
     corners = [
         (box["x"] + x * box["width"], box["y"] + y * box["height"])
         for x, y in [(0.3, 0.3), (0.7, 0.3), (0.7, 0.7), (0.3, 0.7)]

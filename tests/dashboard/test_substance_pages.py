@@ -48,7 +48,7 @@ def test_html_is_refused_in_a_sentence(open_page):
 def test_the_map_names_the_neighbours(open_page):
     app = open_page("map", substance="chlorpyrifos", layout="t-SNE")
     assert "chlorpyrifos-methyl" in text_of(app)
-    assert app.get("plotly_chart")
+    assert app.get("echarts_chart")
 
 
 def test_record_and_undo(open_page, analyst):

@@ -1,5 +1,6 @@
 """The map of substances, and where a new one falls on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from core.analysis.identify import Subject
 from core.analysis.substance import is_far
 from core.analysis.substances.evidence import likeness
-from core.arrays import largest
+from core.arrays import Bools, largest
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.shelves import SHELVES
 
@@ -43,6 +44,16 @@ def map_points(models: Checkpoints, layout: str) -> pd.DataFrame:
             "reported": records.incidents,
         }
     )
+
+
+def enclosed(points: pd.DataFrame, corners: Sequence[Sequence[float]]) -> Bools:
+    """Which points are inside an outline: a ray from them crosses it an odd number of times."""
+    x, y = points["x"].to_numpy(), points["y"].to_numpy()
+    inside = np.zeros(len(points), dtype=bool)
+    for (x1, y1), (x2, y2) in zip(corners, [*corners[1:], *corners[:1]], strict=True):
+        if y1 != y2:
+            inside ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) * (x2 - x1) / (y2 - y1))
+    return inside
 
 
 def place_on_map(subject: Subject, models: Checkpoints, layout: str) -> Placement | None:
