@@ -28,6 +28,7 @@ from core.models.hazard_evidence import Evidence, Product, Side
 from core.models.hazard_kinds import KINDS
 from core.models.hazard_ranker import BATCH, HazardModel, Ranker, features
 from core.vocabulary.foods import FOODS, Food
+from core.vocabulary.namesakes import restated
 from core.vocabulary.places import FOOD_POSITION
 from core.vocabulary.substances import Substance
 
@@ -81,7 +82,7 @@ def answer_foods(
             answers[query] = FoodAnswer(query[0], "abstained", *about, reason=str(error))
     read = understand([name for name, _ in checked.values()], models, prepared.evidence, encoder)
     products = {
-        (name, origin): Product(name, origin, read[name].food, read[name].vector)
+        (name, origin): Product(restated(name), origin, read[name].food, read[name].vector)
         for name, origin in checked.values()
         if read[name].reading
     }

@@ -21,6 +21,7 @@ from core.models.records import Imported, Records
 from core.models.topic_gate import TopicGate
 from core.training.hazard_model import Past
 from core.training.work import Work
+from core.vocabulary.namesakes import restated
 from core.vocabulary.substances import Substances
 
 
@@ -67,7 +68,7 @@ def _trial(past: Past, year: int, ranker: Ranker) -> tuple[pd.DataFrame, Floats,
     products = [
         each
         if read[each.name].reason
-        else replace(each, food=read[each.name].food, vector=read[each.name].vector)
+        else Product(restated(each.name), each.origin, read[each.name].food, read[each.name].vector)
         for each in past.products(asked, [True] * len(asked))
     ]
     alone = _predict(ranker, evidence, [replace(each, origin=None) for each in products])

@@ -66,6 +66,11 @@ def test_without_imports_the_models_are_the_shipped_ones_and_no_file_is_made(ana
     assert not home.exists()
 
 
+def test_a_namesake_is_not_counted_for_the_food_in_its_name(analyst):
+    add(analyst, OWN, "a,2025-02-01,cadmium,dried sea cucumber")
+    assert extra(analyst, "cadmium") == {"other-fish": 1}
+
+
 def test_an_import_changes_answers_in_another_process_at_once(analyst, models):
     other = Analyst(models, encoder=NoEncoder())
     before = {food.id: food.probability for food in other.substance("melamine").foods}

@@ -64,6 +64,8 @@ def test_a_food_within_a_name_is_taken_only_when_asked_for(analyst):
     assert load(analyst, row) == (0, 0, 0, 1)
     assert load(analyst, row, answers=Answers(foods_in_names=True)) == (1, 0, 0, 0)
     assert standing(analyst)[0][1] == "chilli"
+    namesake = ",lead,dried sea cucumber,ND,"
+    assert load(analyst, namesake, answers=Answers(foods_in_names=True)) == (0, 0, 0, 1)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Work out which food a name means, or why it gets no answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Protocol
 
@@ -22,6 +22,7 @@ from core.models.hazard_kinds import KINDS
 from core.models.records import Imported, Records
 from core.models.topic_gate import REASONS, Kind, TopicGate
 from core.vocabulary.foods import FOODS, Food, is_specific, resolve_food
+from core.vocabulary.namesakes import restated
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.substances import Substance, Substances
 from core.vocabulary.tables import entries, phrase_key, read_table, singular, words
@@ -96,7 +97,7 @@ def understand(
     names: Sequence[str], known: Known, evidence: Evidence, encoder: Encoder
 ) -> dict[str, Understood]:
     """A name is encoded only if it names no food, or has a word that no product has had."""
-    distinct = list(dict.fromkeys(names))
+    meant = {name: restated(name) for name in names}
     imported = {phrase_key(each.product): each.food for each in known.imported}
     edible = set(evidence.hazards[np.isin(evidence.kinds, _EDIBLE_KINDS)].tolist())
 
@@ -171,13 +172,19 @@ def understand(
             return Understood(reason=_NOT_A_FOOD.format("reads as"), suggestions=suggestions)
         return Understood("similar", vector=vector, suggestions=suggestions)
 
-    read = {name: by_words(name) for name in distinct}
+    read = {name: by_words(name) for name in dict.fromkeys(meant.values())}
     undecided = [name for name, reading in read.items() if reading is None]
     beside_food = (strange(name) for name in undecided if food_in(name) is not None)
     classes = map(kinds, filter(is_namesake, undecided))
     texts = list(dict.fromkeys([*undecided, *beside_food, *classes]))
     vectors = dict(zip(texts, encoder.encode(texts), strict=True)) if texts else {}
-    return {name: reading or by_meaning(name, vectors) for name, reading in read.items()}
+    understood = {name: reading or by_meaning(name, vectors) for name, reading in read.items()}
+    return {
+        name: replace(understood[text], reading="product")
+        if text != name and understood[text].reading == "name"
+        else understood[text]
+        for name, text in meant.items()
+    }
 
 
 def _product(name: str, food: int) -> Understood:

@@ -13,6 +13,7 @@ from core.sources.rasff import Notification
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import Food, food_of_product, is_specific
 from core.vocabulary.hazards import hazard_name
+from core.vocabulary.namesakes import restated
 from core.vocabulary.subjects import origins_in_subject, scope_of
 from core.vocabulary.substances import Substance
 from core.vocabulary.tables import words
@@ -77,6 +78,8 @@ class Matcher:
                 known = self._in_prose(entry.subject)
             if not known and not new and origins_in_subject(entry.subject):
                 new = [each.text for each in incident.hazards if self._is_clearly_new(each.text)]
+        if food and (meant := restated(product)) != product:
+            food = food_of_texts([meant], category)
         if food and category not in CATEGORIES:
             category = food.category
         known, new = list(dict.fromkeys(known)), list(dict.fromkeys(new))

@@ -14,6 +14,7 @@ from core.models.encoder import Encoder
 from core.sources.lab_results import LabRow
 from core.sources.lab_wordings import Outcome, meaning, read_result
 from core.vocabulary.foods import food_of_product, is_specific
+from core.vocabulary.namesakes import restated
 from core.vocabulary.places import Place, resolve_place
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance
@@ -128,7 +129,8 @@ class Reader:
             return self._unclear("food", written, ())
         with suppress(InputError):
             return resolve_place(answer or written)
-        named = [food] if (food := food_of_product(written, None)) and is_specific(food) else []
+        food = food_of_product(restated(written), None)
+        named = [food] if food and is_specific(food) else []
         if named and self._in_names and not answer:
             return Place("food", named[0].id)
         near = dict.fromkeys(each.name for each in (*named, *near_foods(answer or written)))
