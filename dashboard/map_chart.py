@@ -41,6 +41,8 @@ def map_chart(
     places = points[["x", "y"]]
     groups = list(_groups(places, points[colour_by], lit))
     targets = points[["x", "y", "substance", "declared", "reported"]]
+    # Dimmed rows go beyond the edge: one missing value would put the whole layer out of reach.
+    targets["x"] = targets["x"].where(lit, 2 * places["x"].min() - places["x"].max())
     layers = [(places[~lit], {"color": _GREY, "itemStyle": {"opacity": 0.15}}), *groups]
     # A large series is drawn as one shape, twice as fast; an empty one cannot be.
     dots = {"type": "scatter", "large": True, "largeThreshold": 1, "progressive": 0}
@@ -62,7 +64,7 @@ def map_chart(
         "animation": False,
         "dataset": [
             *({"source": rows} for rows, _ in layers),
-            {"source": targets.assign(x=targets["x"].where(lit))},
+            {"source": targets},
         ],
         "series": series,
         "xAxis": _axis(points["x"]),

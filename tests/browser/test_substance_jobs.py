@@ -64,6 +64,11 @@ def open_map(page):
 
 def test_a_click_on_the_map_lists_the_substance_under_the_pointer(page):
     box = open_map(page)
+    page.get_by_role("button", name="Filter").click()
+    page.get_by_label("Name contains").fill("r")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text(re.compile(r"\d of [\d,]+ substances"))).to_be_visible()
+    page.keyboard.press("Escape")
     name = page.locator("[data-testid=stEChartsChart] b")
     for step in range(50):  # until a point is met
         page.mouse.move(box["x"] + box["width"] / 2 + 3 * step, box["y"] + box["height"] / 2)
@@ -75,6 +80,7 @@ def test_a_click_on_the_map_lists_the_substance_under_the_pointer(page):
     listed = page.locator("table a")
     expect(listed).to_have_count(1)
     hovered = name.text_content()
+    assert "r" in hovered.lower()
     expect(listed).to_have_text([hovered])
     page.get_by_text("Hazard status", exact=True).first.click()
     expect(page).to_have_url(re.compile("colour=Hazard"))
