@@ -1,6 +1,6 @@
-"""Tabs of which only the open one is worked out."""
+"""Tabs and views of which only the open one is worked out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 
@@ -13,3 +13,16 @@ def show_tabs(
         if tab.open:
             with tab:
                 show(*arguments)
+
+
+def choose_view(label: str, views: Sequence[str], key: str) -> str:
+    """One of a page's jobs, at first the first. The choice is in the URL."""
+    return st.segmented_control(
+        label,
+        views,
+        default=views[0],
+        required=True,
+        key=key,
+        bind="query-params",
+        label_visibility="collapsed",
+    )

@@ -1,19 +1,9 @@
 """Recipes: classify them, or find duplicates."""
 
-import streamlit as st
+from dashboard.recipes import classify, duplicates
+from dashboard.tabs import choose_view
 
-from dashboard.recipes import classify as recipe_classify_view
-from dashboard.recipes import duplicates as recipe_duplicates_view
+VIEWS = {"Classify": classify.show, "Duplicates": duplicates.show}
 
-VIEWS = {"Classify": recipe_classify_view.show, "Duplicates": recipe_duplicates_view.show}
-
-job = st.segmented_control(
-    "Job",
-    list(VIEWS),
-    default="Classify",
-    required=True,
-    key="job",
-    bind="query-params",
-    label_visibility="collapsed",
-)
+job = choose_view("Job", list(VIEWS), key="job")
 VIEWS[job]()

@@ -8,6 +8,7 @@ from dashboard.charts import Bar, bar_chart
 from dashboard.inputs import identified, named, several_substances, substance_input
 from dashboard.session import analyst
 from dashboard.tables import download, linked_table
+from dashboard.tabs import choose_view
 from dashboard.text import literal
 from dashboard.whole_food_views import show_diary, show_whole_foods
 
@@ -15,15 +16,7 @@ TOP = 12
 NARROWING = {"among", "on", "kind", "variants", "label"}
 OTHER_VIEWS = {"Whole foods": show_whole_foods, "Your diary": show_diary}
 
-view = st.segmented_control(
-    "Substitutes for",
-    ["Ingredients", *OTHER_VIEWS],
-    default="Ingredients",
-    required=True,
-    key="of",
-    bind="query-params",
-    label_visibility="collapsed",
-)
+view = choose_view("Substitutes for", ["Ingredients", *OTHER_VIEWS], key="of")
 if view in OTHER_VIEWS:
     OTHER_VIEWS[view]()
     st.stop()

@@ -53,8 +53,11 @@ def show_outlook(answer: SubstanceAnswer, outlook: Outlook) -> None:
     if answer.observed:
         names = catalogue(analyst().database, analyst().models.substances)
         with st.container(horizontal=True):
-            outcome = pd.DataFrame(outcome_rows(answer, outlook))
-            download(outcome, "outcome", "Download the outcome")
+            download(
+                lambda: pd.DataFrame(outcome_rows(answer, outlook)),
+                "outcome",
+                "Download the outcome",
+            )
             download_observations(Search(names.stored(answer.subject.query)))
 
 

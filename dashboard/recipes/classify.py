@@ -12,6 +12,7 @@ from core.analysis.wording import counted, listed, percent
 from core.errors import InputError
 from core.models.recipe_classifier import RecipeClassifier
 from core.sources.recipes import RecipeFile, read_recipes, recipe_of_text
+from dashboard.access.server import show_error
 from dashboard.charts import LEGEND, NAMES, SERIES, Bar, bar_chart
 from dashboard.inputs import button_row
 from dashboard.recipes.training import FILE_TYPES, own_model, rejected_rows
@@ -54,7 +55,7 @@ def show() -> None:
             try:
                 job(own)
             except InputError as error:  # which must not hide the other tabs
-                st.error(literal(str(error)), icon=":material/error:")
+                show_error(error)
 
 
 def _choose(text: str) -> None:

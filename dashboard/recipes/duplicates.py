@@ -12,13 +12,13 @@ from core.analysis.wording import counted
 from core.errors import InputError
 from core.sources.photos import Photos, uploaded_photos
 from core.sources.recipes import Recipe, RecipeFile, read_recipes, recipe_of_text
+from dashboard.access.server import show_error
 from dashboard.charts import Bar, bar_chart
 from dashboard.inputs import button_row
 from dashboard.recipes.comparison import show_differences, show_similarities, show_verdict
 from dashboard.recipes.training import FILE_TYPES, rejected_rows
 from dashboard.session import analyst
 from dashboard.tables import download
-from dashboard.text import literal
 
 EXAMPLES = {"a reworded copy": (0, 1), "one ingredient changed": (0, 2), "two lentil soups": (3, 6)}
 SIDES = ("first", "second")
@@ -41,7 +41,7 @@ def show() -> None:
             try:
                 job()
             except InputError as error:  # which must not hide the other tab
-                st.error(literal(str(error)), icon=":material/error:")
+                show_error(error)
     st.caption(wording.MEANING)
 
 

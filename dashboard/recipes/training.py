@@ -11,7 +11,7 @@ from core.errors import InputError
 from core.models.recipe_classifier import METHOD_NAMES, Method, RecipeClassifier
 from core.sources.recipes import read_recipes
 from core.sources.tables import Rejection
-from dashboard.text import literal
+from dashboard.access.server import show_error
 
 if TYPE_CHECKING:
     from core.analysis.recipes.training import Trained
@@ -34,7 +34,7 @@ def own_model() -> RecipeClassifier | None:
             try:
                 job()
             except InputError as error:
-                st.error(literal(str(error)), icon=":material/error:")
+                show_error(error)
     model, trained = st.session_state.get("own_recipe_model", (None, None))
     if trained:
         _report(trained)

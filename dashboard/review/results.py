@@ -44,7 +44,7 @@ def verdicts_tab(asked: Asked) -> None:
             selection_mode="single-cell",
             alt="Verdicts",
         )
-        download(_table(found), "verdicts", f"Download all {len(found):,}")
+        download(lambda: _table(found), "verdicts", f"Download all {len(found):,}")
 
 
 def _table(found: Sequence[Logged]) -> pd.DataFrame:
