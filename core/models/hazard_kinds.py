@@ -1,17 +1,14 @@
 """Kinds of hazard: RASFF's hazard categories, merged into those that a laboratory tells apart."""
 
-import csv
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from core.arrays import Floats, Ints, largest
-from core.vocabulary.tables import entries
+from core.vocabulary.tables import entries, read_table
 
-with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as _file:
-    _ROWS = list(csv.DictReader(_file))
+_ROWS = read_table("hazard_kinds.csv", __file__)
 
 KINDS = tuple(row["kind"] for row in _ROWS)
 KIND_OF_CATEGORY = {

@@ -1,6 +1,5 @@
 """A recipe's ingredient lines as what and how much, and which lines of two recipes correspond."""
 
-import csv
 import math
 import re
 import unicodedata
@@ -8,9 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
-from core.vocabulary.tables import entries, singular, words
+from core.vocabulary.tables import entries, read_table, singular, words
 
 MAX_UNLIKE = 60  # lines of a recipe that are compared with every line of the other
 MIN_LIKENESS = 0.45
@@ -26,12 +24,11 @@ _ASIDE = re.compile(r"\([^()]*\)")
 _NOT_FOOD = re.compile(r"(?:special )?equipment\b|\*|available at|[^\d]*:$")
 _DIGITS = re.compile(r"\d+")
 
-with Path(__file__).with_name("ingredient_words.csv").open(encoding="utf-8", newline="") as _file:
-    _WORDS = [
-        (row["kind"], row["value"], singular(word))
-        for row in csv.DictReader(_file)
-        for word in entries(row["words"])
-    ]
+_WORDS = [
+    (row["kind"], row["value"], singular(word))
+    for row in read_table("ingredient_words.csv", __file__)
+    for word in entries(row["words"])
+]
 UNITS = {word: (kind, float(size)) for kind, size, word in _WORDS if kind in ("volume", "weight")}
 _SPELLINGS = {word: singular(usual) for kind, usual, word in _WORDS if kind == "spelling"}
 _NO_NAME = {word for kind, _, word in _WORDS if kind != "spelling"}

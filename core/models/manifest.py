@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from core.errors import CheckpointError
+from core.files import file_digest
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import FOODS
 from core.vocabulary.shelves import SHELVES
@@ -62,11 +63,6 @@ class Manifest:
 
 def digest(parts: Iterable[str]) -> str:
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def places_digest() -> str:

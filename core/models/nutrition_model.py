@@ -4,15 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-from safetensors.numpy import load_file, save_file
-
 from core.arrays import Floats
 from core.models.conformal import Interval
 from core.models.dish_network import DishNetwork
-from core.models.gate_lexicon import Lexicon
 from core.models.storage import load_arrays, save_arrays
-from core.models.topic_gate import Network, TopicGate
+from core.models.topic_gate import TopicGate
 
 FILE, GATE_FILE = "nutrition.safetensors", "nutrition_gate.safetensors"
 
@@ -32,19 +28,15 @@ class NutritionModel:
             "percentiles": self.percentiles,
         }
         save_arrays(folder / FILE, {**self.network.arrays(), **arrays})
-        gate = vars(self.gate.lexicon) | vars(self.gate.network)
-        gate["thresholds"] = self.gate.thresholds
-        save_file({name: np.ascontiguousarray(a) for name, a in gate.items()}, folder / GATE_FILE)
+        self.gate.save(folder, GATE_FILE)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        arrays, gate = load_arrays(folder / FILE), load_file(folder / GATE_FILE)
-        lexicon = Lexicon(*(gate.pop(name) for name in ("hashes", "usage", "spelling")))
-        thresholds = gate.pop("thresholds")
+        arrays = load_arrays(folder / FILE)
         return cls(
             DishNetwork.of(arrays),
             Interval(arrays["macro_interval"]),
             Interval(arrays["full_interval"]),
             arrays["percentiles"],
-            TopicGate(lexicon, Network(**gate), thresholds),
+            TopicGate.load(folder, GATE_FILE),
         )

@@ -6,14 +6,12 @@ longest match at each word, not one for each main category, so that a ham and ch
 all three.
 """
 
-import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
-from core.vocabulary.tables import entries, singular, words
+from core.vocabulary.tables import entries, read_table, singular, words
 
 _LONGEST = 4  # words and commas in a name of the taxonomy
 _SERVING = re.compile(r",\s*\d[\d./ ]*+(?!%).*")  # as in ', 1 burger (200g)'
@@ -104,13 +102,12 @@ def _stems(text: str) -> tuple[str, ...]:
 @cache
 def _lexicon() -> dict[tuple[str, ...], Feature]:
     lexicon = {}
-    with Path(__file__).with_name("food_taxonomy.csv").open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            for entity in entries(row["entities"]):
-                names = entity.removeprefix("*").split("=")
-                feature = Feature(row["category"], row["subcategory"], names[0], entity[0] == "*")
-                for stems in map(_stems, names):
-                    lexicon[stems] = feature
-                    if len(stems) > 1:  # USDA writes 'Cheese, cream'
-                        lexicon[stems[-1], ",", *stems[:-1]] = feature
+    for row in read_table("food_taxonomy.csv", __file__):
+        for entity in entries(row["entities"]):
+            names = entity.removeprefix("*").split("=")
+            feature = Feature(row["category"], row["subcategory"], names[0], entity[0] == "*")
+            for stems in map(_stems, names):
+                lexicon[stems] = feature
+                if len(stems) > 1:  # USDA writes 'Cheese, cream'
+                    lexicon[stems[-1], ",", *stems[:-1]] = feature
     return lexicon

@@ -76,14 +76,14 @@ class TopicGate:
             return Kind.ON_TOPIC
         return max(REASONS, key=lambda kind: probabilities[kind])
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, file: str = FILE) -> None:
         arrays = vars(self.lexicon) | vars(self.network) | {"thresholds": self.thresholds}
-        (folder / FILE).write_bytes(save({n: np.ascontiguousarray(a) for n, a in arrays.items()}))
+        (folder / file).write_bytes(save({n: np.ascontiguousarray(a) for n, a in arrays.items()}))
 
     @classmethod
-    def load(cls, folder: Path) -> "TopicGate":
+    def load(cls, folder: Path, file: str = FILE) -> "TopicGate":
         try:
-            a = load_file(folder / FILE)
+            a = load_file(folder / file)
             return cls(
                 Lexicon(a["hashes"], a["usage"], a["spelling"]),
                 Network(a["hidden"], a["hidden_bias"], a["output"], a["output_bias"]),
@@ -91,6 +91,6 @@ class TopicGate:
             )
         except (OSError, SafetensorError, KeyError) as error:
             raise CheckpointError(
-                f"The checkpoint {folder / FILE} is missing or damaged: reinstall foodrisk, or "
+                f"The checkpoint {folder / file} is missing or damaged: reinstall foodrisk, or "
                 "run foodrisk train."
             ) from error

@@ -1,6 +1,5 @@
 """Which columns of a laboratory's table hold what."""
 
-import csv
 import re
 import unicodedata
 from bisect import bisect
@@ -9,7 +8,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
-from pathlib import Path
 
 from core.errors import InputError
 from core.sources import incident_files
@@ -17,7 +15,7 @@ from core.sources.lab_flags import purpose, tells
 from core.sources.lab_wordings import meaning, read_result
 from core.sources.tables import Table, parse_table, tidy
 from core.vocabulary.query import MAX_NAME
-from core.vocabulary.tables import entries, words
+from core.vocabulary.tables import entries, read_table, words
 
 MAX_RESULTS = 100_000
 SIGNS = frozenset({"<", "<=", "\u2264", ">", ">=", "\u2265"})
@@ -27,8 +25,9 @@ _UNIT_IN_HEADING = re.compile(
 )
 _OF_INCIDENTS = ("hazard", "hazards", "subject")
 
-with Path(__file__).with_name("lab_headings.csv").open(encoding="utf-8", newline="") as _file:
-    HEADINGS = {row["field"]: entries(row["headings"]) for row in csv.DictReader(_file)}
+HEADINGS = {
+    row["field"]: entries(row["headings"]) for row in read_table("lab_headings.csv", __file__)
+}
 for _field in ("result", "level"):
     HEADINGS[_field] += [f"{name} {u}" for name in (_field, *HEADINGS[_field]) for u in _UNITS]
 

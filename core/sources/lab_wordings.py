@@ -1,14 +1,12 @@
 """The ways in which laboratories write a result. What is not plainly understood is left to ask."""
 
-import csv
 import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
-from core.vocabulary.tables import entries, words
+from core.vocabulary.tables import entries, read_table, words
 
 LONGEST = 100
 EITHER = "?"  # for a decimal mark, where a point may well part thousands
@@ -34,12 +32,11 @@ def _key(text: str) -> str:
     return "".join(words(text)) + "".join(re.findall(r"\+/?-|[+?<>]|^-", text))
 
 
-with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as _file:
-    _MEANING = {
-        _key(wording): row["meaning"]
-        for row in csv.DictReader(_file)
-        for wording in entries(row["wordings"])
-    }
+_MEANING = {
+    _key(wording): row["meaning"]
+    for row in read_table("lab_wordings.csv", __file__)
+    for wording in entries(row["wordings"])
+}
 
 
 @dataclass(frozen=True, slots=True)

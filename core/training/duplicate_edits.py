@@ -1,25 +1,22 @@
 """Seeded edits of a recipe: those that leave it the same dish, and those that make another."""
 
-import csv
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 from core.models.duplicate_features import Lexicon
 from core.models.ingredient_lines import NUMBER, naming_stems, read_item, stems, value_of
 from core.sources.recipes import Recipe
-from core.vocabulary.tables import entries
+from core.vocabulary.tables import entries, read_table
 
 MINOR = 0.16  # the prominence below which an ingredient is a seasoning, a fat or the like
 MAIN = 0.25
 SPOONFULS = 45  # millilitres
 
 _SENTENCE = re.compile(r"(?<=[.!;])\s+")
-with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as _file:
-    _ROWS = [(row["kind"], entries(row["text"])) for row in csv.DictReader(_file)]
+_ROWS = [(row["kind"], entries(row["text"])) for row in read_table("duplicate_edits.csv", __file__)]
 _PHRASES = dict(_ROWS)
 _SYNONYMS = {word: group for kind, group in _ROWS if kind == "synonyms" for word in group}
 

@@ -1,11 +1,9 @@
 """Pairs of recipes to learn from: generated edits, and other recipes for the same dish."""
 
-import csv
 import io
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -29,6 +27,7 @@ from core.models.ingredient_lines import stems
 from core.models.photo_encoder import encode_photo
 from core.sources.recipes import Recipe
 from core.training.duplicate_edits import Editor
+from core.vocabulary.tables import read_table
 
 COPY = "An edited copy"
 MAIN = "Another main ingredient"
@@ -77,8 +76,7 @@ class Examples:
 
 
 def judged_pairs() -> list[JudgedPair]:
-    with Path(__file__).with_name("duplicate_pairs.csv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
+    rows = read_table("duplicate_pairs.csv", __file__)
     return [
         JudgedPair(
             int(row["first"]), int(row["second"]), row["split"], row["verdict"] == "duplicate"

@@ -1,6 +1,5 @@
 """Learn from the surveyed meals, and describe any list of USDA foods by them."""
 
-import csv
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
@@ -19,6 +18,7 @@ from core.models.nutrient_density import NUTRIENTS, rrr
 from core.models.salient_features import Features, family, main_features, salient_features
 from core.models.whole_foods import WholeFoods
 from core.sources.nutrients import AMOUNTS, read_fndds, read_sr28
+from core.vocabulary.tables import read_table
 
 MIN_MEALS = 5
 COMPONENTS = 8  # of the nutrient profile
@@ -28,8 +28,9 @@ _PLAIN_GROUPS = (
     "Vegetables|Fruits|Finfish|Spices|Cereal Grains|Legumes|Nut and|Dairy|Poultry|Lamb|Fats"
 )
 
-with Path(__file__).with_name("food_groups.csv").open(encoding="utf-8", newline="") as _file:
-    _GROUPS = [(row["group"], re.compile(row["pattern"])) for row in csv.DictReader(_file)]
+_GROUPS = [
+    (row["group"], re.compile(row["pattern"])) for row in read_table("food_groups.csv", __file__)
+]
 
 
 @dataclass(frozen=True)

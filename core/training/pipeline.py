@@ -12,9 +12,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 from core.errors import InputError
+from core.files import file_digest
 from core.models import manifest
 from core.models.encoder import MODEL
-from core.models.manifest import Manifest, digest, file_digest, places_digest
+from core.models.manifest import Manifest, digest, places_digest
 from core.training.work import Work
 
 log = logging.getLogger(__name__)

@@ -11,8 +11,9 @@ _STROKED = str.maketrans("\u0142\u00f8\u0111\u0131", "lodi")
 _WORD = re.compile(r"[^\W_]+")
 
 
-def read_table(name: str) -> list[dict[str, str]]:
-    with Path(__file__).with_name(name).open(encoding="utf-8", newline="") as file:
+def read_table(name: str, beside: str = __file__) -> list[dict[str, str]]:
+    """A table of these modules, or one that lies `beside` another module's file."""
+    with Path(beside).with_name(name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 

@@ -155,12 +155,9 @@ def entries(
 
 
 def authors(database: Database) -> list[str]:
-    if not database.exists():
-        return []
     signed = (table for table in observations.metadata.sorted_tables if "author" in table.c)
-    with database.reading() as connection:
-        names = connection.scalars(sa.union(*(sa.select(table.c.author) for table in signed)))
-        return sorted(names, key=str.casefold)
+    names = sa.union(*(sa.select(table.c.author) for table in signed))
+    return sorted((name for (name,) in database.rows(names)), key=str.casefold)
 
 
 def _conditions(source: sa.Subquery, wanted: Filter) -> list[sa.ColumnElement[bool]]:

@@ -36,16 +36,15 @@ def already_there(
 
 
 def _states(database: Database, tokens: Sequence[str]) -> dict[str, State]:
-    if not (tokens and database.exists()):
+    if not tokens:
         return {}
     row, later = observations.c, observations.alias()
     wanted = sa.select(row.token, STANDING, sa.exists().where(later.c.replaces == row.id))
-    with database.reading() as connection:
-        return {
-            token: "standing" if stands else "corrected" if replaced else "retracted"
-            for chunk in chunks(tokens)
-            for token, stands, replaced in connection.execute(wanted.where(row.token.in_(chunk)))
-        }
+    found = database.rows(*(wanted.where(row.token.in_(chunk)) for chunk in chunks(tokens)))
+    return {
+        token: "standing" if stands else "corrected" if replaced else "retracted"
+        for token, stands, replaced in found
+    }
 
 
 def try_import(database: Database, entries: Sequence[Entry], in_file: Collection[str]) -> Settled:

@@ -1,6 +1,5 @@
 """Export the whole workspace, and restore an export exactly."""
 
-import hashlib
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import IO
 import sqlalchemy as sa
 
 from core.errors import InputError
-from core.files import written_whole
+from core.files import file_digest, written_whole
 from core.workspace.archive import Manifest, is_archive, load_archive, read_manifest, write_archive
 from core.workspace.database import Database
 from core.workspace.entry_tables import count_rows, entry_tables, ordered_rows
@@ -82,7 +81,8 @@ def _restore(source: sa.Connection, database: Database, path: Path, dry_run: boo
         if not any((there := count_rows(target)).values()):
             if total and not dry_run:
                 _copy(source, target, database)
-                target.execute(restores.insert(), _trace(path, total) | database.signature())
+                trace = {"name": path.name, "sha256": file_digest(path), "rows": total}
+                target.execute(restores.insert(), trace | database.signature())
             return Restored(total, 0)
     # Compared outside the write, which would keep everyone else waiting.
     with database.reading_at_length() as target:
@@ -101,12 +101,6 @@ def _copy(source: sa.Connection, target: sa.Connection, database: Database) -> N
         if table.autoincrement_column is not None:
             database.backend.continue_ids(target, table.autoincrement_column)
     rebuild_tallies(target)  # incidents are matched again when they are first read
-
-
-def _trace(path: Path, rows: int) -> dict[str, object]:
-    with path.open("rb") as file:
-        checksum = hashlib.file_digest(file, "sha256").hexdigest()
-    return {"name": path.name, "sha256": checksum, "rows": rows}
 
 
 def _same(first: sa.Connection, second: sa.Connection, table: sa.Table) -> bool:

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.analysis.nutrition.areas import area_scores, contains
+from core.analysis.nutrition.areas import area_scores
+from core.analysis.polygons import contains
 from core.sources.boundaries import Boundary
 from core.sources.menus import Outlet
 

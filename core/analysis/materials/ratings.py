@@ -3,10 +3,10 @@
 The bands and the defaults are model-written conventions. They are not fitted or validated.
 """
 
-import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+
+from core.vocabulary.tables import read_table
 
 RATINGS = ("high", "medium", "low")
 # Fill and ink. They differ in lightness, so they survive grey printing and colour blindness.
@@ -32,11 +32,10 @@ class Default:
     why: str
 
 
-with Path(__file__).with_name("rating_defaults.csv").open(encoding="utf-8", newline="") as _file:
-    DEFAULTS = {
-        row["kind"]: Default(int(row["severity"]), int(row["detectability"]), row["why"])
-        for row in csv.DictReader(_file)
-    }
+DEFAULTS = {
+    row["kind"]: Default(int(row["severity"]), int(row["detectability"]), row["why"])
+    for row in read_table("rating_defaults.csv", __file__)
+}
 
 
 def likelihood(share: float, notifications: int, from_origin: int | None = None) -> int:

@@ -8,7 +8,8 @@ from statistics import fmean
 
 import numpy as np
 
-from core.arrays import Bools, Floats
+from core.analysis.polygons import contains
+from core.arrays import Floats
 from core.sources.boundaries import Boundary
 from core.sources.menus import Outlet
 from core.vocabulary.tables import words
@@ -18,7 +19,6 @@ Scored = tuple[Outlet, float, bool]  # with its restaurant's median, and whether
 KM_PER_DEGREE = 111.2
 SQUARE_SIZES = (0.25, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)  # km
 SQUARES_ACROSS = 16
-_EDGES_AT_ONCE = 128
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,21 +50,6 @@ def area_scores(scored: Sequence[Scored], boundaries: Sequence[Boundary]) -> lis
             members[name].append(each)
     areas = (_area(name, inside, outlines.get(name, [])) for name, inside in members.items())
     return sorted(areas, key=lambda area: 1 if area.rnd is None else -area.rnd)
-
-
-def contains(rings: Sequence[Floats], points: Floats) -> Bools:
-    """By the even-odd rule. `points` are in order of latitude, so each edge meets only a few."""
-    starts, ends = np.vstack([ring[:-1] for ring in rings]), np.vstack([ring[1:] for ring in rings])
-    first, last = np.searchsorted(points[:, 1], np.sort([starts[:, 1], ends[:, 1]], axis=0))
-    crossings = np.zeros(len(points), dtype=int)
-    met = np.flatnonzero(last > first)
-    for edges in np.array_split(met, len(met) // _EDGES_AT_ONCE + 1):
-        counts = last[edges] - first[edges]
-        edge = np.repeat(edges, counts)
-        point = np.arange(len(edge)) + np.repeat(last[edges] - counts.cumsum(), counts)
-        along, offset = ends[edge] - starts[edge], points[point] - starts[edge]
-        np.add.at(crossings, point[offset[:, 0] < offset[:, 1] * along[:, 0] / along[:, 1]], 1)
-    return crossings % 2 == 1
 
 
 def _area(name: str, inside: Sequence[Scored], rings: Sequence[Floats]) -> Area:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core.analysis.identify import Subject
+from core.analysis.polygons import contains
 from core.analysis.substance import is_far
 from core.analysis.substances.evidence import likeness
 from core.arrays import Bools, largest
@@ -47,13 +48,10 @@ def map_points(models: Checkpoints, layout: str) -> pd.DataFrame:
 
 
 def enclosed(points: pd.DataFrame, corners: Sequence[Sequence[float]]) -> Bools:
-    """Which points are inside an outline: a ray from them crosses it an odd number of times."""
-    x, y = points["x"].to_numpy(), points["y"].to_numpy()
-    inside = np.zeros(len(points), dtype=bool)
-    for (x1, y1), (x2, y2) in zip(corners, [*corners[1:], *corners[:1]], strict=True):
-        if y1 != y2:
-            inside ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) * (x2 - x1) / (y2 - y1))
-    return inside
+    """Which points are inside a lasso with these corners."""
+    places = points[["x", "y"]].to_numpy()
+    order = np.argsort(places[:, 1])
+    return contains([np.array([*corners, corners[0]])], places[order])[np.argsort(order)]
 
 
 def place_on_map(subject: Subject, models: Checkpoints, layout: str) -> Placement | None:
