@@ -19,7 +19,7 @@ lint: $(READY)
 install: $(READY)
 
 docs: $(READY)  ## Rewrite docs/evaluation.md from checkpoints/evaluation
-	$(BIN)/python -m core.evaluation.report
+	$(BIN)/python -m core.pipeline.report
 
 bench: $(READY)  ## The speed targets; see docs/benchmarks.md for the other benchmarks
 	$(BIN)/python -m compileall -q core dashboard  # as installing does

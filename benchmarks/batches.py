@@ -17,7 +17,7 @@ from random import Random
 
 from benchmarks.server import FOODRISK
 from core import paths
-from core.analysis.foods.origins import COUNTRIES
+from core.analysis.food.origins import COUNTRIES
 from core.arrays import largest
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.foods import FOODS, is_specific

@@ -13,9 +13,9 @@ from sentence_transformers import SentenceTransformer
 from core import paths
 from core.analysis.analyst import Analyst
 from core.arrays import Floats
-from core.evaluation.metrics import average_precision
 from core.models.checkpoints import Checkpoints
-from core.models.encoder import MAX_TOKENS, MODEL
+from core.models.common.encoder import MAX_TOKENS, MODEL
+from core.models.common.metrics import average_precision
 from core.sources.knowledge import Knowledge
 from core.vocabulary.names import read_rows
 from core.vocabulary.query import Query, opening

@@ -1,4 +1,4 @@
-"""The seeded draw of near pairs that core/training/duplicate_pairs.csv holds verdicts on."""
+"""The seeded draw of near pairs that the duplicate model's `duplicate_pairs.csv` labels."""
 
 import argparse
 from pathlib import Path

@@ -9,9 +9,9 @@ from random import Random
 from core import paths
 from core.analysis.recipes.duplicates import find_duplicates
 from core.models.checkpoints import Checkpoints
-from core.models.ingredient_lines import read_item
+from core.models.recipe_duplicates.ingredient_lines import read_item
 from core.sources.recipes import Recipe
-from core.sources.tagged_recipes import read_tagged_recipes
+from core.sources.recipes.tagged import read_tagged_recipes
 
 
 def collection(real: list[Recipe], count: int, copies: int) -> list[Recipe]:

@@ -24,14 +24,14 @@ import sqlalchemy as sa
 from benchmarks.workspaces import SERVER, throwaway
 from core.vocabulary.places import PLACES
 from core.vocabulary.query import Query
-from core.workspace import incidents
+from core.workspace.access.users import Role
 from core.workspace.database import Database
 from core.workspace.entries import Details, Entry
 from core.workspace.entry_tables import DERIVED, count_rows
-from core.workspace.lab_imports import store_import
-from core.workspace.observations import Observations
+from core.workspace.incidents import store as incidents
+from core.workspace.observations.lab_imports import store_import
+from core.workspace.observations.store import Observations
 from core.workspace.transfer import export_workspace, restore_workspace
-from core.workspace.users import Role
 
 ROWS = 400  # in each import
 IMPORTS = ("lab results", "incidents", "an export")
@@ -101,12 +101,13 @@ def _prepared(kind: str, folder: Path) -> Callable[[Database], object]:
     if kind == "lab results":
         return lambda database: store_import(database, results, ())
     if kind == "incidents":
-        match = incidents.Match("food", "tea", "tea", None, ["lead"], [], [], " lead tea ")
+        match = incidents.IncidentMatch("food", "tea", "tea", None, ["lead"], [], [], " lead tea ")
         day = datetime.date(2025, 2, 1)
         matched = {
-            incidents.Entry(f"{n}", "own", False, day, *[""] * 8): match for n in range(ROWS)
+            incidents.IncidentEntry(f"{n}", "own", False, day, *[""] * 8): match
+            for n in range(ROWS)
         }
-        part, into = incidents.Part(ROWS, 0, 0, []), ("own_table", "site.csv")
+        part, into = incidents.ImportBatch(ROWS, 0, 0, []), ("own_table", "site.csv")
         return lambda database: incidents.Incidents(database).add(into, part, matched, "", 0)
     source = Database(folder / "workspace.sqlite")
     Observations(source).add(results)

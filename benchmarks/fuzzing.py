@@ -11,7 +11,7 @@ from random import Random
 from core import paths
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.hazards import hazard_name, hazards_in_subject, split_hazards
-from core.vocabulary.label_parser import MAX_STATEMENT, parse_label
+from core.vocabulary.label.parser import MAX_STATEMENT, parse_label
 
 PIECES = (
     *"()[]{},.:;*%&/-#<\n\t 1aéß三",

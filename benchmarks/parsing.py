@@ -6,8 +6,8 @@ from pathlib import Path
 
 from core import paths
 from core.models.checkpoints import Checkpoints
+from core.models.records.label_corpus import build_corpus
 from core.sources.labels import read_products
-from core.training.label_corpus import build_corpus
 
 
 def main() -> None:

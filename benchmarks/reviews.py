@@ -16,9 +16,9 @@ from core.analysis.reviews.queue import queue
 from core.arrays import largest
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import Place
-from core.workspace.review_schema import reviews
-from core.workspace.reviews import VERDICTS, Named, Prediction, Reviews
-from core.workspace.users import Role
+from core.workspace.access.users import Role
+from core.workspace.reviews.schema import reviews
+from core.workspace.reviews.store import VERDICTS, NamedSubstance, Prediction, Reviews
 
 SUBSTANCES = 1000
 
@@ -31,7 +31,10 @@ def main() -> None:
         analyst = Analyst(home=Path(home))
         models, store = analyst.models, Reviews(analyst.database)
         for at in largest(models.records.incidents, SUBSTANCES):
-            named, place = Named.of(models.substances[at]), Place("food", FOODS[at % len(FOODS)].id)
+            named, place = (
+                NamedSubstance.of(models.substances[at]),
+                Place("food", FOODS[at % len(FOODS)].id),
+            )
             store.record(Prediction(named, place, "places", 0.1, 1, 0, "any"), "unsure", "none")
         print(
             "| Reviews | Substance (ms) | Food (ms) | Next 4 of the queue (ms) |\n|---|---|---|---|"

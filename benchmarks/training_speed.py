@@ -21,13 +21,13 @@ from threadpoolctl import threadpool_limits
 
 from core import paths
 from core.arrays import Bools, Floats, Ints, largest
-from core.evaluation.collaborative import choose_settings, make_folds, repeated_pairs
-from core.evaluation.embeddings import neighbour_ranks
-from core.evaluation.peers import as_sentences, gensim_vectors, implicit_factors
-from core.models.als import Factors, fit_counts
-from core.models.fitting import Run
-from core.models.skip_ingredient import fit_skip_ingredient
-from core.training.work import Work
+from core.models.common.als import Factors, fit_counts
+from core.models.common.fitting import TrainingOptions
+from core.models.common.peers import as_sentences, gensim_vectors, implicit_factors
+from core.models.hazards.evaluate.collaborative import choose_settings, make_folds, repeated_pairs
+from core.models.ingredient_embeddings.evaluate import neighbour_ranks
+from core.models.ingredient_embeddings.skip_ingredient import fit_skip_ingredient
+from core.models.training_context import TrainingContext
 
 POOL = 3000  # the commonest ingredients, on which embeddings are scored
 TOLERANCE = 0.002  # qualities this close are equal
@@ -46,19 +46,19 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=paths.home() / "training")
     parser.add_argument("--labels", type=int, help="use only this many labels")
     arguments = parser.parse_args()
-    work = Work(Path(), arguments.work, Run())
-    labels = min(arguments.labels or len(work.corpus), len(work.corpus))
+    context = TrainingContext(Path(), arguments.context, TrainingOptions())
+    labels = min(arguments.labels or len(context.corpus), len(context.corpus))
     _one_thread()
     print(f"Embeddings from {labels:,} labels: variants and siblings found in the top 3\n")
-    _race(*_embedding_trials(work, labels))
+    _race(*_embedding_trials(context, labels))
     print("\nALS on all incidents: AUC\n")
-    _race(*_als_trials(work))
+    _race(*_als_trials(context))
     print("\n| Labels | Skip-ingredient, seconds | Peak MB | MB before training |")
     print("| --- | --- | --- | --- |")
     for count in (labels // 10, labels):
         # A process of its own, since a peak cannot be reset.
         with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
-            cost = pool.submit(_cost, *_sample(work, count), len(work.substances)).result()
+            cost = pool.submit(_cost, *_sample(context, count), len(context.substances)).result()
         print("| {:,} | {:.1f} | {:.0f} | {:.0f} |".format(count, *cost))
 
 
@@ -76,12 +76,12 @@ def _race(ours: list[Trial], theirs: list[Trial]) -> None:
     print(f"Our best is {best[0]:.3f}, and the library's is {best[1]:.3f}.")
 
 
-def _embedding_trials(work: Work, labels: int) -> tuple[list[Trial], list[Trial]]:
+def _embedding_trials(context: TrainingContext, labels: int) -> tuple[list[Trial], list[Trial]]:
     """The score is the one that our defaults were chosen on; gensim's are its own."""
-    offsets, ingredients = _sample(work, labels)
-    size = len(work.substances)
+    offsets, ingredients = _sample(context, labels)
+    size = len(context.substances)
     pool = largest(np.bincount(ingredients, minlength=size), POOL)
-    members = [work.substances[position] for position in pool]
+    members = [context.substances[position] for position in pool]
     related = _equal(each.family for each in members) | _equal(
         each.lineage[-1] if each.lineage else each.id for each in members
     )
@@ -94,8 +94,8 @@ def _embedding_trials(work: Work, labels: int) -> tuple[list[Trial], list[Trial]
         found = (neighbour_ranks(vectors[pool], asked) <= 3) & related[asked]
         return Trial(setting, seconds, found.any(axis=1).mean())
 
-    ours = partial(fit_skip_ingredient, offsets, ingredients, size, work.run)
-    theirs = partial(gensim_vectors, as_sentences(offsets, ingredients), size, work.run.seed)
+    ours = partial(fit_skip_ingredient, offsets, ingredients, size, context.options)
+    theirs = partial(gensim_vectors, as_sentences(offsets, ingredients), size, context.options.seed)
     ours(epochs=1)  # torch's optimisers import a great deal when first used
     return (
         [trial(f"Skip-ingredient, epochs: {n}", partial(ours, epochs=n)) for n in (1, 25, 50)],
@@ -107,10 +107,10 @@ def _embedding_trials(work: Work, labels: int) -> tuple[list[Trial], list[Trial]
     )
 
 
-def _als_trials(work: Work) -> tuple[list[Trial], list[Trial]]:
+def _als_trials(context: TrainingContext) -> tuple[list[Trial], list[Trial]]:
     """Both solve the same problem, with the settings that suit the library best."""
-    fold = make_folds(repeated_pairs(work.records.reported), work.run.seed)[0]
-    settings = asdict(choose_settings(fold, implicit_factors, work.run.seed))
+    fold = make_folds(repeated_pairs(context.records.reported), context.options.seed)[0]
+    settings = asdict(choose_settings(fold, implicit_factors, context.options.seed))
 
     def trial(name: str, fit: Callable[..., Factors], iterations: int) -> Trial:
         seconds, qualities = [], []
@@ -131,16 +131,18 @@ def _als_trials(work: Work) -> tuple[list[Trial], list[Trial]]:
 def _cost(offsets: Ints, ingredients: Ints, size: int) -> tuple[float, float, float]:
     """Seconds, and peak megabytes after and before."""
     _one_thread()
-    fit_skip_ingredient(offsets[:100], ingredients[: offsets[99]], size, Run(), epochs=1)
+    fit_skip_ingredient(
+        offsets[:100], ingredients[: offsets[99]], size, TrainingOptions(), epochs=1
+    )
     before, start = _peak_megabytes(), time.process_time()
-    fit_skip_ingredient(offsets, ingredients, size, Run())
+    fit_skip_ingredient(offsets, ingredients, size, TrainingOptions())
     return time.process_time() - start, _peak_megabytes(), before
 
 
-def _sample(work: Work, count: int) -> tuple[Ints, Ints]:
-    lengths = np.diff(work.corpus.offsets)
+def _sample(context: TrainingContext, count: int) -> tuple[Ints, Ints]:
+    lengths = np.diff(context.corpus.offsets)
     kept = np.random.default_rng(0).permutation(len(lengths)) < count
-    return np.append(0, lengths[kept].cumsum()), work.corpus.substances[np.repeat(kept, lengths)]
+    return np.append(0, lengths[kept].cumsum()), context.corpus.substances[np.repeat(kept, lengths)]
 
 
 def _equal(keys: Iterable[str]) -> Bools:

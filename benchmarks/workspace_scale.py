@@ -17,10 +17,10 @@ import numpy as np
 
 from core.analysis.analyst import Analyst
 from core.vocabulary.places import PLACES, Place
+from core.workspace.access.users import Role
 from core.workspace.entries import Entry
+from core.workspace.observations.tallies import rebuild_tallies
 from core.workspace.schema import observations
-from core.workspace.tallies import rebuild_tallies
-from core.workspace.users import Role
 
 SUBSTANCE, FOOD = "Sudan I", Place("food", "turmeric")
 SMALL, AT_ONCE = 1000, 100_000

@@ -10,10 +10,10 @@ import streamlit as st
 
 from core import paths
 from core.analysis.analyst import Analyst
-from core.models import manifest
 from core.models.checkpoints import Checkpoints
-from core.workspace.team import member
-from core.workspace.users import Role, User, local_user
+from core.models.common import manifest
+from core.workspace.access.team import member
+from core.workspace.access.users import Role, User, local_user
 from dashboard.access.demo import COOKIE, Visit, visits
 from dashboard.access.server import serving
 

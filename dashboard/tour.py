@@ -7,22 +7,22 @@ from functools import partial
 import streamlit as st
 
 from core.analysis.screening import record, screen
-from core.analysis.wording import percent
+from core.analysis.substance.describe_substance import percent
 from core.sources.materials import SAMPLE, read_materials
 from core.vocabulary.query import Query
-from core.workspace.materials import MaterialLists
+from core.workspace.materials.store import MaterialLists
 from dashboard.access.demo import KEPT_SECONDS, visits
-from dashboard.inputs import NEW_DYE, choose
-from dashboard.materials.upload import SAMPLE_NAME
+from dashboard.screening.upload import SAMPLE_NAME
 from dashboard.session import analyst, visit, visit_token
-from dashboard.text import literal
+from dashboard.widgets.inputs import NEW_DYE, choose
+from dashboard.widgets.text import literal
 
 NEWS = Query("Sudan I")
 TESTED, FOUND_IN = Query("rhodamine B"), "honey"
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class TourStep:
     title: str
     words: str
     page: str  # its file in app_pages
@@ -49,35 +49,35 @@ def _enter_result() -> str:
 
 
 STEPS = (
-    Step(
+    TourStep(
         "A substance is in the news",
         f"Say that it is {NEWS.name}, an industrial dye. Which foods should a lab sample? The "
         "chart ranks them, and keeps what was **reported** apart from what is **predicted**.",
         "substance",
         partial(choose, NEWS),
     ),
-    Step(
+    TourStep(
         "Something never seen before",
         "This dye has no name and no record, only a description. foodrisk still answers, from the "
         "known substances that it resembles, and shows the words that mattered, further down.",
         "substance",
         partial(choose, NEW_DYE),
     ),
-    Step(
+    TourStep(
         "Start from a food",
         "Now the other way round: we buy sesame from India, so what do we test it for? Change the "
         "origin, and the ranking follows.",
         "food",
         lambda: st.session_state.update(food="sesame", origin="India", kind=None),
     ),
-    Step(
+    TourStep(
         "A whole list of materials",
         "A spice importer's sample list becomes a ranked test plan, with a dated workbook for the "
         "audit file.",
         "materials",
         _open_sample_list,
     ),
-    Step(
+    TourStep(
         "It learns from your lab",
         f"Suppose that your lab finds the dye {TESTED.name} in {FOUND_IN}. Enter that pretend "
         "result, and watch the prediction move.",
@@ -85,13 +85,13 @@ STEPS = (
         partial(choose, TESTED),
         (f"Enter it: present in {FOUND_IN}", _enter_result),
     ),
-    Step(
+    TourStep(
         "An expert has a say",
         "Predictions with no record behind them wait here, with their evidence. Give one a "
         "verdict: the next analyst sees it beside the model's number, which it never changes.",
         "review",
     ),
-    Step(
+    TourStep(
         "How far can you trust it?",
         "Each model is tested on data that it never saw, beside a simple rule, and its worst "
         "misses are listed. That ends the tour: try a question of your own.",

@@ -5,7 +5,7 @@ import pytest
 from core import paths
 from core.analysis.analyst import Analyst
 from core.models.checkpoints import Checkpoints
-from core.models.encoder import SentenceEncoder
+from core.models.common.encoder import SentenceEncoder
 
 
 def pytest_configure():

@@ -99,7 +99,7 @@ def services(monkeypatch):
         monkeypatch.setenv(f"FOODRISK_{name}_URL", server.url)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr("core.sources.services.BACKOFF_SECONDS", 0)
-    monkeypatch.setattr("core.sources.dates.today", lambda: TODAY)
+    monkeypatch.setattr("core.sources.tables.dates.today", lambda: TODAY)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     yield server
     server.shutdown()

@@ -25,8 +25,8 @@ def files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("examples")
     samples = {
         "spices.csv": "core/sources/materials_sample.csv",
-        "menus.csv": "core/sources/menus_sample.csv",
-        "districts.geojson": "core/sources/menus_sample.geojson",
+        "menus.csv": "core/sources/menus/menus_sample.csv",
+        "districts.geojson": "core/sources/menus/menus_sample.geojson",
         "diary.csv": "core/analysis/meals/diary_sample.csv",
     }
     for name, sample in samples.items():

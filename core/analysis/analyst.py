@@ -8,34 +8,34 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core import paths
-from core.analysis.identify import Subject, identify, identify_all
-from core.analysis.label import LabelAnswer, answer_label
+from core.analysis.label.answer import LabelAnswer, answer_label
 from core.analysis.observations.catalogue import Catalogue, catalogue, to_record
 from core.analysis.observations.own_results import with_own_results
 from core.analysis.reviews.verdicts import Verdicts
-from core.analysis.shelf import ShelfAnswer, answer_shelf
-from core.analysis.substance import LATEST, SubstanceAnswer, answer_substance
-from core.analysis.substitutes import SubstitutesAnswer, find_substitutes
+from core.analysis.substance.answer import LATEST, SubstanceAnswer, answer_substance
+from core.analysis.substance.identify import Subject, identify, identify_all
+from core.analysis.substance.shelf import ShelfAnswer, answer_shelf
+from core.analysis.substitutes.answer import SubstitutesAnswer, find_substitutes
 from core.models.checkpoints import Checkpoints
-from core.models.encoder import SentenceEncoder
-from core.vocabulary.label_parser import Label
+from core.models.common.encoder import SentenceEncoder
+from core.vocabulary.label.parser import Label
 from core.vocabulary.places import Place, resolve_place
 from core.vocabulary.query import Query
+from core.workspace.access.users import User
 from core.workspace.database import open_database
 from core.workspace.entries import Details
-from core.workspace.incidents import Incidents
-from core.workspace.observations import Observations
-from core.workspace.users import User
+from core.workspace.incidents.store import Incidents
+from core.workspace.observations.store import Observations
 
 if TYPE_CHECKING:
-    from core.analysis.foods.answer import FoodAnswer
+    from core.analysis.food.answer import FoodAnswer
     from core.analysis.incidents.importing import Importer
 
 BATCH = 512
 
 
 @dataclass
-class _Extended:
+class _ModelCache:
     """The models with imports counted in. Every user's view of one Analyst shares it."""
 
     models: Checkpoints
@@ -55,7 +55,7 @@ class Analyst:
         self.shipped = models or Checkpoints(paths.checkpoints())
         self.database = open_database(home)
         self.encoder = encoder or SentenceEncoder()
-        self._extended = _Extended(self.shipped)
+        self._extended = _ModelCache(self.shipped)
 
     def as_user(self, user: User) -> "Analyst":
         """A cheap view that has this user's rights, and signs entries with their name."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.analysis.incidents.importing import KINDS
-from core.analysis.materials.wording import decision_subject, decision_value
-from core.analysis.wording import counted
+from core.analysis.screening.describe_screening import decision_subject, decision_value
+from core.analysis.substance.describe_substance import counted
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
 from core.workspace.database import Database
 from core.workspace.history import Filter, Kind, entries
-from core.workspace.materials import Decision
+from core.workspace.materials.store import Decision
 
 Cells = Mapping[Any, Any]
 

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Literal
 from rapidfuzz.distance import OSA
 
 from core.analysis.food import answer_foods
-from core.analysis.foods.answer import FoodAnswer, HazardShare
-from core.analysis.identify import Subject
+from core.analysis.food.answer import FoodAnswer, HazardShare
 from core.analysis.reviews.verdicts import Verdicts, place_today
-from core.analysis.shelf import ShelfHazard, answer_shelf
-from core.analysis.substance import SubstanceAnswer
+from core.analysis.substance.answer import SubstanceAnswer
+from core.analysis.substance.identify import Subject
+from core.analysis.substance.shelf import ShelfHazard, answer_shelf
 from core.errors import InputError
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import FOOD_POSITION, Place, PlaceKind, resolve_place
 from core.vocabulary.query import MAX_NAME, Query, opening, plain
 from core.workspace.entries import checked_text
-from core.workspace.reviews import (
+from core.workspace.reviews.store import (
     VERDICTS,
     Among,
-    Named,
+    NamedSubstance,
     Panel,
     Prediction,
     Review,
@@ -36,7 +36,7 @@ MAX_REASON = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Logged:
+class LoggedReview:
     review: Review
     state: Literal["standing", "replaced", "withdrawal"]
 
@@ -153,15 +153,15 @@ def panels(
 
 def log(
     analyst: "Analyst", substance: str | Query | None = None, place: Place | None = None
-) -> list[Logged]:
+) -> list[LoggedReview]:
     """Every entry, or those about a substance or a place, latest first."""
     verdicts = analyst.verdicts()
     entries = _entries(verdicts, substance, place)
     standing = {each.id for panel in verdicts.standing(entries).values() for each in panel}
     return [
-        Logged(each, "standing")
+        LoggedReview(each, "standing")
         if each.id in standing
-        else Logged(each, "withdrawal" if each.verdict == "withdrawn" else "replaced")
+        else LoggedReview(each, "withdrawal" if each.verdict == "withdrawn" else "replaced")
         for each in reversed(entries)
     ]
 
@@ -177,11 +177,11 @@ def _food_answer(analyst: "Analyst", name: str, top: int = 0) -> FoodAnswer:
     return answer_foods([(name, None)], analyst.models, analyst.encoder, top)[0]
 
 
-def _named(subject: Subject) -> Named:
+def _named(subject: Subject) -> NamedSubstance:
     """Of a description, only the opening is ever read."""
     if subject.substance:
-        return Named.of(subject.substance)
-    return Named(subject.query.name, opening(subject.query.text))
+        return NamedSubstance.of(subject.substance)
+    return NamedSubstance(subject.query.name, opening(subject.query.text))
 
 
 def _checked(reason: str) -> str:

@@ -1,1 +1,1 @@
-"""Thin commands over analysis, training and evaluation."""
+"""Thin commands over `analysis` and `pipeline`."""

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from core.errors import InputError
 from core.files import written_whole
-from core.sources.tables import Row, read_table, read_text
+from core.sources.tables.reader import Row, read_table, read_text
 from core.vocabulary.query import Query
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"

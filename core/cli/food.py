@@ -5,22 +5,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from core.analysis import wording
 from core.analysis.analyst import BATCH, Analyst
-from core.analysis.food import answer_foods
-from core.analysis.foods import wording as food_wording
-from core.analysis.foods.answer import FoodAnswer, FraudReport, HazardShare, OwnResult
-from core.analysis.foods.reading import checked_query, resolve_origin
+from core.analysis.food import answer_foods, describe_food
+from core.analysis.food.answer import FoodAnswer, FraudReport, HazardShare, OwnResult
+from core.analysis.food.reading import checked_query, resolve_origin
 from core.analysis.observations.own_results import with_own_results
+from core.analysis.substance import describe_substance
 from core.cli import console
 from core.cli.console import Commands, Json, first
-from core.cli.verdicts import print_reasons, print_with_tallies, reviews_json
+from core.cli.reviews.verdicts import print_reasons, print_with_tallies, reviews_json
 from core.errors import InputError
-from core.models.hazard_kinds import KINDS
+from core.models.hazards.hazard_kinds import KINDS
 from core.sources.materials import HEADINGS
-from core.sources.tables import parse_table, read_bytes
+from core.sources.tables.reader import parse_table, read_bytes
 from core.vocabulary.tables import entries
-from core.workspace.tallies import Counts
+from core.workspace.observations.tallies import Counts
 
 # A column headed "Country" must not be passed over in silence.
 _HEADINGS = {"name": entries(HEADINGS["material"]), "origin": entries(HEADINGS["origin"])}
@@ -129,16 +128,16 @@ def _own_json(result: OwnResult) -> Json:
 
 
 def _print(answer: FoodAnswer, top: int) -> None:
-    print(f"{food_wording.title(answer)} ({answer.status})")
+    print(f"{describe_food.title(answer)} ({answer.status})")
     if answer.suggestions:
         print("Did you mean: " + "; ".join(each.name for each in answer.suggestions) + "?")
     if answer.abstained:
         print(answer.reason, end="\n\n")
         return
-    print(food_wording.reading_summary(answer), end="\n\n")
-    if summary := food_wording.own_summary(answer):
+    print(describe_food.reading_summary(answer), end="\n\n")
+    if summary := describe_food.own_summary(answer):
         print(summary, end="\n\n")
-    print(f"Hazards: {food_wording.share_of(answer)}")
+    print(f"Hazards: {describe_food.share_of(answer)}")
     from_origin = [f"from {answer.origin}"] if answer.origin else []
     print_with_tallies(
         ["", "kind", "predicted", "reported", *from_origin, "last"],
@@ -146,7 +145,7 @@ def _print(answer: FoodAnswer, top: int) -> None:
             [
                 hazard.substance.name + " (rising)" * hazard.rising,
                 hazard.kind,
-                wording.percent(hazard.probability),
+                describe_substance.percent(hazard.probability),
                 f"{hazard.reported:,}",
                 *(f"{hazard.from_origin:,}" for _ in from_origin),
                 str(hazard.last_year or "never"),
@@ -177,4 +176,4 @@ def _print(answer: FoodAnswer, top: int) -> None:
                 for substance, _, own in _own_results(answer, top)
             ),
         )
-    print(wording.CAUTION, end="\n\n")
+    print(describe_substance.CAUTION, end="\n\n")

@@ -4,19 +4,26 @@ import argparse
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from core.analysis import wording
 from core.analysis.analyst import Analyst
-from core.analysis.label import Fit, LabelAnswer, Share, answer_label, answer_labels, read_label
-from core.analysis.labels import wording as label_wording
-from core.analysis.labels.edits import edit_label
-from core.analysis.labels.hazards import LabelHazards, label_hazards, reviewed
-from core.analysis.reviews import wording as review_wording
+from core.analysis.label import describe_label
+from core.analysis.label.answer import (
+    Fit,
+    LabelAnswer,
+    Share,
+    answer_label,
+    answer_labels,
+    read_label,
+)
+from core.analysis.label.edits import edit_label
+from core.analysis.label.hazards import LabelHazards, label_hazards, reviewed
+from core.analysis.reviews import describe_reviews
+from core.analysis.substance import describe_substance
 from core.cli import console
 from core.cli.console import Commands, Json, first
-from core.cli.verdicts import print_reasons, reviews_json
+from core.cli.reviews.verdicts import print_reasons, reviews_json
 from core.errors import InputError
-from core.sources.tables import read_table
-from core.vocabulary.label_parser import Ingredient, Label
+from core.sources.tables.reader import read_table
+from core.vocabulary.label.parser import Ingredient, Label
 
 
 def register(commands: Commands) -> None:
@@ -72,7 +79,7 @@ def _json(answer: LabelAnswer, hazards: list[LabelHazards], top: int, version: s
         "aisles": [_share_json(each) for each in first(answer.aisles, top)],
         "plausibility": answer.plausibility,
         "unexpected": [
-            {**_fit_json(each), "reason": label_wording.why(each)} for each in answer.unexpected
+            {**_fit_json(each), "reason": describe_label.why(each)} for each in answer.unexpected
         ],
         "fits": [_fit_json(each) for each in answer.fits],
         "hazards": list(map(_hazards_json, hazards)),
@@ -120,19 +127,22 @@ def _print(answer: LabelAnswer, hazards: list[LabelHazards], top: int) -> None:
     if answer.reason:
         print(answer.reason, end="\n\n")
         return
-    print(label_wording.headline(answer))
+    print(describe_label.headline(answer))
     console.print_table(
         ["", "share of such products"],
-        ([each.name, wording.percent(each.probability)] for each in first(answer.shelves, top)),
+        (
+            [each.name, describe_substance.percent(each.probability)]
+            for each in first(answer.shelves, top)
+        ),
     )
-    lines = [label_wording.plausibility(answer), *label_wording.flags(answer)]
-    print(*filter(None, [*lines, label_wording.not_judged(answer)]), "", sep="\n")
-    print(label_wording.PLAUSIBILITY, label_wording.FLAGS, end="\n\n")
+    lines = [describe_label.plausibility(answer), *describe_label.flags(answer)]
+    print(*filter(None, [*lines, describe_label.not_judged(answer)]), "", sep="\n")
+    print(describe_label.PLAUSIBILITY, describe_label.FLAGS, end="\n\n")
     if hazards:
         print("Likeliest hazards of its ingredients, with notifications reported in the food:")
         for found in hazards:
             named = (
-                f"{each.substance.name} ({each.reported:,}{review_wording.beside(panel)})"
+                f"{each.substance.name} ({each.reported:,}{describe_reviews.beside(panel)})"
                 for each, panel in found.hazards
             )
             print(f"  {found.ingredient.name}: {'; '.join(named)}")

@@ -12,17 +12,17 @@ from core.cli import (
     food,
     incidents,
     label,
-    learning,
     nutrition,
-    observations,
-    recipes,
-    review,
-    screen,
+    pipeline,
     serve,
     substance,
     substitutes,
     workspace,
 )
+from core.cli.observations import command as observations
+from core.cli.recipes import command as recipes
+from core.cli.reviews import command as review
+from core.cli.screening import command as screen
 from core.errors import FoodriskError
 
 COMMANDS = (
@@ -38,7 +38,7 @@ COMMANDS = (
     review,
     incidents,
     workspace,
-    learning,
+    pipeline,
 )
 
 

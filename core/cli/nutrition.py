@@ -11,7 +11,7 @@ from core.analysis.analyst import Analyst
 from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.errors import InputError
-from core.sources.tables import read_bytes
+from core.sources.tables.reader import read_bytes
 
 if TYPE_CHECKING:  # these are imported when run, so that other commands do not wait for them
     from core.analysis.nutrition.dishes import Dish
@@ -43,7 +43,7 @@ def _run(options: argparse.Namespace) -> None:
 
 
 def _dish(options: argparse.Namespace, analyst: Analyst) -> None:
-    from core.analysis.nutrition import wording
+    from core.analysis.nutrition import describe_nutrition
     from core.analysis.nutrition.dishes import explain_dish, score_dish
 
     dish = score_dish(options.name, analyst.models, analyst.encoder)
@@ -55,12 +55,16 @@ def _dish(options: argparse.Namespace, analyst: Analyst) -> None:
     elif not why:
         print(dish.reason)
     else:
-        lines = wording.headline(dish), wording.with_micronutrients(dish), wording.make_up(why)
+        lines = (
+            describe_nutrition.headline(dish),
+            describe_nutrition.with_micronutrients(dish),
+            describe_nutrition.make_up(why),
+        )
         print(*lines, "", sep="\n")
         if words:
             rows = ([each.name, f"{each.value:+.2f}"] for each in words)
             console.print_table(["word", "effect on the score"], rows)
-        print(wording.MEANING, wording.CAUTION)
+        print(describe_nutrition.MEANING, describe_nutrition.CAUTION)
 
 
 def _batch(options: argparse.Namespace, analyst: Analyst) -> None:
@@ -79,8 +83,8 @@ def _batch(options: argparse.Namespace, analyst: Analyst) -> None:
 
 def _menus(options: argparse.Namespace, analyst: Analyst) -> None:
     from core.analysis.nutrition.menus import score_menus
-    from core.sources.boundaries import read_boundaries
     from core.sources.menus import read_locations, read_menus
+    from core.sources.menus.boundaries import read_boundaries
 
     places, areas = options.locations, options.areas
     answer = score_menus(
@@ -122,7 +126,7 @@ def _version(analyst: Analyst) -> Json:
 
 
 def _print_dishes(dishes: Sequence["Dish"]) -> None:
-    from core.analysis.nutrition.wording import number, span
+    from core.analysis.nutrition.describe_nutrition import number, span
 
     def cells(dish: "Dish") -> list[str]:
         scores = number(dish.rrr_macro), span(dish.interval), number(dish.rrr)
@@ -135,14 +139,23 @@ def _print_dishes(dishes: Sequence["Dish"]) -> None:
 
 
 def _print_menus(answer: "MenuAnswer", top: int) -> None:
-    from core.analysis.nutrition import wording
+    from core.analysis.nutrition import describe_nutrition
 
-    print(wording.menu_headline(answer), wording.menu_counts(answer), "", sep="\n")
+    print(
+        describe_nutrition.menu_headline(answer),
+        describe_nutrition.menu_counts(answer),
+        "",
+        sep="\n",
+    )
     console.print_table(
         ["restaurant", "median", "middle half", "predicted", "computed", "no score"],
         (
             [
-                *(each.name[:60], wording.number(each.rnd), wording.span(each.quartiles)),
+                *(
+                    each.name[:60],
+                    describe_nutrition.number(each.rnd),
+                    describe_nutrition.span(each.quartiles),
+                ),
                 *map(str, (each.predicted, each.computed, each.unscored)),
             ]
             for each in first(answer.restaurants, top)
@@ -152,11 +165,16 @@ def _print_menus(answer: "MenuAnswer", top: int) -> None:
         console.print_table(
             ["area", "mean", "outlets", "of which predicted"],
             (
-                [area.name[:60], wording.number(area.rnd), str(area.outlets), str(area.predicted)]
+                [
+                    area.name[:60],
+                    describe_nutrition.number(area.rnd),
+                    str(area.outlets),
+                    str(area.predicted),
+                ]
                 for area in first(areas, top)
             ),
         )
-    print(wording.MEANING, wording.MEDIAN, "--batch lists each item.")
+    print(describe_nutrition.MEANING, describe_nutrition.MEDIAN, "--batch lists each item.")
 
 
 def _warn(notes: Sequence[str], dishes: Sequence["Dish"]) -> None:

@@ -31,8 +31,11 @@ def register(commands: Commands) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from core.workspace.serving import Serving, origin  # other commands need not wait for these
-    from core.workspace.team import read_team
+    from core.workspace.access.serving import (  # other commands need not wait for these
+        Serving,
+        origin,
+    )
+    from core.workspace.access.team import read_team
 
     team = options.team and options.team.expanduser().absolute()
     serving = Serving(options.address, origin(options.url), team, options.demo)

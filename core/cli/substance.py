@@ -5,16 +5,16 @@ import logging
 from dataclasses import asdict
 from functools import partial
 
-from core.analysis import wording
 from core.analysis.analyst import Analyst
-from core.analysis.identify import Subject
 from core.analysis.observations.catalogue import to_record
-from core.analysis.observations.wording import own_finds
-from core.analysis.substance import FoodShare, ShelfShare, SubstanceAnswer
+from core.analysis.observations.describe_observations import own_finds
+from core.analysis.substance import describe_substance
+from core.analysis.substance.answer import FoodShare, ShelfShare, SubstanceAnswer
+from core.analysis.substance.identify import Subject
 from core.cli import console
 from core.cli.console import Commands, Json, first
-from core.cli.observation_options import add_detail_options, details_of
-from core.cli.verdicts import print_reasons, print_with_tallies, reviews_json
+from core.cli.observations.options import add_detail_options, details_of
+from core.cli.reviews.verdicts import print_reasons, print_with_tallies, reviews_json
 from core.vocabulary.places import resolve_place
 from core.workspace.entries import Details
 
@@ -97,7 +97,7 @@ def _json(answer: SubstanceAnswer, top: int) -> Json:
 
     return {
         **subject_json(answer.subject),
-        "leads_with": None if answer.abstained else wording.views(answer)[0],
+        "leads_with": None if answer.abstained else describe_substance.views(answer)[0],
         "far": answer.far,
         "shelves": list(map(row_json, shelves)),
         "foods": list(map(row_json, foods)),
@@ -114,23 +114,30 @@ def _print(answer: SubstanceAnswer, top: int) -> None:
     if answer.abstained:
         print(answer.subject.reason, end="\n\n")
         return
-    print(wording.record_summary(answer))
+    print(describe_substance.record_summary(answer))
     if answer.far:
-        print(wording.FAR_WARNING)
+        print(describe_substance.FAR_WARNING)
     if answer.observed:
-        print(f"Refined by {wording.counted(answer.observed, 'observation')}.", own_finds(answer))
+        print(
+            f"Refined by {describe_substance.counted(answer.observed, 'observation')}.",
+            own_finds(answer),
+        )
     print()
-    for view in wording.views(answer):
-        print(f"{view.capitalize()}: {wording.share_of(answer, view)}")
+    for view in describe_substance.views(answer):
+        print(f"{view.capitalize()}: {describe_substance.share_of(answer, view)}")
         recorded = "declared" if view == "shelves" else "reported"
         rows = first(getattr(answer, view), top)
         print_with_tallies(
             ["", "predicted", recorded],
             (
-                [row.name, wording.percent(row.probability), f"{getattr(row, recorded):,}"]
+                [
+                    row.name,
+                    describe_substance.percent(row.probability),
+                    f"{getattr(row, recorded):,}",
+                ]
                 for row in rows
             ),
             list(map(answer.panel, rows)),
         )
     print_reasons(answer.reviews.values())
-    print(wording.CAUTION, end="\n\n")
+    print(describe_substance.CAUTION, end="\n\n")

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from core.analysis.analyst import Analyst
-from core.analysis.labels.wording import times
-from core.analysis.substitutes import SubstitutesAnswer
+from core.analysis.label.describe_label import times
+from core.analysis.substitutes.answer import SubstitutesAnswer
 from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.cli.substance import print_subject, subject_json
@@ -37,7 +37,7 @@ def register(commands: Commands) -> None:
 
 def _run(options: argparse.Namespace) -> None:
     if options.whole_foods or options.better or options.group or options.diary or options.swaps:
-        from core.cli import whole_foods
+        from core.cli import meals as whole_foods
 
         whole_foods.run(options)
         return

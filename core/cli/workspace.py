@@ -6,8 +6,12 @@ from pathlib import Path
 
 from core.cli.console import Commands, print_json
 from core.cli.incidents import import_incidents, repeats_incidents
-from core.cli.lab_import import add_import_options, asks_for_observations, import_lab_results
-from core.sources.tables import read_bytes
+from core.cli.observations.lab_import import (
+    add_import_options,
+    asks_for_observations,
+    import_lab_results,
+)
+from core.sources.tables.reader import read_bytes
 from core.workspace.database import open_database
 
 
@@ -33,7 +37,7 @@ def register(commands: Commands) -> None:
 
 
 def _import(options: argparse.Namespace) -> None:
-    from core.sources.lab_columns import is_lab_results
+    from core.sources.lab.columns import is_lab_results
     from core.workspace.archive import is_archive
 
     if is_archive(options.file):

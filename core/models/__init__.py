@@ -1,1 +1,1 @@
-"""One file a model: its network, fit, predict, save and load."""
+"""A folder for each model, holding its network, its training and its evaluation."""

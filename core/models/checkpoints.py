@@ -8,15 +8,15 @@ from typing import Any, TypeVar
 
 from core import paths
 from core.arrays import Floats
-from core.models.atlas import Atlas
-from core.models.forecast import Profiles
-from core.models.glossary import Glossary
-from core.models.held_out import HeldOut
-from core.models.manifest import Manifest
-from core.models.place_model import PlaceModel
-from core.models.records import Imported, Records
-from core.models.storage import load_arrays
-from core.models.topic_gate import TopicGate
+from core.models.atlas.model import Atlas
+from core.models.common.manifest import Manifest
+from core.models.common.storage import load_arrays
+from core.models.gate.model import TopicGate
+from core.models.glossary.model import Glossary
+from core.models.places.model import PlaceModel
+from core.models.records.model import ImportedIncident, Records
+from core.models.refinement.forecast import Profiles
+from core.models.refinement.held_out import HeldOut
 from core.vocabulary.substances import Substances
 
 Model = TypeVar("Model")
@@ -27,7 +27,7 @@ class Checkpoints:
         self.folder = folder
         self.manifest = Manifest.load(folder)
         self.cutoff = self.manifest.cutoff  # the date of the last incident counted
-        self.imported: Sequence[Imported] = ()  # incidents counted beyond the shipped ones
+        self.imported: Sequence[ImportedIncident] = ()  # incidents counted beyond the shipped ones
         self._models: dict[Callable[[Path], Any], Any] = {}
 
     @cached_property
@@ -62,12 +62,12 @@ class Checkpoints:
         return Records.load(self.folder, len(self.substances))
 
     @cached_property
-    def meaning(self) -> Floats:
+    def text_embeddings(self) -> Floats:
         """Each substance's sentence vector, so that a known one needs no encoder."""
         return load_arrays(self.folder / "meaning.safetensors")["vectors"]
 
     @cached_property
-    def usage(self) -> Floats:
+    def ingredient_embeddings(self) -> Floats:
         """Each substance's skip-ingredient vector; zero if no label lists it."""
         return load_arrays(self.folder / "usage.safetensors")["vectors"]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.errors import InputError
-from core.sources.tables import Row, Table, parse_table, tidy
+from core.sources.tables.reader import Row, Table, parse_table, tidy
 from core.vocabulary.foods import is_specific, resolve_food
 from core.vocabulary.query import MAX_NAME
 from core.vocabulary.tables import entries

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from core.errors import InputError
-from core.vocabulary.label_parser import parse_label
+from core.vocabulary.label.parser import parse_label
 from core.vocabulary.substances import Substances
 
 

@@ -32,14 +32,14 @@ _DAMAGE = (
 
 
 @dataclass(frozen=True, slots=True)
-class Manifest:
+class ExportManifest:
     format: int
     schema: str  # the last migration
     rows: dict[str, int]  # by table
 
 
-def write_archive(connection: sa.Connection, revision: str, file: IO[bytes]) -> Manifest:
-    manifest = Manifest(FORMAT, revision, count_rows(connection, revision))
+def write_archive(connection: sa.Connection, revision: str, file: IO[bytes]) -> ExportManifest:
+    manifest = ExportManifest(FORMAT, revision, count_rows(connection, revision))
     encode = json.JSONEncoder(ensure_ascii=False, default=_iso).encode
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_member(MANIFEST), json.dumps(asdict(manifest), indent=1) + "\n")
@@ -64,7 +64,7 @@ def is_archive(path: Path) -> bool:
             return file.read(_FIRST_NAME + len(MANIFEST)).endswith(MANIFEST.encode())
 
 
-def read_manifest(path: Path) -> Manifest:
+def read_manifest(path: Path) -> ExportManifest:
     with _opened(path) as archive:
         fields = json.loads(archive.read(MANIFEST))
         if fields["format"] > FORMAT or fields["schema"] > REVISION:
@@ -74,10 +74,10 @@ def read_manifest(path: Path) -> Manifest:
         rows = {
             table.name: int(fields["rows"][table.name]) for table in entry_tables(fields["schema"])
         }
-        return Manifest(fields["format"], fields["schema"], rows)
+        return ExportManifest(fields["format"], fields["schema"], rows)
 
 
-def load_archive(path: Path, manifest: Manifest, connection: sa.Connection) -> None:
+def load_archive(path: Path, manifest: ExportManifest, connection: sa.Connection) -> None:
     """Fill an empty database of the export's own schema, checking every value and count."""
     with _opened(path) as archive:
         for table in entry_tables(manifest.schema):

@@ -15,9 +15,9 @@ import sqlalchemy as sa
 from core import paths
 from core.errors import InputError, RoleError, WorkspaceError
 from core.files import written_whole
+from core.workspace.access.users import Role, User, local_user
 from core.workspace.revisions import REVISION, REVISIONS, revision_of, upgrade
 from core.workspace.sqlite_file import SqliteFile
-from core.workspace.users import Role, User, local_user
 
 if TYPE_CHECKING:
     from core.workspace.postgres import Postgres

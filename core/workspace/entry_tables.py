@@ -11,8 +11,8 @@ from core.workspace.schema import metadata, restores
 from core.workspace.sqlite_file import scratch_database
 
 # Found by name, so that no table can be left out of an export by a forgotten import.
-for _module in sorted(Path(__file__).parent.glob("*schema.py")):
-    importlib.import_module(f"core.workspace.{_module.stem}")
+for _module in sorted(Path(__file__).parent.glob("*/schema.py")):
+    importlib.import_module(f"core.workspace.{_module.parent.name}.schema")
 
 DERIVED = [table for table in metadata.sorted_tables if table.info.get("derived")]
 

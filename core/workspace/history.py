@@ -8,9 +8,9 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from core.workspace.database import Database
-from core.workspace.incident_schema import import_parts, import_undos, imports
-from core.workspace.material_schema import decisions, screened_materials, screenings
-from core.workspace.review_schema import reviews
+from core.workspace.incidents.schema import import_parts, import_undos, imports
+from core.workspace.materials.schema import decisions, screened_materials, screenings
+from core.workspace.reviews.schema import reviews
 from core.workspace.schema import observations, restores, retractions, substances
 from core.workspace.statements import chunks
 

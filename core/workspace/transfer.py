@@ -9,30 +9,36 @@ import sqlalchemy as sa
 
 from core.errors import InputError
 from core.files import file_digest, written_whole
-from core.workspace.archive import Manifest, is_archive, load_archive, read_manifest, write_archive
+from core.workspace.access.users import Role
+from core.workspace.archive import (
+    ExportManifest,
+    is_archive,
+    load_archive,
+    read_manifest,
+    write_archive,
+)
 from core.workspace.database import Database
 from core.workspace.entry_tables import count_rows, entry_tables, ordered_rows
+from core.workspace.observations.tallies import rebuild_tallies
 from core.workspace.revisions import REVISION, upgrade
 from core.workspace.schema import restores
 from core.workspace.sqlite_file import scratch_database
-from core.workspace.tallies import rebuild_tallies
-from core.workspace.users import Role
 
 
 @dataclass(frozen=True, slots=True)
-class Restored:
+class RestoreReport:
     added: int  # rows: all of the export's, or none
     unchanged: int
 
 
-def write_export(database: Database, file: IO[bytes]) -> Manifest:
+def write_export(database: Database, file: IO[bytes]) -> ExportManifest:
     """One snapshot, while others go on writing."""
     database.require(Role.VIEWER)
     with database.reading_at_length() as connection:
         return write_archive(connection, REVISION, file)
 
 
-def export_workspace(database: Database, path: Path) -> Manifest:
+def export_workspace(database: Database, path: Path) -> ExportManifest:
     """The file appears whole or not at all, and replaces nothing but an earlier export."""
     try:
         earlier = _earlier_export(path)
@@ -50,7 +56,7 @@ def export_workspace(database: Database, path: Path) -> Manifest:
     return manifest
 
 
-def restore_workspace(database: Database, path: Path, *, dry_run: bool = False) -> Restored:
+def restore_workspace(database: Database, path: Path, *, dry_run: bool = False) -> RestoreReport:
     """Into an empty workspace, in one transaction. One that holds just this is left as it is.
 
     The export is first loaded into a scratch database of its own schema and migrated there, so it
@@ -72,22 +78,22 @@ def restore_workspace(database: Database, path: Path, *, dry_run: bool = False) 
         ) from error
 
 
-def _restore(source: sa.Connection, database: Database, path: Path, dry_run: bool) -> Restored:
+def _restore(source: sa.Connection, database: Database, path: Path, dry_run: bool) -> RestoreReport:
     counts = count_rows(source)
     total = sum(counts.values())
     if not database.exists() and dry_run:
-        return Restored(total, 0)
+        return RestoreReport(total, 0)
     with database.writing(Role.ANALYST) as target:
         if not any((there := count_rows(target)).values()):
             if total and not dry_run:
                 _copy(source, target, database)
                 trace = {"name": path.name, "sha256": file_digest(path), "rows": total}
                 target.execute(restores.insert(), trace | database.signature())
-            return Restored(total, 0)
+            return RestoreReport(total, 0)
     # Compared outside the write, which would keep everyone else waiting.
     with database.reading_at_length() as target:
         if there == counts and all(_same(source, target, table) for table in entry_tables()):
-            return Restored(0, total)
+            return RestoreReport(0, total)
     raise InputError(
         f"The workspace {database.name} has entries of its own, and an export is never merged: "
         "restore it into an empty FOODRISK_HOME or database. Nothing was changed."

@@ -5,10 +5,10 @@ import logging
 import streamlit as st
 
 from core.errors import InputError, RoleError
-from core.workspace.users import Role
+from core.workspace.access.users import Role
 from dashboard.access.members import DOOR
 from dashboard.session import visitor
-from dashboard.text import literal
+from dashboard.widgets.text import literal
 
 
 def admitted() -> bool:

@@ -15,7 +15,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from core.workspace.serving import LOCAL_NAMES, Serving
+from core.workspace.access.serving import LOCAL_NAMES, Serving
 
 HEALTH = "/_stcore/health"
 UPLOADS = "/_stcore/upload_file/"

@@ -15,7 +15,7 @@ from streamlit.web.server.starlette.starlette_app_utils import decode_signed_val
 from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 
 from core.errors import FoodriskError
-from core.workspace.team import member
+from core.workspace.access.team import member
 from dashboard.access.guard import UPLOADS, refusal
 
 DOOR = "sign-in-or-out"  # the key of the one button that anyone may press

@@ -14,11 +14,11 @@ from streamlit import config
 from threadpoolctl import threadpool_limits
 
 from core.errors import FoodriskError
-from core.workspace.serving import LOCAL_NAMES, Serving
-from core.workspace.team import read_team
+from core.workspace.access.serving import LOCAL_NAMES, Serving
+from core.workspace.access.team import read_team
 from dashboard.access.demo import Visitors, demonstration
 from dashboard.access.guard import Guard
-from dashboard.text import literal
+from dashboard.widgets.text import literal
 
 _importing = threading.Lock()
 

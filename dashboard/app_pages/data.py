@@ -1,11 +1,11 @@
 import streamlit as st
 
-from core.analysis.wording import counted
+from core.analysis.substance.describe_substance import counted
 from dashboard.access.server import serving
 from dashboard.data.imports import history, importing, updating
 from dashboard.data.views import browsing, sources
 from dashboard.session import analyst
-from dashboard.tabs import show_tabs
+from dashboard.widgets.tabs import show_tabs
 
 TABS = {
     "Sources": sources,

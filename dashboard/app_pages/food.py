@@ -2,19 +2,19 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.analysis import wording
-from core.analysis.foods import wording as food_wording
-from core.analysis.foods.origins import COUNTRIES
-from core.models.hazard_kinds import KINDS
+from core.analysis.food import describe_food
+from core.analysis.food.origins import COUNTRIES
+from core.analysis.substance import describe_substance
+from core.models.hazards.hazard_kinds import KINDS
 from core.vocabulary.foods import FOODS, is_specific
-from dashboard.food_views import TABS, TOP, answer_table, hazard_chart
-from dashboard.inputs import button_row
+from dashboard.food.views import TABS, TOP, answer_table, hazard_chart
+from dashboard.reviews.verdict_views import review_menu, show_verdicts
 from dashboard.session import analyst
 from dashboard.substance.views import own_results
-from dashboard.tables import download
-from dashboard.tabs import show_tabs
-from dashboard.text import link, literal
-from dashboard.verdict_views import review_menu, show_verdicts
+from dashboard.widgets.inputs import button_row
+from dashboard.widgets.tables import download
+from dashboard.widgets.tabs import show_tabs
+from dashboard.widgets.text import link, literal
 
 EXAMPLES = (
     ("sesame", "India"),
@@ -74,18 +74,18 @@ if answer.suggestions:
 if answer.abstained:
     st.stop()
 
-st.header(literal(food_wording.title(answer)), anchor=False)
-st.caption(literal(food_wording.reading_summary(answer)))
+st.header(literal(describe_food.title(answer)), anchor=False)
+st.caption(literal(describe_food.reading_summary(answer)))
 if not answer.food:
-    st.warning(food_wording.UNKNOWN_FOOD, icon=":material/help:")
-own_results(food_wording.own_summary(answer))
+    st.warning(describe_food.UNKNOWN_FOOD, icon=":material/help:")
+own_results(describe_food.own_summary(answer))
 hazards = [hazard for hazard in answer.hazards if kind in (None, hazard.kind)]
 if not hazards:
     st.write("No hazard of this kind has been reported in any food.")
     st.stop()
-st.markdown(f"**{literal(food_wording.headline(hazards))}**")
+st.markdown(f"**{literal(describe_food.headline(hazards))}**")
 hazard_chart(answer, hazards)
-st.caption(f"{food_wording.TIME_SPANS * bool(answer.incidents)} {wording.CAUTION}")
+st.caption(f"{describe_food.TIME_SPANS * bool(answer.incidents)} {describe_substance.CAUTION}")
 show_verdicts(answer.reviews.values())
 
 with st.container(horizontal=True):

@@ -12,7 +12,7 @@ from core.analysis.spreadsheet import csv_bytes
 from core.workspace.history import Filter, authors
 from core.workspace.transfer import write_export
 from dashboard.session import analyst
-from dashboard.text import literal
+from dashboard.widgets.text import literal
 
 PAGE = 25
 MOST_DOWNLOADED = 50_000

@@ -1,13 +1,13 @@
 import streamlit as st
 
-from core.analysis.labels import wording as label_wording
-from core.analysis.labels.edits import edit_label
+from core.analysis.label import describe_label
+from core.analysis.label.edits import edit_label
 from core.errors import InputError
-from dashboard import label_views
-from dashboard.inputs import button_row, several_substances
+from dashboard.label import views as label_views
 from dashboard.session import analyst
-from dashboard.tables import download, linked_table
-from dashboard.text import literal
+from dashboard.widgets.inputs import button_row, several_substances
+from dashboard.widgets.tables import download, linked_table
+from dashboard.widgets.text import literal
 
 EXAMPLES = {
     "a biscuit": "Enriched flour (wheat flour, niacin, reduced iron, folic acid), sugar, palm oil, "
@@ -83,8 +83,8 @@ with findings:
         label_views.effect(before, answer)
     label_views.verdicts(answer)
     label_views.shelf_chart(answer, before)
-    st.caption(label_wording.PLAUSIBILITY)
-    st.caption(label_wording.FLAGS)
+    st.caption(describe_label.PLAUSIBILITY)
+    st.caption(describe_label.FLAGS)
     with st.expander("How well each ingredient fits"):
         st.caption("How likely each is beside the others, compared with labels in general.")
         linked_table(label_views.fit_table(answer))

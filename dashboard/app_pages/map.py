@@ -1,13 +1,13 @@
 import streamlit as st
 
-from core.analysis import wording
-from core.analysis.substances.landscape import STATUSES, enclosed, map_points, place_on_map
-from core.models.atlas import LAYOUTS
-from dashboard.inputs import NEW_DYE, identified, named, substance_input
-from dashboard.map_chart import map_chart
+from core.analysis.substance import describe_substance
+from core.analysis.substance.landscape import STATUSES, enclosed, map_points, place_on_map
+from core.models.atlas.model import LAYOUTS
+from dashboard.map.chart import map_chart
 from dashboard.session import analyst
-from dashboard.tables import download, linked_table
-from dashboard.text import substance_link
+from dashboard.widgets.inputs import NEW_DYE, identified, named, substance_input
+from dashboard.widgets.tables import download, linked_table
+from dashboard.widgets.text import substance_link
 
 COLOURINGS = {"kind": "Ingredient kind", "aisle": "Aisle", "status": "Hazard status"}
 LISTED = 50
@@ -48,7 +48,7 @@ subject = identified(query, stop=False) if query else None
 if subject and (placement := place_on_map(subject, models, layout)):
     mark = subject.name, placement
     nearest = [substance_link(models.substances[at].name) for at in placement.nearest[:5]]
-    st.markdown(f"**Most like it: {wording.listed(nearest)}.**")
+    st.markdown(f"**Most like it: {describe_substance.listed(nearest)}.**")
     if placement.far:
         st.warning("This is far from everything here, so its place on the map means little.")
 
@@ -59,7 +59,9 @@ selection = st.echarts_chart(
     on_select="rerun",
     alt="Map of all substances",
 ).selection
-count = f"{lit.sum():,} of " * (not lit.all()) + wording.counted(len(points), "substance")
+count = f"{lit.sum():,} of " * (not lit.all()) + describe_substance.counted(
+    len(points), "substance"
+)
 st.caption(
     f"{count}. Scroll to zoom. Click a point to list it, or take the lasso at the top left and "
     "draw around several. Kinds are predicted; the aisle is where a substance is most often "
@@ -72,7 +74,7 @@ if selection.areas:
 table = points[selected & lit].sort_values(["reported", "declared"], ascending=False)
 if len(table):
     shown = f", the first {LISTED} here and all in the download" if len(table) > LISTED else ""
-    st.markdown(f"**{wording.counted(len(table), 'substance')} selected{shown}.**")
+    st.markdown(f"**{describe_substance.counted(len(table), 'substance')} selected{shown}.**")
     columns = ["substance", "kind", "aisle", "declared", "reported"]
     linked_table(table[columns].head(LISTED).rename(columns=str.capitalize))
 download(table if len(table) else points[lit], "map")

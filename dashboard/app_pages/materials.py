@@ -3,14 +3,14 @@ from functools import partial
 
 import streamlit as st
 
-from core.analysis.materials import wording
-from core.analysis.materials.report import report_bytes
-from core.analysis.materials.workbook import workbook_bytes
-from core.analysis.wording import counted
-from dashboard.materials.tabs import TABS
-from dashboard.materials.upload import choose_list, keep, may_save, screened
-from dashboard.tabs import show_tabs
-from dashboard.text import literal
+from core.analysis.screening import describe_screening
+from core.analysis.screening.report import report_bytes
+from core.analysis.screening.workbook import workbook_bytes
+from core.analysis.substance.describe_substance import counted
+from dashboard.screening.tabs import TABS
+from dashboard.screening.upload import choose_list, keep, may_save, screened
+from dashboard.widgets.tabs import show_tabs
+from dashboard.widgets.text import literal
 
 st.write("We buy these materials. What do we test each for? Give a list, and get a ranked plan.")
 if (opened := choose_list()) is None:
@@ -31,7 +31,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         content = partial(render, screening)
         if downloads.download_button(label, content, file, icon=":material/download:"):
             keep(screening)  # what was issued is kept, to compare with later
-changed = f" {wording.changes_summary(screening)}" if screening.since else ""
+changed = f" {describe_screening.changes_summary(screening)}" if screening.since else ""
 st.caption(literal(f"{screening.source} Incidents up to {screening.coverage}.{changed}"))
 if not may_save():
     st.info("You can screen and download. Saving a list or a change needs the analyst role.")
@@ -44,6 +44,6 @@ if flagged := sum(row.flagged for row in screening.rows):
         + ". See the tab “How rows were read”.",
         icon=":material/help:",
     )
-st.markdown(f"**{literal(wording.headline(screening))}**")
+st.markdown(f"**{literal(describe_screening.headline(screening))}**")
 
 show_tabs(TABS, screening, key="materials_tab")

@@ -2,7 +2,7 @@ import streamlit as st
 
 from dashboard.nutrition.dish import show_dish
 from dashboard.nutrition.menus import show_menus
-from dashboard.tabs import choose_view
+from dashboard.widgets.tabs import choose_view
 
 VIEWS = {"One dish": show_dish, "Menus": show_menus}
 

@@ -5,7 +5,7 @@ from dashboard.observations.lab_import import importing
 from dashboard.observations.recording import recording
 from dashboard.observations.replay import replaying
 from dashboard.observations.sampling import planning
-from dashboard.tabs import show_tabs
+from dashboard.widgets.tabs import show_tabs
 
 TABS = {
     "Record": recording,

@@ -1,9 +1,9 @@
 import pandas as pd
 import streamlit as st
 
-from core.evaluation.experiments import TOPICS, load_results
-from core.evaluation.report import figure, results_markdown, table_markdown, verdict
-from dashboard.quality_charts import calibration_chart, headline, score_chart
+from core.pipeline.experiments import TOPICS, load_results
+from core.pipeline.report import figure, results_markdown, table_markdown, verdict
+from dashboard.quality.charts import calibration_chart, headline, score_chart
 from dashboard.session import analyst
 
 st.write("How often is each model right on data it never saw, and does it beat a simple rule?")

@@ -1,7 +1,7 @@
 """Recipes: classify them, or find duplicates."""
 
 from dashboard.recipes import classify, duplicates
-from dashboard.tabs import choose_view
+from dashboard.widgets.tabs import choose_view
 
 VIEWS = {"Classify": classify.show, "Duplicates": duplicates.show}
 

@@ -1,9 +1,9 @@
 import streamlit as st
 
-from dashboard.review.filters import review_filters
-from dashboard.review.queue import queue_tab
-from dashboard.review.results import agreement_tab, verdicts_tab
-from dashboard.tabs import show_tabs
+from dashboard.reviews.filters import review_filters
+from dashboard.reviews.queue import queue_tab
+from dashboard.reviews.results import agreement_tab, verdicts_tab
+from dashboard.widgets.tabs import show_tabs
 
 TABS = {"Queue": queue_tab, "Verdicts": verdicts_tab, "Agreement": agreement_tab}
 

@@ -1,17 +1,17 @@
 import streamlit as st
 
-from core.analysis import wording
-from core.analysis.observations.wording import own_finds
-from dashboard.inputs import NEW_DYE, identified, named, substance_input
+from core.analysis.observations.describe_observations import own_finds
+from core.analysis.substance import describe_substance
+from dashboard.reviews.verdict_views import review_menu, show_verdicts
 from dashboard.session import analyst
 from dashboard.substance.details import TABS
 from dashboard.substance.shelf import start_from_shelf
 from dashboard.substance.views import TOP, answer_table, heading, own_results, share_chart
 from dashboard.substance.wikipedia import wikipedia_lead
-from dashboard.tables import download
-from dashboard.tabs import show_tabs
-from dashboard.text import literal
-from dashboard.verdict_views import review_menu, show_verdicts
+from dashboard.widgets.inputs import NEW_DYE, identified, named, substance_input
+from dashboard.widgets.tables import download
+from dashboard.widgets.tabs import show_tabs
+from dashboard.widgets.text import literal
 
 st.write("Which foods should we sample for this? Give a name, or describe something new.")
 examples = named("Sudan I", "melamine", "sildenafil", "E102", "sodium nitrite")
@@ -25,7 +25,7 @@ answer = analyst().substance(query)
 heading(answer)
 own_results(own_finds(answer))
 
-views = wording.views(answer)
+views = describe_substance.views(answer)
 view = st.segmented_control(
     "Show",
     views,
@@ -34,9 +34,9 @@ view = st.segmented_control(
     format_func=str.capitalize,
     label_visibility="collapsed",
 )
-st.markdown(f"**{literal(wording.headline(answer, view))}**")
+st.markdown(f"**{literal(describe_substance.headline(answer, view))}**")
 share_chart(answer, view)
-st.caption(wording.CAUTION)
+st.caption(describe_substance.CAUTION)
 show_verdicts(answer.reviews.values())
 
 with st.container(horizontal=True, vertical_alignment="center"):

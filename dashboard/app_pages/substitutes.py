@@ -1,16 +1,16 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis import wording
-from core.analysis.labels.wording import times
+from core.analysis.label.describe_label import times
+from core.analysis.substance import describe_substance
 from core.vocabulary.shelves import SHELVES
-from dashboard.charts import Bar, bar_chart
-from dashboard.inputs import identified, named, several_substances, substance_input
+from dashboard.meals.views import show_diary, show_whole_foods
 from dashboard.session import analyst
-from dashboard.tables import download, linked_table
-from dashboard.tabs import choose_view
-from dashboard.text import literal
-from dashboard.whole_food_views import show_diary, show_whole_foods
+from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.inputs import identified, named, several_substances, substance_input
+from dashboard.widgets.tables import download, linked_table
+from dashboard.widgets.tabs import choose_view
+from dashboard.widgets.text import literal
 
 TOP = 12
 NARROWING = {"among", "on", "kind", "variants", "label"}
@@ -64,7 +64,7 @@ if not answer.substitutes:
     st.stop()
 
 best = answer.substitutes if candidates else answer.substitutes[:TOP]
-leaders = wording.listed([each.substance.name for each in best[:3]])
+leaders = describe_substance.listed([each.substance.name for each in best[:3]])
 in_label = best[0].times is not None
 sentence = f"Predicted: the closest to {subject.name}{' in this label' * in_label}: {leaders}."
 st.markdown(f"**{literal(sentence)}**")

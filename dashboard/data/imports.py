@@ -8,17 +8,17 @@ import streamlit as st
 from core.analysis.incidents.browsing import evidence, remarks, summary
 from core.analysis.incidents.importing import KINDS, ImportReport, Preview
 from core.analysis.incidents.updating import FEEDS, next_start, update
-from core.analysis.wording import counted
+from core.analysis.substance.describe_substance import counted
 from core.errors import FoodriskError
-from core.sources.dates import Order
-from core.sources.incident_files import MAX_ROWS
-from core.sources.tables import Rejection
-from core.workspace.incidents import MAX_REASON, Import
-from core.workspace.users import Role
+from core.sources.incidents.incident_files import MAX_ROWS
+from core.sources.tables.dates import Order
+from core.sources.tables.reader import Rejection
+from core.workspace.access.users import Role
+from core.workspace.incidents.store import MAX_REASON, Import
 from dashboard.data.views import show_evidence
 from dashboard.session import analyst
-from dashboard.tables import download
-from dashboard.text import literal
+from dashboard.widgets.tables import download
+from dashboard.widgets.text import literal
 
 MOST_LISTED = 30
 TEMPLATE = pd.DataFrame(columns=["reference", "date", "hazard", "product", "origin"])

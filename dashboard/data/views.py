@@ -7,11 +7,11 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from core.analysis.incidents.browsing import Evidence, browse, incidents_by_year
-from core.analysis.wording import counted
-from dashboard.charts import COLOURS, LEGEND
+from core.analysis.incidents.browsing import ImportedRecord, browse, incidents_by_year
+from core.analysis.substance.describe_substance import counted
 from dashboard.session import analyst
-from dashboard.tables import download
+from dashboard.widgets.charts import COLOURS, LEGEND
+from dashboard.widgets.tables import download
 
 MOST_SHOWN = 1_000
 FIRST_YEAR = 2000  # the few earlier incidents would fill most of the axis
@@ -69,7 +69,7 @@ def browsing() -> None:
     download(_table(found), "incidents")
 
 
-def show_evidence(found: Sequence[Evidence]) -> None:
+def show_evidence(found: Sequence[ImportedRecord]) -> None:
     st.dataframe(
         _table(found[:MOST_SHOWN]),
         hide_index=True,
@@ -80,7 +80,7 @@ def show_evidence(found: Sequence[Evidence]) -> None:
         st.caption(f"The first {MOST_SHOWN:,} are shown.")
 
 
-def _table(found: Sequence[Evidence]) -> pd.DataFrame:
+def _table(found: Sequence[ImportedRecord]) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Date": each.date.isoformat(),

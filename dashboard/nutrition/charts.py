@@ -12,8 +12,8 @@ import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
 from core.analysis.nutrition.areas import Area
-from core.analysis.wording import counted
-from dashboard.charts import COLOURS, NAMES, PHONE, Layers, ink
+from core.analysis.substance.describe_substance import counted
+from dashboard.widgets.charts import COLOURS, NAMES, PHONE, Layers, ink
 
 COMPARISON = "Predicted, to compare"
 _KINDS = {

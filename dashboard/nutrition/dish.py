@@ -3,15 +3,15 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis.nutrition import wording
+from core.analysis.nutrition import describe_nutrition
 from core.analysis.nutrition.dishes import Dish, Explanation, explain_dish, score_dish, score_items
 from core.analysis.nutrition.tables import dish_table
 from core.sources.menus import Item
-from dashboard.inputs import button_row
 from dashboard.nutrition.charts import COMPARISON, Range, range_chart
 from dashboard.session import analyst
-from dashboard.tables import download
-from dashboard.text import literal
+from dashboard.widgets.inputs import button_row
+from dashboard.widgets.tables import download
+from dashboard.widgets.text import literal
 
 EXAMPLES = ("Grilled chicken salad", "Bacon double cheeseburger", "Chana masala", "Tiramisu")
 LANDMARKS = ("Lentil soup", "Grilled salmon", "Cheese pizza", "Glazed doughnut")
@@ -42,14 +42,16 @@ def show_dish() -> None:
         for each in [dish, *score_items(others, models, encoder)]
         if (score := each.rrr_macro) is not None and each.interval
     ]
-    st.markdown(f"**{literal(wording.headline(dish))}**")
+    st.markdown(f"**{literal(describe_nutrition.headline(dish))}**")
     st.altair_chart(
         range_chart(sorted(ranges, key=lambda each: -each.score), "Score (higher is better)"),
         alt="The predicted score, beside those of familiar dishes",
     )
-    st.caption(f"A line holds the true score for about 19 dishes in 20. {wording.MEANING}")
+    st.caption(
+        f"A line holds the true score for about 19 dishes in 20. {describe_nutrition.MEANING}"
+    )
     _details(dish, explain_dish(dish, models, encoder))
-    st.caption(wording.CAUTION)
+    st.caption(describe_nutrition.CAUTION)
     download(dish_table([dish]).drop(columns=["Row", "Restaurant"]), "dish")
 
 
@@ -59,7 +61,7 @@ def _choose(name: str) -> None:
 
 def _details(dish: Dish, why: Explanation) -> None:
     st.subheader("Behind the prediction", anchor=False)
-    st.write(f"{wording.make_up(why)} {wording.with_micronutrients(dish)}")
+    st.write(f"{describe_nutrition.make_up(why)} {describe_nutrition.with_micronutrients(dish)}")
     tables = {
         ("For it", "Share"): [(each.name, f"{each.value:.0%}") for each in why.credit],
         ("Against it", "Share"): [(each.name, f"{each.value:.0%}") for each in why.debit],

@@ -3,15 +3,15 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis.nutrition import wording
+from core.analysis.nutrition import describe_nutrition
 from core.analysis.nutrition.menus import MenuAnswer, score_menus
 from core.analysis.nutrition.tables import area_table, dish_table, restaurant_table
-from core.sources.boundaries import read_boundaries
 from core.sources.menus import SAMPLE, SAMPLE_AREAS, read_locations, read_menus
+from core.sources.menus.boundaries import read_boundaries
 from dashboard.nutrition.charts import Range, area_map, range_chart
 from dashboard.session import analyst
-from dashboard.tables import download
-from dashboard.text import literal
+from dashboard.widgets.tables import download
+from dashboard.widgets.text import literal
 
 TABLES = ["csv", "tsv", "txt", "xlsx"]
 AT_EACH_END = 10  # of the restaurants that are charted
@@ -21,8 +21,8 @@ def show_menus() -> None:
     answer = _chosen()
     if not answer:
         return
-    st.markdown(f"**{literal(wording.menu_headline(answer))}**")
-    st.caption(wording.menu_counts(answer))
+    st.markdown(f"**{literal(describe_nutrition.menu_headline(answer))}**")
+    st.caption(describe_nutrition.menu_counts(answer))
     if answer.notes:
         st.warning("\n\n".join(map(literal, answer.notes)))
     restaurants, areas, items = st.tabs(["Restaurants", "Areas", "Items"])
@@ -40,7 +40,7 @@ def show_menus() -> None:
         with st.expander(f"Items without a score ({len(unscored):,})", expanded=True):
             table = dish_table(unscored)[["Row", "Dish", "Note"]]
             st.dataframe(table, hide_index=True, alt="Items without a score")
-    st.caption(f"{wording.MEANING} {wording.CAUTION}")
+    st.caption(f"{describe_nutrition.MEANING} {describe_nutrition.CAUTION}")
 
 
 def _chosen() -> MenuAnswer | None:
@@ -99,7 +99,7 @@ def _restaurants(answer: MenuAnswer) -> None:
         for each in answer.restaurants
         if each.rnd is not None and each.quartiles
     ]
-    caption = f"{wording.MEDIAN} A line spans the middle half of its items."
+    caption = f"{describe_nutrition.MEDIAN} A line spans the middle half of its items."
     if len(ranges) > 2 * AT_EACH_END:
         ranges = ranges[:AT_EACH_END] + ranges[-AT_EACH_END:]
         caption += f" The chart has the {AT_EACH_END} highest and the {AT_EACH_END} lowest."
@@ -118,7 +118,7 @@ def _areas(answer: MenuAnswer) -> None:
     if drawn := sum(bool(area.centre) for area in served):
         config = {"displaylogo": False, "displayModeBar": True}
         st.plotly_chart(area_map(answer.areas), config=config, alt="Map of the areas' scores")
-    caption = f"{wording.AREA_MEAN} It rests on predictions wherever these do."
+    caption = f"{describe_nutrition.AREA_MEAN} It rests on predictions wherever these do."
     if any(not area.outlets for area in answer.areas):
         caption += " An area without colour has no outlet."
     if drawn < len(served):

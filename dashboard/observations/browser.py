@@ -8,17 +8,17 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.observations.catalogue import catalogue, to_record
+from core.analysis.observations.describe_observations import place_title
 from core.analysis.observations.tables import MOST_LISTED, history, observation_rows
-from core.analysis.observations.wording import place_title
 from core.analysis.spreadsheet import csv_bytes
-from core.analysis.wording import counted
+from core.analysis.substance.describe_substance import counted
 from core.errors import InputError
 from core.vocabulary.query import Query
 from core.workspace.entries import MAX_NOTE, Entry, Observation, digest
-from core.workspace.observations import Search
+from core.workspace.observations.store import Search
 from dashboard.observations import forms
 from dashboard.session import analyst
-from dashboard.text import literal
+from dashboard.widgets.text import literal
 
 SHOWN = 500
 _RESULTS = {"Present": True, "Absent": False}

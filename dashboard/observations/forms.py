@@ -7,17 +7,17 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.analysis.observations.wording import HOW_SAMPLES_COUNT, place_title
-from core.analysis.substance import SubstanceAnswer
+from core.analysis.observations.describe_observations import HOW_SAMPLES_COUNT, place_title
+from core.analysis.substance.answer import SubstanceAnswer
 from core.errors import FoodriskError
 from core.vocabulary.places import PLACES
 from core.vocabulary.query import MAX_NAME
+from core.workspace.access.users import Role
 from core.workspace.entries import EARLIEST, MAX_NOTE, MAX_SAMPLES, Details
-from core.workspace.users import Role
-from dashboard.inputs import NEW_DYE, example_buttons, identified, named, substance_input
 from dashboard.session import analyst
 from dashboard.substance.views import heading
-from dashboard.text import literal
+from dashboard.widgets.inputs import NEW_DYE, example_buttons, identified, named, substance_input
+from dashboard.widgets.text import literal
 
 DOUBLE_CLICK_SECONDS = 0.5
 PLACE_TITLES = {place_title(place): place for place in sorted(PLACES, key=lambda each: each.name)}

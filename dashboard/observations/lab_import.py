@@ -8,6 +8,7 @@ from itertools import islice
 import pandas as pd
 import streamlit as st
 
+from core.analysis.observations.describe_observations import place_title
 from core.analysis.observations.lab_import import (
     LabPreview,
     Question,
@@ -15,15 +16,14 @@ from core.analysis.observations.lab_import import (
     preview_results,
 )
 from core.analysis.observations.lab_reading import SKIP, Answers, Topic
-from core.analysis.observations.wording import place_title
-from core.analysis.wording import counted
-from core.sources.lab_columns import MAX_RESULTS
-from core.sources.lab_results import read_lab_file
+from core.analysis.substance.describe_substance import counted
+from core.sources.lab.columns import MAX_RESULTS
+from core.sources.lab.results import read_lab_file
 from dashboard.data.imports import ORDERS
 from dashboard.observations import forms
 from dashboard.session import analyst
-from dashboard.tables import download
-from dashboard.text import literal
+from dashboard.widgets.tables import download
+from dashboard.widgets.text import literal
 
 ASKED, SHOWN = 30, 1000
 COLUMNS = ["sample number", "date", "substance", "food", "result", "unit", "lot", "origin", "note"]

@@ -4,22 +4,31 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from core.analysis import wording
 from core.analysis.observations.catalogue import catalogue
 from core.analysis.observations.outlook import Outlook, uncertainty_curve, usual_kind
 from core.analysis.observations.tables import outcome_rows, span, uncertainty_summary
-from core.analysis.reviews.wording import beside
-from core.analysis.substance import SubstanceAnswer
-from core.analysis.wording import View, percent
+from core.analysis.reviews.describe_reviews import beside
+from core.analysis.substance import describe_substance
+from core.analysis.substance.answer import SubstanceAnswer
+from core.analysis.substance.describe_substance import View, percent
 from core.vocabulary.places import PlaceKind
-from core.workspace.observations import Search
-from dashboard.charts import COLOURS, FRAME, LEGEND, NAMES, Layers, ink, room_for_labels, value_axis
+from core.workspace.observations.store import Search
 from dashboard.observations.browser import download_observations
+from dashboard.reviews.verdict_views import show_verdicts
 from dashboard.session import analyst
 from dashboard.substance.views import TOP, observed
-from dashboard.tables import download
-from dashboard.text import literal
-from dashboard.verdict_views import show_verdicts
+from dashboard.widgets.charts import (
+    COLOURS,
+    FRAME,
+    LEGEND,
+    NAMES,
+    Layers,
+    ink,
+    room_for_labels,
+    value_axis,
+)
+from dashboard.widgets.tables import download
+from dashboard.widgets.text import literal
 
 MOST_ROWS = 16
 _VIEWS: dict[PlaceKind, View] = {"food": "foods", "shelf": "shelves"}
@@ -38,7 +47,7 @@ def choose_kind(answer: SubstanceAnswer, label: str) -> PlaceKind:
 
 def show_outlook(answer: SubstanceAnswer, outlook: Outlook) -> None:
     view = _VIEWS[outlook.kind]
-    st.markdown(f"**{literal(wording.headline(answer, view))}**")
+    st.markdown(f"**{literal(describe_substance.headline(answer, view))}**")
     st.write(uncertainty_summary(answer, outlook))
     main, side = st.columns([7, 3]) if answer.observed else (st.container(), None)
     main.altair_chart(
@@ -47,7 +56,8 @@ def show_outlook(answer: SubstanceAnswer, outlook: Outlook) -> None:
     if side:
         side.altair_chart(_curve(answer, outlook), alt="Uncertainty after each observation")
     st.caption(
-        f"A line is the range in which the model expects the share 9 times in 10. {wording.CAUTION}"
+        f"A line is the range in which the model expects the share 9 times in 10. "
+        f"{describe_substance.CAUTION}"
     )
     show_verdicts(answer.reviews.values())
     if answer.observed:
@@ -82,7 +92,7 @@ def _range_chart(answer: SubstanceAnswer, outlook: Outlook) -> Layers:
         if name in series
     )
     scale = room_for_labels(table["high"], table["label"])
-    title = wording.share_of(answer, _VIEWS[outlook.kind]).capitalize()
+    title = describe_substance.share_of(answer, _VIEWS[outlook.kind]).capitalize()
     base = alt.Chart(table).encode(
         y=alt.Y("name:N", sort=list(table["name"].unique()), axis=NAMES),
         yOffset=alt.YOffset("series:N", sort=series),

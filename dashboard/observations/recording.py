@@ -9,7 +9,7 @@ import streamlit as st
 from core.analysis.observations.catalogue import to_record
 from core.analysis.observations.outlook import outlook
 from core.analysis.observations.tables import observation_rows
-from core.analysis.substance import SubstanceAnswer
+from core.analysis.substance.answer import SubstanceAnswer
 from core.workspace.entries import Details
 from dashboard.observations import forms
 from dashboard.observations.outlook import choose_kind, show_outlook

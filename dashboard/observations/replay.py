@@ -4,14 +4,14 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from core.analysis.substances.replay import Replay, replay, replayable
-from core.analysis.wording import counted, percent
+from core.analysis.substance.describe_substance import counted, percent
+from core.analysis.substance.replay import Replay, replay, replayable
 from core.arrays import largest
-from core.models.held_out import STEPS_REPLAYED
+from core.models.refinement.held_out import STEPS_REPLAYED
 from core.vocabulary.shelves import SHELVES
-from dashboard.charts import COLOURS, SERIES, Bar, bar_chart
 from dashboard.session import analyst
-from dashboard.tables import download
+from dashboard.widgets.charts import COLOURS, SERIES, Bar, bar_chart
+from dashboard.widgets.tables import download
 
 _LAST = STEPS_REPLAYED - 1
 _STRIDE = 3

@@ -9,9 +9,9 @@ import streamlit as st
 from core.analysis.observations.catalogue import to_record
 from core.analysis.observations.outlook import MOST_SAMPLES, Outlook, outlook, sampling_plan
 from core.analysis.observations.tables import plan_rows
-from core.analysis.reviews.wording import beside
-from core.analysis.substance import SubstanceAnswer
-from core.analysis.wording import counted, percent
+from core.analysis.reviews.describe_reviews import beside
+from core.analysis.substance.answer import SubstanceAnswer
+from core.analysis.substance.describe_substance import counted, percent
 from core.errors import InputError
 from core.vocabulary.places import Place
 from core.vocabulary.query import MAX_NAME
@@ -19,8 +19,8 @@ from core.workspace.entries import EARLIEST, Details, Entry, digest
 from dashboard.observations import forms
 from dashboard.observations.outlook import choose_kind, show_outlook
 from dashboard.session import analyst
-from dashboard.tables import download
-from dashboard.text import literal
+from dashboard.widgets.tables import download
+from dashboard.widgets.text import literal
 
 
 def planning() -> None:

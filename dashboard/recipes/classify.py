@@ -8,17 +8,17 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.recipes.classes import CAUTION, ClassAnswer, classify_recipe
-from core.analysis.wording import counted, listed, percent
+from core.analysis.substance.describe_substance import counted, listed, percent
 from core.errors import InputError
-from core.models.recipe_classifier import RecipeClassifier
+from core.models.recipe_classes.model import RecipeClassifier
 from core.sources.recipes import RecipeFile, read_recipes, recipe_of_text
 from dashboard.access.server import show_error
-from dashboard.charts import LEGEND, NAMES, SERIES, Bar, bar_chart
-from dashboard.inputs import button_row
 from dashboard.recipes.training import FILE_TYPES, own_model, rejected_rows
 from dashboard.session import analyst
-from dashboard.tables import SHARE, download
-from dashboard.text import literal
+from dashboard.widgets.charts import LEGEND, NAMES, SERIES, Bar, bar_chart
+from dashboard.widgets.inputs import button_row
+from dashboard.widgets.tables import SHARE, download
+from dashboard.widgets.text import literal
 
 EXAMPLES = {
     "a lentil soup": "Red lentil soup\nIngredients\n200 g red lentils\n1 onion\n2 carrots\n"

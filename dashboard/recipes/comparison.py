@@ -4,13 +4,13 @@ from html import escape
 
 import streamlit as st
 
-from core.analysis.recipes import duplicate_wording as wording
+from core.analysis.recipes import describe_duplicates
 from core.analysis.recipes.differences import Span
 from core.analysis.recipes.duplicates import Comparison
-from core.analysis.wording import listed
-from dashboard.charts import Bar, bar_chart
-from dashboard.tables import download
-from dashboard.text import literal
+from core.analysis.substance.describe_substance import listed
+from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.tables import download
+from dashboard.widgets.text import literal
 
 # Translucent colours suit both themes, and the underline is for those who cannot see them.
 _STYLE = """<style>
@@ -30,11 +30,14 @@ def show_verdict(comparison: Comparison) -> None:
     if comparison.score is None:
         st.info(comparison.reason, title="No answer", icon=":material/block:")
     else:
-        st.markdown(f"**{literal(wording.verdict(comparison))}** {wording.changes(comparison)}")
+        st.markdown(
+            f"**{literal(describe_duplicates.verdict(comparison))}** "
+            f"{describe_duplicates.changes(comparison)}"
+        )
 
 
 def show_similarities(comparison: Comparison) -> None:
-    parts = wording.similarities(comparison)
+    parts = describe_duplicates.similarities(comparison)
     bars = [
         Bar(name, "Likeness", value, f"{value:.0%}")
         for name, value in parts.items()
@@ -53,7 +56,7 @@ def show_differences(comparison: Comparison, headings: tuple[str, str], name: st
         for row in comparison.differences
     )
     st.html(f'{_STYLE}<table class="recipes"><tr>{head}</tr>{rows}</table>')
-    download(wording.difference_table(comparison), name, "Download differences")
+    download(describe_duplicates.difference_table(comparison), name, "Download differences")
 
 
 def _cell(spans: tuple[Span, ...]) -> str:

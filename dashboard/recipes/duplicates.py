@@ -6,19 +6,19 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.analysis.recipes import duplicate_wording as wording
+from core.analysis.recipes import describe_duplicates
 from core.analysis.recipes.duplicates import Duplicates, compare_recipes, find_duplicates
-from core.analysis.wording import counted
+from core.analysis.substance.describe_substance import counted
 from core.errors import InputError
 from core.sources.photos import Photos, uploaded_photos
 from core.sources.recipes import Recipe, RecipeFile, read_recipes, recipe_of_text
 from dashboard.access.server import show_error
-from dashboard.charts import Bar, bar_chart
-from dashboard.inputs import button_row
 from dashboard.recipes.comparison import show_differences, show_similarities, show_verdict
 from dashboard.recipes.training import FILE_TYPES, rejected_rows
 from dashboard.session import analyst
-from dashboard.tables import download
+from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.inputs import button_row
+from dashboard.widgets.tables import download
 
 EXAMPLES = {"a reworded copy": (0, 1), "one ingredient changed": (0, 2), "two lentil soups": (3, 6)}
 SIDES = ("first", "second")
@@ -27,7 +27,7 @@ SHOWN = 1_000  # rows, groups or notes
 
 
 @dataclass(frozen=True)
-class Searched:
+class SearchResult:
     uploads: tuple[str, ...]  # their ids
     file: RecipeFile
     photos: Photos | None
@@ -42,7 +42,7 @@ def show() -> None:
                 job()
             except InputError as error:  # which must not hide the other tab
                 show_error(error)
-    st.caption(wording.MEANING)
+    st.caption(describe_duplicates.MEANING)
 
 
 @cache
@@ -100,7 +100,7 @@ def _many() -> None:
     if not (searched := _searched()):
         return
     found = searched.found
-    st.markdown(f"**{wording.headline(found)}**")
+    st.markdown(f"**{describe_duplicates.headline(found)}**")
     rejected_rows(searched.file.rejected)
     if found.notes:
         with st.expander(counted(len(found.notes), "note"), icon=":material/warning:"):
@@ -108,7 +108,7 @@ def _many() -> None:
     if not found.groups:
         return
     names = [
-        f"{number}. {wording.name_of(group[0].recipe)[:60]}"
+        f"{number}. {describe_duplicates.name_of(group[0].recipe)[:60]}"
         for number, group in enumerate(found.groups[:SHOWN], start=1)
     ]
     bars = [
@@ -117,7 +117,7 @@ def _many() -> None:
     ]
     chart = bar_chart(bars, "Recipes in each of the largest groups", "~g")
     st.altair_chart(chart, alt="The largest groups")
-    table = wording.group_table(found)
+    table = describe_duplicates.group_table(found)
     st.dataframe(table[:SHOWN].drop(columns="File"), hide_index=True, alt="Each group's recipes")
     if len(table) > SHOWN:
         st.caption(f"These are the first {SHOWN:,}; the download has them all.")
@@ -125,7 +125,7 @@ def _many() -> None:
     _inspect(searched, names)
 
 
-def _searched() -> Searched | None:
+def _searched() -> SearchResult | None:
     left, right = st.columns(2)
     upload = left.file_uploader(
         "A table with “title”, “ingredients” and “instructions”, or schema.org recipes",
@@ -149,11 +149,11 @@ def _searched() -> Searched | None:
         files = {each.name: each.getvalue() for each in pictures}
         photos = uploaded_photos(files, (each.photo for each in file.recipes)) if files else None
         found = find_duplicates(file.recipes, analyst().shipped, photos)
-    st.session_state.searched = Searched(uploads, file, photos, found)
+    st.session_state.searched = SearchResult(uploads, file, photos, found)
     return st.session_state.searched
 
 
-def _inspect(searched: Searched, names: list[str]) -> None:
+def _inspect(searched: SearchResult, names: list[str]) -> None:
     st.subheader("Side by side", anchor=False)
     left, right = st.columns(2)
     group = searched.found.groups[names.index(left.selectbox("Group", names))]
@@ -166,4 +166,4 @@ def _inspect(searched: Searched, names: list[str]) -> None:
 
 
 def _label(recipe: Recipe) -> str:
-    return f"Row {recipe.row}: {wording.name_of(recipe)[:60]}"
+    return f"Row {recipe.row}: {describe_duplicates.name_of(recipe)[:60]}"

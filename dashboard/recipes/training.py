@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 import pandas as pd
 import streamlit as st
 
-from core.analysis.wording import counted
+from core.analysis.substance.describe_substance import counted
 from core.errors import InputError
-from core.models.recipe_classifier import METHOD_NAMES, Method, RecipeClassifier
+from core.models.recipe_classes.model import METHOD_NAMES, Method, RecipeClassifier
 from core.sources.recipes import read_recipes
-from core.sources.tables import Rejection
+from core.sources.tables.reader import Rejection
 from dashboard.access.server import show_error
 
 if TYPE_CHECKING:
-    from core.analysis.recipes.training import Trained
+    from core.analysis.recipes.training import TrainedClassifier
 
 FILE_TYPES = ["csv", "tsv", "txt", "xlsx", "json", "jsonld", "jsonl", "html", "htm"]
 _METHODS: dict[str, Method | None] = {
@@ -77,7 +77,7 @@ def _open() -> None:
         st.session_state.opened_recipe_model = upload.file_id
 
 
-def _report(trained: "Trained") -> None:
+def _report(trained: "TrainedClassifier") -> None:
     st.markdown(f"**{trained.headline}**")
     for warning in trained.warnings:
         st.warning(warning, icon=":material/warning:")

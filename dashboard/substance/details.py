@@ -3,19 +3,19 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis import wording
-from core.analysis.reviews import wording as review_wording
-from core.analysis.substance import SubstanceAnswer
-from core.analysis.substances.evidence import history, neighbours, telling_words
-from core.analysis.wording import View, counted, percent
+from core.analysis.reviews import describe_reviews
+from core.analysis.substance import describe_substance
+from core.analysis.substance.answer import SubstanceAnswer
+from core.analysis.substance.describe_substance import View, counted, percent
+from core.analysis.substance.evidence import history, neighbours, telling_words
 from core.vocabulary.places import PlaceKind
-from dashboard.charts import Bar, bar_chart, year_chart
-from dashboard.inputs import several_substances
 from dashboard.session import analyst
 from dashboard.substance.trace import trace
 from dashboard.substance.views import RECORDED
-from dashboard.tables import COUNT, SHARE, linked_table
-from dashboard.text import literal
+from dashboard.widgets.charts import Bar, bar_chart, year_chart
+from dashboard.widgets.inputs import several_substances
+from dashboard.widgets.tables import COUNT, SHARE, linked_table
+from dashboard.widgets.text import literal
 
 
 def why(answer: SubstanceAnswer, view: View) -> None:
@@ -64,7 +64,9 @@ def reports(answer: SubstanceAnswer, view: View) -> None:
     else:
         st.write(f"No incident in food up to {answer.coverage}. That does not mean safe.")
     if past.not_food:
-        others = wording.listed([f"{count:,} in {scope}" for scope, count in past.not_food.items()])
+        others = describe_substance.listed(
+            [f"{count:,} in {scope}" for scope, count in past.not_food.items()]
+        )
         st.caption(f"Incidents that are not about food, and are left out: {others}.")
 
 
@@ -81,7 +83,7 @@ def numbers(answer: SubstanceAnswer, view: View) -> None:
         table["Observed present"] = [row.present for row in rows]
         table["Observed absent"] = [row.absent for row in rows]
     if any(panels := list(map(answer.panel, rows))):
-        table.insert(2, "Experts", list(map(review_wording.tally, panels)))
+        table.insert(2, "Experts", list(map(describe_reviews.tally, panels)))
     if view == "foods" and answer.reported:
         references = history(answer.subject, analyst().models.records).references
         table["Latest RASFF references"] = [", ".join(references.get(row.id, [])) for row in rows]
@@ -109,7 +111,7 @@ def compare(answer: SubstanceAnswer, view: View) -> None:
         }
     )
     experts: dict[tuple[object, object], str] = {
-        (name, row.name): review_wording.beside(each.panel(row))
+        (name, row.name): describe_reviews.beside(each.panel(row))
         for name, each in answers.items()
         for row in getattr(each, view)
     }

@@ -3,18 +3,18 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis import wording
-from core.analysis.reviews import wording as review_wording
-from core.analysis.wording import counted, percent
+from core.analysis.reviews import describe_reviews
+from core.analysis.substance import describe_substance
+from core.analysis.substance.describe_substance import counted, percent
 from core.vocabulary.places import Place
 from core.vocabulary.shelves import SHELVES
 from core.vocabulary.substances import Substance
-from dashboard.charts import Bar, bar_chart
+from dashboard.reviews.verdict_views import review_menu, show_verdicts
 from dashboard.session import analyst
 from dashboard.substance.views import TOP
-from dashboard.tables import download
-from dashboard.text import substance_link
-from dashboard.verdict_views import review_menu, show_verdicts
+from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.tables import download
+from dashboard.widgets.text import substance_link
 
 
 def start_from_shelf() -> None:
@@ -32,7 +32,9 @@ def start_from_shelf() -> None:
     left, right = st.columns(2)
     ingredients, hazards = answer.ingredients[:TOP], answer.hazards[:TOP]
 
-    leaders = wording.listed([substance_link(each.substance.name) for each in ingredients[:3]])
+    leaders = describe_substance.listed(
+        [substance_link(each.substance.name) for each in ingredients[:3]]
+    )
     left.markdown(f"**Declared: most characteristic are {leaders}.**")
     bars = [
         Bar(each.substance.name, "Declared", each.declared, f"{each.declared:,}")
@@ -43,13 +45,15 @@ def start_from_shelf() -> None:
     )
 
     if hazards:
-        leaders = wording.listed([substance_link(each.substance.name) for each in hazards[:3]])
+        leaders = describe_substance.listed(
+            [substance_link(each.substance.name) for each in hazards[:3]]
+        )
         right.markdown(f"**Predicted: the likeliest hazards are {leaders}.**")
         total = sum(each.reported for each in answer.hazards)
         bars = []
         for each in hazards:
             name = each.substance.name
-            experts = review_wording.beside(answer.reviews.get(each.substance.id, ()))
+            experts = describe_reviews.beside(answer.reviews.get(each.substance.id, ()))
             label = percent(each.probability) + experts
             bars.append(Bar(name, "Predicted", each.probability, label))
             if total:
@@ -59,7 +63,7 @@ def start_from_shelf() -> None:
         right.altair_chart(
             bar_chart(bars, "Share of the hazards reported in its foods"), alt="Hazards"
         )
-        st.caption(f"Incidents up to {analyst().models.coverage}. {wording.CAUTION}")
+        st.caption(f"Incidents up to {analyst().models.coverage}. {describe_substance.CAUTION}")
     else:
         right.info(
             "Incidents in these products are counted under other shelves. Try the Food page."
@@ -68,14 +72,14 @@ def start_from_shelf() -> None:
     show_verdicts(answer.reviews.values())
 
     def verdicts(substance: Substance) -> str:
-        return review_wording.in_full(answer.reviews.get(substance.id, ()))
+        return describe_reviews.in_full(answer.reviews.get(substance.id, ()))
 
     rows = [
         *(
             {
                 "substance": each.substance.name,
                 "declared": each.declared,
-                review_wording.HEADING: verdicts(each.substance),
+                describe_reviews.HEADING: verdicts(each.substance),
             }
             for each in answer.ingredients
         ),
@@ -84,12 +88,12 @@ def start_from_shelf() -> None:
                 "substance": each.substance.name,
                 "predicted share": each.probability,
                 "reported": each.reported,
-                review_wording.HEADING: verdicts(each.substance),
+                describe_reviews.HEADING: verdicts(each.substance),
             }
             for each in answer.hazards
         ),
     ]
-    columns = ["substance", "declared", "predicted share", "reported", review_wording.HEADING]
+    columns = ["substance", "declared", "predicted share", "reported", describe_reviews.HEADING]
     with st.container(horizontal=True):
         download(pd.DataFrame(rows, columns=columns).round(5).convert_dtypes(), "shelf")
         if hazards:

@@ -8,13 +8,13 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.analysis.substance import SubstanceAnswer
-from core.analysis.substances.trace import Route, trace_hazard
-from core.analysis.wording import View, counted, listed
-from dashboard.charts import COLOURS, ink
+from core.analysis.substance.answer import SubstanceAnswer
+from core.analysis.substance.describe_substance import View, counted, listed
+from core.analysis.substance.trace import Route, trace_hazard
 from dashboard.session import analyst
-from dashboard.tables import download
-from dashboard.text import link, literal
+from dashboard.widgets.charts import COLOURS, ink
+from dashboard.widgets.tables import download
+from dashboard.widgets.text import link, literal
 
 FOODS_DRAWN, SHELVES_DRAWN = 4, 4  # the latter for each food
 SMALLEST = 0.1  # beside a food's leading ingredient or shelf, the least that gets its own band

@@ -5,12 +5,12 @@ from dataclasses import asdict
 import pandas as pd
 import streamlit as st
 
-from core.analysis import wording
-from core.analysis.reviews import wording as review_wording
-from core.analysis.substance import SubstanceAnswer
-from core.analysis.wording import View, counted, percent
-from dashboard.charts import Bar, bar_chart
-from dashboard.text import food_link, literal, shelf_link
+from core.analysis.reviews import describe_reviews
+from core.analysis.substance import describe_substance
+from core.analysis.substance.answer import SubstanceAnswer
+from core.analysis.substance.describe_substance import View, counted, percent
+from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.text import food_link, literal, shelf_link
 
 TOP = 10
 RECORDED = {"shelves": "declared", "foods": "reported", "categories": "reported"}
@@ -21,12 +21,12 @@ def heading(answer: SubstanceAnswer) -> None:
     known = answer.subject.substance
     st.header(literal(answer.subject.name), anchor=False)
     codes = [known.e_number, known.cas and f"CAS {known.cas}"] if known else []
-    facts = [*filter(None, codes), wording.record_summary(answer)]
+    facts = [*filter(None, codes), describe_substance.record_summary(answer)]
     if answer.observed:
         facts[-1] += f" Refined by {counted(answer.observed, 'observation')}."
     st.caption(literal(" · ".join(facts)))
     if answer.far:
-        st.warning(wording.FAR_WARNING, icon=":material/help:")
+        st.warning(describe_substance.FAR_WARNING, icon=":material/help:")
 
 
 def own_results(summary: str) -> None:
@@ -42,14 +42,14 @@ def share_chart(answer: SubstanceAnswer, view: View) -> None:
     bars = []
     for row in getattr(answer, view)[:TOP]:
         seen = observed(row.present, row.absent) if view != "categories" else ""
-        label = percent(row.probability) + seen + review_wording.beside(answer.panel(row))
+        label = percent(row.probability) + seen + describe_reviews.beside(answer.panel(row))
         bars.append(Bar(row.name, "Predicted", row.probability, label))
         if total:
             count = getattr(row, kind)
             label = counted(count, _UNIT[kind]) if count else f"not {kind}"
             bars.append(Bar(row.name, kind.capitalize(), count / total, label))
-    axis = wording.share_of(answer, view).capitalize()
-    st.altair_chart(bar_chart(bars, axis), alt=wording.headline(answer, view))
+    axis = describe_substance.share_of(answer, view).capitalize()
+    st.altair_chart(bar_chart(bars, axis), alt=describe_substance.headline(answer, view))
     if view != "categories":
         to_page = food_link if view == "foods" else shelf_link
         st.caption("Open: " + " · ".join(to_page(row.name) for row in getattr(answer, view)[:TOP]))
@@ -67,8 +67,8 @@ def answer_table(answer: SubstanceAnswer) -> pd.DataFrame:
             "substance": answer.subject.name,
             "list": view,
             **asdict(row),
-            "share of": wording.share_of(answer, view),
-            review_wording.HEADING: review_wording.in_full(answer.panel(row)),
+            "share of": describe_substance.share_of(answer, view),
+            describe_reviews.HEADING: describe_reviews.in_full(answer.panel(row)),
         }
         for view in ("foods", "categories", "shelves")
         for row in getattr(answer, view)
@@ -80,7 +80,7 @@ def answer_table(answer: SubstanceAnswer) -> pd.DataFrame:
         "present": "observed present",
         "absent": "observed absent",
         "before": "predicted before observations",
-        review_wording.HEADING: review_wording.HEADING,
+        describe_reviews.HEADING: describe_reviews.HEADING,
     }
     table = pd.DataFrame(rows)[list(columns)].rename(columns=columns).round(5).convert_dtypes()
     return table.assign(

@@ -7,8 +7,8 @@ from core.errors import FoodriskError
 from core.sources.wikipedia import LICENCE, LICENCE_URL, Article, article_titled, search_articles
 from core.vocabulary.query import Query
 from dashboard.access.server import serving
-from dashboard.inputs import choose
-from dashboard.text import literal
+from dashboard.widgets.inputs import choose
+from dashboard.widgets.text import literal
 
 
 def wikipedia_lead(row: DeltaGenerator) -> None:

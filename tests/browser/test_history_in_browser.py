@@ -3,7 +3,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from core.workspace.database import open_database
-from core.workspace.materials import Decision, MaterialLists
+from core.workspace.materials.store import Decision, MaterialLists
 
 
 def test_another_process_writes_and_the_entry_is_found_and_exported(page, server):

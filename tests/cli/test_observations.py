@@ -9,7 +9,13 @@ DYE = "A synthetic yellow azo dye that is used for wool, leather and paper, and 
 
 @pytest.fixture
 def run(capsys, monkeypatch, analyst):
-    for module in ("observations", "lab_import", "incidents", "substance", "food"):
+    for module in (
+        "observations.command",
+        "observations.lab_import",
+        "incidents",
+        "substance",
+        "food",
+    ):
         monkeypatch.setattr(f"core.cli.{module}.Analyst", lambda: analyst)
 
     def command(*words, code=0):

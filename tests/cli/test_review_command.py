@@ -9,7 +9,7 @@ RECORD = ["review", "record", "mercury", "--in", "tuna", "--reason", "a predator
 
 @pytest.fixture
 def run(capsys, monkeypatch, analyst):
-    for module in ("review_actions", "substance", "food", "label"):
+    for module in ("reviews.actions", "substance", "food", "label"):
         monkeypatch.setattr(f"core.cli.{module}.Analyst", lambda: analyst)
 
     def output(*words):

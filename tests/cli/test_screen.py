@@ -3,10 +3,10 @@ import json
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from core.analysis.materials.decisions import about, decide
+from core.analysis.screening.decisions import about, decide
 from core.cli.main import main
 from core.sources.materials import Material
-from core.workspace.materials import Decision
+from core.workspace.materials.store import Decision
 
 
 @pytest.fixture

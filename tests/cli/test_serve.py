@@ -7,7 +7,7 @@ import pytest
 
 from core import paths
 from core.cli.main import main
-from core.workspace.serving import Serving
+from core.workspace.access.serving import Serving
 
 COOKIE = random.Random(0).randbytes(32).hex()
 

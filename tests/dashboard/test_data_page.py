@@ -2,7 +2,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core.workspace.users import Role, User
+from core.workspace.access.users import Role, User
 from tests.local_services import notification, services
 
 TABLE = b"date,hazard,product\n2025-02-01,melamine,=cumin <b>\n**soon**,lead,tea\n"

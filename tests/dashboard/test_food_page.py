@@ -1,7 +1,7 @@
 import pytest
 
-from core.analysis.substances.trace import trace_hazard
-from dashboard.food_views import TABS
+from core.analysis.substance.trace import trace_hazard
+from dashboard.food.views import TABS
 from dashboard.substance.trace import flow_figure
 
 

@@ -7,7 +7,7 @@ import pytest
 from starlette.responses import PlainTextResponse
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
-from core.workspace.serving import Serving
+from core.workspace.access.serving import Serving
 from dashboard.access import demo
 from dashboard.access.guard import HEALTH, UPLOADS, Guard
 from dashboard.access.members import DOOR, MembersOnly

@@ -1,4 +1,4 @@
-from core.workspace.materials import Decision, MaterialLists
+from core.workspace.materials.store import Decision, MaterialLists
 
 
 def text(app):

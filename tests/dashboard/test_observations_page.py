@@ -1,7 +1,7 @@
 import pytest
 
-from core.workspace.observations import Search
-from core.workspace.users import Role, User
+from core.workspace.access.users import Role, User
+from core.workspace.observations.store import Search
 
 
 def click(app, label):

@@ -13,7 +13,7 @@ def test_the_substance_page_says_where_it_was_found(open_page, analyst):
 
 
 def test_the_food_page_and_its_download_list_a_substance_with_no_name(open_page, analyst):
-    from dashboard.food_views import answer_table
+    from dashboard.food.views import answer_table
 
     analyst.observe(DYE, "honey")
     analyst.observe("lead", "honey", present=False)

@@ -2,8 +2,8 @@ import pytest
 
 from core.analysis import review
 from core.vocabulary.places import Place
-from core.workspace.materials import MaterialLists
-from core.workspace.users import Role, User
+from core.workspace.access.users import Role, User
+from core.workspace.materials.store import MaterialLists
 
 TUNA = Place("food", "tuna")
 
@@ -11,7 +11,7 @@ TUNA = Place("food", "tuna")
 @pytest.fixture
 def pause(monkeypatch):
     """Sets how long a prediction must have been shown, so that no test depends on the clock."""
-    return lambda seconds: monkeypatch.setattr("dashboard.review.form.PAUSE", seconds)
+    return lambda seconds: monkeypatch.setattr("dashboard.reviews.form.PAUSE", seconds)
 
 
 @pytest.fixture

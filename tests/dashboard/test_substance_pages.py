@@ -1,7 +1,7 @@
 import pytest
 
-from core.evaluation.experiments import load_results
-from dashboard.text import literal, substance_link
+from core.pipeline.experiments import load_results
+from dashboard.widgets.text import literal, substance_link
 
 
 def text_of(app):

@@ -1,7 +1,7 @@
 import pytest
 
 from core.errors import InputError
-from core.sources.diaries import read_diary
+from core.sources.meals.diaries import read_diary
 
 MEALS = (("egg", "toast"), ("soup",), ("rice",))
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from core.errors import InputError
-from core.sources.boundaries import read_boundaries
 from core.sources.menus import MAX_ITEMS, Outlet, read_locations, read_menus
+from core.sources.menus.boundaries import read_boundaries
 
 
 def item(heading, cell, other="1"):

@@ -12,7 +12,7 @@ from openpyxl import Workbook
 
 from core.errors import InputError
 from core.sources.recipes import Recipe, read_recipes, recipe_of_text
-from core.sources.tagged_recipes import read_tagged_recipes
+from core.sources.recipes.tagged import read_tagged_recipes
 
 TOAST = Recipe("Toast & jam", ("1 slice bread, thick", "jam"), "Toast it.\nSpread.", "Ann", "t.jpg")
 NODE = {

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from core.sources import openfda, rasff_api
+from core.sources.incidents import openfda, rasff_api
 from core.sources.services import RETRIES, ServiceError
 from core.sources.wikipedia import article_titled, search_articles
 from tests.local_services import notification, recall, services

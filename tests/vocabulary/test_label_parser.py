@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.vocabulary.label_parser import MAX_STATEMENT, parse_label
-from core.vocabulary.label_sentences import MAX_DEPTH
+from core.vocabulary.label.parser import MAX_STATEMENT, parse_label
+from core.vocabulary.label.sentences import MAX_DEPTH
 from core.vocabulary.substances import Substance, Substances
 
 PLAIN = """water,sugar,salt,milk,pectin,carrageenan,tomato,onion,vanilla extract,flour,apple,oat,honey,

@@ -8,11 +8,11 @@ from benchmarks.durability import IMPORTS, Written, kill_imports, write_together
 from core.errors import InputError, RoleError, WorkspaceError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
+from core.workspace.access.users import Role, User
 from core.workspace.database import Database, open_database
 from core.workspace.entry_tables import count_rows
-from core.workspace.materials import Decision, MaterialLists
-from core.workspace.observations import Observations
-from core.workspace.users import Role, User
+from core.workspace.materials.store import Decision, MaterialLists
+from core.workspace.observations.store import Observations
 
 DYE, HONEY = Query("dye'); DROP TABLE observations; --"), Place("food", "honey")
 forks = pytest.mark.skipif(sys.platform != "linux", reason="it forks")

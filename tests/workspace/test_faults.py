@@ -13,9 +13,9 @@ import pytest
 import sqlalchemy as sa
 
 from core.errors import WorkspaceError
+from core.workspace.access.users import Role
 from core.workspace.database import Database
-from core.workspace.materials import Decision, MaterialLists
-from core.workspace.users import Role
+from core.workspace.materials.store import Decision, MaterialLists
 
 NOBODY = 65534
 FIRST, SECOND = Decision("food", "first"), Decision("food", "second", reason="long " * 50_000)

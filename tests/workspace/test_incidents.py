@@ -4,19 +4,19 @@ from dataclasses import replace
 import pytest
 
 from core.errors import InputError, RoleError
-from core.workspace.incidents import Entry, Incidents, Match, Part
-from core.workspace.users import Role, User
+from core.workspace.access.users import Role, User
+from core.workspace.incidents.store import ImportBatch, IncidentEntry, IncidentMatch, Incidents
 
 DAY = datetime.date(2025, 2, 1)
-MATCH = Match("food", "tea", "tea", None, ["lead"], ["né\0"], [], " tea 100% zestTM ")
+MATCH = IncidentMatch("food", "tea", "tea", None, ["lead"], ["né\0"], [], " tea 100% zestTM ")
 
 
 def entry(identity, product="tea"):
-    return Entry(identity, "own", False, DAY, identity, "", "", product, "", "lead", "", "")
+    return IncidentEntry(identity, "own", False, DAY, identity, "", "", product, "", "lead", "", "")
 
 
 def add(store, *entries):
-    part = Part(len(entries), 0, 0, [(2, "“x\0” is no date")], DAY)
+    part = ImportBatch(len(entries), 0, 0, [(2, "“x\0” is no date")], DAY)
     matched = dict.fromkeys(entries, MATCH)
     return store.add(("own_table", "a.csv"), part, matched, "v1", store.version())
 
@@ -30,7 +30,7 @@ def test_everything_comes_back_as_it_was_given(store):
     add(store, odd := entry("a", "t\0ea"))
     store.add_vectors({"né": b"\0\xff"}, "encoder")
     assert store.standing("v1") == [(odd, MATCH)]
-    assert store.history()[0].parts == [Part(1, 0, 0, [[2, "“x\0” is no date"]], DAY)]
+    assert store.history()[0].parts == [ImportBatch(1, 0, 0, [[2, "“x\0” is no date"]], DAY)]
     assert store.vectors("encoder") == {"né": b"\0\xff"}
 
 
@@ -65,4 +65,4 @@ def test_undoing_is_signed_once_with_its_reason(store, database):
 
 def test_an_import_that_was_previewed_before_another_is_not_stored(store):
     add(store, entry("a"))
-    assert store.add(("own_table", "b.csv"), Part(0, 0, 0, []), {}, "v1", version=0) is None
+    assert store.add(("own_table", "b.csv"), ImportBatch(0, 0, 0, []), {}, "v1", version=0) is None

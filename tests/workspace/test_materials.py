@@ -1,5 +1,5 @@
-from core.workspace.materials import Decision, MaterialLists, SavedLine, SavedMaterial
-from core.workspace.users import Role, User
+from core.workspace.access.users import Role, User
+from core.workspace.materials.store import Decision, MaterialLists, SavedLine, SavedMaterial
 
 MATERIALS = [SavedMaterial(row, "cumin", "", "", "", "", "cumin") for row in (2, 3)]
 LINES = [SavedLine(row, "lead", "lead", "high", 60) for row in (2, 3)]

@@ -11,14 +11,14 @@ from core.errors import WorkspaceError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
 from core.workspace import revisions
+from core.workspace.access.users import Role
 from core.workspace.database import Database
 from core.workspace.entry_tables import count_rows, entry_tables, ordered_rows
-from core.workspace.observations import Observations
+from core.workspace.observations.store import Observations
+from core.workspace.observations.tallies import rebuild_tallies
 from core.workspace.revisions import REVISION, revision_of
 from core.workspace.schema import metadata, tallies
-from core.workspace.tallies import rebuild_tallies
 from core.workspace.transfer import restore_workspace
-from core.workspace.users import Role
 
 RELEASED = sorted(path.stem for path in Path(__file__).with_name("schemas").glob("*.sql"))
 

@@ -8,12 +8,12 @@ from alembic import command, config
 from core.errors import InputError, RoleError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
+from core.workspace.access.users import Role, User
 from core.workspace.entries import Details, Entry, digest_of
-from core.workspace.lab_imports import already_there, store_import
-from core.workspace.observations import Observations, Search
+from core.workspace.observations.lab_imports import already_there, store_import
+from core.workspace.observations.store import Observations, Search
+from core.workspace.observations.tallies import Counts, rebuild_tallies
 from core.workspace.schema import tallies
-from core.workspace.tallies import Counts, rebuild_tallies
-from core.workspace.users import Role, User
 
 DYE, HONEY, TEA = Query("dye"), Place("food", "honey"), Place("food", "tea")
 DAY = datetime.date(2025, 4, 30)

@@ -9,14 +9,14 @@ from core.errors import RoleError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance, Substances
-from core.workspace.observations import Observations
-from core.workspace.reviews import Named, Prediction, Reviews
-from core.workspace.users import Role, User
+from core.workspace.access.users import Role, User
+from core.workspace.observations.store import Observations
+from core.workspace.reviews.store import NamedSubstance, Prediction, Reviews
 
 DYE = Substance("dye", "red dye", cas="842-07-9")
 VOCABULARY = Substances([DYE, Substance("lead", "lead")])
 HONEY, CANDY = Place("food", "honey"), Place("shelf", "candy")
-KNOWN = Named.of(DYE)
+KNOWN = NamedSubstance.of(DYE)
 
 
 def predicted(substance=KNOWN, place=HONEY):
@@ -36,7 +36,7 @@ def said(panels):
 
 
 def test_a_verdict_keeps_the_prediction_as_it_stood(database):
-    new = predicted(Named("XJ'); --", "A dye."), CANDY)
+    new = predicted(NamedSubstance("XJ'); --", "A dye."), CANDY)
     entries = [store(database).record(each, "unsure", "Zoë’s") for each in (predicted(), new)]
     assert Reviews(database).every() == entries
     assert [each.prediction for each in entries] == [predicted(), new]
@@ -82,7 +82,7 @@ def test_only_a_reviewer_gives_a_verdict(database, role):
         (KNOWN, Substance("other-id", "Solvent Red", synonyms=("red dye",))),
         (KNOWN, Substance("dye", "Solvent Red")),
         (KNOWN, Substance("other-id", "Solvent Red", cas="842-07-9")),
-        (Named("XJ 900", "A dye."), Substance("xj", "Solvent Red", synonyms=("XJ-900",))),
+        (NamedSubstance("XJ 900", "A dye."), Substance("xj", "Solvent Red", synonyms=("XJ-900",))),
     ],
 )
 def test_a_changed_vocabulary_orphans_no_review(database, stored, heir):
@@ -101,7 +101,7 @@ def test_a_dropped_substance_and_a_learnt_food_keep_their_reviews(database):
 
 def test_of_two_substances_that_became_one_the_later_verdict_stands(database):
     store(database).record(predicted(), "plausible", "why")
-    store(database).record(predicted(Named("scarlet")), "implausible", "why")
+    store(database).record(predicted(NamedSubstance("scarlet")), "implausible", "why")
     merged = Substances([Substance("dye", "red dye", synonyms=("scarlet",))])
     assert said(read(database, merged).of_place(HONEY)) == {"dye": [("ann", "implausible")]}
 

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from core.errors import InputError, RoleError
-from core.workspace.team import member, read_team
-from core.workspace.users import Role
+from core.workspace.access.team import member, read_team
+from core.workspace.access.users import Role
 
 COOKIE = random.Random(0).randbytes(32).hex()
 SETTINGS = f"""

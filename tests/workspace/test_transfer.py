@@ -9,14 +9,14 @@ from core.analysis.history import history
 from core.errors import InputError, RoleError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
+from core.workspace.access.users import Role, User
 from core.workspace.archive import MANIFEST, is_archive, write_archive
 from core.workspace.entry_tables import DERIVED, count_rows, entry_tables
 from core.workspace.history import Filter
-from core.workspace.materials import Decision, MaterialLists
-from core.workspace.observations import Observations
+from core.workspace.materials.store import Decision, MaterialLists
+from core.workspace.observations.store import Observations
 from core.workspace.schema import metadata, tallies
-from core.workspace.transfer import Restored, export_workspace, restore_workspace, write_export
-from core.workspace.users import Role, User
+from core.workspace.transfer import RestoreReport, export_workspace, restore_workspace, write_export
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_there_and_back_again_is_exact(source, database, new_database, tmp_path)
     back = new_database("sqlite")
     for start, end in ((source, database), (database, back)):
         total = sum(export_workspace(start, tmp_path / "a.zip").rows.values())
-        assert restore_workspace(end, tmp_path / "a.zip") == Restored(total, 0)
+        assert restore_workspace(end, tmp_path / "a.zip") == RestoreReport(total, 0)
         assert rows(end) == rows(source)
         assert exported(end) == exported(source)
 
@@ -97,8 +97,8 @@ def test_an_export_is_for_its_owner_alone(file):
 def test_the_same_export_again_changes_nothing(database, file):
     added = restore_workspace(database, file, dry_run=True).added
     assert Observations(database).substances() == []
-    assert restore_workspace(database, file) == Restored(added, 0)
-    assert restore_workspace(database, file) == Restored(0, added)
+    assert restore_workspace(database, file) == RestoreReport(added, 0)
+    assert restore_workspace(database, file) == RestoreReport(0, added)
     assert exported(database) == file.read_bytes()
     [trace] = history(database, Filter(kinds=("restore",))).events
     assert trace.author == database.user.name
@@ -121,7 +121,7 @@ def test_an_export_of_an_earlier_schema_is_migrated(database, new_database, fill
         write_archive(connection, "0003", opened)
     added = restore_workspace(database, file).added
     assert rows(database) == rows(old)
-    assert restore_workspace(database, file) == Restored(0, added)
+    assert restore_workspace(database, file) == RestoreReport(0, added)
 
 
 @pytest.mark.parametrize("backend", ["sqlite"])

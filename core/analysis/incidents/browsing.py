@@ -9,21 +9,21 @@ import numpy as np
 
 from core.analysis.incidents.extension import match_again, why_not_counted
 from core.analysis.incidents.importing import ImportReport
-from core.analysis.substances.evidence import YearCount
-from core.analysis.wording import counted, listed
+from core.analysis.substance.describe_substance import counted, listed
+from core.analysis.substance.evidence import YearCount
 from core.models.checkpoints import Checkpoints
-from core.sources.incident_records import JOIN
+from core.sources.incidents.records import JOIN
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import FOOD_POSITION
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.tables import words
-from core.workspace.incidents import Entry, Incidents, Match
+from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents
 
 MOST_NAMED = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class ImportedRecord:
     date: datetime.date
     source: str
     reference: str
@@ -34,7 +34,7 @@ class Evidence:
     not_counted: str | None  # why it is in no answer
 
 
-def browse(search: str, shipped: Checkpoints, store: Incidents) -> list[Evidence]:
+def browse(search: str, shipped: Checkpoints, store: Incidents) -> list[ImportedRecord]:
     """The standing incidents with words that begin as all of these do, newest first."""
     search = plain(search, "search", MAX_NAME)
     match_again(shipped, store)
@@ -50,10 +50,12 @@ def browse(search: str, shipped: Checkpoints, store: Incidents) -> list[Evidence
     return evidence(found, shipped)
 
 
-def evidence(matched: Iterable[tuple[Entry, Match]], shipped: Checkpoints) -> list[Evidence]:
+def evidence(
+    matched: Iterable[tuple[IncidentEntry, IncidentMatch]], shipped: Checkpoints
+) -> list[ImportedRecord]:
     names = {substance.id: substance.name for substance in shipped.substances}
     return [
-        Evidence(
+        ImportedRecord(
             entry.date,
             entry.source,
             entry.reference,
@@ -101,7 +103,7 @@ def remarks(report: ImportReport, shipped: Checkpoints) -> list[str]:
     return said
 
 
-def _wording(entry: Entry) -> str:
+def _wording(entry: IncidentEntry) -> str:
     subject = entry.subject.casefold()
     more = (text for text in (entry.hazards, entry.product) if text.casefold() not in subject)
     return " | ".join(filter(None, [entry.subject, " in ".join(more)])).replace(JOIN, "; ")

@@ -10,23 +10,23 @@ from typing import Any
 
 import numpy as np
 
-from core.analysis.identify import Subject
 from core.analysis.incidents.matching import Matcher
+from core.analysis.substance.identify import Subject
 from core.arrays import Floats
-from core.models.atlas import ADULTERANT, Atlas
+from core.models.atlas.model import ADULTERANT, Atlas
 from core.models.checkpoints import Checkpoints, Model
-from core.models.encoder import Encoder
-from core.models.held_out import HeldOut
-from core.models.records import Imported, Records
-from core.models.storage import Columns
+from core.models.common.encoder import Encoder
+from core.models.common.storage import Columns
+from core.models.records.model import ImportedIncident, Records
+from core.models.refinement.held_out import HeldOut
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.names import name_key
 from core.vocabulary.places import FOOD_POSITION
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance, Substances
-from core.workspace.incidents import Entry, Incidents, Match
+from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents
 
-Matched = Sequence[tuple[Entry, Match]]
+Matched = Sequence[tuple[IncidentEntry, IncidentMatch]]
 
 _REFERENCES = 2  # for each substance and food, beside the shipped ones
 
@@ -39,19 +39,19 @@ def extended(shipped: Checkpoints, store: Incidents, encoder: Encoder) -> Checkp
     # The oldest spelling comes last and wins, so a later incident does not rename a new hazard.
     names = {name_key(name): name for _, match in counted for name in match.new_hazards}
     vectors = hazard_vectors(names.values(), shipped, store, encoder)
-    return _Extended(shipped, counted, vectors) if counted else shipped
+    return _ExtendedCheckpoints(shipped, counted, vectors) if counted else shipped
 
 
 def shipped_cutoff(models: Checkpoints) -> datetime.date:
     return datetime.date.fromisoformat(models.manifest.cutoff)
 
 
-def is_covered(entry: Entry, models: Checkpoints) -> bool:
+def is_covered(entry: IncidentEntry, models: Checkpoints) -> bool:
     """The shipped counts name no records, so they are taken to hold all of RASFF to their end."""
     return entry.source == "RASFF" and entry.date <= shipped_cutoff(models)
 
 
-def why_not_counted(entry: Entry, match: Match, models: Checkpoints) -> str | None:
+def why_not_counted(entry: IncidentEntry, match: IncidentMatch, models: Checkpoints) -> str | None:
     if entry.withdrawn:
         return "withdrawn"
     if is_covered(entry, models):
@@ -69,12 +69,14 @@ def match_again(shipped: Checkpoints, store: Incidents) -> None:
         store.add_matches(matches(entries, shipped), shipped.manifest.version)
 
 
-def matches(entries: Iterable[Entry], shipped: Checkpoints) -> dict[Entry, Match]:
+def matches(
+    entries: Iterable[IncidentEntry], shipped: Checkpoints
+) -> dict[IncidentEntry, IncidentMatch]:
     matcher = Matcher(shipped)
     return {each: _renamed(matcher.match(each), shipped.substances) for each in entries}
 
 
-def _renamed(match: Match, substances: Substances) -> Match:
+def _renamed(match: IncidentMatch, substances: Substances) -> IncidentMatch:
     """An id is made from a substance's first name, which therefore finds it after a renaming."""
     ids = {name: "-".join(name.casefold().split()) for name in match.new_hazards}
     known = {name: slug for name, slug in ids.items() if substances.position(slug) is not None}
@@ -105,7 +107,7 @@ def _new_hazard(name: str) -> Substance:
     return Substance(slug, name, family=slug)
 
 
-class _Extended(Checkpoints):
+class _ExtendedCheckpoints(Checkpoints):
     """New hazards follow the shipped substances, whose positions stay as they are."""
 
     def __init__(self, shipped: Checkpoints, counted: Matched, new: Mapping[str, Floats]) -> None:
@@ -125,7 +127,7 @@ class _Extended(Checkpoints):
                 self._not_food.update((at, match.scope) for at in substances)
                 continue
             imported.append(
-                Imported(
+                ImportedIncident(
                     entry.source,
                     entry.reference,
                     entry.date,
@@ -162,16 +164,16 @@ class _Extended(Checkpoints):
         )
 
     @cached_property
-    def meaning(self) -> Floats:
-        return np.vstack([self._shipped.meaning, *self._new.values()])
+    def text_embeddings(self) -> Floats:
+        return np.vstack([self._shipped.text_embeddings, *self._new.values()])
 
     @cached_property
-    def usage(self) -> Floats:
-        return np.pad(self._shipped.usage, ((0, len(self._new)), (0, 0)))
+    def ingredient_embeddings(self) -> Floats:
+        return np.pad(self._shipped.ingredient_embeddings, ((0, len(self._new)), (0, 0)))
 
     @cached_property
     def atlas(self) -> Atlas:
-        from core.analysis.substances.landscape import place_on_map  # it imports pandas
+        from core.analysis.substance.landscape import place_on_map  # it imports pandas
 
         shipped = self._shipped.atlas
         subjects = [Subject(Query(name), "inferred", vector=v) for name, v in self._new.items()]

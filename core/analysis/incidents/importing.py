@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, fields, replace
 
 from core.analysis.incidents.extension import hazard_vectors, is_covered, matches, why_not_counted
 from core.models.checkpoints import Checkpoints
-from core.models.encoder import Encoder
-from core.sources.dates import Order
-from core.sources.incident_files import read_incident_file
-from core.sources.incident_records import JOIN, Delivery, Record
-from core.sources.openfda import joined
-from core.sources.tables import Rejection
-from core.workspace.incidents import Entry, Incidents, Match, Part
+from core.models.common.encoder import Encoder
+from core.sources.incidents.incident_files import read_incident_file
+from core.sources.incidents.openfda import joined
+from core.sources.incidents.records import JOIN, Record, RecordBatch
+from core.sources.tables.dates import Order
+from core.sources.tables.reader import Rejection
+from core.workspace.incidents.store import ImportBatch, IncidentEntry, IncidentMatch, Incidents
 
 KINDS = {
     "rasff_window": "RASFF Window export",
@@ -47,8 +47,8 @@ class Preview:
     """What an import would do to the workspace at one version."""
 
     report: ImportReport
-    matched: Mapping[Entry, Match]
-    delivery: Delivery
+    matched: Mapping[IncidentEntry, IncidentMatch]
+    delivery: RecordBatch
     version: int
 
 
@@ -60,11 +60,11 @@ class Importer:
         kind, delivery = read_incident_file(data, name, dates)
         return self.preview(kind, name, delivery)
 
-    def preview(self, kind: str, name: str, delivery: Delivery) -> Preview:
+    def preview(self, kind: str, name: str, delivery: RecordBatch) -> Preview:
         version = self.store.version()
         wordings = self.store.wordings({_identity(record) for record in delivery.records})
         before = {identity: each[-1] for identity, each in wordings.items()}
-        entries: dict[str, Entry] = {}
+        entries: dict[str, IncidentEntry] = {}
         clashes, stale = [], 0
         for record in delivery.records:
             identity = _identity(record)
@@ -123,7 +123,7 @@ class Importer:
             rejected = [(each.row, each.reason) for each in report.rejected]
             number = self.store.add(
                 into or (report.kind, report.name),
-                Part(report.added, report.updated, report.unchanged, rejected, settled_to),
+                ImportBatch(report.added, report.updated, report.unchanged, rejected, settled_to),
                 preview.matched,
                 self.shipped.manifest.version,
                 preview.version,
@@ -137,23 +137,23 @@ def _identity(record: Record) -> str:
     return f"{record.source} {record.key}"
 
 
-def _is_another(old: Entry, new: Entry) -> bool:
+def _is_another(old: IncidentEntry, new: IncidentEntry) -> bool:
     """Two tables that each number their rows from 1 do not revise each other."""
     other = not _alike(old.product or old.subject, new.product or new.subject)
     return old.source == "own" and old.date != new.date and other
 
 
-def _is_stale(record: Record, wordings: Sequence[Entry]) -> bool:
+def _is_stale(record: Record, wordings: Sequence[IncidentEntry]) -> bool:
     """It repeats a wording that has since been revised, so its export is the older."""
     repeats = [_revised(each, record) is each for each in wordings]
     return any(repeats) and not repeats[-1]
 
 
-def _revised(old: Entry | None, record: Record) -> Entry:
+def _revised(old: IncidentEntry | None, record: Record) -> IncidentEntry:
     """The record as it is to be stored, keeping what its layout leaves out."""
     withdrawn = bool(old and old.withdrawn) if record.withdrawn is None else record.withdrawn
     words = {each.name: getattr(record.words, each.name) for each in fields(record.words)}
-    new = Entry(_identity(record), record.source, withdrawn, **words)
+    new = IncidentEntry(_identity(record), record.source, withdrawn, **words)
     if old is None:
         return new
     if record.source == "openFDA":  # an event's products can be reported weeks apart

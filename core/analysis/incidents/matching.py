@@ -7,9 +7,9 @@ from dataclasses import fields
 from functools import cache, cached_property
 
 from core.models.checkpoints import Checkpoints
-from core.sources.incident_records import JOIN
-from core.sources.incidents import food_of_texts, incident_of_notification, is_group
-from core.sources.rasff import Notification
+from core.sources.incidents.notifications import food_of_texts, incident_of_notification, is_group
+from core.sources.incidents.rasff import Notification
+from core.sources.incidents.records import JOIN
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import Food, food_of_product, is_specific
 from core.vocabulary.hazards import hazard_name
@@ -17,7 +17,7 @@ from core.vocabulary.namesakes import restated
 from core.vocabulary.subjects import origins_in_subject, scope_of
 from core.vocabulary.substances import Substance
 from core.vocabulary.tables import words
-from core.workspace.incidents import Entry, Match
+from core.workspace.incidents.store import IncidentEntry, IncidentMatch
 
 _FEWEST_FOR_SEARCH = 3
 _LONGEST_PROSE = 1_000
@@ -52,7 +52,7 @@ class Matcher:
         self._models = models
         self._resolve = cache(models.substances.resolve)
 
-    def match(self, entry: Entry) -> Match:
+    def match(self, entry: IncidentEntry) -> IncidentMatch:
         notification = Notification(
             **{f.name: getattr(entry, f.name) for f in fields(Notification)}
         )
@@ -85,7 +85,7 @@ class Matcher:
         known, new = list(dict.fromkeys(known)), list(dict.fromkeys(new))
         texts = [entry.reference, entry.product, entry.subject, entry.hazards, entry.category]
         texts += [entry.origin, *origins, *(each.name for each in known), food.name if food else ""]
-        return Match(
+        return IncidentMatch(
             scope,
             product,
             food.id if food and scope == "food" else None,

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from core.analysis.incidents.extension import shipped_cutoff
 from core.analysis.incidents.importing import Importer, ImportReport
 from core.errors import InputError
-from core.sources import dates, openfda, rasff_api
-from core.sources.incident_records import Delivery
+from core.sources.incidents import openfda, rasff_api
+from core.sources.incidents.records import RecordBatch
 from core.sources.services import Service, ServiceError
+from core.sources.tables import dates
 
 DAY = datetime.timedelta(days=1)
 PERIOD = 31 * DAY
@@ -21,7 +22,7 @@ OVERLAP = 90 * DAY  # records this young are still revised and withdrawn, so the
 class Feed:
     kind: str
     service: Service
-    fetch: Callable[[datetime.date, datetime.date], Delivery]
+    fetch: Callable[[datetime.date, datetime.date], RecordBatch]
 
 
 FEEDS = {

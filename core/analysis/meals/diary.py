@@ -17,13 +17,13 @@ from core.analysis.meals.whole_foods import (
     whole_food,
     why_none,
 )
-from core.analysis.wording import counted
+from core.analysis.substance.describe_substance import counted
 from core.models.checkpoints import Checkpoints
-from core.models.diary_model import MIN_TIMES, DiaryModel
-from core.models.encoder import Encoder
-from core.models.salient_features import family, main_features
-from core.models.whole_foods import NEIGHBOURS, MealModel, Texts, group_swaps
-from core.sources.diaries import Diary, read_diary
+from core.models.common.encoder import Encoder
+from core.models.meals.diary_model import MIN_TIMES, DiaryModel
+from core.models.meals.model import NEIGHBOURS, MealModel, Texts, group_swaps
+from core.models.meals.salient_features import family, main_features
+from core.sources.meals.diaries import Diary, read_diary
 from core.vocabulary.tables import phrase_key
 
 SAMPLE = Path(__file__).with_name("diary_sample.csv")
@@ -56,7 +56,7 @@ def fit_diary(data: bytes | str, name: str, models: Checkpoints, encoder: Encode
     model = DiaryModel.fit(diary.meals, encoder)
     catalogue = models.model(MealModel.load)
     foods = []
-    for entry, vector in zip(model.names.tolist(), model.meaning, strict=True):
+    for entry, vector in zip(model.names.tolist(), model.text_embeddings, strict=True):
         if (at := closest(american(entry), vector, catalogue)) is None:
             foods.append(WholeFood(entry, "Other", None))
         else:
@@ -86,7 +86,7 @@ def diary_substitutes(
             fitted.foods[each],
             float(scores[each]),
             float(model.contexts[each] @ model.contexts[at]),
-            float(model.meaning[each] @ model.meaning[at]),
+            float(model.text_embeddings[each] @ model.text_embeddings[at]),
             int(model.times[each]),
             tuple(model.companions(at, each, COMPANIONS)),
         )

@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz import fuzz, process, utils
 
-from core.analysis.foods.non_foods import ends_in_non_food
-from core.analysis.identify import Status
+from core.analysis.food.non_foods import ends_in_non_food
+from core.analysis.substance.identify import Status
 from core.arrays import Floats, largest
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
-from core.models.encoder import Encoder
-from core.models.salient_features import (
+from core.models.common.encoder import Encoder
+from core.models.meals.model import MealModel, one_of_each
+from core.models.meals.salient_features import (
     Feature,
     described,
     family,
@@ -22,7 +23,6 @@ from core.models.salient_features import (
     other_words,
     salient_features,
 )
-from core.models.whole_foods import MealModel, one_of_each
 from core.vocabulary.names import read_rows
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.tables import singular, words
@@ -78,7 +78,7 @@ def read_whole_food(name: str, models: Checkpoints, encoder: Encoder) -> Reading
         return Reading("abstained", suggestions=spelt, reason=_UNKNOWN)
     if _is_of_something_else(text, foods.names[at]):
         return Reading("abstained", suggestions=(str(foods.names[at]),), reason=_UNKNOWN)
-    near = largest(foods.meaning @ vector, _SHORTLIST)
+    near = largest(foods.text_embeddings @ vector, _SHORTLIST)
     near = one_of_each(near[near != at], foods.families)[:SUGGESTIONS]
     return Reading("inferred", at, tuple(foods.names[near].tolist()))
 
@@ -89,7 +89,7 @@ def closest(text: str, vector: Floats, model: MealModel) -> int | None:
     if (at := foods.position(text)) is not None:
         return at
     asked, main, stems = _terms(text), main_features(text), _stems(text)
-    cosines = foods.meaning @ vector
+    cosines = foods.text_embeddings @ vector
     understood = not other_words(text)  # and so beyond doubt, even in words the encoder lacks
     same = (foods.families == family(text)) & (understood or any(not f.broad for f in main))
     merits = cosines + 0.3 * same + 0.02 * model.surveyed + 0.02 * foods.eaten

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analysis.identify import Status
 from core.analysis.meals.reading import checked_name, read_whole_food
+from core.analysis.substance.identify import Status
 from core.arrays import Bools, Floats, Ints, largest
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
-from core.models.encoder import Encoder
-from core.models.whole_foods import SIGNALS, MealModel, Texts, WholeFoods
+from core.models.common.encoder import Encoder
+from core.models.meals.model import SIGNALS, MealModel, Texts, WholeFoods
 from core.vocabulary.tables import phrase_key, words
 
 BETTER = 1.1  # times the food's own nutrition score; a smaller gain is within a recipe's variation
@@ -105,13 +105,13 @@ def whole_food_substitutes(
     if not (variants or candidates):
         ranked = foods.alternatives(at, ranked)
     eaten = foods.contexts.any(axis=1) & foods.contexts[at].any()
-    meals, meaning = (signals[:, SIGNALS.index(each)] for each in ("meals", "name"))
+    meals, text_similarity = (signals[:, SIGNALS.index(each)] for each in ("meals", "name"))
     substitutes = tuple(
         Alternative(
             whole_food(foods, each),
             float(scores[each]),
             float(meals[each]) if eaten[each] else None,
-            float(meaning[each]),
+            float(text_similarity[each]),
         )
         for each in ranked
     )

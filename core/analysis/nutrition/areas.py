@@ -8,10 +8,10 @@ from statistics import fmean
 
 import numpy as np
 
-from core.analysis.polygons import contains
+from core.analysis.nutrition.polygons import contains
 from core.arrays import Floats
-from core.sources.boundaries import Boundary
 from core.sources.menus import Outlet
+from core.sources.menus.boundaries import Boundary
 from core.vocabulary.tables import words
 
 Scored = tuple[Outlet, float, bool]  # with its restaurant's median, and whether that is predicted

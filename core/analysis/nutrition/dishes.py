@@ -8,16 +8,16 @@ from typing import Literal
 
 import numpy as np
 
-from core.analysis.foods.non_foods import ends_in_non_food
+from core.analysis.food.non_foods import ends_in_non_food
 from core.arrays import Floats
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
-from core.models.dish_text import plain_name
-from core.models.encoder import Encoder
-from core.models.nutrient_density import NEEDED_FOR_MACRO, NUTRIENTS, rrr, rrr_macro
-from core.models.nutrition_model import NutritionModel
-from core.models.topic_gate import Kind
+from core.models.common.encoder import Encoder
+from core.models.gate.model import Kind
+from core.models.nutrition.dish_text import plain_name
+from core.models.nutrition.model import NutritionModel
 from core.sources.menus import Item
+from core.sources.nutrients.density import NEEDED_FOR_MACRO, NUTRIENTS, rrr, rrr_macro
 from core.vocabulary.query import MAX_NAME, plain
 
 Status = Literal["computed", "inferred", "abstained", "error"]
@@ -126,8 +126,8 @@ def _predict(texts: list[str], model: NutritionModel, encoder: Encoder) -> dict[
         return {}
     vectors = encoder.encode(texts)
     found = model.network.estimate(texts, vectors)
-    macro = model.macro_interval.bounds(found.macro, found.doubts).tolist()
-    full = model.full_interval.bounds(found.full, found.doubts).tolist()
+    macro = model.macro_interval.bounds(found.macro, found.error_features).tolist()
+    full = model.full_interval.bounds(found.full, found.error_features).tolist()
 
     def dish(at: int, text: str) -> Dish:
         kind = Kind.OFF_TOPIC if ends_in_non_food(text) else model.gate.kind(text, vectors[at])

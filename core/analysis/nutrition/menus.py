@@ -8,11 +8,11 @@ import numpy as np
 
 from core.analysis.nutrition.areas import Area, area_scores
 from core.analysis.nutrition.dishes import Dish, score_items
-from core.analysis.wording import counted
+from core.analysis.substance.describe_substance import counted
 from core.models.checkpoints import Checkpoints
-from core.models.encoder import Encoder
-from core.sources.boundaries import Boundary
+from core.models.common.encoder import Encoder
 from core.sources.menus import Locations, Menus, name_key
+from core.sources.menus.boundaries import Boundary
 
 UNNAMED = "No restaurant named"
 FAULTS_SHOWN = 5

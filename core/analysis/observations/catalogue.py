@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import sqlalchemy as sa
 
-from core.analysis.identify import Subject, identity, recordable
+from core.analysis.substance.identify import Subject, identity, recordable
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance, Substances
 from core.workspace import schema
@@ -15,7 +15,7 @@ from core.workspace.entries import digest, digest_of
 
 
 @dataclass(frozen=True, slots=True)
-class Observed:
+class ObservedSubstance:
     """One substance, under all the names and descriptions that it was recorded with."""
 
     substance: Substance  # the vocabulary's, or else one made from its words
@@ -33,16 +33,16 @@ class Observed:
 @dataclass(frozen=True, eq=False)
 class Catalogue:
     substances: Substances
-    by_identity: Mapping[tuple[str, str], Observed]
-    by_digest: Mapping[str, Observed]
+    by_identity: Mapping[tuple[str, str], ObservedSubstance]
+    by_digest: Mapping[str, ObservedSubstance]
 
-    def find(self, query: Query) -> Observed | None:
+    def find(self, query: Query) -> ObservedSubstance | None:
         return self.by_identity.get(identity(query, self.substances))
 
     def stored(self, query: Query) -> Sequence[Query]:
         return found.stored if (found := self.find(query)) else ()
 
-    def today(self, stored: Query) -> Observed:
+    def today(self, stored: Query) -> ObservedSubstance:
         """What an observation's words stand for. Read the observation before the catalogue."""
         return self.by_digest[digest_of(stored)]
 
@@ -85,7 +85,7 @@ def catalogue(database: Database, substances: Substances) -> Catalogue:
 def _catalogue(version: _Version, substances: Substances) -> Catalogue:
     with version.database.reading() as connection:
         rows = connection.execute(sa.select(schema.substances).order_by("digest")).all()
-    by_identity: dict[tuple[str, str], Observed] = {}
+    by_identity: dict[tuple[str, str], ObservedSubstance] = {}
     by_digest = {}
     for stored_digest, name, text, *identifiers in rows:
         stored = Query(name, text)
@@ -102,6 +102,6 @@ def _catalogue(version: _Version, substances: Substances) -> Catalogue:
     return Catalogue(substances, by_identity, by_digest)
 
 
-def _observed(stored: Query, known: Substance | None, key: tuple[str, str]) -> Observed:
+def _observed(stored: Query, known: Substance | None, key: tuple[str, str]) -> ObservedSubstance:
     made = known or Substance(f"observed-{digest(key)[:12]}", stored.title)
-    return Observed(made, bool(known), [])
+    return ObservedSubstance(made, bool(known), [])

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 
 from core.analysis.observations.catalogue import catalogue
 from core.analysis.observations.lab_reading import Answers, Reader, Topic, Unclear
-from core.analysis.wording import counted, some_of
+from core.analysis.substance.describe_substance import counted, some_of
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
-from core.models.encoder import Encoder
-from core.sources.lab_results import LabFile, LabRow, fingerprints
-from core.sources.lab_wordings import Outcome
-from core.sources.tables import Rejection, tidy
+from core.models.common.encoder import Encoder
+from core.sources.lab.results import LabFile, LabRow, fingerprints
+from core.sources.lab.wordings import Outcome
+from core.sources.tables.reader import Rejection, tidy
+from core.workspace.access.users import Role
 from core.workspace.database import Database
 from core.workspace.entries import Details, Entry, digest
-from core.workspace.lab_imports import Settled, already_there, store_import, try_import
-from core.workspace.users import Role
+from core.workspace.observations.lab_imports import Settled, already_there, store_import, try_import
 
 _ASKED: dict[Topic, str] = {
     "substance": "“{}” is not a known substance",

@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
-from core.analysis.foods.reading import near_foods
-from core.analysis.identify import identify_all
+from core.analysis.food.reading import near_foods
 from core.analysis.observations.catalogue import Catalogue
+from core.analysis.substance.identify import identify_all
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
-from core.models.encoder import Encoder
-from core.sources.lab_results import LabRow
-from core.sources.lab_wordings import Outcome, meaning, read_result
+from core.models.common.encoder import Encoder
+from core.sources.lab.results import LabRow
+from core.sources.lab.wordings import Outcome, meaning, read_result
 from core.vocabulary.foods import food_of_product, is_specific
 from core.vocabulary.namesakes import restated
 from core.vocabulary.places import Place, resolve_place

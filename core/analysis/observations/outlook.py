@@ -7,18 +7,18 @@ from typing import Self
 import numpy as np
 
 from core.analysis.observations.catalogue import catalogue
-from core.analysis.substance import SubstanceAnswer
-from core.analysis.substances.refine import Tally, shared
+from core.analysis.substance.answer import SubstanceAnswer
+from core.analysis.substance.refine import Tally, shared
 from core.arrays import Floats, largest
 from core.errors import InputError
-from core.models.belief import Belief, next_samples
 from core.models.checkpoints import Checkpoints
+from core.models.refinement.posterior import Posterior, next_samples
 from core.vocabulary.foods import FOODS, is_specific
 from core.vocabulary.places import PLACES, Place, PlaceKind
 from core.vocabulary.shelves import SHELVES
 from core.workspace.database import Database
-from core.workspace.observations import Observations
-from core.workspace.tallies import Counts
+from core.workspace.observations.store import Observations
+from core.workspace.observations.tallies import Counts
 
 MOST_SAMPLES = 50  # in one round
 STEPS, MOST_TRACED = 5, 500  # of the curve; beyond so many observations it has only its ends
@@ -51,7 +51,7 @@ class Outlook:
 @dataclass(frozen=True, slots=True)
 class _Start:
     places: list[Place]
-    prior: Belief
+    prior: Posterior
     foods: Floats  # the prediction that shares a shelf's results among its foods
 
     @classmethod
@@ -64,9 +64,9 @@ class _Start:
         before = foods if kind == "food" else np.array([by_shelf[each.name] for each in SHELVES])
         prior = models.profiles[kind == "food"].prior(before, answer.subject.similarity(models))
         places = [place for place in PLACES if place.kind == kind]
-        return cls(places, Belief.before_results(prior), foods)
+        return cls(places, Posterior.before_results(prior), foods)
 
-    def after(self, tallies: Mapping[Place, Counts]) -> Belief:
+    def after(self, tallies: Mapping[Place, Counts]) -> Posterior:
         tally = shared(Tally.of(tallies, weighted=True), self.foods)
         return self.prior.after(*(tally.foods if self.places[0].kind == "food" else tally.shelves))
 
@@ -123,7 +123,7 @@ def uncertainty_curve(
     }
 
 
-def _estimates(belief: Belief) -> list[Estimate]:
+def _estimates(belief: Posterior) -> list[Estimate]:
     mean, (low, high) = belief.mean(), belief.ranges()
     # A rare place's share is so skewed that its mean can lie above the upper end.
     return [Estimate(*row) for row in np.stack([mean, low, np.maximum(high, mean)], 1).tolist()]

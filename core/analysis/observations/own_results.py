@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from weakref import WeakKeyDictionary
 
-from core.analysis.foods.answer import FoodAnswer, OwnResult
-from core.analysis.observations.catalogue import Catalogue, Observed, catalogue
+from core.analysis.food.answer import FoodAnswer, OwnResult
+from core.analysis.observations.catalogue import Catalogue, ObservedSubstance, catalogue
 from core.vocabulary.places import Place
 from core.vocabulary.substances import Substances
 from core.workspace.database import Database
-from core.workspace.observations import Observations, Version
-from core.workspace.tallies import Counts
+from core.workspace.observations.store import Observations, Version
+from core.workspace.observations.tallies import Counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ def _read(
     return _Read(version, parts, tuple(ranked))
 
 
-def _summed(observed: Observed, parts: Mapping[str, Counts]) -> OwnResult:
+def _summed(observed: ObservedSubstance, parts: Mapping[str, Counts]) -> OwnResult:
     return OwnResult(observed.substance, observed.known, reduce(Counts.plus, parts.values()))
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from core.analysis import wording
 from core.analysis.observations.catalogue import catalogue
+from core.analysis.observations.describe_observations import place_title
 from core.analysis.observations.outlook import Estimate, Outlook
-from core.analysis.observations.wording import place_title
-from core.analysis.reviews import wording as review_wording
-from core.analysis.substance import SubstanceAnswer
+from core.analysis.reviews import describe_reviews
+from core.analysis.substance import describe_substance
+from core.analysis.substance.answer import SubstanceAnswer
 from core.vocabulary.places import Place
 from core.vocabulary.query import opening
 from core.vocabulary.substances import Substances
@@ -80,7 +80,7 @@ def plan_rows(answer: SubstanceAnswer, plan: Sequence[Place], outlook: Outlook) 
 
 def outcome_rows(answer: SubstanceAnswer, outlook: Outlook) -> list[Row]:
     """Every place, those that were tested first."""
-    view: wording.View = "foods" if outlook.kind == "food" else "shelves"
+    view: describe_substance.View = "foods" if outlook.kind == "food" else "shelves"
     return [
         {
             "substance": answer.subject.name,
@@ -96,8 +96,8 @@ def outcome_rows(answer: SubstanceAnswer, outlook: Outlook) -> list[Row]:
                     ("90% range to,", estimate.high),
                 )
             },
-            review_wording.HEADING: review_wording.in_full(answer.reviews.get(each.place, ())),
-            "share of": wording.share_of(answer, view),
+            describe_reviews.HEADING: describe_reviews.in_full(answer.reviews.get(each.place, ())),
+            "share of": describe_substance.share_of(answer, view),
             "incidents up to": answer.coverage,
             "model version": answer.model_version,
         }
@@ -110,7 +110,7 @@ def span(estimate: Estimate) -> str:
 
 
 def uncertainty_summary(answer: SubstanceAnswer, outlook: Outlook) -> str:
-    before, now = map(wording.percent, (outlook.misplaced_before, outlook.misplaced))
+    before, now = map(describe_substance.percent, (outlook.misplaced_before, outlook.misplaced))
     wrong = f"the model expects {now} of this prediction to be on the wrong {outlook.kind}"
     records = answer.reported if outlook.kind == "food" else answer.declared
     note = " Its public records do not narrow this, so it may be high." * (records >= WELL_RECORDED)
@@ -119,4 +119,5 @@ def uncertainty_summary(answer: SubstanceAnswer, outlook: Outlook) -> str:
     trend = "down" if outlook.misplaced < outlook.misplaced_before else "up"
     change = "as it did before" if before == now else f"{trend} from {before}"
     note += " A surprising result makes it less sure at first." * change.startswith("up")
-    return f"After {wording.counted(answer.observed, 'observation')}, {wrong}, {change}.{note}"
+    observed = describe_substance.counted(answer.observed, "observation")
+    return f"After {observed}, {wrong}, {change}.{note}"

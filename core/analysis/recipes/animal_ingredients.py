@@ -12,7 +12,7 @@ from pathlib import Path
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from core.models.recipe_words import spelt, stems
+from core.models.recipe_classes.recipe_words import spelt, stems
 from core.sources.recipes import Recipe
 from core.vocabulary.names import read_rows
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from core.analysis.recipes.animal_ingredients import Animal, read_animals
-from core.analysis.wording import listed, percent
+from core.analysis.substance.describe_substance import listed, percent
 from core.arrays import largest
 from core.models.checkpoints import Checkpoints
-from core.models.ingredient_lines import UNITS
-from core.models.recipe_classifier import RecipeClassifier
-from core.models.recipe_gate import RecipeGate
-from core.models.recipe_words import spelt, stems
-from core.models.salient_features import other_words
+from core.models.meals.salient_features import other_words
+from core.models.recipe_classes.model import RecipeClassifier
+from core.models.recipe_classes.recipe_gate import RecipeGate
+from core.models.recipe_classes.recipe_words import spelt, stems
+from core.models.recipe_duplicates.ingredient_lines import UNITS
 from core.sources.recipes import Recipe
 
 NOT_VEGETARIAN = "not vegetarian"
@@ -33,7 +33,7 @@ class ClassShare:
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class WeightedWord:
     word: str
     weight: float  # added to the log-odds of the likeliest class against the next
 
@@ -45,7 +45,7 @@ class ClassAnswer:
     label: str | None = None  # None unless classified
     reason: str = ""
     classes: tuple[ClassShare, ...] = ()  # likeliest first; empty where the model is overruled
-    words: tuple[Word, ...] = ()  # strongest first, without the likes of "the"
+    words: tuple[WeightedWord, ...] = ()  # strongest first, without the likes of "the"
     animals: tuple[Animal, ...] = ()
     unknown: tuple[str, ...] = ()  # words of the ingredients that the model has not learnt
 
@@ -137,7 +137,7 @@ def _predicted(
         model.classes[order[0]],
         classes=tuple(ClassShare(model.classes[at], float(probabilities[at])) for at in order),
         words=tuple(
-            Word(spelling[model.lexicon.stems[known[at]]], float(weights[at]))
+            WeightedWord(spelling[model.lexicon.stems[known[at]]], float(weights[at]))
             for at in largest(abs(weights), len(weights))
             if model.lexicon.stems[known[at]] not in gate.plain
         ),

@@ -9,8 +9,8 @@ from typing import Literal
 
 from rapidfuzz.distance import Indel
 
-from core.models.duplicate_features import Lexicon
-from core.models.ingredient_lines import ROUNDING, align, log_ratio, read_item
+from core.models.recipe_duplicates.features import WordStatistics
+from core.models.recipe_duplicates.ingredient_lines import ROUNDING, align, log_ratio, read_item
 from core.sources.recipes import Recipe
 
 Change = Literal["same", "wording", "scaled", "amount", "only first", "only second"]
@@ -36,7 +36,7 @@ def plain(spans: tuple[Span, ...]) -> str:
     return "".join(span.text for span in spans)
 
 
-def differences(first: Recipe, second: Recipe, lexicon: Lexicon) -> tuple[Difference, ...]:
+def differences(first: Recipe, second: Recipe, lexicon: WordStatistics) -> tuple[Difference, ...]:
     """The title, each ingredient beside its counterpart, and the instructions."""
     rows = [
         _row("title", first.title, second.title),
@@ -47,7 +47,7 @@ def differences(first: Recipe, second: Recipe, lexicon: Lexicon) -> tuple[Differ
 
 
 def _ingredient_rows(
-    first: tuple[str, ...], second: tuple[str, ...], lexicon: Lexicon
+    first: tuple[str, ...], second: tuple[str, ...], lexicon: WordStatistics
 ) -> Iterator[Difference]:
     left, right = list(map(read_item, first)), list(map(read_item, second))
     partners = dict(align(left, right, lexicon.rarity_of))

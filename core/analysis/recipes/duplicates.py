@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from core.analysis.recipes.differences import Difference, differences
-from core.analysis.recipes.photos import Album
-from core.analysis.wording import counted
+from core.analysis.recipes.photos import PhotoCollection
+from core.analysis.substance.describe_substance import counted
 from core.models.checkpoints import Checkpoints
-from core.models.duplicate_features import (
+from core.models.recipe_duplicates.features import (
     AUTHOR,
     INGREDIENTS,
     INSTRUCTIONS,
@@ -19,8 +19,8 @@ from core.models.duplicate_features import (
     author_key,
     text_features,
 )
-from core.models.duplicate_model import DOUBT, SURE, THRESHOLD, DuplicateModel
-from core.models.duplicate_search import find_candidates, find_groups
+from core.models.recipe_duplicates.model import DOUBT, SURE, THRESHOLD, DuplicateModel
+from core.models.recipe_duplicates.search import find_candidates, find_groups
 from core.sources.photos import Photos
 from core.sources.recipes import Recipe
 
@@ -52,7 +52,7 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class GroupMember:
     recipe: Recipe
     score: float  # the lowest against the members that it was checked with
 
@@ -60,7 +60,7 @@ class Member:
 @dataclass(frozen=True, slots=True)
 class Duplicates:
     recipes: int
-    groups: tuple[tuple[Member, ...], ...]  # the largest first; members in the order given
+    groups: tuple[tuple[GroupMember, ...], ...]  # the largest first; members in the order given
     pairs_scored: int
     notes: tuple[str, ...]
 
@@ -76,7 +76,7 @@ def compare_recipes(
     model = models.model(DuplicateModel.load)
     first, second = _with_list(first), _with_list(second)
     one, other = _profile(model, first), _profile(model, second)
-    album = Album([first, second], photos)
+    album = PhotoCollection([first, second], photos)
     photo = album.similarity(first, second)
     authors = author_key(first.author), author_key(second.author)
     features = text_features(model.lexicon, one, other)
@@ -101,7 +101,7 @@ def find_duplicates(
 
 
 def search(recipes: Sequence[Recipe], model: DuplicateModel, photos: Photos | None) -> Duplicates:
-    album = Album(recipes, photos)
+    album = PhotoCollection(recipes, photos)
     copies = defaultdict(list)
     for at, recipe in enumerate(recipes):
         copies[_content_key(recipe)].append(at)
@@ -139,7 +139,9 @@ def search(recipes: Sequence[Recipe], model: DuplicateModel, photos: Photos | No
             f"Only word-for-word copies were sought for {counted(len(unread), 'recipe')} with too "
             f"few English cooking words (row {rows}).",
         )
-    members = (tuple(Member(recipes[at], group[at]) for at in sorted(group)) for group in groups)
+    members = (
+        tuple(GroupMember(recipes[at], group[at]) for at in sorted(group)) for group in groups
+    )
     return Duplicates(len(recipes), tuple(members), len(scores), tuple(notes))
 
 

@@ -4,11 +4,11 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 
-from core.analysis.wording import counted
+from core.analysis.substance.describe_substance import counted
 from core.arrays import Floats
 from core.errors import EncoderError, InputError
-from core.models.duplicate_features import photo_similarity
-from core.models.photo_encoder import encode_photo
+from core.models.recipe_duplicates.features import photo_similarity
+from core.models.recipe_duplicates.photo_encoder import encode_photo
 from core.sources.photos import Photos, check_photo, is_address, read_photo
 from core.sources.recipes import Recipe
 
@@ -16,7 +16,7 @@ PLACEHOLDER_TITLES = 3  # a file that stands for this many differently named rec
 READ_WHOLE = 1_000  # of more photos than this, only the headers are checked until one is compared
 
 
-class Album:
+class PhotoCollection:
     """Every photo is checked at once, but goes through the network only if it is compared."""
 
     def __init__(self, recipes: Sequence[Recipe], photos: Photos | None) -> None:

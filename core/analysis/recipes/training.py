@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betaincinv
 
-from core.analysis.wording import counted, percent
+from core.analysis.substance.describe_substance import counted, percent
 from core.arrays import Ints
 from core.errors import InputError
-from core.models.recipe_classifier import METHOD_NAMES, Method, RecipeClassifier
-from core.models.recipe_fit import Labelled, best_of, fit_classifier
-from core.models.recipe_split import Split, near_copies, split_groups
-from core.models.recipe_words import stems
+from core.models.recipe_classes.model import METHOD_NAMES, Method, RecipeClassifier
+from core.models.recipe_classes.recipe_fit import LabelledRecipes, best_of, fit_classifier
+from core.models.recipe_classes.recipe_split import RecipeSplit, near_copies, split_groups
+from core.models.recipe_classes.recipe_words import stems
 from core.sources.recipes import Recipe, RecipeFile
-from core.sources.tables import Rejection
+from core.sources.tables.reader import Rejection
 
 MAX_TRAINING = 50_000
 MAX_CLASSES = 100
@@ -30,7 +30,7 @@ class ClassResult:
 
 
 @dataclass(frozen=True, slots=True)
-class Trained:
+class TrainedClassifier:
     model: RecipeClassifier
     accuracy: float  # on the test recipes
     interval: tuple[float, float]  # 95%, Clopper-Pearson
@@ -62,7 +62,7 @@ class Trained:
         return [weak] * (self.interval[0] <= self.majority) + [alike] * (not self.copies_apart)
 
 
-def train_recipe_model(file: RecipeFile, method: Method | None = None) -> Trained:
+def train_recipe_model(file: RecipeFile, method: Method | None = None) -> TrainedClassifier:
     """With no `method`, both are fitted and the better on the validation recipes is kept."""
     recipes, names, rejected = _usable(file)
     classes = tuple(name for name, _ in Counter(names).most_common())
@@ -75,12 +75,12 @@ def train_recipe_model(file: RecipeFile, method: Method | None = None) -> Traine
         split = split_groups(np.array([first[tuple(text)] for text in texts]), labels)
     if not _serves(split, labels):
         raise InputError("Too many of the recipes are copies of each other to hold any out.")
-    data = Labelled(classes, texts, labels, split)
+    data = LabelledRecipes(classes, texts, labels, split)
     fitted = [fit_classifier(data, each) for each in ([method] if method else METHOD_NAMES)]
     model = best_of(fitted, data)
     right, tested = data.right(model, split.test), labels[split.test]
     counts = (np.bincount(each, minlength=len(classes)) for each in (labels, tested, tested[right]))
-    return Trained(
+    return TrainedClassifier(
         model,
         float(right.mean()),
         _interval(int(right.sum()), int((~right).sum())),
@@ -120,7 +120,7 @@ def _usable(file: RecipeFile) -> tuple[list[Recipe], list[str], tuple[Rejection,
     return recipes, names, tuple(sorted(rejected, key=lambda each: each.row))
 
 
-def _serves(split: Split, labels: Ints) -> bool:
+def _serves(split: RecipeSplit, labels: Ints) -> bool:
     enough = 10 * len(split.test) >= len(labels) and len(split.validation) > 0
     return enough and all(len(set(labels[part])) > 1 for part in (split.train, split.test))
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from core.workspace.reviews import Panel, Prediction, Verdict
+from core.workspace.reviews.store import Panel, Prediction, Verdict
 
 Outcome = Verdict | Literal["split"]
 

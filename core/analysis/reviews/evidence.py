@@ -7,14 +7,14 @@ import numpy as np
 
 from core.analysis.food import answer_food
 from core.analysis.review import rankings
-from core.analysis.substance import SubstanceAnswer
-from core.analysis.substances.evidence import likeness
-from core.analysis.wording import listed
+from core.analysis.substance.answer import SubstanceAnswer
+from core.analysis.substance.describe_substance import listed
+from core.analysis.substance.evidence import likeness
 from core.arrays import Ints, largest
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import SHELF_OF_FOOD, Place
 from core.vocabulary.shelves import SHELVES
-from core.workspace.reviews import Prediction
+from core.workspace.reviews.store import Prediction
 
 if TYPE_CHECKING:
     from core.analysis.analyst import Analyst
@@ -26,26 +26,26 @@ Counts = dict[str, int]  # records by name, the most telling first
 
 
 @dataclass(frozen=True, slots=True)
-class Observed:
+class ObservedPlace:
     place: Place
     present: int
     absent: int
 
 
 @dataclass(frozen=True, slots=True)
-class Dossier:
+class ReviewEvidence:
     declared: bool  # the counts are of products on labels, or else of incidents
     leans_on: str
     alike: Counts  # similar substances, in this place
     similar_foods: Counts  # this substance, in similar foods
     elsewhere: Counts  # this substance, in its leading places
     here: Counts  # this place's leading substances
-    observed: tuple[Observed, ...]  # the team's results for the substance, this place first
+    observed: tuple[ObservedPlace, ...]  # the team's results for the substance, this place first
     other_side: Prediction | None  # the same pair in the other ranking
     far: bool  # the substance is unlike every known one
 
 
-def dossier(analyst: "Analyst", prediction: Prediction) -> Dossier:
+def dossier(analyst: "Analyst", prediction: Prediction) -> ReviewEvidence:
     models, place = analyst.models, prediction.place
     records, answer = models.records, analyst.substance(prediction.substance.query)
     declared = place.kind == "shelf" and prediction.among == "places" and not answer.adulterant
@@ -80,7 +80,7 @@ def dossier(analyst: "Analyst", prediction: Prediction) -> Dossier:
         if prediction.among == "hazards":
             why = {each.substance.id: each.why for each in food.hazards}
             leans_on = why.get(prediction.substance.id, leans_on)
-    return Dossier(
+    return ReviewEvidence(
         declared,
         leans_on,
         others(nearest),
@@ -101,6 +101,6 @@ def _on_or_beside(place: Place, declared: bool) -> list[str]:
     return [name for name in aisles if name != place.id and aisles[name] == aisles.get(place.id)]
 
 
-def _observed(answer: SubstanceAnswer, place: Place) -> tuple[Observed, ...]:
-    tested = (Observed(at, own.present, own.absent) for at, own in answer.tallies.items())
+def _observed(answer: SubstanceAnswer, place: Place) -> tuple[ObservedPlace, ...]:
+    tested = (ObservedPlace(at, own.present, own.absent) for at, own in answer.tallies.items())
     return tuple(sorted(tested, key=lambda each: (each.place != place, -each.present))[:SHOWN])

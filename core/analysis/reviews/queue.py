@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from core.analysis.food import answer_foods
-from core.analysis.identify import identity
 from core.analysis.review import checked_subject, hazards_of, places_of, predict
 from core.analysis.reviews.agreement import HIGH, outcome
 from core.analysis.reviews.verdicts import Pair
+from core.analysis.substance.identify import identity
 from core.arrays import largest
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
-from core.models.encoder import Encoder
-from core.models.forecast import FOOD_SHRINKAGE
-from core.models.hazard_kinds import KINDS, UNKNOWN
-from core.models.hazard_ranker import HazardModel
+from core.models.common.encoder import Encoder
+from core.models.hazards.hazard_kinds import KINDS, UNKNOWN
+from core.models.hazards.model import HazardModel
+from core.models.refinement.forecast import FOOD_SHRINKAGE
 from core.vocabulary.foods import FOODS, is_specific
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
-from core.workspace.reviews import Among, Panel, Prediction
+from core.workspace.reviews.store import Among, Panel, Prediction
 
 if TYPE_CHECKING:
     from core.analysis.analyst import Analyst
@@ -42,7 +42,7 @@ _SKIPPED_KINDS = ("fraud", "labelling or controls", "other")
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class QueueItem:
     prediction: Prediction
     why: Why
 
@@ -61,7 +61,7 @@ def queue(
     *,
     second_opinions: bool = False,
     skipped: Iterable[Prediction] = (),
-) -> Iterator[Item]:
+) -> Iterator[QueueItem]:
     """What this user has not judged, worked out only as far as it is read.
 
     Second opinions, the team's observed substances and the leading predictions take turns.
@@ -78,7 +78,7 @@ def queue(
     passed.update(pair for pair, panel in reviewed.items() if _needs_none_from(user, panel))
     depth = ASKED_DEPTH if query or place else HIGH
 
-    def items(candidates: Iterable[_Candidate], why: Why) -> Iterator[Item]:
+    def items(candidates: Iterable[_Candidate], why: Why) -> Iterator[QueueItem]:
         for each in candidates:
             pair = Pair(key(each.substance), each.place)
             if pair in passed or (pair in reviewed) != (why == "second opinion"):
@@ -89,7 +89,7 @@ def queue(
                 continue
             if pair in reviewed or (found.rank <= depth and not found.records):
                 passed.add(pair)
-                yield Item(found, why)
+                yield QueueItem(found, why)
 
     waiting = [
         _Candidate(panel[0].prediction.substance.query, pair.place, panel[0].prediction.among)
@@ -118,7 +118,7 @@ def _needs_none_from(user: str, panel: Panel) -> bool:
     return settled or any(each.author == user for each in panel)
 
 
-def _in_turn(streams: list[Iterator[Item]]) -> Iterator[Item]:
+def _in_turn(streams: list[Iterator[QueueItem]]) -> Iterator[QueueItem]:
     """One from each, round and round. Unlike `zip`, it reads nothing ahead."""
     while streams:
         going = []
@@ -188,7 +188,7 @@ def _expected(models: Checkpoints, encoder: Encoder) -> Iterator[tuple[float, in
     specific = np.array([is_specific(food) for food in FOODS])
     hazards = np.flatnonzero(records.incidents >= LEAST_INCIDENTS)
     shares = FOOD_SHRINKAGE.apply(
-        models.food_model.predict(models.meaning[hazards]), records.reported[hazards]
+        models.food_model.predict(models.text_embeddings[hazards]), records.reported[hazards]
     )
     for row, food in np.argwhere((shares >= LEAST_SHARE) & specific).tolist():
         at = int(hazards[row])

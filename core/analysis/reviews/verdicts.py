@@ -10,7 +10,7 @@ from core.vocabulary.places import Place
 from core.vocabulary.query import Query
 from core.vocabulary.shelves import resolve_shelf
 from core.workspace.database import Database
-from core.workspace.reviews import Named, Panel, Review, Reviews
+from core.workspace.reviews.store import NamedSubstance, Panel, Review, Reviews
 
 
 class Pair(NamedTuple):
@@ -25,7 +25,7 @@ class Verdicts:
 
     def __init__(self, database: Database, names: Catalogue) -> None:
         self._store, self._names = Reviews(database), names
-        self._ids: dict[Named, str | None] = {}
+        self._ids: dict[NamedSubstance, str | None] = {}
         self._by_place: dict[Place, Mapping[str, Panel]] = {}
 
     def of_substance(self, query: Query) -> Mapping[Place, Panel]:

@@ -1,0 +1,87 @@
+"""The answer to "what should this food be tested for?"."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from core.analysis.substance.identify import Status
+from core.vocabulary.foods import Food
+from core.vocabulary.places import Place
+from core.vocabulary.substances import Substance
+from core.workspace.observations.tallies import Counts
+from core.workspace.reviews.store import Panel
+
+# name: a food's own name or a synonym. product: a food read from a longer product name.
+# imported: a product that only the user's imported incidents name. similar: no food was found.
+Reading = Literal["name", "product", "imported", "similar"]
+
+
+@dataclass(frozen=True, slots=True)
+class HazardShare:
+    substance: Substance
+    kind: str  # one of core.models.hazards.hazard_kinds.KINDS
+    probability: float  # predicted share of this food's coming notifications that name it
+    reported: int  # notifications in this food
+    from_origin: int  # those of them from the origin asked about
+    not_rasff: int  # those of them that are the team's own incidents or openFDA's recalls
+    last_year: int | None
+    references: tuple[str, ...]
+    rising: bool
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class FraudReport:
+    """Reported, never predicted: the literature has no denominator to make a share of."""
+
+    substance: Substance
+    literature: int  # records in the fraud literature
+    notifications: int
+    last_year: int
+
+
+class OwnResult(NamedTuple):
+    """The team's observations of one substance: neither reported nor predicted."""
+
+    substance: Substance
+    known: bool  # to the vocabulary
+    counts: Counts
+
+
+@dataclass(frozen=True, slots=True)
+class FoodAnswer:
+    query: str
+    status: Status
+    model_version: str
+    cutoff: str  # the latest incident, imported or shipped
+    coverage: str  # the cut-off of the shipped counts and what imports add, in words
+    reason: str | None = None  # for abstaining
+    food: Food | None = None
+    reading: Reading | None = None
+    similar: tuple[Food, ...] = ()  # the foods that the prediction leans on
+    suggestions: tuple[Food, ...] = ()  # near names, none of which was assumed
+    origin: str | None = None
+    incidents: int = 0  # notifications for this food with a known hazard
+    from_origin: int = 0  # those of them from the origin asked about
+    not_rasff: int = 0  # those of them that are the team's own incidents or openFDA's recalls
+    hazards: tuple[HazardShare, ...] = ()  # likeliest first
+    fraud: tuple[FraudReport, ...] = ()  # most reported first
+    observed: tuple[OwnResult, ...] = ()  # in this food, from any origin; the finds come first
+    found_on_shelf: tuple[OwnResult, ...] = ()  # finds that name only this food's shelf
+    reviews: Mapping[str, Panel] = field(default_factory=dict, hash=False)  # by substance id
+
+    @property
+    def abstained(self) -> bool:
+        return self.status == "abstained"
+
+    @property
+    def place(self) -> Place:
+        """A food that the vocabulary lacks goes by its name."""
+        return Place("food", self.food.id if self.food else self.query.casefold())
+
+    def panel(self, hazard: HazardShare) -> Panel:
+        return self.reviews.get(hazard.substance.id, ())
+
+    @property
+    def found(self) -> list[OwnResult]:
+        return [each for each in self.observed if each.counts.present]

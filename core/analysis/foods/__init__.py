@@ -1,1 +1,0 @@
-"""Reading a food's name, and the parts of its answer."""

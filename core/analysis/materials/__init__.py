@@ -1,1 +1,0 @@
-"""From a list of materials to a test plan and its reports."""

@@ -1,0 +1,79 @@
+"""Answers about duplicate recipes in plain words, the same on a page and in a terminal."""
+
+from collections import Counter
+from dataclasses import asdict
+
+import pandas as pd
+
+from core.analysis.recipes.differences import plain
+from core.analysis.recipes.duplicates import Comparison, Duplicates
+from core.analysis.substance.describe_substance import counted, listed
+from core.models.recipe_duplicates.model import DOUBT, SURE
+from core.sources.recipes import Recipe
+
+MEANING = (
+    "Duplicates make the same dish: the same main ingredients, in about the same proportions, by "
+    "the same method. A score is a prediction from 0 to 1, and not a finding of plagiarism."
+)
+
+
+def name_of(recipe: Recipe) -> str:
+    return recipe.title or "Untitled"
+
+
+def verdict(comparison: Comparison) -> str:
+    if comparison.score is None:
+        return comparison.reason
+    if comparison.word_for_word:
+        return "Duplicates: the ingredients and instructions are the same, word for word."
+    if comparison.duplicate:
+        said = "duplicates" if comparison.score >= SURE else "probably duplicates, but check"
+    else:
+        said = "probably different, but check" if comparison.score >= DOUBT else "different recipes"
+    return f"Predicted: {said} (score {comparison.score:.2f})."
+
+
+def similarities(comparison: Comparison) -> dict[str, float | None]:
+    return {name.capitalize(): value for name, value in asdict(comparison.similarities).items()}
+
+
+def changes(comparison: Comparison) -> str:
+    kinds = Counter(each.change for each in comparison.differences if each.part == "ingredient")
+    parts = {
+        "alike": kinds["same"] + kinds["wording"],
+        "scaled by one factor": kinds["scaled"],
+        "in another amount": kinds["amount"],
+        "only in the first": kinds["only first"],
+        "only in the second": kinds["only second"],
+    }
+    said = [f"{count:,} {how}" for how, count in parts.items() if count]
+    return f"Ingredient lines: {listed(said)}." if said else "Neither recipe lists its ingredients."
+
+
+def headline(found: Duplicates) -> str:
+    among = f"among {counted(found.recipes, 'recipe')}"
+    if not found.groups:
+        return f"Predicted: no duplicates {among}."
+    return (
+        f"Predicted: {counted(len(found.groups), 'group')} of duplicates {among}. Keeping one of "
+        f"each would remove {found.surplus:,}."
+    )
+
+
+def group_table(found: Duplicates) -> pd.DataFrame:
+    rows = [
+        (number, recipe.source, recipe.row, recipe.title, recipe.author, round(score, 2))
+        for number, group in enumerate(found.groups, start=1)
+        for recipe, score in ((each.recipe, each.score) for each in group)
+    ]
+    return pd.DataFrame(
+        rows, columns=["Group", "File", "Row", "Title", "Author", "Predicted score"]
+    )
+
+
+def difference_table(comparison: Comparison) -> pd.DataFrame:
+    rows = [
+        (each.part, each.change, plain(each.first), plain(each.second))
+        for each in comparison.differences
+    ]
+    return pd.DataFrame(rows, columns=["Part", "Change", "First", "Second"])

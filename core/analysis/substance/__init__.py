@@ -1,0 +1,1 @@
+"""Which shelves and foods is a substance likely to turn up in?"""

@@ -1,0 +1,77 @@
+"""Answers as plain sentences, the same on a page and in a terminal."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from core.analysis.substance.answer import SubstanceAnswer
+
+View = Literal["foods", "shelves", "categories"]
+
+CAUTION = (
+    "A share is not the chance that a lot is contaminated, and says nothing of toxicity or "
+    "legality. No record does not mean safe: notifications follow where inspectors look."
+)
+FAR_WARNING = (
+    "This is unlike any substance that foodrisk knows, so treat the prediction as a guess."
+)
+
+
+def percent(share: float) -> str:
+    """Never 0% or 100% for a share that is neither."""
+    if 0 < share < 0.001:
+        return "<0.1%"
+    if 0.995 <= share < 1:
+        return ">99%"
+    return f"{share:.1%}" if 0 < share < 0.095 else f"{share:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    """Semicolons part items that have commas of their own, as many shelves do."""
+    comma, last = ("; ", "; and ") if any(", " in item for item in items) else (", ", " and ")
+    return last.join(filter(None, [comma.join(items[:-1]), *items[-1:]]))
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    return listed([*names[:most], *[f"{len(names) - most:,} more"] * (len(names) > most)])
+
+
+def views(answer: SubstanceAnswer) -> list[View]:
+    """An adulterant is never declared, so its foods come first."""
+    if answer.adulterant:
+        return ["foods", "categories", "shelves"]
+    return ["shelves", "foods", "categories"]
+
+
+def headline(answer: SubstanceAnswer, view: View) -> str:
+    leaders = listed(
+        [f"{row.name} ({percent(row.probability)})" for row in getattr(answer, view)[:3]]
+    )
+    if view != "shelves":
+        opening = (
+            "most likely" if answer.adulterant or answer.reported else "were it reported, likeliest"
+        )
+        return f"Predicted: {opening} in {leaders}."
+    return f"Predicted: most likely on the shelves {leaders}."
+
+
+def share_of(answer: SubstanceAnswer, view: View) -> str:
+    """What the probabilities in this view are a share of."""
+    if view != "shelves":
+        return "share of this substance's incidents"
+    if answer.adulterant and not answer.declared:
+        return "share of its incidents, by the shelf where the food is sold"
+    return "share of the products that list it"
+
+
+def record_summary(answer: SubstanceAnswer) -> str:
+    if classes := answer.subject.classes:
+        return f"No record, so every figure is predicted from its name and kind: {listed(classes)}."
+    if not answer.subject.substance:
+        return "New to foodrisk, so every figure is predicted from the words given."
+    declared = counted(answer.declared, "US product label") if answer.declared else "no label"
+    reported = counted(answer.reported, "food incident") if answer.reported else "no food incident"
+    return f"Declared on {declared}. Reported in {reported} up to {answer.coverage}."

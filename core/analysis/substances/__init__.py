@@ -1,1 +1,0 @@
-"""Evidence, refinement and other views of a substance."""

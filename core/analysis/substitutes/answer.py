@@ -1,0 +1,173 @@
+"""What can stand in for an ingredient? Its nearest neighbours (thesis 3.3.2).
+
+Within a label, those that fit its other ingredients rise, and those that do not fall (3.5.3).
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.label.answer import modelled, read_label, refusal
+from core.analysis.label.edits import edit_label
+from core.analysis.substance.answer import is_adulterant
+from core.analysis.substance.identify import Subject
+from core.arrays import Bools, Floats, largest, unit
+from core.errors import InputError
+from core.models.checkpoints import Checkpoints
+from core.models.label.model import LabelModel
+from core.vocabulary.places import SHELF_POSITION
+from core.vocabulary.query import MAX_NAME, plain
+from core.vocabulary.shelves import resolve_shelf
+from core.vocabulary.substances import Substance
+
+MIN_PRODUCTS = 20  # a rarer ingredient's embedding is unreliable, and it is hard to buy
+MIN_ON_SHELF = 3
+DONORS = 5
+FIT_WEIGHT = 0.05  # this and the next were chosen on the swaps between validation labels
+BEST_FIT = 4.0  # beyond this, fit marks a companion of the other ingredients, not a replacement
+
+
+@dataclass(frozen=True, slots=True)
+class Substitute:
+    substance: Substance
+    score: float  # the similarity; within a label, less a penalty for a poor fit
+    kind: str
+    declared: int
+    similarity: float  # a cosine: 1 means used and described alike
+    times: float | None = None  # how many times as likely it is in the label as on any label
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class SubstitutesAnswer:
+    subject: Subject
+    substitutes: tuple[Substitute, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()  # candidates that could not be ranked
+    reason: str | None = None  # for abstaining
+    note: str | None = None  # on how the label was used
+
+
+def find_substitutes(
+    subject: Subject,
+    models: Checkpoints,
+    *,
+    candidates: Sequence[str] = (),
+    shelf: str | None = None,
+    kind: str | None = None,
+    variants: bool = False,
+    label: str | None = None,
+) -> SubstitutesAnswer:
+    """Rank `candidates`, or else all common ingredients; `variants` admits forms of itself.
+
+    `label` is the ingredient statement of the product in which the subject is to be replaced.
+    """
+    allowed = _restriction(models, shelf, kind)
+    if subject.vector is None:
+        return SubstitutesAnswer(subject, reason=subject.reason)
+    records, substances = models.records, models.substances
+    seldom = subject.position is None or records.products[subject.position] < MIN_PRODUCTS
+    if seldom and is_adulterant(subject, subject.similarity(models), models):
+        reason = "This looks like an adulterant or contaminant, not an ingredient to replace."
+        return SubstitutesAnswer(subject, reason=reason)
+
+    others, note = list[int](), None
+    if label is not None:
+        parsed = read_label(label, models)
+        if refused := refusal(parsed, models):
+            return SubstitutesAnswer(subject, reason=refused)
+        if subject.substance and subject.substance in parsed.substances():
+            parsed = edit_label(parsed, substances, remove=[subject.substance.id])
+        else:
+            note = f"The label does not list {subject.name}, so these are judged as additions."
+        if not (others := modelled(parsed, models)):
+            note = "The label has no other ingredient to judge by, so it is not used."
+
+    left_out = []
+    if candidates:
+        chosen = np.zeros(len(substances), dtype=bool)
+        for name in candidates:
+            found = substances.resolve(plain(name, "candidate", MAX_NAME))
+            at = substances.position(found.id) if found else None
+            if at in others:
+                left_out.append(LeftOut(name, "already on the label"))
+            elif fault := _fault(name, at, subject, allowed, models):
+                left_out.append(LeftOut(name, fault))
+            else:
+                chosen[at] = True
+    else:
+        chosen = allowed & (records.products >= MIN_PRODUCTS) & ~records.is_adulterant
+        chosen[others] = False
+        if subject.substance:
+            chosen[subject.position] = False
+            if not variants:
+                chosen &= [other.family != subject.substance.family for other in substances]
+
+    text_similarity = subject.similarity(models)
+    similarity = (
+        text_similarity
+        + models.ingredient_embeddings @ _ingredient_embedding(subject, text_similarity, models)
+    ) / 2
+    fits = models.model(LabelModel.load).fit.fits_beside(np.array(others)) if others else None
+    scores = similarity if fits is None else scores_in_label(similarity, fits)
+    ranked = np.flatnonzero(chosen)[largest(scores[chosen], len(substances))]
+    substitutes = (
+        Substitute(
+            substances[at],
+            float(scores[at]),
+            str(models.atlas.kinds[at]),
+            int(records.products[at]),
+            float(similarity[at]),
+            None if fits is None else math.exp(fits[at]),
+        )
+        for at in ranked
+    )
+    return SubstitutesAnswer(subject, tuple(substitutes), tuple(left_out), note=note)
+
+
+def scores_in_label(similarity: Floats, fits: Floats) -> Floats:
+    return similarity - FIT_WEIGHT * np.maximum(BEST_FIT - fits, 0)
+
+
+def _ingredient_embedding(subject: Subject, similarity: Floats, models: Checkpoints) -> Floats:
+    """Its skip-ingredient vector; if no label lists it, its nearest ingredients' (thesis 3.6)."""
+    if subject.position is not None and models.ingredient_embeddings[subject.position].any():
+        return models.ingredient_embeddings[subject.position]
+    donors = largest(np.where(models.records.products > 0, similarity, -1), DONORS)
+    return unit(np.exp(10 * similarity[donors]) @ models.ingredient_embeddings[donors])
+
+
+def _restriction(models: Checkpoints, shelf: str | None, kind: str | None) -> Bools:
+    allowed = np.ones(len(models.substances), dtype=bool)
+    if shelf:
+        found = resolve_shelf(shelf)
+        if found is None:
+            raise InputError(f"No shelf is called “{shelf}”.")
+        allowed &= models.records.declared[:, SHELF_POSITION[found.name]] >= MIN_ON_SHELF
+    if kind:
+        kinds = models.atlas.ingredient_kinds
+        if kind.lower() not in kinds:
+            raise InputError(f"No kind is called “{kind}”: choose from {', '.join(kinds)}.")
+        allowed &= models.atlas.kinds == kind.lower()
+    return allowed
+
+
+def _fault(
+    name: str, at: int | None, subject: Subject, allowed: Bools, models: Checkpoints
+) -> str | None:
+    if at is None:
+        near = models.substances.suggest(name, 1)
+        return f"not known; did you mean {near[0].name}?" if near else "not known"
+    if at == subject.position:
+        return "another name for the same thing"
+    if not models.records.products[at]:
+        return "no label lists it"
+    if models.records.is_adulterant[at] and models.records.products[at] < MIN_PRODUCTS:
+        return "an adulterant or contaminant"
+    return None if allowed[at] else "not of that shelf or kind"

@@ -1,0 +1,105 @@
+"""`foodrisk screen`."""
+
+import argparse
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.analysis.analyst import Analyst
+from core.analysis.substance.describe_substance import listed
+from core.cli import console
+from core.cli.console import Commands
+from core.errors import InputError
+from core.sources.materials import HEADINGS, read_materials
+from core.sources.tables.reader import read_bytes
+from core.workspace.materials.store import Decision, MaterialLists, Topic
+
+if TYPE_CHECKING:
+    from core.analysis.screening import Screening
+
+log = logging.getLogger(__name__)
+
+SETTINGS: tuple[Topic, ...] = ("prevalence", "confidence", "hazards")
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser("screen", help="a test plan for a list of materials")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a CSV or XLSX list")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="REPORT",
+        help="a file ending in .xlsx or .html; give it twice for both",
+    )
+    parser.add_argument("--list", metavar="NAME", help="the saved list (default: the file's name)")
+    parser.add_argument("--since", type=int, metavar="N", help="compare with this screening")
+    for name, example in (("prevalence", "5%%"), ("confidence", "95%%")):
+        parser.add_argument(
+            f"--{name}", type=_share, help=f"for the number of samples (at first {example})"
+        )
+    parser.add_argument("--hazards", metavar="N", help="for each material (at first 5)")
+    for field in HEADINGS:
+        parser.add_argument(f"--{field}-column", metavar="HEADING", help="if it is not recognised")
+    parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    parser.set_defaults(run=_run)
+
+
+def _run(options: argparse.Namespace) -> None:
+    from core.analysis.screening import record, screen
+    from core.analysis.screening.decisions import decide
+    from core.cli.screening.output import print_screening, screening_json
+
+    data = read_bytes(options.file)
+    for out in options.out:
+        _check_destination(out, options.file)
+    chosen = {field: given for field in HEADINGS if (given := vars(options)[f"{field}_column"])}
+    materials = read_materials(data, options.file.name, chosen)
+    name = options.file.stem if options.list is None else options.list
+    analyst = Analyst()
+    settings = [
+        Decision(topic, str(value))
+        for topic in SETTINGS
+        if (value := vars(options)[topic]) is not None
+    ]
+    decide(name, settings, analyst.models.substances, analyst.database)
+    screening = screen(
+        name, materials, analyst.models, analyst.encoder, analyst.database, options.since
+    )
+    if not screening.since and (others := MaterialLists(analyst.database).names()[:5]):
+        saved = listed([f"“{other}”" for other in others])
+        log.info("To keep the decisions of a saved list (%s), name it with --list.", saved)
+    for out in options.out:
+        _write(out, screening)
+        log.info("Wrote %s.", out)
+    record(screening, analyst.database)
+    if options.json:
+        console.print_json(screening_json(screening))
+    else:
+        print_screening(screening)
+
+
+def _share(text: str) -> float:
+    try:
+        number = float(text.removesuffix("%"))
+    except ValueError:
+        raise argparse.ArgumentTypeError("give a share, such as 5% or 0.05") from None
+    return round(number / 100, 10) if text.endswith("%") or number >= 1 else number
+
+
+def _check_destination(out: Path, source: Path) -> None:
+    if out.suffix.lower() not in (".xlsx", ".html"):
+        raise InputError(f"The report {out} must end in .xlsx or .html.")
+    if not out.parent.is_dir():
+        raise InputError(f"There is no folder {out.parent}.")
+    if out.exists() and out.samefile(source):
+        raise InputError(f"{out} is the list itself: give the report another name.")
+
+
+def _write(out: Path, screening: "Screening") -> None:
+    if out.suffix.lower() == ".xlsx":
+        from core.analysis.screening.workbook import workbook_bytes as render
+    else:
+        from core.analysis.screening.report import report_bytes as render
+    console.write_file(out, render(screening))

@@ -1,1 +1,0 @@
-"""Splits, metrics, baselines and one experiment for each table."""

@@ -1,0 +1,1 @@
+"""Each substance's kind and its coordinates on the maps."""

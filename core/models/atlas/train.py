@@ -1,0 +1,73 @@
+"""Ingredient kinds and map coordinates."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.decomposition import PCA
+from sklearn.manifold import TSNE
+from sklearn.svm import SVC
+
+from core.arrays import Floats, Ints, shares, unit
+from core.models.atlas.model import ADULTERANT, Atlas, blend
+from core.models.training_context import Metrics, TrainingContext
+from core.sources.thesis import read_ingredients
+from core.vocabulary.substances import Substances
+
+RELIABLE = 50  # products at which an ingredient's use counts half
+USE_WEIGHT = 0.7
+
+
+def labelled_kinds(data: Path, substances: Substances) -> tuple[Ints, NDArray[Any]]:
+    """Positions and kinds of the ingredients that the thesis's author labelled."""
+    table = read_ingredients(data, substances).dropna(subset="kind").drop_duplicates("substance")
+    return table["substance"].to_numpy(), table["kind"].to_numpy(dtype=str)
+
+
+def kind_classifier() -> SVC:
+    """For unit vectors. A curved boundary suits "other", which lies in many places."""
+    return SVC(C=5, gamma=1)
+
+
+def make_atlas(context: TrainingContext) -> Atlas:
+    from umap.umap_ import UMAP  # takes up to a minute
+
+    embeddings = blend(context.text_embeddings, context.ingredient_embeddings)
+    labelled, kinds = labelled_kinds(context.data, context.substances)
+    predicted = pd.Series(kind_classifier().fit(embeddings[labelled], kinds).predict(embeddings))
+    points = _map_vectors(context)
+    seed = context.options.seed
+    umap = UMAP(
+        n_neighbors=25, min_dist=0.3, random_state=seed, n_jobs=1, compatibility_layout=True
+    )
+    return Atlas(
+        predicted.mask(context.records.is_adulterant, ADULTERANT).to_numpy(dtype=str),
+        {
+            "UMAP": umap.fit_transform(points),
+            "t-SNE": TSNE(random_state=seed, max_iter=750).fit_transform(points),
+        },
+    )
+
+
+def _map_vectors(context: TrainingContext) -> Floats:
+    """Meaning, and use as far as there are records of it. An adulterant's use is its foods."""
+    records = context.records
+    ingredient_embeddings = (
+        context.ingredient_embeddings * (records.products / (records.products + RELIABLE))[:, None]
+    )
+    incidents = records.incidents * records.is_adulterant
+    foods = np.sqrt(shares(records.reported)) * (incidents / (incidents + RELIABLE / 10))[:, None]
+    vectors = np.hstack(
+        [context.text_embeddings, USE_WEIGHT * ingredient_embeddings, USE_WEIGHT * foods]
+    )
+    return unit(
+        PCA(min(100, len(vectors)), random_state=context.options.seed).fit_transform(vectors)
+    )
+
+
+def write_atlas(context: TrainingContext, out: Path) -> Metrics:
+    """Compute the kinds and map coordinates, and write them to `out`."""
+    make_atlas(context).save(out)
+    return {}

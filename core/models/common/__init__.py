@@ -1,0 +1,1 @@
+"""What the models share: the encoder, fitting, storage and metrics."""

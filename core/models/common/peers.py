@@ -1,0 +1,42 @@
+"""Other libraries' models, which ours are measured beside."""
+
+from itertools import pairwise
+
+import numpy as np
+from gensim.models import Word2Vec
+from implicit.cpu.als import AlternatingLeastSquares
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from core.arrays import Floats, Ints, unit
+from core.models.common.als import Factors, count_weights
+
+
+def as_sentences(offsets: Ints, ingredients: Ints) -> list[list[str]]:
+    """Each label as gensim reads it: a list of words, which here are positions."""
+    words = np.arange(ingredients.max() + 1).astype(str).astype(object)[ingredients].tolist()
+    return [words[start:end] for start, end in pairwise(offsets.tolist())]
+
+
+def gensim_vectors(
+    sentences: list[list[str]], size: int, seed: int, *, epochs: int = 5, skip_gram: bool = False
+) -> Floats:
+    """Word2vec on one thread, so that it repeats, and centred as our vectors are."""
+    learned = Word2Vec(
+        sentences, vector_size=64, epochs=epochs, sg=skip_gram, min_count=1, workers=1, seed=seed
+    ).wv
+    vectors = np.zeros((size, learned.vector_size), dtype=np.float32)
+    vectors[list(map(int, learned.index_to_key))] = learned.vectors - learned.vectors.mean(axis=0)
+    return unit(vectors)
+
+
+def implicit_factors(
+    counts: Ints, *, rank: int, penalty: float, trust: float, iterations: int, seed: int
+) -> Factors:
+    """The `implicit` library's solution to the problem that `als.fit_counts` solves."""
+    cells = np.nonzero(counts > 0)
+    weights = count_weights(counts[cells], trust).astype(np.float32)
+    with threadpool_limits(1, "blas"):  # as the library asks
+        model = AlternatingLeastSquares(rank, penalty, iterations=iterations, random_state=seed)
+        model.fit(sparse.csr_matrix((weights, cells), counts.shape), show_progress=False)
+    return Factors(model.user_factors, model.item_factors)

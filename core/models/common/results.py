@@ -1,0 +1,105 @@
+"""What an experiment found. The Model quality page and docs/evaluation.md both read these."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from core.files import written_whole
+
+FOLDER = "evaluation"  # within a folder of checkpoints
+
+# "ours" is the method that the product uses, and "variant" anything else that we tried.
+Role = Literal["paper", "baseline", "reproduction", "variant", "ours"]
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    value: float
+    low: float | None = None  # a 95% interval
+    high: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ResultRow:
+    name: str
+    role: Role
+    scores: dict[str, Score]  # by measure; a row may lack some
+
+
+@dataclass(frozen=True, slots=True)
+class ResultTable:
+    title: str
+    rows: list[ResultRow]  # the first measure of the first table is the experiment's headline
+    note: str = ""  # the split, its size, and where the protocol differs from the paper's
+
+    @property
+    def measures(self) -> list[str]:
+        return list(dict.fromkeys(measure for row in self.rows for measure in row.scores))
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    name: str
+    goal: float  # to reach or exceed
+    value: float
+
+
+@dataclass(frozen=True, slots=True)
+class Bin:
+    """A point of a calibration plot."""
+
+    predicted: float
+    observed: float
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Miss:
+    item: str
+    predicted: str
+    actual: str
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    title: str
+    explanation: str  # what is asked and what the measures mean, for a reader who knows no ML
+    tables: list[ResultTable]
+    targets: tuple[Target, ...] = ()
+    calibration: tuple[Bin, ...] = ()
+    misses: tuple[Miss, ...] = ()
+
+    def save(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        text = json.dumps(_rounded(asdict(self)), indent=1) + "\n"
+        with written_whole(path) as partial:
+            partial.write_text(text, encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        fields = json.loads(path.read_bytes())
+        return cls(
+            fields["title"],
+            fields["explanation"],
+            [
+                ResultTable(table["title"], [_row(row) for row in table["rows"]], table["note"])
+                for table in fields["tables"]
+            ],
+            tuple(Target(**target) for target in fields["targets"]),
+            tuple(Bin(**point) for point in fields["calibration"]),
+            tuple(Miss(**miss) for miss in fields["misses"]),
+        )
+
+
+def _row(fields: dict[str, Any]) -> ResultRow:
+    scores = {measure: Score(**score) for measure, score in fields["scores"].items()}
+    return ResultRow(fields["name"], fields["role"], scores)
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [_rounded(item) for item in value]
+    return round(value, 4) if isinstance(value, float) else value

@@ -1,0 +1,1 @@
+"""Decide whether a text is about a substance or a food."""

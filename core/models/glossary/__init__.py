@@ -1,0 +1,1 @@
+"""The taxonomies' classes for names with no record."""

@@ -1,0 +1,1 @@
+"""Rank the hazards of a food."""

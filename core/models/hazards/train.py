@@ -1,0 +1,197 @@
+"""Train the hazard ranker: each year's notifications, as the years before foretold them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from core.errors import InputError
+from core.models.common.als import fit_counts
+from core.models.common.storage import Columns
+from core.models.hazards.features import (
+    PENALTY,
+    TRUST,
+    FittedStatistics,
+    HazardFeatures,
+    Product,
+    food_in,
+)
+from core.models.hazards.hazard_kinds import stated_kinds
+from core.models.hazards.keyed_counts import KeyedCounts
+from core.models.hazards.model import (
+    BATCH,
+    HazardModel,
+    Ranker,
+    RankingExamples,
+    features,
+    fit_ranker,
+)
+from core.models.records.model import ImportedIncident
+from core.models.training_context import Metrics, TrainingContext
+from core.vocabulary.categories import CATEGORIES
+from core.vocabulary.foods import FOODS
+from core.vocabulary.places import FOOD_POSITION
+
+YEARS_TAUGHT = 6
+RANK = 16
+CANDIDATES = 96  # hazards sampled for each notification
+
+
+@dataclass(frozen=True)
+class TemporalDataset:
+    """The notifications in food, and the model as it would have stood before any year."""
+
+    context: TrainingContext
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        table = self.context.incidents
+        table = table[(table["source"] == "rasff") & table["food"].notna()]
+        return table.assign(substance=table["substance"].map(self.context.substances.position))
+
+    @cached_property
+    def notifications(self) -> list[ImportedIncident]:
+        substances = self.rows.groupby("incident", sort=False)["substance"].agg(tuple)
+        first = self.rows.drop_duplicates("incident")
+        columns = (first[name] for name in ("date", "product", "food", "category", "origins"))
+        return [
+            ImportedIncident(
+                "rasff",
+                "",
+                date.date(),
+                product,
+                FOOD_POSITION[food],
+                CATEGORIES.index(
+                    category if category in CATEGORIES else FOODS[FOOD_POSITION[food]].category
+                ),
+                named,
+                tuple(origins),
+            )
+            for named, date, product, food, category, origins in zip(
+                substances, *columns, strict=True
+            )
+        ]
+
+    @cached_property
+    def counts(self) -> KeyedCounts:
+        return KeyedCounts.of(self.notifications)
+
+    def of_year(self, year: int) -> list[ImportedIncident]:
+        """Those that name a product, and so can be asked about."""
+        return [each for each in self.notifications if each.date.year == year and each.product]
+
+    def products(
+        self, notifications: Sequence[ImportedIncident], origins: Sequence[bool]
+    ) -> list[Product]:
+        """As a user would ask: by name, and by origin where `origins` says so; never category."""
+        foods = {name: food_in(name) for name in {each.product for each in notifications}}
+        unread = sorted(name for name, food in foods.items() if food is None)
+        vectors = dict(zip(unread, self.context.encoder.encode(unread), strict=True))
+        return [
+            Product(
+                each.product,
+                each.origins[0] if given and each.origins else None,
+                foods[each.product],
+                vectors.get(each.product),
+            )
+            for each, given in zip(notifications, origins, strict=True)
+        ]
+
+    def evidence(self, year: int) -> HazardFeatures:
+        """From the years before this one alone."""
+        context, rows = self.context, self.rows[self.rows["year"] < year]
+        by_food = pd.crosstab(rows["food"], rows["substance"])
+        factors = fit_counts(
+            by_food.to_numpy(),
+            rank=RANK,
+            penalty=PENALTY,
+            trust=TRUST,
+            iterations=12,
+            seed=context.options.seed,
+        )
+        names = [substance.name for substance in context.substances]
+        basis = FittedStatistics(
+            self.counts.before(year),
+            stated_kinds(names, rows["substance"].to_numpy(), rows["hazard_category"].tolist()),
+            context.texts["foods"],
+            by_food.columns.to_numpy(),
+            factors.columns,
+        )
+        return HazardFeatures(
+            basis, self.reports(year), context.text_embeddings, KeyedCounts.of(())
+        )
+
+    def reports(self, year: int) -> Columns:
+        reports = self.context.records.reports
+        return {name: column[reports["year"] < year] for name, column in reports.items()}
+
+    def training_years(self, before: int) -> list[int]:
+        """The latest years that have both notifications and a past."""
+        years = sorted({each.date.year for each in self.notifications if each.product})
+        if not (trained_on := [year for year in years[1:] if year < before][-YEARS_TAUGHT:]):
+            raise InputError("Training needs notifications from at least two different years.")
+        return trained_on
+
+    def examples(self, year: int) -> RankingExamples:
+        """Half of the year's notifications are asked with their origin and half without."""
+        random = np.random.default_rng([self.context.options.seed, year])
+        evidence, notifications = self.evidence(year), self.of_year(year)
+        products = self.products(notifications, (random.random(len(notifications)) < 0.5).tolist())
+        return _joined(
+            [
+                _sampled(
+                    evidence, products[at : at + BATCH], notifications[at : at + BATCH], random
+                )
+                for at in range(0, len(products), BATCH)
+            ]
+        )
+
+    def ranker(self, examples: Sequence[RankingExamples]) -> Ranker:
+        return fit_ranker(_joined(examples), self.context.options)
+
+
+def train_hazard_model(context: TrainingContext, out: Path) -> Metrics:
+    past = TemporalDataset(context)
+    coming = int(past.rows["year"].max()) + 1
+    examples = [past.examples(year) for year in past.training_years(coming)]
+    evidence = past.evidence(coming)
+    HazardModel(evidence.basis, past.ranker(examples)).save(out)
+    return {"notifications": len(past.notifications), "hazards": len(evidence.hazards)}
+
+
+def _sampled(
+    evidence: HazardFeatures,
+    products: Sequence[Product],
+    notifications: Sequence[ImportedIncident],
+    random: np.random.Generator,
+) -> RankingExamples:
+    """Priority sampling (Duffield et al., 2007), so that the weighted loss stays unbiased."""
+    sides = evidence.sides(products)
+    inputs = features(evidence, products, sides)
+    named = np.array([np.isin(evidence.hazards, each.substances) for each in notifications])
+    sizes = np.sqrt(sum(side.shares[-1] for side in sides.values()) + evidence.overall[0] + 1e-5)
+    sizes[named] = 1e9
+    priorities = sizes / (1 - random.random(sizes.shape))
+    # With fewer hazards than places, the padding has no weight and every hazard is taken.
+    padding = (0, 0), (0, max(CANDIDATES + 1 - sizes.shape[1], 0))
+    priorities = np.pad(priorities, padding)
+    order = np.argpartition(-priorities, CANDIDATES, axis=1)
+    rows, taken = np.arange(len(products))[:, None], order[:, :CANDIDATES]
+    real = taken < sizes.shape[1]
+    taken = np.where(real, taken, 0)
+    threshold = priorities[rows, order[:, CANDIDATES, None]]
+    return RankingExamples(
+        inputs.own[:, rows, taken].transpose(1, 2, 0).astype(np.float16, order="C"),
+        inputs.shared,
+        named[rows, taken].astype(np.float32),
+        (real * np.maximum(threshold / sizes[rows, taken], 1)).astype(np.float32),
+    )
+
+
+def _joined(parts: Sequence[RankingExamples]) -> RankingExamples:
+    return RankingExamples(
+        *map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True))
+    )

@@ -1,0 +1,1 @@
+"""Embeddings of ingredients, trained on the labels that list them together."""

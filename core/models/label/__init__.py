@@ -1,0 +1,1 @@
+"""Predict a label's shelf, its plausibility and the ingredients that do not fit."""

@@ -1,0 +1,66 @@
+"""Where two real labels differ in one ingredient, is that replacement ranked near the top?"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.analysis.substitutes.answer import MIN_PRODUCTS, scores_in_label
+from core.arrays import Ints
+from core.models.atlas.model import blend
+from core.models.common.metrics import mean_score
+from core.models.common.results import ResultRow, ResultTable, Role
+from core.models.label.fit_network import FitNetwork
+from core.models.label.lists import Lists
+from core.models.label.train import item_keys, set_keys
+from core.models.training_context import TrainingContext
+
+MIN_LENGTH = 4  # shorter labels match by chance
+METHODS: dict[str, Role] = {
+    "The commonest ingredients": "baseline",
+    "Similarity alone": "baseline",
+    "Fit alone": "variant",
+    "Similarity and fit": "ours",
+}
+
+
+def replacements(context: TrainingContext, held_out: Lists, network: FitNetwork) -> ResultTable:
+    families = np.unique([each.family for each in context.substances], return_inverse=True)[1]
+    common, embedding = (
+        context.records.products >= MIN_PRODUCTS,
+        blend(context.text_embeddings, context.ingredient_embeddings),
+    )
+    ranks = []
+    for others, old, new in swaps(held_out):
+        chosen = common & (families != families[old])
+        chosen[others] = False
+        if chosen[new]:
+            similarity, fits = embedding @ embedding[old], network.fits_beside(others)
+            methods = network.listed, similarity, fits, scores_in_label(similarity, fits)
+            ranks.append([(scores[chosen] > scores[new]).sum() for scores in methods])
+    rows = [
+        ResultRow(name, role, {f"In the first {top}": mean_score(rank < top) for top in (10, 3)})
+        for (name, role), rank in zip(METHODS.items(), np.array(ranks).T, strict=False)
+    ]
+    note = (
+        f"{len(ranks):,} pairs of test labels that differ in one ingredient, in the same place, "
+        "leaving out forms of one thing. Many such pairs are flavours of a product, so this shows "
+        "what makers swap, not what works alike. Similarity is learnt from all labels, test "
+        "labels included; fit is not."
+    )
+    return ResultTable("Replacing an ingredient within a label", rows, note)
+
+
+def swaps(lists: Lists) -> Iterator[tuple[Ints, int, int]]:
+    """The shared ingredients and the two that differ, once for each set of shared ones."""
+    lists = lists.take(np.flatnonzero(lists.lengths >= MIN_LENGTH))
+    owners = lists.owners
+    gaps = set_keys(lists, 0)[owners] - item_keys(lists, 0) + lists.ranks
+    order = np.argsort(gaps, kind="stable")
+    one, other = order[:-1], order[1:]
+    differing = np.flatnonzero(
+        (gaps[one] == gaps[other]) & (lists.items[one] != lists.items[other])
+    )
+    for pair in differing[np.unique(gaps[one][differing], return_index=True)[1]]:
+        old, new = lists.items[one[pair]], lists.items[other[pair]]
+        row = lists.take(owners[one[pair], None]).items
+        yield row[row != old], old, new

@@ -1,0 +1,96 @@
+"""Train and calibrate the label model. Evaluation calls the same functions on a split."""
+
+from pathlib import Path
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.errors import InputError
+from core.models.common.fitting import TrainingOptions
+from core.models.label.fit_network import FitNetwork
+from core.models.label.lists import Lists
+from core.models.label.model import LabelModel
+from core.models.label.plausibility import MIN_TO_FLAG, Plausibility
+from core.models.label.shelf_network import ShelfNetwork
+from core.models.records.label_corpus import LabelCorpus
+from core.models.training_context import Metrics, TrainingContext
+
+VALIDATION_FOLDS = 25
+MOST_VALIDATION = 20_000  # enough to set a few numbers, however large the corpus
+
+
+def train_label_model(context: TrainingContext, out: Path) -> Metrics:
+    corpus, everything = context.corpus, np.ones(len(context.corpus), dtype=bool)
+    model = LabelModel(
+        fit_shelves(corpus, everything, context.text_embeddings, context.options),
+        *fit_combinations(corpus, everything, context.text_embeddings, context.options),
+    )
+    model.save(out)
+    return {
+        "ingredients": int(np.count_nonzero(model.fit.listed)),
+        "threshold of fit": model.plausibility.threshold.item(),
+    }
+
+
+def fit_shelves(
+    corpus: LabelCorpus, trained_on: Bools, text_embeddings: Floats, options: TrainingOptions
+) -> ShelfNetwork:
+    """Learn from the products that are `taught`, keeping some aside to calibrate on."""
+
+    def examples(chosen: Bools) -> tuple[Lists, Ints, Floats]:
+        rows, products = distinct(corpus, chosen)
+        # A statement that many products share counts for more, but not in proportion.
+        return lists_of(corpus).take(rows), corpus.shelf[rows], np.sqrt(products)
+
+    training, validation = _set_aside(corpus, trained_on)
+    return ShelfNetwork.fit(*examples(training), text_embeddings, options).calibrated(
+        *examples(validation)
+    )
+
+
+def fit_combinations(
+    corpus: LabelCorpus, trained_on: Bools, text_embeddings: Floats, options: TrainingOptions
+) -> tuple[FitNetwork, Plausibility]:
+    training, validation = (
+        distinct_lists(corpus, chosen) for chosen in _set_aside(corpus, trained_on)
+    )
+    network = FitNetwork.fit(training, text_embeddings, options)
+    return network, Plausibility.fit(network, validation, options.seed)
+
+
+def lists_of(corpus: LabelCorpus) -> Lists:
+    return Lists(corpus.offsets, corpus.substances)
+
+
+def distinct(corpus: LabelCorpus, chosen: Bools) -> tuple[Ints, Ints]:
+    """One chosen product for each pair of statement and shelf, and how many it stands for."""
+    rows = np.flatnonzero(chosen)
+    pairs = np.ravel_multi_index(
+        (corpus.statement[rows], corpus.shelf[rows]), (len(corpus), corpus.shelf.max() + 1)
+    )
+    _, first, products = np.unique(pairs, return_index=True, return_counts=True)
+    return rows[first], products
+
+
+def distinct_lists(corpus: LabelCorpus, chosen: Bools) -> Lists:
+    rows = np.flatnonzero(chosen)
+    return lists_of(corpus).take(rows[np.unique(corpus.statement[rows], return_index=True)[1]])
+
+
+def set_keys(lists: Lists, salt: int) -> Ints:
+    """A random number for each list, equal for the same ingredients in any order."""
+    return np.add.reduceat(item_keys(lists, salt), lists.offsets[:-1])
+
+
+def item_keys(lists: Lists, salt: int) -> Ints:
+    """A random number for each item, equal for the same substance."""
+    return np.random.default_rng(salt).integers(1 << 40, size=lists.items.max() + 1)[lists.items]
+
+
+def _set_aside(corpus: LabelCorpus, trained_on: Bools) -> tuple[Bools, Bools]:
+    lists = lists_of(corpus)
+    folds = max(VALIDATION_FOLDS, len(corpus) // MOST_VALIDATION)
+    aside = set_keys(lists, salt=1) % folds == 0
+    if not (trained_on & aside & (lists.lengths >= MIN_TO_FLAG)).any():
+        raise InputError("There are too few product labels to train the label model.")
+    return trained_on & ~aside, trained_on & aside

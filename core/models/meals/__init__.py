@@ -1,0 +1,1 @@
+"""Substitutes for whole foods, trained on meals."""

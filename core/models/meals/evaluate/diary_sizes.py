@@ -1,0 +1,65 @@
+"""How much does a diary of a given size say? Runs of surveyed meals stand in for diaries."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from core.models.common.encoder import Encoder
+from core.models.common.metrics import mean_score
+from core.models.common.results import ResultRow, ResultTable, Role, Score
+from core.models.meals.diary_model import DiaryModel
+from core.models.meals.salient_features import described
+
+SIZES = (100, 1000, 10_000)  # meals
+DIARIES = 5  # of each size
+METHODS: dict[str, Role] = {
+    "Any food of the diary": "baseline",
+    "Meals alone": "reproduction",
+    "Names alone": "variant",
+    "Meals and names": "ours",
+}
+
+
+def diary_table(entries: pd.DataFrame, encoder: Encoder) -> ResultTable:
+    texts = entries["food_description"]
+    distinct = entries.drop_duplicates("food_description")
+    group_of = dict(
+        zip(distinct["food_description"].map(described), distinct["major_group"], strict=True)
+    )
+    grouped = defaultdict(list)
+    for meal, text in zip(entries["meal_id"].tolist(), texts.tolist(), strict=True):
+        grouped[meal].append(text)
+    meals = list(grouped.values())
+    scores: dict[str, dict[str, Score]] = {name: {} for name in METHODS}
+    for size in SIZES:
+        starts = np.linspace(0, max(len(meals) - size, 0), DIARIES, dtype=int)
+        fitted = (DiaryModel.fit(meals[start : start + size], encoder) for start in starts)
+        right = np.array([each for model in fitted for each in _right(model, group_of)])
+        for name, column in zip(METHODS, right.T, strict=True):
+            scores[name][f"{size:,} meals"] = mean_score(column)
+    note = (
+        "How often a food's first substitute is in its own one of USDA's nine major groups, in "
+        f"{DIARIES} runs of consecutive NHANES meals of each size. No expert has judged these, and "
+        "this stand-in favours names. Each run mixes many people, so one person's habits may be "
+        "easier to learn. Nothing is tuned on it: names alone score higher, "
+        "but would say nothing of the diary."
+    )
+    return ResultTable(
+        "A diary of your own", [ResultRow(n, r, scores[n]) for n, r in METHODS.items()], note
+    )
+
+
+def _right(model: DiaryModel, group_of: dict[str, str]) -> Iterator[list[float]]:
+    """For each food, a figure for each of `METHODS`."""
+    groups = np.array([group_of[name] for name in model.names.tolist()])
+    for at in range(len(groups)):
+        others = np.arange(len(groups)) != at
+        same = (groups == groups[at])[others]
+        rankings = (
+            model.contexts @ model.contexts[at],
+            model.text_embeddings @ model.text_embeddings[at],
+            model.scores(at),
+        )
+        yield [same.mean(), *(same[scores[others].argmax()] for scores in rankings)]

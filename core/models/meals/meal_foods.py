@@ -1,0 +1,128 @@
+"""Learn from the surveyed meals, and describe any list of USDA foods by them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from core.arrays import Bools, Floats, unit
+from core.models.common.encoder import Encoder
+from core.models.meals import meal_contexts
+from core.models.meals.model import WholeFoods
+from core.models.meals.salient_features import Features, family, main_features, salient_features
+from core.sources.nutrients.density import NUTRIENTS, rrr
+from core.sources.nutrients.food_tables import AMOUNTS, read_fndds, read_sr28
+from core.vocabulary.tables import read_table
+
+MIN_MEALS = 5
+COMPONENTS = 8  # of the nutrient profile
+_UNSPECIFIED = re.compile(r",? (?:NFS|NS as to[^,]*)")
+_BRAND = r"[A-Z]{3}"
+_PLAIN_GROUPS = (
+    "Vegetables|Fruits|Finfish|Spices|Cereal Grains|Legumes|Nut and|Dairy|Poultry|Lamb|Fats"
+)
+
+_GROUPS = [
+    (row["group"], re.compile(row["pattern"])) for row in read_table("food_groups.csv", __file__)
+]
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Each distinct set of salient features is a food (paper, sections 3.2 and 3.3)."""
+
+    foods: list[Features]
+    meals: Floats  # that hold each
+    ppmi: sparse.csr_array
+    svd: Floats
+    recognised: float  # the share of entries that have a feature
+
+    @classmethod
+    def of(cls, entries: pd.DataFrame) -> Self:
+        texts = entries["food_description"].tolist()
+        features = {text: salient_features(text) for text in set(texts)}
+        known = {text: found for text, found in features.items() if any(f.is_food for f in found)}
+        meals = defaultdict(set)
+        for meal, text in zip(entries["meal_id"].tolist(), texts, strict=True):
+            if text in known:
+                meals[meal].add(known[text])
+        counts = Counter(food for meal in meals.values() for food in meal)
+        foods = sorted((food for food, count in counts.items() if count >= MIN_MEALS), key=sorted)
+        eaten = meal_contexts.incidence(list(meals.values()), foods)
+        matrix = meal_contexts.ppmi(meal_contexts.pair_counts(eaten))
+        recognised = sum(text in known for text in texts) / len(texts)
+        return cls(foods, eaten.sum(axis=0), matrix, meal_contexts.svd_rows(matrix), recognised)
+
+    def donors(self, names: Sequence[str]) -> Floats:
+        return meal_contexts.donors(list(map(salient_features, names)), self.foods, self.meals)
+
+
+def read_catalogue(data: Path) -> pd.DataFrame:
+    """Every food of FNDDS, and the plainest of SR28 for each food that FNDDS lacks."""
+    eaten = read_fndds(data)
+    eaten = eaten[~eaten["group"].str.startswith("Not included")]  # parts of other foods
+    plain = read_sr28(data)
+    plain = plain[plain["group"].str.match(_PLAIN_GROUPS) & ~plain["name"].str.contains(_BRAND)]
+    plain = plain.assign(family=_grouped_families(plain))
+    plain = plain[~plain["family"].isin(_grouped_families(eaten))]
+    plain = plain.sort_values("name", key=lambda names: names.str.len(), kind="stable")
+    table = pd.concat([eaten, plain.drop_duplicates("family")], ignore_index=True)
+    names = table["name"].str.replace(_UNSPECIFIED, "", regex=True)
+    broad = names.map(lambda name: all(each.broad for each in main_features(name)))
+    shortened = names != table["name"]
+    table = table.assign(name=names, vague=broad & shortened)
+    table = table.iloc[np.argsort(shortened, kind="stable")]  # a name stays with its first owner
+    return table.drop_duplicates("name").sort_values("name", ignore_index=True)
+
+
+def food_group(usda_group: str, name: str) -> str:
+    """One scheme for the categories of FNDDS and of SR28."""
+    return next(group for group, pattern in _GROUPS if pattern.match(f"{usda_group}: {name}"))
+
+
+def describe(table: pd.DataFrame, survey: Survey, encoder: Encoder) -> WholeFoods:
+    """`table` has the columns name, group (USDA's), vague and `AMOUNTS`."""
+    names = table["name"].tolist()
+    groups = np.array(list(map(food_group, table["group"], names)))
+    donors = survey.donors(names)
+    subcategories = [{f"{f.category}:{f.subcategory}" for f in main_features(n)} for n in names]
+    preparations = [
+        {each.subcategory for each in salient_features(name) if not each.is_food} or {"uncooked"}
+        for name in names
+    ]
+    return WholeFoods(
+        names=np.array(names),
+        groups=groups,
+        families=np.array(list(map(family, names))),
+        vague=table["vague"].to_numpy(),
+        rrr=rrr(table[list(NUTRIENTS)].to_numpy(float)).round(3),
+        eaten=np.log1p(donors @ survey.meals).round(2),
+        contexts=unit(donors @ meal_contexts.context_vectors(survey.svd)),
+        text_embeddings=encoder.encode(names),
+        nutrients=_profiles(table[list(AMOUNTS)], groups),
+        subcategories=_flags(subcategories),
+        preparations=_flags(preparations),
+    )
+
+
+def _grouped_families(table: pd.DataFrame) -> list[str]:
+    """Oats as a grain are not oats as a breakfast cereal."""
+    rows = zip(table["group"], table["name"], strict=True)
+    return [f"{food_group(group, name)}: {family(name)}" for group, name in rows]
+
+
+def _profiles(amounts: pd.DataFrame, groups: np.ndarray) -> Floats:
+    filled = amounts.fillna(amounts.groupby(groups).transform("median")).fillna(amounts.median())
+    logs = np.log1p(filled.to_numpy(float))
+    standard = (logs - logs.mean(axis=0)) / np.maximum(logs.std(axis=0), 1e-9)
+    return standard @ np.linalg.svd(standard, full_matrices=False)[2][:COMPONENTS].T
+
+
+def _flags(sets: Sequence[Collection[str]]) -> Bools:
+    return meal_contexts.incidence(sets, sorted(set().union(*sets))).toarray() > 0

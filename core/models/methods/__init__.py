@@ -1,0 +1,1 @@
+"""Counts of the test methods that the fraud literature names."""

@@ -1,0 +1,1 @@
+"""Predict a dish's nutrient density from its name."""

@@ -1,0 +1,145 @@
+"""The named foods that the nutrition model learns from, and the splits that it is judged on."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Bools, Floats, Ints
+from core.models.common.splits import bucket
+from core.models.nutrition.dish_text import plain_name
+from core.sources.nutrients.density import NUTRIENTS, rrr, rrr_macro
+from core.sources.nutrients.food_tables import (
+    read_fndds,
+    read_label_nutrients,
+    read_menustat,
+    read_sr28,
+)
+from core.vocabulary.tables import singular, words
+
+FOLDS = 5  # of chains: the first is for validation, and the others for testing
+_SLACK = 1.1  # labels round their amounts
+_TRADE = re.compile(r"^the | (?:bread|donuts|juice|steakhouse)$")  # left off a chain's products
+
+
+@dataclass(frozen=True)
+class DishSplit:
+    """Masks over the dishes. All three held-out sets are hidden from one model."""
+
+    trained_on: Bools
+    random: Bools
+    grouped: Bools
+    chains: Bools
+
+
+def read_dishes(data: Path) -> pd.DataFrame:
+    """FNDDS, SR28 and MenuStat, with `source`, the plain name as `text`, and the two scores."""
+    tables = {"fndds": read_fndds(data), "sr28": read_sr28(data), "menus": read_menustat(data)}
+    dishes = pd.concat([table.assign(source=name) for name, table in tables.items()])
+    dishes = dishes.assign(
+        text=dishes["name"].map(plain_name),
+        restaurant=dishes["restaurant"].fillna(""),
+        rrr=rrr(amounts(dishes)),
+        rrr_macro=rrr_macro(amounts(dishes)),
+    )
+    usable = dishes["rrr_macro"].notna() & (dishes["text"] != "") & possible(dishes)
+    return dishes[usable].reset_index(drop=True)
+
+
+def read_products(data: Path, dishes: pd.DataFrame) -> pd.DataFrame:
+    """The median nutrients for each plain name on a label, which is the index.
+
+    Near copies of any dish, and products of any chain, are left out, so that one network taught
+    by labels serves every split.
+    """
+    table = read_label_nutrients(data)
+    grams = table[["protein_g", "carbohydrate_g", "fat_g"]].sum(axis=1, skipna=False)
+    energy = 4 * grams + 5 * table["fat_g"]
+    table = table[
+        possible(table)
+        & (grams <= 100 * _SLACK)
+        & table["energy_kcal"].between(1, 900 * _SLACK)
+        & (table["energy_kcal"] <= 1.5 * energy + 50)  # as when kilojoules are entered
+        & (table["sodium_mg"] <= 40_000)  # pure salt
+        & ~names_chain(table["brand"] + " " + table["name"], dishes["restaurant"])
+    ]
+    # Makers leave out the fibre and sugars of a product that has next to none.
+    table = table.fillna({"fiber_g": 0, "sugars_g": 0})
+    columns = [*NUTRIENTS, "fat_g"]
+    products = table[columns].groupby(table["name"].map(plain_name)).median()
+    return products[~near_copies(products.index, dishes["text"])]
+
+
+def amounts(table: pd.DataFrame) -> Floats:
+    return table[list(NUTRIENTS)].to_numpy(dtype=float)
+
+
+def possible(table: pd.DataFrame) -> Bools:
+    """No amount is negative, no part outweighs its whole, and the energy covers its sources."""
+    least_energy = 4 * (table["protein_g"] + table["sugars_g"]) + 9 * table["fat_g"]
+    impossible = (
+        (table[list(NUTRIENTS)] < 0).any(axis=1)
+        | (table["saturated_fat_g"] > _SLACK * table["fat_g"] + 1)
+        | (table[["sugars_g", "fiber_g"]].max(axis=1) > _SLACK * table["carbohydrate_g"] + 2)
+        | (least_energy > 1.25 * table["energy_kcal"] + 20)
+    )
+    return ~impossible.to_numpy()
+
+
+def names_chain(texts: "pd.Series[str]", chains: Iterable[str]) -> Bools:
+    """However it is punctuated: T.G.I. FRIDAY'S is TGI Friday's."""
+    names = ("".join(words(_TRADE.sub("", chain.lower()))) for chain in sorted(set(chains)))
+    pattern = "|".join("[^a-z]{0,2}".join(name) for name in names if name)
+    if not pattern:
+        return np.zeros(len(texts), dtype=bool)
+    return texts.str.lower().str.contains(rf"\b(?:{pattern})\b").to_numpy()
+
+
+def near_copies(texts: Iterable[str], originals: Iterable[str]) -> Bools:
+    """The same words in any order or, beyond three words, the same but for one more or fewer."""
+    whole = set(map(_stems, originals))
+    known = whole | {shorter for stems in whole for shorter in _shortened(stems)}
+    return np.array(
+        [stems in known or not whole.isdisjoint(_shortened(stems)) for stems in map(_stems, texts)]
+    )
+
+
+def split(dishes: pd.DataFrame, fold: int) -> DishSplit:
+    """Fold 0 is for validation. Fold 1 has the random test set and fold 2 the grouped one.
+
+    Every fold hides a fifth of the chains, with the foods that are named after them.
+    """
+    is_food = (dishes["source"] != "menus").to_numpy()
+    names = bucket((" ".join(sorted(_stems(text))) for text in dishes["text"]), "dish", 10)
+    heads = bucket((singular(words(text)[0]) for text in dishes["text"]), "first word", 10)
+    nothing = np.zeros(len(dishes), dtype=bool)
+    hidden_names = {0: names == 2, 1: names < 2}.get(fold, nothing)
+    hidden_heads = {0: heads == 2, 2: heads < 2}.get(fold, nothing)
+    scored = is_food & (names >= 2) & (heads >= 2) if fold == 0 else is_food
+    chains = _chain_folds(dishes["restaurant"]) == fold
+    branded = is_food & names_chain(dishes["name"], dishes["restaurant"][chains])
+    return DishSplit(
+        trained_on=~(hidden_names | hidden_heads | chains | branded),
+        random=scored & hidden_names & ~hidden_heads,
+        grouped=scored & hidden_heads,
+        chains=chains,
+    )
+
+
+def _chain_folds(restaurants: "pd.Series[str]") -> Ints:
+    """Dealt out in the order of their hashes, since 50 chains would fall unevenly into buckets."""
+    chains = np.array(sorted(set(restaurants) - {""}))
+    dealt = chains[np.argsort(bucket(chains, "chain", 2**31))]
+    folds = {chain: at % FOLDS for at, chain in enumerate(dealt)}
+    return np.array([folds.get(restaurant, -1) for restaurant in restaurants])
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(singular, words(text)))
+
+
+def _shortened(stems: frozenset[str]) -> Iterator[frozenset[str]]:
+    return (stems - {stem} for stem in stems if len(stems) > 3)

@@ -1,0 +1,137 @@
+"""Fit the networks of `dish_network`. Importing this module imports torch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from core.arrays import Floats, Ints
+from core.models.common.fitting import TrainingOptions, minimise, to_numpy
+from core.models.nutrition.dish_network import VECTOR_SCALE, Bag, DishNetwork, LabelNetwork, Layers
+from core.models.nutrition.dish_text import BUCKETS, hashed
+
+WIDTH = 48
+HEADS = 3
+LABEL_EPOCHS, DISH_EPOCHS = 6, 14
+TARGET_WEIGHTS = (1, 0.5, *[2] * 7)
+TURNED = 0.4  # how often 'cheese, cottage' is shown as 'cottage cheese'
+
+
+class _Bags(nn.Module):
+    """Vectors for a fixed list of names."""
+
+    def __init__(self, vectors: Tensor, buckets: Ints, offsets: Ints, dropout: float) -> None:
+        super().__init__()
+        self.bag = nn.EmbeddingBag.from_pretrained(vectors, freeze=False, mode="sum")
+        self.buckets = nn.Buffer(torch.as_tensor(buckets))
+        self.offsets = nn.Buffer(torch.as_tensor(offsets))
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, names: Tensor) -> Tensor:
+        sizes = self.offsets[names + 1] - self.offsets[names]
+        starts = sizes.cumsum(0) - sizes
+        shifts = (self.offsets[names] - starts).repeat_interleave(sizes)
+        buckets = self.buckets[torch.arange(len(shifts), device=names.device) + shifts]
+        kept = self.dropout(torch.ones(len(buckets), device=names.device))
+        return self.bag(buckets, starts, kept) / sizes[:, None].sqrt()
+
+
+def fit_label_network(
+    texts: Sequence[str], targets: Floats, options: TrainingOptions
+) -> LabelNetwork:
+    """The first of the `targets` is RRR-macro, and none is unknown."""
+    device = options.start()
+    bags = _Bags(0.02 * torch.randn(BUCKETS, WIDTH), *hashed(texts), dropout=0.1)
+    layers = nn.Sequential(
+        *(nn.Linear(WIDTH, 192), nn.ReLU(), nn.Linear(192, 96), nn.ReLU()),
+        nn.Linear(96, targets.shape[1]),
+    )
+    network = nn.Sequential(bags, layers).to(device)
+    wanted = torch.as_tensor(targets, dtype=torch.float32, device=device)
+    minimise(
+        network,
+        lambda batch: functional.smooth_l1_loss(network(batch), wanted[batch], beta=0.3),
+        len(texts),
+        title="label nutrients",
+        epochs=LABEL_EPOCHS,
+        batch_size=1024,
+        learning_rate=0.01,
+        weight_decay=0.1,
+    )
+    return LabelNetwork(Bag.of(to_numpy(bags.bag.weight)), _exported(layers))
+
+
+def fit_dish_network(
+    labels: LabelNetwork,
+    texts: Sequence[str],
+    vectors: Floats,
+    targets: Floats,
+    weights: Floats,
+    options: TrainingOptions,
+) -> DishNetwork:
+    """A target that is NaN teaches nothing."""
+    device = options.start()
+    buckets, offsets = hashed([*texts, *map(_turned, texts)])
+    # Only the rows in use are tuned, which is quicker and spares the others from decay.
+    used, renumbered = np.unique(buckets, return_inverse=True)
+    table = labels.bag.levels * labels.bag.step
+    bags = _Bags(torch.as_tensor(table[used]), renumbered, offsets, dropout=0.2)
+    fixed, wanted, weighted = (
+        torch.as_tensor(array, dtype=torch.float32, device=device)
+        for array in (
+            np.hstack([np.tile(VECTOR_SCALE * vectors, (2, 1)), labels.features(buckets, offsets)]),
+            np.nan_to_num(targets),
+            np.isfinite(targets) * weights[:, None] * TARGET_WEIGHTS,
+        )
+    )
+    heads = [_head(fixed.shape[1] + WIDTH, targets.shape[1]) for _ in range(HEADS)]
+
+    def loss_of(batch: Tensor) -> Tensor:
+        shown = batch + len(texts) * (torch.rand(len(batch), device=device) < TURNED)
+        inputs = torch.cat([fixed[shown], bags(shown)], dim=1)
+        outputs = torch.stack([head(inputs) for head in heads])
+        goal = wanted[batch].expand_as(outputs)
+        errors = functional.smooth_l1_loss(outputs, goal, beta=0.2, reduction="none")
+        return (errors * weighted[batch]).mean()
+
+    minimise(
+        nn.ModuleList([bags, *heads]).to(device),
+        loss_of,
+        len(texts),
+        title="dish nutrients",
+        epochs=DISH_EPOCHS,
+        batch_size=128,
+        learning_rate=0.004,
+        weight_decay=0.05,
+    )
+    table[used] = to_numpy(bags.bag.weight)
+    members = [_exported(head) for head in heads]
+    joined = Layers(
+        [np.stack(layer) for layer in zip(*(each.weights for each in members), strict=True)],
+        [np.stack(layer) for layer in zip(*(each.biases for each in members), strict=True)],
+    )
+    uses = np.bincount(buckets[: offsets[len(texts)]], minlength=BUCKETS).clip(max=255)
+    return DishNetwork(labels, Bag.of(table), joined, uses.astype(np.uint8))
+
+
+def _head(inputs: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(
+        *(nn.Dropout(0.15), nn.Linear(inputs, 256), nn.ReLU()),
+        *(nn.Dropout(0.1), nn.Linear(256, 128), nn.ReLU()),
+        nn.Linear(128, outputs),
+    )
+
+
+def _turned(text: str) -> str:
+    clauses = text.split(", ")
+    return " ".join([*reversed(clauses[:3]), *clauses[3:]])
+
+
+def _exported(network: nn.Sequential) -> Layers:
+    linear = [layer for layer in network if isinstance(layer, nn.Linear)]
+    return Layers(
+        [to_numpy(layer.weight.T) for layer in linear],
+        [to_numpy(layer.bias[None]) for layer in linear],
+    )

@@ -1,0 +1,140 @@
+"""Nutrient density from a dish's name: the network that ships, in numpy.
+
+It takes the place of MINT (section III-D), which `evaluate.mint` reproduces. Where MINT
+borrows strength from categories, this borrows it from product labels: a bag of n-grams is taught
+their nutrients, and a copy is then tuned on dishes. Several small heads read both, beside the
+sentence vector, and predict each nutrient's part in the score as well as the score.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.models.common.storage import Columns
+from core.models.nutrition.dish_text import hashed
+from core.sources.nutrients.density import MICRO, per_restricted, rrr, rrr_macro
+
+MACRO_CAP, FULL_CAP = 3.0, 10.0  # of targets: black coffee and herbs score up to 300
+VECTOR_SCALE = 8.0  # brings a unit vector's entries to the size of the other inputs
+_CHUNK = 1024
+
+
+@dataclass(frozen=True)
+class Layers:
+    """Rectified, but for the last. Leading axes, if any, are networks that run side by side."""
+
+    weights: Sequence[Floats]
+    biases: Sequence[Floats]
+
+    def outputs(self, inputs: Floats) -> tuple[Floats, Floats]:
+        """Of the last layer but one, and of the last."""
+        for weight, bias in zip(self.weights[:-1], self.biases[:-1], strict=True):
+            inputs = np.maximum(inputs @ weight + bias, 0)
+        return inputs, inputs @ self.weights[-1] + self.biases[-1]
+
+
+@dataclass(frozen=True)
+class Bag:
+    """In eight bits, since two of these are most of the checkpoint."""
+
+    levels: Ints
+    step: Floats  # for each row
+
+    @classmethod
+    def of(cls, vectors: Floats) -> Self:
+        step = np.maximum(np.abs(vectors).max(axis=1, keepdims=True) / 127, 1e-4)
+        return cls(np.rint(vectors / step).astype(np.int8), step)
+
+    def read(self, buckets: Ints, offsets: Ints) -> Floats:
+        sums = np.add.reduceat(self.levels[buckets] * self.step[buckets], offsets[:-1])
+        return sums / np.sqrt(np.diff(offsets), dtype=np.float32)[:, None]
+
+
+@dataclass(frozen=True)
+class LabelNetwork:
+    bag: Bag
+    layers: Layers
+
+    def features(self, buckets: Ints, offsets: Ints) -> Floats:
+        """The last hidden layer, then the outputs, which end with RRR-macro."""
+        hidden, outputs = self.layers.outputs(self.bag.read(buckets, offsets))
+        return np.hstack([hidden, outputs[:, ::-1]])
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """A row a dish."""
+
+    macro: Floats
+    full: Floats
+    parts: Floats  # as `per_restricted` gives them, without vitamins and minerals
+    error_features: Floats  # signs of a large error, which `Interval` weighs
+
+
+@dataclass(frozen=True)
+class DishNetwork:
+    labels: LabelNetwork
+    bag: Bag
+    heads: Layers
+    uses: Ints  # how many dishes had each bucket, up to 255
+
+    def estimate(self, texts: Sequence[str], vectors: Floats) -> Estimates:
+        """For one or more plain names, with their sentence vectors."""
+        pieces = [
+            self._outputs(texts[start : start + _CHUNK], vectors[start : start + _CHUNK])
+            for start in range(0, len(texts), _CHUNK)
+        ]
+        mean, spread, by_labels, novelty = map(np.concatenate, zip(*pieces, strict=True))
+        macro = mean[:, 0].clip(0, MACRO_CAP)
+        full = np.maximum(np.expm1(mean[:, 1]).clip(0, FULL_CAP), macro)
+        roots = mean[:, 2:].clip(0)
+        error_features = [
+            np.sqrt(macro),
+            np.sqrt(full - macro),
+            np.log(spread + 1e-3),
+            np.abs(np.sqrt(by_labels.clip(0)) - np.sqrt(macro)),
+            np.abs(1 - (roots[:, 2:] ** 2).sum(axis=1)),  # true parts add up to one
+            novelty,
+        ]
+        return Estimates(macro, full, roots**2, np.column_stack(error_features))
+
+    def _outputs(self, texts: Sequence[str], vectors: Floats) -> tuple[Floats, ...]:
+        buckets, offsets = hashed(texts)
+        known = self.labels.features(buckets, offsets)
+        inputs = np.hstack([VECTOR_SCALE * vectors, known, self.bag.read(buckets, offsets)])
+        _, outputs = self.heads.outputs(inputs)
+        rarity = np.add.reduceat(1 / (1.0 + self.uses[buckets]), offsets[:-1]) / np.diff(offsets)
+        return outputs.mean(axis=0), outputs.std(axis=0).mean(axis=1), known[:, -1], rarity
+
+    def arrays(self) -> Columns:
+        arrays: dict[str, Floats | Ints] = {"uses": self.uses}
+        for name, bag, layers in (
+            ("labels", self.labels.bag, self.labels.layers),
+            ("dishes", self.bag, self.heads),
+        ):
+            arrays |= {f"{name}.levels": bag.levels, f"{name}.step": bag.step}
+            arrays |= {f"{name}.weight{at}": each for at, each in enumerate(layers.weights)}
+            arrays |= {f"{name}.bias{at}": each for at, each in enumerate(layers.biases)}
+        return arrays
+
+    @classmethod
+    def of(cls, arrays: Columns) -> Self:
+        def part(name: str) -> tuple[Bag, Layers]:
+            layers = Layers(_series(arrays, f"{name}.weight"), _series(arrays, f"{name}.bias"))
+            return Bag(arrays[f"{name}.levels"], arrays[f"{name}.step"]), layers
+
+        return cls(LabelNetwork(*part("labels")), *part("dishes"), arrays["uses"])
+
+
+def targets(amounts: Floats) -> Floats:
+    """What the networks are taught: RRR-macro, log(1 + RRR), and the roots of the parts."""
+    parts = np.minimum(per_restricted(amounts)[:, : MICRO.start], MACRO_CAP)
+    macro, full = np.minimum(rrr_macro(amounts), MACRO_CAP), np.minimum(rrr(amounts), FULL_CAP)
+    return np.column_stack([macro, np.log1p(full), np.sqrt(parts)])
+
+
+def _series(arrays: Mapping[str, Floats], prefix: str) -> list[Floats]:
+    return [arrays[name] for name in sorted(arrays) if name.startswith(prefix)]

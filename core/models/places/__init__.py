@@ -1,0 +1,1 @@
+"""Predict the shelves and foods of a substance from its text."""

@@ -1,0 +1,200 @@
+"""Vegetarian or meat, from a recipe's text (Muppala, Table 1)."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from sklearn.metrics import f1_score
+
+from core.analysis.recipes.animal_ingredients import read_animals
+from core.analysis.recipes.classes import ClassAnswer, classify_with
+from core.arrays import Ints, softmax
+from core.models.common.fitting import TrainingOptions, to_numpy
+from core.models.common.metrics import calibration, mean_score
+from core.models.common.results import Result, ResultRow, ResultTable, Role, Score, Target
+from core.models.gate.evaluate import ABSTENTION_TEXTS
+from core.models.recipe_classes import text_gcn
+from core.models.recipe_classes.evaluate.lstm import lstm_classes
+from core.models.recipe_classes.model import METHOD_NAMES, RecipeClassifier
+from core.models.recipe_classes.recipe_fit import LabelledRecipes, best_of, fit_classifier
+from core.models.recipe_classes.recipe_words import TfidfVocabulary, stems
+from core.models.recipe_classes.train import (
+    CLASSES,
+    LABEL_WORDS,
+    MEAT_TAGS,
+    fit_gate,
+    masked_texts,
+    vegetarian_or_meat,
+)
+from core.models.training_context import TrainingContext
+from core.sources.recipes import Recipe, recipe_of_text
+from core.sources.recipes.tagged import TaggedRecipe, read_tagged_recipes
+from core.vocabulary.names import read_rows
+
+_OFF_TOPIC = ABSTENTION_TEXTS / "off_topic_paragraphs.txt"
+_FISH_TAGS = ("fish", "seafood", "shellfish")
+_MASKED, _METHOD_ONLY = "With every meat tag word masked", "From the method alone"
+
+
+def run(context: TrainingContext) -> Result:
+    tagged = read_tagged_recipes(context.data)
+    recipes, data = vegetarian_or_meat(tagged)
+    masked = replace(data, texts=masked_texts(recipes, LABEL_WORDS + MEAT_TAGS))
+    methods = [Recipe("", (), recipe.instructions) for recipe in recipes]
+    harder = {
+        _MASKED: masked,
+        _METHOD_ONLY: replace(data, texts=masked_texts(methods, LABEL_WORDS)),
+    }
+    models = [fit_classifier(data, method, context.options) for method in METHOD_NAMES]
+    ours, test = best_of(models, data), data.split.test
+    row = partial(_row, data)
+    fitted = [
+        row(
+            METHOD_NAMES[model.method] + ", for new recipes" * (model.method == "gcn"),
+            "ours" if model is ours else "variant",
+            _classes(model, data),
+            {
+                name: _classes(fit_classifier(other, model.method, context.options), other)
+                for name, other in harder.items()
+            },
+        )
+        for model in models
+    ]
+    lstm = lstm_classes(data, context.options), {_MASKED: lstm_classes(masked, context.options)}
+    rows = [
+        ResultRow("Text-GCN", "paper", dict.fromkeys(("Accuracy", "Weighted F1"), Score(0.74))),
+        ResultRow("LSTM", "paper", dict.fromkeys(("Accuracy", "Weighted F1"), Score(0.66))),
+        row("Always vegetarian", "baseline", np.zeros_like(data.labels), {}),
+        row("Meat if it names a meat tag word", "baseline", _by_tag_words(data), {}),
+        row("LSTM", "reproduction", *lstm),
+        row(
+            "Text-GCN, test recipes in the graph",
+            "reproduction",
+            _in_graph(data, context.options),
+            {},
+        ),
+        *fitted,
+    ]
+    sizes = "{:,} recipes train, {:,} choose and calibrate the model, and {:,} test".format(
+        *map(len, data.split.parts)
+    )
+    note = (
+        f"{sizes}, each half vegetarian and half meat by the sites' tags. Recipes with the same "
+        "title or nearly the same ingredients stay on one side. The input is the title, "
+        f"ingredients and method, less the words {', '.join(LABEL_WORDS)} and their plurals. The "
+        f"masked column trains and tests again without {', '.join(MEAT_TAGS)} too. The paper reads "
+        "only the method of 5,000 Food.com recipes, and does not say how it labelled them; ours "
+        f"are mostly from Epicurious. Its GCN has layers of 330 and 130 and runs 1,000 epochs; "
+        f"ours has {text_gcn.HIDDEN} hidden units and runs {text_gcn.EPOCHS}."
+    )
+    accuracy = fitted[[model is ours for model in models].index(True)].scores["Accuracy"].value
+    meat = softmax(data.logits(ours, test))[:, CLASSES.index("meat")]
+    return Result(
+        "Recipe classes",
+        "Is a recipe vegetarian or meat? Accuracy is how often a method agrees with the site's "
+        "own tag on a recipe that is new to it. The other tests follow the answer that a user "
+        "sees, after the check for animal ingredients.",
+        [ResultTable("Vegetarian or meat", rows, note), *_as_shown(ours, tagged, recipes, data)],
+        (Target("Recipe classes: accuracy on a balanced set", 0.93, accuracy),),
+        calibration(meat, data.labels[test] == CLASSES.index("meat")),
+    )
+
+
+def _row(
+    data: LabelledRecipes, name: str, role: Role, said: Ints, others: dict[str, Ints]
+) -> ResultRow:
+    test, right = data.split.test, said == data.labels
+    scores = {
+        "Accuracy": mean_score(right[test]),
+        "Weighted F1": Score(float(f1_score(data.labels[test], said[test], average="weighted"))),
+        "Validation accuracy": mean_score(right[data.split.validation]),
+    }
+    scores |= {name: mean_score((each == data.labels)[test]) for name, each in others.items()}
+    return ResultRow(name, role, scores)
+
+
+def _classes(model: RecipeClassifier, data: LabelledRecipes) -> Ints:
+    return np.array([model.logits(text).argmax() for text in data.texts])
+
+
+def _by_tag_words(data: LabelledRecipes) -> Ints:
+    words = set(stems(" ".join(MEAT_TAGS)))
+    return np.array([not words.isdisjoint(text) for text in data.texts], dtype=int)
+
+
+def _in_graph(data: LabelledRecipes, options: TrainingOptions) -> Ints:
+    """As in the paper, every recipe is a node with its own feature, and only some have labels."""
+    order = np.concatenate(data.split.parts)
+    texts = data.texts_of(order)
+    lexicon = TfidfVocabulary.fit(texts)
+    graph, _ = text_gcn.text_graph(lexicon, texts)
+    network = text_gcn.TextGcn(
+        graph, len(lexicon.stems), graph.shape[0], len(data.classes), options
+    )
+    network.learn(data.labels[data.split.train])
+    said = np.zeros_like(data.labels)
+    said[order] = to_numpy(network()).argmax(axis=1)
+    return said
+
+
+def _as_shown(
+    model: RecipeClassifier,
+    tagged: Sequence[TaggedRecipe],
+    recipes: list[Recipe],
+    data: LabelledRecipes,
+) -> list[ResultTable]:
+    ask = partial(classify_with, model, fit_gate(tagged, recipes, data.split))
+    test, used = data.split.test, {recipe.row for recipe in recipes}
+    vegetarian, meat = ([recipes[at] for at in test[data.labels[test] == side]] for side in (0, 1))
+    fish = [each.recipe for each in tagged if not each.tags.isdisjoint(_FISH_TAGS)]
+    fish = [recipe for recipe in fish if recipe.row not in used]
+
+    def row(name: str, role: Role, passes: Callable[[Recipe], bool]) -> ResultRow:
+        groups = {
+            "Fish recipes not called vegetarian": [not passes(each) for each in fish],
+            "Meat recipes not called vegetarian": [not passes(each) for each in meat],
+            "Vegetarian recipes called vegetarian": [passes(each) for each in vegetarian],
+        }
+        return ResultRow(
+            name, role, {key: mean_score(np.array(each)) for key, each in groups.items()}
+        )
+
+    def names_none(recipe: Recipe) -> bool:
+        return all(
+            each.kind == "rennet" for each in read_animals(recipe, model.lexicon.position).found
+        )
+
+    rows = [
+        row(
+            "The model alone", "baseline", lambda each: not model.logits(stems(each.text)).argmax()
+        ),
+        row("The list of animal ingredients alone", "variant", names_none),
+        row("Both", "ours", lambda each: ask(each).label == "vegetarian"),
+    ]
+    note = (
+        f"The test recipes, and {len(fish):,} tagged {' or '.join(_FISH_TAGS)} that the classifier "
+        "is never taught. An uncertain answer does not call a recipe vegetarian. Some recipes that "
+        "the sites tag vegetarian hold chicken stock or Worcestershire sauce, and count as wrong. "
+        "The list is model-written, with sight of some lines of this collection, test recipes "
+        "included, which flatters it a little."
+    )
+    return [ResultTable("Wrongly vegetarian", rows, note), _abstention(ask, vegetarian + meat)]
+
+
+def _abstention(ask: Callable[[Recipe], ClassAnswer], recipes: Sequence[Recipe]) -> ResultTable:
+    others = [recipe_of_text(" | ".join(cells)) for cells in read_rows(_OFF_TOPIC)]
+
+    def row(name: str, role: Role, refuses: Callable[[Recipe], bool]) -> ResultRow:
+        scores = {
+            "Other texts refused": mean_score(np.array([refuses(each) for each in others])),
+            "Recipes answered": mean_score(np.array([not refuses(each) for each in recipes])),
+        }
+        return ResultRow(name, role, scores)
+
+    rows = [
+        row("Refuse a text of under 30 words", "baseline", lambda each: len(stems(each.text)) < 30),
+        row("Kitchen words and foods", "ours", lambda each: ask(each).status == "abstained"),
+    ]
+    note = f"{len(others)} model-written paragraphs on other subjects, and the test recipes."
+    return ResultTable("Is it a recipe?", rows, note)

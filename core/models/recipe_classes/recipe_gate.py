@@ -1,0 +1,56 @@
+"""Whether a text reads as a recipe in English: it is mostly kitchen words, and names some food."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from core.models.common.storage import load_table, save_table
+from core.models.recipe_classes.recipe_words import Stems
+
+FILE = "recipe_gate.parquet"
+KITCHEN_SHARE = 0.6  # of a text's words, leaving out the likes of "the"
+FEWEST_FOODS = 2
+_IN_ANY_WORKSHOP = frozenset({"water", "oil", "salt", "ice"})
+_COMMON = 0.002  # the share of recipes that use a kitchen word
+_NAMED = 0.1  # of the recipes that use a food word, the share that end an ingredient with it
+
+
+@dataclass(frozen=True, slots=True)
+class RecipeGate:
+    plain: frozenset[str]  # "the", "of": in every kind of text
+    kitchen: frozenset[str]
+    foods: frozenset[str]
+
+    @classmethod
+    def fit(cls, texts: Sequence[Stems], named: Sequence[Stems], plain: Collection[str]) -> Self:
+        """`named` holds the last word of each of a recipe's ingredients, which says what it is."""
+        used = Counter(stem for text in texts for stem in set(text))
+        heads = Counter(stem for each in named for stem in set(each))
+        foods = {stem for stem, count in heads.items() if count >= max(3, _NAMED * used[stem])}
+        kitchen = {stem for stem, count in used.items() if count >= _COMMON * len(texts)} | foods
+        return cls(frozenset(plain), frozenset(kitchen), frozenset(foods.difference(plain)))
+
+    def kitchen_share(self, text: Stems) -> float:
+        telling = set(text) - self.plain
+        return len(telling & self.kitchen) / max(len(telling), 1)
+
+    def admits(self, text: Stems) -> bool:
+        foods = self.foods.intersection(text)
+        has_food = len(foods) >= FEWEST_FOODS and not foods <= _IN_ANY_WORKSHOP
+        return has_food and self.kitchen_share(text) >= KITCHEN_SHARE
+
+    def save(self, folder: Path) -> None:
+        words = sorted(self.plain | self.kitchen)
+        kinds = {"plain": self.plain, "kitchen": self.kitchen, "foods": self.foods}
+        columns = {name: np.isin(words, list(each)) for name, each in kinds.items()}
+        save_table(folder / FILE, {"stem": np.array(words), **columns})
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        table = load_table(folder / FILE)
+        words = table.pop("stem")
+        return cls(**{name: frozenset(words[chosen].tolist()) for name, chosen in table.items()})

@@ -1,0 +1,71 @@
+"""Recipe text as words, and words as TF-IDF weights."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from core.arrays import Floats, Ints, unit
+from core.vocabulary.tables import singular, words
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+MAX_WORDS = 20_000
+
+Stems = Sequence[str]
+
+_stem = lru_cache(maxsize=100_000)(singular)
+
+
+def spelt(text: str) -> list[tuple[str, str]]:
+    """Each word's stem and spelling. Numbers and single letters say nothing of a dish."""
+    return [(_stem(word), word) for word in words(text) if word.isalpha() and len(word) > 1]
+
+
+def stems(text: str, masked: Collection[str] = ()) -> list[str]:
+    return [stem for stem, _ in spelt(text) if stem not in masked]
+
+
+@dataclass(frozen=True)
+class TfidfVocabulary:
+    stems: tuple[str, ...]
+    idf: Floats
+
+    @classmethod
+    def fit(cls, texts: Sequence[Stems]) -> Self:
+        counts = Counter(stem for text in texts for stem in set(text))
+        fewest = 2 if len(texts) > 200 else 1  # a small table cannot spare its rare words
+        ranked = sorted(counts, key=lambda stem: (-counts[stem], stem))[:MAX_WORDS]
+        kept = tuple(stem for stem in ranked if counts[stem] >= fewest)
+        holding = np.array([counts[stem] for stem in kept])
+        return cls(kept, 1 + np.log((1 + len(texts)) / (1 + holding)))
+
+    @cached_property
+    def position(self) -> Mapping[str, int]:
+        return {stem: at for at, stem in enumerate(self.stems)}
+
+    def numbers(self, text: Stems) -> Ints:
+        """The known words' positions, in the order of the text."""
+        return np.array([self.position[stem] for stem in text if stem in self.position], dtype=int)
+
+    def weights(self, text: Stems) -> tuple[Ints, Floats]:
+        """The distinct known words, and their TF-IDF at length one."""
+        known, counts = np.unique(self.numbers(text), return_counts=True)
+        return known, unit((1 + np.log(counts)) * self.idf[known])
+
+    def matrix(self, texts: Sequence[Stems]) -> "csr_array":
+        from scipy.sparse import csr_array
+
+        known, weights = zip(*map(self.weights, texts), strict=True)
+        starts = np.cumsum([0, *map(len, known)])
+        parts = np.concatenate(weights), np.concatenate(known), starts
+        return csr_array(parts, shape=(len(texts), len(self.stems)))
+
+    def coverage(self, text: Stems) -> float:
+        """The share of a text's distinct words that are known."""
+        distinct = set(text)
+        return sum(stem in self.position for stem in distinct) / max(len(distinct), 1)

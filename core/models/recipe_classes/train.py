@@ -1,0 +1,81 @@
+"""Vegetarian or meat, learnt from the sites' own tags."""
+
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from core.models.recipe_classes.model import METHOD_NAMES
+from core.models.recipe_classes.recipe_fit import LabelledRecipes, best_of, fit_classifier
+from core.models.recipe_classes.recipe_gate import RecipeGate
+from core.models.recipe_classes.recipe_split import RecipeSplit, balanced, near_copies, split_groups
+from core.models.recipe_classes.recipe_words import stems
+from core.models.training_context import Metrics, TrainingContext
+from core.sources.recipes import Recipe
+from core.sources.recipes.tagged import TaggedRecipe, read_tagged_recipes
+
+CLASSES = ("vegetarian", "meat")
+VEGETARIAN_TAGS = ("vegetarian", "vegan")
+MEAT_TAGS = (
+    *("meat", "beef", "pork", "chicken", "lamb", "turkey"),
+    *("poultry", "bacon", "sausage", "ham", "duck", "veal"),
+)
+# These state the class. Chicken and beef are tags too, but they are also what is in the dish.
+LABEL_WORDS = (
+    *("vegetarian", "vegan", "veggie", "veg", "nonvegetarian", "pescatarian"),
+    *("meat", "meatless", "meaty", "poultry"),
+)
+
+_ASIDE = re.compile(r"\([^()]*\)|,.*")
+
+
+def tagged_either_way(tagged: Sequence[TaggedRecipe]) -> list[tuple[Recipe, int]]:
+    """With its place in CLASSES. No tag, or both, says nothing."""
+    sides = (
+        (each.recipe, [not each.tags.isdisjoint(tags) for tags in (VEGETARIAN_TAGS, MEAT_TAGS)])
+        for each in tagged
+    )
+    return [(recipe, side.index(True)) for recipe, side in sides if sum(side) == 1]
+
+
+def masked_texts(recipes: Sequence[Recipe], words: Collection[str]) -> list[list[str]]:
+    masked = set(stems(" ".join(words)))
+    return [stems(recipe.text, masked) for recipe in recipes]
+
+
+def vegetarian_or_meat(tagged: Sequence[TaggedRecipe]) -> tuple[list[Recipe], LabelledRecipes]:
+    examples = tagged_either_way(tagged)
+    recipes, labels = [recipe for recipe, _ in examples], np.array([at for _, at in examples])
+    lists = [" ".join(recipe.ingredients) or recipe.instructions for recipe in recipes]
+    groups = near_copies([recipe.title for recipe in recipes], lists)
+    split = balanced(split_groups(groups, labels), labels)
+    return recipes, LabelledRecipes(CLASSES, masked_texts(recipes, LABEL_WORDS), labels, split)
+
+
+def fit_gate(
+    tagged: Sequence[TaggedRecipe], recipes: Sequence[Recipe], split: RecipeSplit
+) -> RecipeGate:
+    """From every recipe that is not held out, since fish and cake are recipes too."""
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    held_out = {recipes[at].row for part in (split.validation, split.test) for at in part}
+    trained_on = [each.recipe for each in tagged if each.recipe.row not in held_out]
+    named = [
+        [stem for line in recipe.ingredients for stem in stems(_ASIDE.sub("", line))[-1:]]
+        for recipe in trained_on
+    ]
+    return RecipeGate.fit(masked_texts(trained_on, ()), named, stems(" ".join(ENGLISH_STOP_WORDS)))
+
+
+def train_recipe_classifier(context: TrainingContext, out: Path) -> Metrics:
+    tagged = read_tagged_recipes(context.data)
+    recipes, data = vegetarian_or_meat(tagged)
+    models = [fit_classifier(data, method, context.options) for method in METHOD_NAMES]
+    best_of(models, data).save(out)
+    fit_gate(tagged, recipes, data.split).save(out)
+    accuracies = {
+        f"validation accuracy, {model.method}": data.right(model, data.split.validation).mean()
+        for model in models
+    }
+    return {"recipes": len(data.split.train), **accuracies}

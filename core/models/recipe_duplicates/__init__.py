@@ -1,0 +1,1 @@
+"""Decide whether two recipes are the same."""

@@ -1,0 +1,198 @@
+"""Duplicate recipes: the top-k baseline and the ablation of Nguyen and Nakayama (tables 2, 3)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.analysis.recipes.duplicates import search
+from core.arrays import Bools, Floats, largest
+from core.models.common.metrics import gap_closed, mean_score
+from core.models.common.results import Result, ResultRow, ResultTable, Role, Score, Target
+from core.models.recipe_duplicates.examples import (
+    SHARES,
+    JudgedPair,
+    PairExamples,
+    judged_pairs,
+    profile_of,
+)
+from core.models.recipe_duplicates.features import (
+    AUTHOR,
+    INGREDIENTS,
+    INSTRUCTIONS,
+    PAPER,
+    PHOTO,
+    author_key,
+    text_features,
+)
+from core.models.recipe_duplicates.model import (
+    THRESHOLD,
+    DuplicateModel,
+    Perceptron,
+    fit_perceptron,
+)
+from core.models.recipe_duplicates.search import find_candidates
+from core.models.recipe_duplicates.train import CollectionSplit, examples_of, fit_lexicon
+from core.models.training_context import TrainingContext
+from core.sources.recipes import Recipe
+
+ABLATION = {
+    "Instructions and ingredients": ((INSTRUCTIONS, INGREDIENTS), (0.74, 0.66, 0.85)),
+    "Those and author": ((INSTRUCTIONS, INGREDIENTS, AUTHOR), (0.92, 0.9, 0.94)),
+    "Those and photo": ((INSTRUCTIONS, INGREDIENTS, PHOTO), (0.94, 0.91, 0.97)),
+    "All four similarities": (tuple(PAPER), (0.95, 0.92, 0.99)),
+}
+TOP_K = (0.6, 0.8, 1.0, 1.2)  # the paper's k, as shares of the number of duplicates
+MEASURES = ("F1", "Precision", "Recall")
+OURS = "Those four, with main ingredients, proportions, titles and phrases"
+
+
+def run(context: TrainingContext) -> Result:
+    split = CollectionSplit.read(context.data)
+    lexicon = fit_lexicon(split.trained_on, context.options.seed)
+    trained_on = examples_of(context, split, lexicon, held_out=False)
+    model = DuplicateModel(
+        lexicon, fit_perceptron(trained_on.features, trained_on.duplicate, context.options)
+    )
+    ablated = {
+        name: fit_perceptron(trained_on.features, trained_on.duplicate, context.options, columns)
+        for name, (columns, _) in ABLATION.items()
+    }
+    real = _real_table(model, ablated, split.everything)
+    generated = examples_of(context, split, lexicon, held_out=True)
+    return Result(
+        "Duplicate recipes",
+        "Are two recipes the same dish, or only alike? Precision is the share of pairs called "
+        "duplicates that are, recall is the share of duplicates found, and F1 balances the two.",
+        [real, *_generated_tables(model, ablated, generated), _search(model, split.everything)],
+        (Target("Duplicate recipes: F1 on real pairs", 0.95, real.rows[-1].scores["F1"].value),),
+    )
+
+
+def scored_row(name: str, role: Role, called: Bools, duplicate: Bools) -> ResultRow:
+    right = (called & duplicate).astype(float)
+    scores = {
+        # Each is a ratio of sums over the pairs, which is what gap_closed resamples.
+        measure: gap_closed(right, np.zeros(len(right)), among)
+        for measure, among in zip(
+            MEASURES, (called / 2 + duplicate / 2, called / 1, duplicate / 1), strict=True
+        )
+    }
+    return ResultRow(name, role, scores)
+
+
+def _paper(name: str, values: Sequence[float]) -> ResultRow:
+    return ResultRow(name, "paper", dict(zip(MEASURES, map(Score, values), strict=True)))
+
+
+def _top_k(part: str, similarities: Floats, duplicate: Bools, share: float) -> ResultRow:
+    count = round(share * duplicate.sum())
+    called = np.isin(np.arange(len(duplicate)), largest(similarities, count))
+    return scored_row(f"The top {count:,} pairs by {part}", "baseline", called, duplicate)
+
+
+def _model_rows(
+    model: DuplicateModel, ablated: dict[str, Perceptron], features: Floats, duplicate: Bools
+) -> list[ResultRow]:
+    return [
+        *(
+            scored_row(name, "reproduction", network.predict(features) >= THRESHOLD, duplicate)
+            for name, network in ablated.items()
+        ),
+        scored_row(OURS, "ours", model.score(features) >= THRESHOLD, duplicate),
+    ]
+
+
+def _real_table(
+    model: DuplicateModel, ablated: dict[str, Perceptron], recipes: list[Recipe]
+) -> ResultTable:
+    by_id = {each.row: each for each in recipes}
+
+    def measure(pair: JudgedPair) -> Floats:
+        both = by_id[pair.first], by_id[pair.second]
+        row = text_features(model.lexicon, *(profile_of(model.lexicon, each) for each in both))
+        first, second = (author_key(each.author) for each in both)
+        row[AUTHOR] = bool(first) and first == second
+        return row
+
+    pairs = judged_pairs()
+    test = np.array([pair.split == "test" for pair in pairs])
+    features = np.array(list(map(measure, pairs)))
+    duplicate = np.array([pair.duplicate for pair in pairs])
+    jaccard = features[:, INGREDIENTS]
+    cut = max(jaccard[~test], key=lambda cut: ((jaccard >= cut) == duplicate)[~test].sum())
+    features, duplicate = features[test], duplicate[test]
+    rows = [
+        _paper("The top 100 pairs by instructions", (0.64, 0.64, 0.64)),
+        *(_paper(name, values) for name, (_, values) in ABLATION.items()),
+        *(_top_k("instructions", features[:, INSTRUCTIONS], duplicate, share) for share in TOP_K),
+        scored_row(
+            "A threshold on shared ingredients", "baseline", jaccard[test] >= cut, duplicate
+        ),
+        *_model_rows(model, ablated, features, duplicate),
+    ]
+    note = (
+        f"{test.sum()} real pairs from four recipe sites, {duplicate.sum()} of them duplicates, "
+        "drawn by a seeded rule across sources and bands of similarity. They are model-labelled: "
+        "a language model read each against a written definition before any score existed. That "
+        "model also designed the features afterwards, which may flatter them. Choices were made "
+        f"on {(~test).sum()} other pairs, and no recipe of either set is in training. None of "
+        f"these pairs has photos, and {int(features[:, AUTHOR].sum())} share an author, so those "
+        "two can add little here. The paper trains on 1,547 annotated pairs from one Japanese "
+        "site and tests on 200, half of them duplicates; we train on generated pairs only."
+    )
+    return ResultTable("Real near pairs (model-labelled)", rows, note)
+
+
+def _generated_tables(
+    model: DuplicateModel, ablated: dict[str, Perceptron], examples: PairExamples
+) -> list[ResultTable]:
+    features, duplicate = examples.features, examples.duplicate
+    rows = [
+        _top_k("instructions", features[:, INSTRUCTIONS], duplicate, 1),
+        _top_k("photo", features[:, PHOTO], duplicate, 1),
+        *_model_rows(model, ablated, features, duplicate),
+    ]
+    note = (
+        f"{len(duplicate):,} pairs, made as the training pairs are, from held-out recipes and "
+        "photos. About a third have photos. How often a pair shares a photo or an author is set "
+        "by the generator, so this shows that they are used, and not what they are worth on a "
+        "real site."
+    )
+    called, kinds = model.score(features) >= THRESHOLD, np.array(examples.kinds)
+    by_kind = [
+        ResultRow(
+            kind, "ours", {"Judged rightly": mean_score((called == duplicate)[kinds == kind])}
+        )
+        for kind in SHARES
+    ]
+    unread = (
+        "Only an edited copy is a duplicate. Other recipes for a like dish are real, and unread."
+    )
+    return [
+        ResultTable("Generated pairs", rows, note),
+        ResultTable("Generated pairs by kind", by_kind, unread),
+    ]
+
+
+def _search(model: DuplicateModel, recipes: list[Recipe]) -> ResultTable:
+    near = find_candidates(model.lexicon, [profile_of(model.lexicon, each) for each in recipes])
+    ids = np.array([each.row for each in recipes])
+    candidates = set(map(frozenset, zip(ids[near.first], ids[near.second], strict=True)))
+    found = search(recipes, model, None)
+    group = {each.recipe.row: at for at, members in enumerate(found.groups) for each in members}
+    pairs = [pair for pair in judged_pairs() if pair.split == "test"]
+    duplicate = np.array([pair.duplicate for pair in pairs])
+    offered = np.array([frozenset((pair.first, pair.second)) in candidates for pair in pairs])
+    together = np.array([group.get(pair.first, -1) == group.get(pair.second) for pair in pairs])
+    rows = [
+        ResultRow("Candidate step", "ours", {"Recall": mean_score(offered[duplicate])}),
+        scored_row("In one group", "ours", together, duplicate),
+    ]
+    note = (
+        f"The real test pairs, among all {len(recipes):,} recipes. The search scores "
+        f"{found.pairs_scored:,} of the {len(recipes) * (len(recipes) - 1) // 2:,} pairs and finds "
+        f"{len(found.groups):,} groups. Precision is over the judged pairs only. It is lower over "
+        "all groups, since a collection has many more pairs that share their staples but not "
+        "their wording, such as plain biscuits or gin cocktails."
+    )
+    return ResultTable("Searching the whole collection", rows, note)

@@ -1,0 +1,67 @@
+"""The pretrained image network, which is fetched and loaded only when two photos are compared.
+
+DINOv2 stands in for the paper's Inception-v3: it is as small, and needs no torchvision.
+"""
+
+import os
+import threading
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from core.arrays import Floats, unit
+from core.errors import EncoderError
+from core.models.common.encoder import HUB_TIMEOUT
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MODEL = "facebook/dinov2-small"
+SIDE = 154  # 11 patches of 14 pixels: half the work of the usual 224, and enough to know a copy
+_MEAN = np.array([0.485, 0.456, 0.406], dtype=np.float32)
+_DEVIATION = np.array([0.229, 0.224, 0.225], dtype=np.float32)
+_loading = threading.Lock()
+
+
+def encode_photo(photo: "Image") -> Floats:
+    """A unit vector, by `MODEL` or the copy of it in the folder FOODRISK_PHOTO_ENCODER names."""
+    import torch
+    from PIL import ImageOps
+
+    with _loading:
+        network = _network(os.environ.get("FOODRISK_PHOTO_ENCODER") or MODEL)
+    square = np.asarray(ImageOps.fit(photo, (SIDE, SIDE)), dtype=np.float32)
+    pixels = torch.from_numpy((square / 255 - _MEAN) / _DEVIATION).permute(2, 0, 1)
+    with torch.inference_mode():
+        return unit(network(pixel_values=pixels[None]).pooler_output[0].numpy())
+
+
+@cache
+def _network(source: str) -> Any:
+    import huggingface_hub as hub
+    from transformers import Dinov2Model
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()
+    try:
+        kept = source != MODEL or isinstance(
+            hub.try_to_load_from_cache(MODEL, "model.safetensors"), str
+        )
+        if not kept:  # ask once first: with no hub, the download retries for over a minute
+            hub.get_hf_file_metadata(hub.hf_hub_url(MODEL, "config.json"), timeout=HUB_TIMEOUT)
+        place = source if source == MODEL else Path(source).expanduser().resolve(strict=True)
+        loaded: Any = Dinov2Model.from_pretrained(
+            place, local_files_only=kept, use_safetensors=True, output_loading_info=True
+        )
+        network, found = loaded
+        if found["missing_keys"]:  # which transformers would fill with random numbers
+            raise ValueError("These are another model's weights.")
+        return network.eval()
+    except Exception as error:  # the hub, its HTTP client and the loaders share no base class
+        raise EncoderError(
+            f"Photos need the image model {source}, which could not be loaded: connect to "
+            "huggingface.co once, or set FOODRISK_PHOTO_ENCODER to a folder with a copy of "
+            f"{MODEL}."
+        ) from error

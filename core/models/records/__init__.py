@@ -1,0 +1,1 @@
+"""Counts of what labels declare and incidents report."""

@@ -1,0 +1,1 @@
+"""Update a prediction with observations."""

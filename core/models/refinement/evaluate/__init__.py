@@ -1,0 +1,1 @@
+"""Experiments on refinement and on choosing where to sample."""

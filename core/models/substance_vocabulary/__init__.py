@@ -1,0 +1,1 @@
+"""Build the list of substances, with one identity for each."""

@@ -1,0 +1,1 @@
+"""Sentence embeddings of the substances' names and descriptions."""

@@ -1,0 +1,1 @@
+"""Link each ingredient to the food that it is a form of."""

@@ -1,0 +1,75 @@
+"""The folder of intermediate results, and typed access to what the steps have left in it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from core.arrays import Floats
+from core.models.common.fitting import TrainingOptions
+from core.models.common.storage import Columns, load_arrays
+from core.models.common.vector_cache import CachingEncoder
+from core.models.records.label_corpus import LabelCorpus
+from core.models.records.model import Records
+from core.sources.knowledge import Knowledge
+from core.vocabulary.substances import Substances
+
+Metrics = dict[str, float]
+"""What a training step measured, as recorded in the manifest."""
+
+
+@dataclass(frozen=True)
+class TrainingContext:
+    data: Path
+    folder: Path
+    options: TrainingOptions
+
+    @cached_property
+    def encoder(self) -> CachingEncoder:
+        return CachingEncoder(self.folder / "vectors")
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        return Knowledge.read(self.data)
+
+    @cached_property
+    def substances(self) -> Substances:
+        return Substances.load(self.folder / "substances.parquet")
+
+    @cached_property
+    def incidents(self) -> pd.DataFrame:
+        return pd.read_parquet(self.folder / "incidents.parquet")
+
+    @cached_property
+    def corpus(self) -> LabelCorpus:
+        return LabelCorpus.load(self.folder / "corpus.safetensors")
+
+    @cached_property
+    def rare_names(self) -> pd.DataFrame:
+        """Columns name and declared, the latter a count for each shelf."""
+        return pd.read_parquet(self.folder / "rare_names.parquet")
+
+    @cached_property
+    def records(self) -> Records:
+        return Records.load(self.folder, len(self.substances))
+
+    @cached_property
+    def descriptions(self) -> pd.DataFrame:
+        """Columns substance (a position) and text, each substance's best first."""
+        return pd.read_parquet(self.folder / "descriptions.parquet")
+
+    @cached_property
+    def texts(self) -> Columns:
+        """Sentence vectors: of names, descriptions, rare_names, shelves and foods."""
+        return load_arrays(self.folder / "texts.safetensors")
+
+    @cached_property
+    def text_embeddings(self) -> Floats:
+        """Each substance's name and best description, as one sentence vector."""
+        return load_arrays(self.folder / "meaning.safetensors")["vectors"]
+
+    @cached_property
+    def ingredient_embeddings(self) -> Floats:
+        """Skip-ingredient vectors."""
+        return load_arrays(self.folder / "usage.safetensors")["vectors"]

@@ -1,0 +1,1 @@
+"""Run the training steps and the experiments, and write their report."""

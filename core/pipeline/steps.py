@@ -1,0 +1,50 @@
+"""Every step from data to checkpoints, in order. A new model adds one entry to STEPS."""
+
+from functools import partial
+
+from core.models.atlas.train import write_atlas
+from core.models.gate.train import write_gate
+from core.models.glossary.train import write_glossary
+from core.models.hazards.train import train_hazard_model
+from core.models.ingredient_embeddings.train import train_ingredient_embeddings
+from core.models.label.train import train_label_model
+from core.models.meals.train import train_meal_model
+from core.models.methods.train import count_methods
+from core.models.nutrition.train import train_nutrition_model
+from core.models.places.train import train_place_model
+from core.models.recipe_classes.train import train_recipe_classifier
+from core.models.recipe_duplicates.train import train_duplicate_model
+from core.models.records.train import parse_labels, train_records
+from core.models.refinement.train import train_replay
+from core.models.substance_vocabulary.train import collect_label_names, train_vocabulary
+from core.models.text_embeddings.train import embed_texts
+from core.models.trace.train import train_trace
+from core.pipeline.runner import Step
+
+ALL = ("*",)
+STEPS = {
+    "names": Step(collect_label_names, reads=("labels",)),
+    "vocabulary": Step(train_vocabulary, ("names",), ("incidents", "knowledge"), ("substances.*",)),
+    "labels": Step(parse_labels, ("vocabulary",), ("labels",)),
+    "records": Step(train_records, ("vocabulary", "labels"), ships=ALL),
+    "texts": Step(embed_texts, ("vocabulary", "labels"), ("knowledge",), ("meaning.*",)),
+    "embeddings": Step(train_ingredient_embeddings, ("labels",), ships=ALL),
+    "shelves": Step(partial(train_place_model, "shelf"), ("records", "texts"), ships=ALL),
+    "foods": Step(partial(train_place_model, "food"), ("records", "texts"), ships=ALL),
+    "replay": Step(train_replay, ("records", "texts"), ships=ALL),
+    "gate": Step(write_gate, reads=("knowledge",), ships=ALL),
+    "glossary": Step(write_glossary, reads=("knowledge",), ships=ALL),
+    "label-model": Step(train_label_model, ("labels", "texts"), ships=ALL),
+    "hazard-model": Step(train_hazard_model, ("records", "texts"), ("incidents",), ALL),
+    "trace": Step(train_trace, ("records",), ships=ALL),
+    "methods": Step(count_methods, ("vocabulary",), ships=ALL),
+    "map": Step(write_atlas, ("records", "texts", "embeddings"), ("thesis",), ALL),
+    "meals": Step(train_meal_model, reads=("meals", "nutrition"), ships=ALL, optional=True),
+    "nutrition": Step(
+        train_nutrition_model, reads=("nutrition", "labels", "knowledge"), ships=ALL, optional=True
+    ),
+    "recipe-classifier": Step(
+        train_recipe_classifier, reads=("recipes",), ships=ALL, optional=True
+    ),
+    "duplicates": Step(train_duplicate_model, reads=("recipes",), ships=ALL, optional=True),
+}

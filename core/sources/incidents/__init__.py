@@ -1,0 +1,1 @@
+"""Read incidents from files and services."""

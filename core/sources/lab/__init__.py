@@ -1,0 +1,1 @@
+"""Read a laboratory's results."""

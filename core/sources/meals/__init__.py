@@ -1,0 +1,1 @@
+"""Read surveyed meals and food diaries."""

@@ -1,0 +1,1 @@
+"""Tables of nutrients, and the density scores computed from them."""

@@ -1,0 +1,1 @@
+"""Read users' text files and spreadsheets."""

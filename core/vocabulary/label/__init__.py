@@ -1,0 +1,1 @@
+"""Parse an ingredient statement into substances."""

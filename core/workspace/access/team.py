@@ -1,0 +1,151 @@
+"""A team's settings file: its OpenID Connect provider, and each person's roles.
+
+The file holds secrets, so no message quotes a value from it.
+"""
+
+import ipaddress
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from core.errors import InputError, RoleError
+from core.workspace.access.users import Role, User
+
+SHORTEST_SECRET = 32
+NEW_SECRET = 'python3 -c "import secrets; print(secrets.token_hex(32))"'
+_EMAIL = re.compile(r"[^@\s,;<>*]+@[^@\s,;<>*]+")
+
+
+@dataclass(frozen=True, slots=True)
+class SignIn:
+    """Named as `st.login` expects them."""
+
+    server_metadata_url: str
+    client_id: str
+    client_secret: str = field(repr=False)
+    cookie_secret: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    sign_in: SignIn
+    roles: Mapping[str, frozenset[Role]]  # by email address, in lower case
+
+
+@dataclass(frozen=True, slots=True)
+class Member(User):
+    """Asks the file again at each write, as a callback may hold a view from before a change."""
+
+    file: Path
+
+    def may(self, role: Role) -> bool:
+        return User(self.name, read_team(self.file).roles.get(self.name, frozenset())).may(role)
+
+
+def member(claims: Mapping[str, object], file: Path) -> Member:
+    """The listed person whom the provider's claims vouch for."""
+    email = claims.get("email")
+    if not isinstance(email, str) or not email:
+        raise RoleError("Your sign-in carries no email address, so you have no access.")
+    # Some providers write this claim as text.
+    if str(claims.get("email_verified")).lower() != "true":
+        raise RoleError(f"Your provider has not verified {email}, so you have no access.")
+    if not (roles := read_team(file).roles.get(_folded(email))):
+        raise RoleError(f"{email} has no access: ask whoever runs foodrisk to add you.")
+    return Member(_folded(email), roles, file)
+
+
+def read_team(file: Path) -> Team:
+    """Read at every call, so that a change applies to everyone's next action."""
+    try:
+        return _parse(file.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        fault = error.strerror
+    except UnicodeDecodeError:
+        fault = "save it as UTF-8"
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"\(at (line \d+)", str(error))
+        fault = f"{line[1] if line else 'its last line'} is not valid TOML"
+    except InputError as error:
+        fault = str(error)
+    raise InputError(f"The settings in {file} cannot be used: {fault}.")
+
+
+def is_private_channel(url: str) -> bool:
+    """Whether what is sent to this URL is encrypted, or stays on this machine."""
+    try:
+        parts = urlsplit(url)
+        if parts.scheme == "http":
+            host = parts.hostname or ""
+            return host == "localhost" or ipaddress.ip_address(host).is_loopback
+        return parts.scheme == "https" and bool(parts.hostname)
+    except ValueError:
+        return False
+
+
+@lru_cache(maxsize=1)
+def _parse(text: str) -> Team:
+    settings = tomllib.loads(text)
+    team = Team(
+        _sign_in(_table(settings, "sign_in", [each.name for each in fields(SignIn)])),
+        _roles(_table(settings, "roles", list(Role))),
+    )
+    if set(settings) != {"sign_in", "roles"}:
+        raise InputError("it takes nothing outside [sign_in] and [roles]")
+    return team
+
+
+def _table(settings: dict[str, Any], name: str, keys: Collection[str]) -> dict[str, Any]:
+    table = settings.get(name)
+    if not isinstance(table, dict):
+        raise InputError(f"it needs a [{name}] table")
+    if unknown := sorted(set(table) - set(keys)):
+        raise InputError(f"[{name}] takes {', '.join(keys)}, and not {unknown[0]}")
+    return table
+
+
+def _sign_in(table: dict[str, Any]) -> SignIn:
+    for each in fields(SignIn):
+        if not isinstance(value := table.get(each.name), str) or not value.strip():
+            raise InputError(f"[sign_in] needs {each.name}, in quotes")
+    sign_in = SignIn(**table)
+    if not is_private_channel(sign_in.server_metadata_url):
+        raise InputError("server_metadata_url must start with https://")
+    if _guessable(sign_in.cookie_secret) or sign_in.cookie_secret == sign_in.client_secret:
+        raise InputError(
+            f"cookie_secret must be {SHORTEST_SECRET} or more random characters that are used "
+            f"for nothing else, as from {NEW_SECRET}"
+        )
+    return sign_in
+
+
+def _guessable(secret: str) -> bool:
+    """Short, plain words, or repeats and runs, in which the same steps between letters recur."""
+    kinds = sum(any(map(test, secret)) for test in (str.islower, str.isupper, str.isdigit))
+    steps = [ord(after) - ord(before) for before, after in pairwise(secret)]
+    patterns = set(zip(steps, steps[1:], steps[2:], strict=False))
+    return len(secret) < SHORTEST_SECRET or kinds < 2 or len(patterns) < SHORTEST_SECRET * 3 // 4
+
+
+def _roles(table: dict[str, Any]) -> dict[str, frozenset[Role]]:
+    roles: dict[str, frozenset[Role]] = {}
+    for role, emails in table.items():
+        if not isinstance(emails, list):
+            raise InputError(f'write {role} as a list, such as ["ana@example.org"]')
+        for number, email in enumerate(emails, 1):
+            if not isinstance(email, str) or not _EMAIL.fullmatch(email.strip()):
+                raise InputError(f"entry {number} of {role} is not one email address")
+            name = _folded(email.strip())
+            roles[name] = roles.get(name, frozenset()) | {Role(role)}
+    return roles
+
+
+def _folded(email: str) -> str:
+    """ASCII letters only: `str.lower` makes k of the Kelvin sign, which is someone else's."""
+    return re.sub("[A-Z]+", lambda capitals: capitals[0].lower(), email)

@@ -1,0 +1,257 @@
+"""Imported incidents in their sources' words, and the imports that brought them.
+
+Rows are only ever added. Each import lists every incident that it holds, and of one incident the
+latest listing by an import that has not been undone is the one that stands.
+"""
+
+import datetime
+import hashlib
+import json
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import sqlalchemy as sa
+
+from core.errors import InputError
+from core.vocabulary.query import plain
+from core.workspace.access.users import Role
+from core.workspace.database import Database
+from core.workspace.incidents.schema import (
+    hazard_vectors,
+    import_parts,
+    import_undos,
+    imports,
+    incident_listings,
+    incident_matches,
+    incidents,
+)
+from core.workspace.statements import chunks, insert_missing
+
+MAX_REASON = 1000
+_NOT_UNDONE = incident_listings.c.import_id.not_in(sa.select(import_undos.c.import_id))
+_LATEST = sa.select(sa.func.max(incident_listings.c.id)).where(_NOT_UNDONE)
+_STANDING = incidents.c.digest.in_(
+    sa.select(incident_listings.c.incident).where(
+        incident_listings.c.id.in_(_LATEST.group_by(incident_listings.c.identity))
+    )
+)
+
+
+@dataclass(frozen=True)
+class IncidentEntry:
+    """One wording of one incident."""
+
+    identity: str  # shared by all its revisions
+    source: str
+    withdrawn: bool
+    date: datetime.date
+    reference: str
+    type: str
+    category: str
+    product: str
+    subject: str
+    hazards: str
+    hazard_categories: str
+    origin: str
+
+    @cached_property
+    def digest(self) -> str:
+        words = [str(getattr(self, field.name)) for field in fields(self)]
+        return hashlib.sha256(json.dumps(words).encode()).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class IncidentMatch:
+    """What an entry means in the vocabulary of one model version. It can be worked out again."""
+
+    scope: str
+    product: str
+    food: str | None
+    category: str | None
+    substances: Sequence[str]  # ids
+    new_hazards: Sequence[str]  # names that the vocabulary lacks
+    origins: Sequence[str]
+    words: str  # for searching
+
+
+@dataclass(frozen=True, slots=True)
+class ImportBatch:
+    """One transaction of an import: a whole file, or one period of an update."""
+
+    added: int
+    updated: int
+    unchanged: int
+    rejected: Sequence[tuple[int, str]]
+    settled_to: datetime.date | None = None  # the next update starts after this day
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    id: int
+    kind: str
+    name: str
+    author: str
+    recorded_at: datetime.datetime  # UTC
+    undone_by: str | None
+    undone_at: datetime.datetime | None
+    undone_because: str | None
+    parts: Sequence[ImportBatch]
+
+    @property
+    def added(self) -> int:
+        return sum(part.added for part in self.parts)
+
+    @property
+    def updated(self) -> int:
+        return sum(part.updated for part in self.parts)
+
+
+class Incidents:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def version(self) -> int:
+        """Grows with every import and every undo. Zero until the first."""
+        return next((row[0] for row in self._database.rows(_version())), 0)
+
+    def wordings(self, identities: Collection[str]) -> dict[str, list[IncidentEntry]]:
+        """What imports that are not undone have said of each incident. The last entry stands."""
+        listed = sa.select(incidents).join(incident_listings).order_by(incident_listings.c.id)
+        queries = (
+            listed.where(_NOT_UNDONE, incident_listings.c.identity.in_(chunk))
+            for chunk in chunks(identities)
+        )
+        found: dict[str, list[IncidentEntry]] = {}
+        for row in self._database.rows(*queries):
+            found.setdefault(row.identity, []).append(IncidentEntry(*row[1:]))
+        return found
+
+    def add(
+        self,
+        into: int | tuple[str, str],
+        part: ImportBatch,
+        matched: Mapping[IncidentEntry, IncidentMatch],
+        model: str,
+        version: int,
+    ) -> int | None:
+        """Add to an import, or to a new one of this kind and name, and return its number.
+
+        None, with nothing added, if the workspace is no longer at `version`.
+        """
+        with self._database.writing(Role.ANALYST) as connection:
+            if connection.scalar(_version()) != version:
+                return None
+            if not isinstance(into, int):
+                started = imports.insert().values(
+                    kind=into[0], name=into[1], **self._database.signature()
+                )
+                into = int(connection.execute(started.returning(imports.c.id)).scalar_one())
+            connection.execute(import_parts.insert().values(import_id=into, **_values(part)))
+            rows = {entry.digest: {"digest": entry.digest, **_values(entry)} for entry in matched}
+            insert_missing(connection, incidents.c.digest, rows)
+            _insert_matches(connection, matched, model)
+            if listings := [
+                {"import_id": into, "incident": entry.digest, "identity": entry.identity}
+                for entry in matched
+            ]:
+                connection.execute(incident_listings.insert(), listings)
+            return into
+
+    def undo(self, number: int, reason: str = "") -> None:
+        """Stop counting an import. It stays in the database, beside its undoing."""
+        reason = plain(reason, "reason", MAX_REASON)
+        if number not in (row.id for row in self._database.rows(sa.select(imports.c.id))):
+            raise InputError(f"There is no import number {number}.")
+        with self._database.writing(Role.ANALYST) as connection:
+            undone = {"import_id": number, "reason": reason, **self._database.signature()}
+            insert_missing(connection, import_undos.c.import_id, {number: undone})
+
+    def history(self) -> list[Import]:
+        """Every import, newest first."""
+        query = (
+            sa.select(
+                imports,
+                import_undos.c.author,
+                import_undos.c.recorded_at,
+                import_undos.c.reason,
+                *(import_parts.c[field.name] for field in fields(ImportBatch)),
+            )
+            .select_from(imports.join(import_parts).outerjoin(import_undos))
+            .order_by(imports.c.id.desc(), import_parts.c.id)
+        )
+        parts: dict[tuple[Any, ...], list[ImportBatch]] = {}
+        for row in self._database.rows(query):
+            parts.setdefault(tuple(row[:8]), []).append(ImportBatch(*row[8:]))
+        return [Import(*head, parts=own) for head, own in parts.items()]  # type: ignore[misc]
+
+    def unmatched(self, model: str) -> list[IncidentEntry]:
+        """The standing entries that this model version has not read yet."""
+        # Not `NOT IN`, which PostgreSQL runs in quadratic time once the list is long.
+        matched = sa.exists().where(
+            incident_matches.c.incident == incidents.c.digest, incident_matches.c.model == model
+        )
+        query = sa.select(incidents).where(~matched, _STANDING)
+        return [IncidentEntry(*row[1:]) for row in self._database.rows(query)]
+
+    def add_matches(self, matched: Mapping[IncidentEntry, IncidentMatch], model: str) -> None:
+        with self._database.writing(Role.VIEWER) as connection:  # derived, so anyone may
+            _insert_matches(connection, matched, model)
+
+    def standing(
+        self, model: str, words: Sequence[str] = (), beyond: tuple[str, datetime.date] | None = None
+    ) -> list[tuple[IncidentEntry, IncidentMatch]]:
+        """Newest first: those with all the `words`, less one source's up to the day `beyond`."""
+        query = (
+            sa.select(
+                incidents, *(incident_matches.c[field.name] for field in fields(IncidentMatch))
+            )
+            .join(incident_matches)
+            .where(incident_matches.c.model == model, _STANDING)
+            .where(*(incident_matches.c.words.icontains(word, autoescape=True) for word in words))
+        )
+        if beyond:
+            query = query.where((incidents.c.source != beyond[0]) | (incidents.c.date > beyond[1]))
+        width = len(incidents.c)
+        rows = self._database.rows(query)
+        found = [(IncidentEntry(*row[1:width]), IncidentMatch(*row[width:])) for row in rows]
+        # Sorted here, since the order of text on a server depends on its language.
+        return sorted(found, key=lambda pair: (pair[0].date, pair[0].identity), reverse=True)
+
+    def vectors(self, encoder: str) -> dict[str, bytes]:
+        """The sentence vector of each new hazard's name, so that answers need no encoder."""
+        query = sa.select(hazard_vectors).where(hazard_vectors.c.encoder == encoder)
+        return {row.name: row.vector for row in self._database.rows(query)}
+
+    def add_vectors(self, vectors: Mapping[str, bytes], encoder: str) -> None:
+        rows = {
+            name: {"name": name, "encoder": encoder, "vector": vector}
+            for name, vector in vectors.items()
+        }
+        with self._database.writing(Role.VIEWER) as connection:  # derived, so anyone may
+            same = hazard_vectors.c.encoder == encoder
+            insert_missing(connection, hazard_vectors.c.name, rows, same)
+
+
+def _version() -> sa.Select[Any]:
+    parts, undos = (
+        sa.select(sa.func.count()).select_from(table).scalar_subquery()
+        for table in (import_parts, import_undos)
+    )
+    return sa.select(parts + undos)
+
+
+def _values(item: IncidentEntry | IncidentMatch | ImportBatch) -> dict[str, object]:
+    return {field.name: getattr(item, field.name) for field in fields(item)}
+
+
+def _insert_matches(
+    connection: sa.Connection, matched: Mapping[IncidentEntry, IncidentMatch], model: str
+) -> None:
+    rows = {
+        entry.digest: {"incident": entry.digest, "model": model, **_values(match)}
+        for entry, match in matched.items()
+    }
+    same = incident_matches.c.model == model
+    insert_missing(connection, incident_matches.c.incident, rows, same)

@@ -1,0 +1,1 @@
+"""Saved lists of materials, their screenings and decisions."""

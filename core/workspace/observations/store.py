@@ -1,0 +1,243 @@
+"""Recording, correcting, retracting and reading the team's own results."""
+
+import datetime
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from core.errors import InputError
+from core.vocabulary.places import Place
+from core.vocabulary.query import Query
+from core.vocabulary.substances import Substance
+from core.workspace.access.users import Role
+from core.workspace.database import Database
+from core.workspace.entries import (
+    DETAILS,
+    Details,
+    Entry,
+    Observation,
+    Retraction,
+    checked_text,
+    digest,
+    digest_of,
+)
+from core.workspace.observations.tallies import Counts, summed
+from core.workspace.observations.writes import ObservationChange, stored_tokens, write
+from core.workspace.schema import DAY, STANDING, observations, retractions, substances, tallies
+from core.workspace.statements import chunks
+
+_LARGEST_ID = 2**31 - 1
+_later = observations.alias("later")
+_WHOLE = sa.select(
+    observations,
+    substances.c.name,
+    substances.c.text,
+    *(column.label(f"retraction_{column.name}") for column in retractions.c),
+    _later.c.id.label("replacement"),
+).select_from(
+    observations.join(substances)
+    .outerjoin(retractions)
+    .outerjoin(_later, _later.c.replaces == observations.c.id)
+)
+
+
+class Version(NamedTuple):
+    """Changes with every entry, whichever process makes it."""
+
+    latest: int  # the number of the last observation
+    retracted: int
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    substances: Collection[Query] | None = None  # as they are stored; None for any
+    place: Place | None = None
+    present: bool | None = None
+    since: datetime.date | None = None
+    words: str = ""  # in the lot, origin, note, reference, file or author
+    history: bool = False  # include the corrected and the retracted
+
+
+class Observations:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def record(
+        self,
+        substance: Query | Substance,
+        place: Place,
+        *,
+        present: bool,
+        details: Details | None = None,
+        token: str | None = None,
+    ) -> bool:
+        """False if the same result was already recorded with this `token`."""
+        details = details or Details()
+        token = token and digest(token, Entry(substance, place, present).stored, place, present)
+        return bool(self.add([Entry(substance, place, present, details, token or None)]))
+
+    def add(self, entries: Sequence[Entry]) -> int:
+        """All of them or none. Returns how many were new."""
+        with self._database.writing(Role.ANALYST) as connection:
+            seen = stored_tokens(connection, [entry.token for entry in entries])
+            new = [ObservationChange(entry) for entry in entries if entry.token not in seen]
+            write(connection, new, self._database.signature())
+        return len(new)
+
+    def correct(self, observation: int, entry: Entry, reason: str) -> int:
+        """Replace an observation, which stays in the history. Returns the new one's number."""
+        if not (reason := checked_text(reason, "reason")):
+            raise InputError("Give a reason for the correction.")
+        with self._database.writing(Role.ANALYST) as connection:
+            old = _one(connection, observation)
+            if not old.retraction:
+                if _says(old, entry):
+                    raise InputError("The correction changes nothing.")
+                write(
+                    connection,
+                    [ObservationChange(entry, old.id, reason)],
+                    self._database.signature(),
+                )
+                old = _one(connection, observation)
+            assert old.retraction
+            new = old.retraction.replacement
+            if new and _says(_one(connection, new), entry):  # as it does after a double click
+                return new
+            now = f": it is now number {new}" if new else ""
+            raise InputError(
+                f"Observation {old.id} was already {old.state} by {old.retraction.author}{now}."
+            )
+
+    def retract(self, observation: int | Sequence[int], reason: str = "") -> int:
+        """Stop counting observations, which stay in the history. Returns how many had stood."""
+        numbers = [observation] if isinstance(observation, int) else sorted(set(observation))
+        reason = checked_text(reason, "reason")
+        with self._database.writing(Role.ANALYST) as connection:
+            changes = []
+            for old in _numbered(connection, numbers):
+                if not old.retraction:
+                    changes.append(ObservationChange(None, old.id, reason))
+                elif new := old.retraction.replacement:
+                    raise InputError(f"Observation {old.id} was corrected: it is now number {new}.")
+            write(connection, changes, self._database.signature())
+        return len(changes)
+
+    def get(self, observation: int) -> Observation:
+        if not self._database.exists():
+            raise InputError(f"There is no observation number {observation}.")
+        with self._database.reading() as connection:
+            return _one(connection, observation)
+
+    def version(self) -> Version:
+        retracted = sa.select(sa.func.count()).select_from(retractions).scalar_subquery()
+        latest = sa.select(sa.func.max(observations.c.id)).scalar_subquery()
+        both = sa.select(latest.label("latest"), retracted.label("retracted"))
+        rows = self._database.rows(both)
+        return Version(rows[0].latest or 0, rows[0].retracted) if rows else Version(0, 0)
+
+    def substances(self) -> list[Query]:
+        """Everything with a standing observation, as it was named or described, latest first."""
+        observed = sa.exists().where(tallies.c.substance == substances.c.digest)
+        own = observations.c.substance == substances.c.digest
+        latest = sa.select(sa.func.max(observations.c.id)).where(own).scalar_subquery()
+        rows = self._database.rows(sa.select(substances).where(observed).order_by(latest.desc()))
+        return [Query(row.name, row.text) for row in rows]
+
+    def of(self, stored: Collection[Query], latest: int | None = None) -> list[Observation]:
+        """The standing observations of some of `substances()`, or the latest few, oldest first."""
+        # One at a time, so that the database can walk its index and stop early.
+        found = [each for one in stored for each in self.search(Search([one]), latest)]
+        return sorted(found, key=lambda each: each.id)[-(latest or 0) :]
+
+    def search(self, search: Search, limit: int | None = None) -> list[Observation]:
+        """Latest first."""
+        wanted = _WHOLE.where(*_conditions(search)).order_by(observations.c.id.desc()).limit(limit)
+        return list(map(_observation, self._database.rows(wanted)))
+
+    def count(self, search: Search) -> int:
+        wanted = sa.select(sa.func.count()).select_from(observations).where(*_conditions(search))
+        return sum(row[0] for row in self._database.rows(wanted))
+
+    def by_place(self, stored: Collection[Query], up_to: int | None = None) -> dict[Place, Counts]:
+        """The tallies of substances that are one: of all their observations, or up to a number."""
+        found: dict[Place, Counts] = {}
+        if not stored:
+            return found
+        digests = list(map(digest_of, stored))
+        wanted: Any = sa.select(tallies).where(tallies.c.substance.in_(digests))
+        if up_to is not None:
+            wanted = summed(observations.c.substance.in_(digests) & (observations.c.id <= up_to))
+        for kind, name, _, *numbers in self._database.rows(wanted):
+            place, counts = Place(kind, name), Counts(*numbers)
+            found[place] = found[place].plus(counts) if place in found else counts
+        return found
+
+    def by_substance(self, place: Place, after: int = 0) -> dict[str, Counts]:
+        """A place's tallies by digest, for the substances observed since observation `after`."""
+        wanted = sa.select(*list(tallies.c)[2:]).where(
+            tallies.c.place_kind == place.kind,
+            tallies.c.place == place.id,
+        )
+        if after:
+            recent = sa.select(observations.c.substance).where(observations.c.id > after)
+            wanted = wanted.where(tallies.c.substance.in_(recent))
+        return {row[0]: Counts._make(row[1:]) for row in self._database.rows(wanted)}
+
+
+def _conditions(search: Search) -> Iterator[sa.ColumnElement[bool]]:
+    row = observations.c
+    if search.substances is not None:
+        yield row.substance.in_(map(digest_of, search.substances))
+    if search.place:
+        yield (row.place_kind == search.place.kind) & (row.place == search.place.id)
+    if search.present is not None:
+        yield row.present == search.present
+    if search.since:
+        yield sa.type_coerce(DAY, sa.Date) >= search.since
+    if words := checked_text(search.words, "search"):
+        texts = row.lot, row.origin, row.note, row.reference, row.source, row.author
+        yield sa.or_(*(text.icontains(words, autoescape=True) for text in texts))
+    if not search.history:
+        yield STANDING
+
+
+def _numbered(connection: sa.Connection, numbers: Sequence[int]) -> list[Observation]:
+    found = {
+        row.id: _observation(row)
+        for chunk in chunks([number for number in numbers if 0 < number <= _LARGEST_ID])
+        for row in connection.execute(_WHOLE.where(observations.c.id.in_(chunk)))
+    }
+    if missing := [number for number in numbers if number not in found]:
+        raise InputError(f"There is no observation number {missing[0]}.")
+    return list(found.values())
+
+
+def _one(connection: sa.Connection, number: int) -> Observation:
+    return _numbered(connection, [number])[0]
+
+
+def _says(old: Observation, new: Entry) -> bool:
+    said = old.substance, old.place, old.present, old.details
+    return said == (new.stored, new.place, new.present, new.details)
+
+
+def _observation(row: sa.Row[Any]) -> Observation:
+    cells = row._mapping
+    retraction = None
+    if retracted := row.retraction_recorded_at:
+        at = retracted.replace(tzinfo=datetime.UTC)
+        retraction = Retraction(row.retraction_author, at, row.retraction_reason, row.replacement)
+    return Observation(
+        row.id,
+        Place(row.place_kind, row.place),
+        row.present,
+        row.author,
+        row.recorded_at.replace(tzinfo=datetime.UTC),
+        Query(row.name, row.text),
+        Details(*(cells[name] for name in DETAILS)),
+        row.replaces,
+        row.reason,
+        retraction,
+    )

@@ -1,0 +1,1 @@
+"""The Food page's parts."""

@@ -1,0 +1,223 @@
+"""A food's answer: its chart, the tabs below it and its download."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis.food import describe_food, history, rising_years
+from core.analysis.food.answer import FoodAnswer, HazardShare
+from core.analysis.reviews import describe_reviews
+from core.analysis.substance.describe_substance import counted, percent
+from core.workspace.observations.tallies import Counts
+from dashboard.reviews.verdict_views import review_link
+from dashboard.session import analyst
+from dashboard.substance.views import observed
+from dashboard.widgets.charts import Bar, bar_chart, year_chart
+from dashboard.widgets.tables import COUNT, SHARE, linked_table
+from dashboard.widgets.text import literal, substance_link
+
+TOP = 10
+LISTED = 100  # rows of the table, besides every hazard that has been reported
+
+
+def hazard_chart(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    """What is predicted beside what is on record, from the origin if there is one."""
+    total = answer.from_origin if answer.origin else answer.incidents
+    source = f" from {answer.origin}" if answer.origin else ""
+    bars, own = [], {each.substance.id: each.counts for each in answer.observed}
+    for hazard in hazards[:TOP]:
+        name = hazard.substance.name
+        counts = own.get(hazard.substance.id, Counts())
+        label = percent(hazard.probability) + observed(counts.present, counts.absent)
+        label += describe_reviews.beside(answer.panel(hazard))
+        bars.append(Bar(name, "Predicted", hazard.probability, label))
+        if answer.incidents:
+            count = hazard.from_origin if answer.origin else hazard.reported
+            label = f"{count:,} of {total:,}{source}" if count else f"not reported{source}"
+            if elsewhere := hazard.reported - count:
+                label += f", {elsewhere:,} from elsewhere" * (not count)
+            share = count / max(total, count, 1)
+            bars.append(Bar(name, "Reported", share, label + " · rising" * hazard.rising))
+    axis = describe_food.share_of(answer)
+    st.altair_chart(
+        bar_chart(bars, axis[0].upper() + axis[1:]), alt=describe_food.headline(hazards)
+    )
+
+
+def why(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    _explained(answer, hazards[:TOP])
+    st.caption(
+        "The prediction weighs this food's own record, similar foods, its category, the words of "
+        "the name and the origin, and counts recent years for more."
+    )
+
+
+def not_yet_reported(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    st.write("Predicted only: plausible here, but with no notification in this food so far.")
+    if unreported := [hazard for hazard in hazards if not hazard.reported]:
+        _explained(answer, unreported[:TOP])
+
+
+def rising(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    first, recent = rising_years(analyst().models)
+    if risen := [hazard for hazard in hazards if hazard.rising]:
+        _explained(answer, risen)
+    else:
+        st.write("Nothing here is clearly rising.")
+    st.caption(
+        f"Rising: this food and hazard, from any origin, have at least twice the share of all "
+        f"reports since {recent} that they had from {first} to {recent - 1}, and more than chance "
+        "explains among all the pairs tested. A new limit or more checks can be the cause."
+    )
+
+
+def reports(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    if not answer.food or not answer.incidents:
+        st.write(f"No notification up to {answer.coverage}. That does not mean safe.")
+        return
+    reported = {hazard.substance.name: hazard for hazard in hazards if hazard.reported}
+    name = st.selectbox("Hazard", list(reported), index=None, placeholder="All hazards")
+    hazard = reported[name] if name else None
+    past = history(answer.food, hazard.substance if hazard else None, analyst().models)
+    by_year, by_origin = st.columns([3, 2])
+    by_year.altair_chart(year_chart(pd.DataFrame(past.years)), alt="Incidents by year")
+    origins = list(past.origins.items())[:8]
+    if bars := [Bar(origin, "Reported", count, f"{count:,}") for origin, count in origins]:
+        by_origin.altair_chart(bar_chart(bars, "Incidents by origin", "d"), alt="By origin")
+    if hazard and hazard.references:
+        st.write(literal("Latest RASFF references: " + ", ".join(hazard.references)))
+    st.caption(
+        f"Notifications from every origin, up to {answer.coverage}. Coverage differs by year, so "
+        "this is not a trend: before mid-2012 the data holds no pesticide, mycotoxin or pathogen."
+    )
+
+
+def fraud(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    if not answer.fraud:
+        st.write(describe_food.NO_FRAUD)
+        return
+    st.write("Reported substitution, dilution, illegal dyes and false papers. None is predicted.")
+    linked_table(
+        pd.DataFrame(
+            {
+                "Substance": each.substance.name,
+                "Reported in the literature": f"{each.literature:,}",
+                "Reported in incidents": f"{each.notifications:,}",
+                "Last": str(each.last_year),
+            }
+            for each in answer.fraud
+        )
+    )
+    st.caption("The literature counts studies and cases, which are not a share of anything.")
+
+
+def own_results(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    if not answer.observed:
+        st.write("Your team has recorded no result for this food.")
+    else:
+        shares = {each.substance.id: percent(each.probability) for each in answer.hazards}
+        shown = answer.observed[:LISTED]
+        table = pd.DataFrame(
+            {
+                # A description with no name has no address of its own.
+                "Substance": (literal if name.endswith("…") else substance_link)(name),
+                "Observed": literal(describe_food.own_result(counts)),
+                "Predicted": literal(
+                    shares.get(substance.id, "not predicted")
+                    + describe_reviews.beside(answer.reviews.get(substance.id, ()))
+                ),
+            }
+            for substance, _, counts in shown
+            for name in [substance.name]
+        )
+        st.table(table, border="horizontal", hide_index=True)
+        more = f" The download has all {len(answer.observed):,}." * (len(answer.observed) > LISTED)
+        st.caption(describe_food.OWN_RESULTS + more)
+    if answer.food:
+        chosen = {"mode": "Browse", "place": f"{answer.food.name} (food)"}
+        st.page_link("app_pages/observations.py", label="Browse observations", query_params=chosen)
+
+
+def numbers(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    shown = [
+        each
+        for at, each in enumerate(hazards)
+        if at < LISTED or each.reported or answer.panel(each)
+    ]
+    table = _table(answer, shown).drop(columns="why").rename(columns=lambda c: c[0].upper() + c[1:])
+    st.dataframe(
+        table,
+        hide_index=True,
+        column_config={"Predicted share": SHARE, "Reported": COUNT},
+        alt="Hazards",
+    )
+    st.caption(f"The download has all {counted(len(hazards), 'hazard')}.")
+
+
+def answer_table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataFrame:
+    about = {
+        "share of": describe_food.share_of(answer),
+        "query": answer.query,
+        "read as": answer.food.name if answer.food else "",
+        "incidents up to": answer.coverage,
+        "model version": answer.model_version,
+    }
+    table = _table(answer, hazards)
+    if answer.observed:  # a substance that the team has tested for has a row even if not predicted
+        own = pd.DataFrame(
+            {
+                "hazard": substance.name,
+                "observed present": counts.present,
+                "observed absent": counts.absent,
+                "last found": str(counts.last_found or ""),
+            }
+            for substance, _, counts in answer.observed
+        )
+        others = own[~own["hazard"].isin(table["hazard"])]
+        table = pd.concat([table.merge(own, how="left", on="hazard"), others]).convert_dtypes()
+    return table.assign(**about)
+
+
+def _table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataFrame:
+    rows = [
+        {
+            "hazard": each.substance.name,
+            "kind": each.kind,
+            "predicted share": round(each.probability, 6),
+            "reported": each.reported,
+            **({f"reported from {answer.origin}": each.from_origin} if answer.origin else {}),
+            "last reported": str(each.last_year or ""),
+            "rising": "yes" * each.rising,
+            "latest RASFF references": "; ".join(each.references),
+            "why": each.why,
+            describe_reviews.HEADING: describe_reviews.in_full(answer.panel(each)),
+        }
+        for each in hazards
+    ]
+    return pd.DataFrame(rows)
+
+
+def _explained(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    table = pd.DataFrame(  # more columns than these do not fit on a phone
+        {
+            "Hazard": f"{substance_link(name)} :gray[{each.kind}]",
+            "Predicted": f"{literal(percent(each.probability))} :small[{experts}]",
+            "Reported": literal(each.why),
+        }
+        for each in hazards
+        for name in [each.substance.name]
+        for experts in [review_link(answer.panel(each), name, answer.place)]
+    )
+    st.table(table, border="horizontal", hide_index=True)
+
+
+TABS = {
+    "Why": why,
+    "Reports": reports,
+    "Not yet reported": not_yet_reported,
+    "Rising": rising,
+    "Fraud": fraud,
+    "Your results": own_results,
+    "Table": numbers,
+}

@@ -1,0 +1,1 @@
+"""The whole-food view of the Substitutes page."""

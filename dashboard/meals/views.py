@@ -1,0 +1,181 @@
+"""The Substitutes page's whole foods: from the shipped catalogue, or from the visitor's diary."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis.meals.diary import SAMPLE, FittedDiary, diary_substitutes, diary_swaps, fit_diary
+from core.analysis.meals.whole_foods import (
+    BETTER,
+    CAUTION,
+    SCORE_MEANING,
+    WholeFoodAnswer,
+    survey_swaps,
+    whole_food_substitutes,
+)
+from core.analysis.substance.describe_substance import counted, listed
+from core.errors import InputError
+from core.models.meals.diary_model import MIN_MEALS
+from core.models.meals.model import MealModel
+from dashboard.meals.swap_chart import show_swaps
+from dashboard.session import analyst
+from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.inputs import button_row
+from dashboard.widgets.tables import download
+from dashboard.widgets.text import literal
+
+TOP = 10
+EXAMPLES = {
+    "bacon": "Bacon, cooked",
+    "white rice": "Rice, cooked",
+    "salmon": "Fish, salmon",
+    "ice cream": "Ice cream",
+}
+
+
+def show_whole_foods() -> None:
+    st.write("What can be eaten in place of a food? These are alike in kind, nutrients and use.")
+    models = analyst().shipped
+    foods = models.model(MealModel.load).foods
+    name = st.selectbox(
+        "Food or dish",
+        foods.names.tolist(),
+        index=None,
+        key="replace",
+        bind="query-params",
+        accept_new_options=True,
+        filter_mode="contains",
+        placeholder="Type any food, and press Enter",
+        icon=":material/search:",
+    )
+    pick = partial(st.session_state.__setitem__, "replace")
+    button_row("Try", EXAMPLES, pick)
+    if name:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            group, better = _filters(foods.groups.tolist())
+            variants = st.checkbox("Include other forms", key="forms", bind="query-params")
+        with st.spinner("Reading the name…"):
+            answer = whole_food_substitutes(
+                name, models, analyst().encoder, better=better, group=group, variants=variants
+            )
+        for note in answer.notes:
+            st.info(literal(note))
+        if answer.suggestions:
+            title = "Or did you mean" if answer.food else "Did you mean"
+            button_row(title, {each: each for each in answer.suggestions}, pick)
+        _show_answer(answer)
+    show_swaps(survey_swaps(models), "a US survey's meals")
+
+
+def show_diary() -> None:
+    st.write("What do you eat in place of what? Your diary shows which foods play the same part.")
+    if not (fitted := _diary_input()):
+        return
+    st.caption(literal(" ".join([fitted.summary, *fitted.diary.notes])))
+    if rejected := fitted.diary.rejected:
+        with st.expander(f"{counted(len(rejected), 'row')} left out", icon=":material/warning:"):
+            st.dataframe(pd.DataFrame(rejected), hide_index=True)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Food in the diary", [food.name for food in fitted.foods], key="logged")
+        group, better = _filters(fitted.groups.tolist())
+    _show_answer(diary_substitutes(name, fitted, better=better, group=group))
+    show_swaps(diary_swaps(fitted), "this diary's meals")
+
+
+def _diary_input() -> FittedDiary | None:
+    """The fitted diary lives in this visitor's session, and nowhere else."""
+    state = st.session_state
+    upload = st.file_uploader(
+        "A table with a row for each food, and the columns “date”, “meal” and “food”",
+        ["csv", "tsv", "txt", "xlsx"],
+        key=f"diary-file-{state.get('diaries_dropped', 0)}",
+        on_change=_forget,
+    )
+    st.caption(f"It needs at least {MIN_MEALS} meals of two or more foods. It is not saved.")
+    with st.container(horizontal=True, gap="xsmall"):
+        example = st.button("Try an invented diary", on_click=_drop_upload, size="small")
+        st.download_button(
+            "Download it",
+            SAMPLE.read_bytes,
+            "diary.csv",
+            "text/csv",
+            on_click="ignore",
+            size="small",
+        )
+    if example or (upload and "diary" not in state):
+        data, name = (
+            (upload.getvalue(), upload.name) if upload else (SAMPLE.read_bytes(), "Example")
+        )
+        try:
+            with st.spinner("Learning from the diary…"):
+                state.diary = name, fit_diary(data, name, analyst().shipped, analyst().encoder)
+        except InputError as error:
+            st.warning(literal(str(error)))
+    if "diary" not in state:
+        return None
+    name, fitted = state.diary
+    st.subheader(literal(name), anchor=False)
+    return fitted
+
+
+def _forget() -> None:
+    st.session_state.pop("diary", None)
+
+
+def _drop_upload() -> None:
+    st.session_state.diaries_dropped = st.session_state.get("diaries_dropped", 0) + 1
+
+
+def _filters(groups: Sequence[str]) -> tuple[str | None, bool]:
+    group = st.selectbox(
+        "From group", sorted(set(groups)), None, key="group", bind="query-params", placeholder="Any"
+    )
+    better = st.checkbox(
+        "Only with a better nutrition score",
+        key="better",
+        bind="query-params",
+        help=f"More than {BETTER - 1:.0%} above the food's own.",
+    )
+    return group, better
+
+
+def _show_answer(answer: WholeFoodAnswer) -> None:
+    if not (answer.food and answer.substitutes):
+        st.info(answer.reason, title="No answer", icon=":material/block:")
+        return
+    food, best = answer.food, answer.substitutes[:TOP]
+    leaders = listed([each.food.name for each in best[:3]])
+    sentence = f"Predicted: in place of “{food.name}”, try {leaders}."
+    st.markdown(f"**{literal(sentence)}**")
+    bars = [Bar(each.food.name, "Predicted", each.score, f"{each.score:.2f}") for each in best]
+    st.altair_chart(bar_chart(bars, "Similarity (1 is alike)", ".1f"), alt=sentence)
+    table = pd.DataFrame(
+        {
+            "Food": each.food.name,
+            "Nutrition score": each.food.rrr,
+            "Group": each.food.group,
+            "Predicted similarity": each.score,
+            "By meals alone": each.by_meals,
+            **(
+                {
+                    "Meals": each.meals,
+                    "Both eaten with": "; ".join(each.companions),
+                    "Scored as": each.food.scored_as,
+                }
+                if each.meals
+                else {}
+            ),
+        }
+        for each in answer.substitutes
+    ).round(2)
+    two_places = st.column_config.NumberColumn(format="%.2f")
+    numbers = dict.fromkeys(table.select_dtypes(float).columns, two_places)
+    st.dataframe(table.head(TOP), hide_index=True, column_config=numbers, placeholder="no data")
+    own = (
+        "has no nutrition score" if food.rrr is None else f"has a nutrition score of {food.rrr:.2f}"
+    )
+    source = f", as USDA's “{food.scored_as}”" if food.scored_as else ""
+    st.caption(literal(f"“{food.name}” {own}{source}. {SCORE_MEANING} {CAUTION}"))
+    download(table, "whole-food-substitutes")

@@ -1,0 +1,1 @@
+"""The Model quality page's parts."""

@@ -1,0 +1,85 @@
+"""A screening's heat map and tables."""
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from core.analysis.screening import Screening, tables
+from core.analysis.screening.describe_screening import verdicts
+from core.analysis.screening.ratings import COLOURS, RATINGS
+from core.analysis.screening.tables import HeatMap, Sheet
+from core.analysis.substance.describe_substance import CAUTION
+from dashboard.widgets.charts import PHONE, Layers
+from dashboard.widgets.tables import SHARE
+from dashboard.widgets.text import literal
+
+_SCALES = {"L": "Likelihood", "S": "Severity", "D": "Detectability"}
+# On a dark page the lightest cell stands out, so it has to be the highest rating.
+_ON_DARK = ("#f0a3d6", "#000000"), ("#7a2e63", "#ffffff"), ("#332b31", "#c9ccd1")
+
+
+def show_heat_map(screening: Screening) -> None:
+    heat = tables.heat_map(screening)
+    with st.container(key="wide"):
+        st.altair_chart(_heat_chart(heat), alt="Ratings by material and hazard")
+    st.caption(
+        literal(f"{heat.caption} Ratings rest on predicted shares of notifications. {CAUTION}")
+    )
+
+
+def _heat_chart(heat: HeatMap) -> Layers:
+    names = {row.material.row: tables.map_title(row) for row in heat.materials}
+    table = pd.DataFrame(
+        {
+            "Material": names[number],
+            "Hazard": hazard,
+            "Rating": line.rating,
+            "Score": tables.cell_text(line),
+            "Evidence": tables.evidence(line),
+            "Your own results": line.finding.observed or "none",
+            "Expert verdicts": verdicts(line) or "none",
+        }
+        for (number, hazard), line in heat.cells.items()
+        if hazard in heat.hazards
+    )
+    fills, inks = zip(
+        *(_ON_DARK if st.context.theme.type == "dark" else COLOURS.values()), strict=True
+    )
+    base = alt.Chart(table).encode(
+        x=alt.X("Hazard:N", title=None)
+        .scale(domain=list(heat.hazards))
+        .axis(orient="top", labelAngle=-45, labelLimit=170, labelOverlap=False, labelFlush=False),
+        y=alt.Y("Material:N", title=None)
+        .scale(domain=list(names.values()))
+        .axis(labelLimit=alt.ExprRef(f"{PHONE} ? 150 : 320"), labelOverlap=False, labelFlush=False),
+        tooltip=list(table.columns),
+    )
+    fill = alt.Fill("Rating:N").scale(domain=RATINGS, range=fills).legend(orient="right")
+    ink = alt.Color("Rating:N", legend=None).scale(domain=RATINGS, range=inks)
+    return alt.layer(
+        base.mark_rect(stroke="#80808040", strokeWidth=1).encode(fill=fill),
+        base.mark_text(fontSize=11).encode(text="Score:N", color=ink),
+    ).properties(height=150 + 24 * len(names))
+
+
+def show_sheet(sheet: Sheet, *, selectable: str | None = None) -> int | None:
+    """Under the key `selectable`, a row can be clicked; its place is returned."""
+    table = pd.DataFrame(sheet.rows, columns=list(sheet.columns))
+    config = {
+        tables.SHARE: SHARE,
+        **{name: st.column_config.Column(help=meaning) for name, meaning in _SCALES.items()},
+    }
+    if not selectable:
+        st.dataframe(table, hide_index=True, column_config=config, alt=sheet.title)
+        return None
+    cells = st.dataframe(
+        table,
+        hide_index=True,
+        column_config=config,
+        placeholder="",
+        key=selectable,
+        on_select="rerun",
+        selection_mode="single-cell",
+        alt=sheet.title,
+    ).selection.cells
+    return cells[0][0] if cells and cells[0][0] < len(table) else None

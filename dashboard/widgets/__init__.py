@@ -1,0 +1,1 @@
+"""Charts, inputs and tables that several pages share."""

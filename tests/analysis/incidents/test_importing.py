@@ -1,0 +1,241 @@
+import copy
+import dataclasses
+import sqlite3
+
+import numpy as np
+import pytest
+
+from core.analysis.analyst import Analyst
+from core.analysis.food import answer_food
+from core.analysis.incidents.browsing import browse, remarks
+from core.analysis.substance.evidence import history
+from core.analysis.substance.landscape import map_points
+from core.analysis.substance.replay import replay, replayable
+from core.errors import EncoderError, InputError, WorkspaceError
+from core.vocabulary.places import FOOD_POSITION
+
+EXPORT = "reference,subject,date,notifying_country"
+OWN = "reference,date,hazard,product,origin,status"
+NEW = "zorbamycin"
+
+
+class NoEncoder:
+    def encode(self, texts):
+        raise EncoderError("No encoder.")
+
+
+class FixedEncoder:
+    def __init__(self, models):
+        self.vector = models.text_embeddings[models.substances.position("chloramphenicol")]
+
+    def encode(self, texts):
+        return np.tile(self.vector, (len(texts), 1))
+
+
+@pytest.fixture
+def analyst(models):
+    return Analyst(models, encoder=FixedEncoder(models))
+
+
+def add(analyst, *lines):
+    importer = analyst.importer
+    return importer.commit(importer.preview_file("\n".join(lines).encode(), "file.csv"))
+
+
+def counts(report):
+    return report.added, report.updated, report.unchanged
+
+
+def extra(analyst, name):
+    """The incidents that imports add to a substance, by food."""
+    before = analyst.shipped.substances.resolve(name)
+    shipped = (
+        before and analyst.shipped.records.reported[analyst.shipped.substances.position(before.id)]
+    )
+
+    added = {
+        food.id: food.reported - (shipped[FOOD_POSITION[food.id]] if before else 0)
+        for food in analyst.substance(name).foods
+    }
+    return {food: count for food, count in added.items() if count}
+
+
+def test_without_imports_the_models_are_the_shipped_ones_and_no_file_is_made(analyst, models, home):
+    analyst.importer.preview_file(f"{OWN}\na,2025-02-01,{NEW},honey".encode(), "file.csv")
+    assert analyst.models is models
+    assert not home.exists()
+
+
+def test_a_namesake_is_not_counted_for_the_food_in_its_name(analyst):
+    add(analyst, OWN, "a,2025-02-01,cadmium,dried sea cucumber")
+    assert extra(analyst, "cadmium") == {"other-fish": 1}
+
+
+def test_an_import_changes_answers_in_another_process_at_once(analyst, models):
+    other = Analyst(models, encoder=NoEncoder())
+    before = {food.id: food.probability for food in other.substance("melamine").foods}
+    add(analyst, EXPORT, "2025.001,Melamine in cumin from Peru,03-04-2025,Italy")
+    answer = other.substance("melamine")
+    assert extra(other, "melamine") == {"cumin": 1}
+    assert next(food for food in answer.foods if food.id == "cumin").probability > before["cumin"]
+    past = history(answer.subject, other.models.records)
+    assert (answer.cutoff, past.references["cumin"][0]) == ("2025-04-03", "2025.0010")
+    assert "Peru" in past.origins
+    assert other.models is other.models
+
+
+def test_importing_twice_counts_once_and_either_import_keeps_it(analyst):
+    lines = OWN, "a,2020-02-01,melamine,cumin", ",2020-02-01,melamine,cumin"
+    first, second = add(analyst, *lines), add(analyst, *lines)
+    assert (counts(first), counts(second)) == ((2, 0, 0), (0, 0, 2))
+    analyst.incidents.undo(first.number)
+    assert extra(analyst, "melamine") == {"cumin": 2}
+    analyst.incidents.undo(second.number)
+    analyst.incidents.undo(second.number)
+    assert analyst.models is analyst.shipped
+    with pytest.raises(InputError, match="no import number 9"):
+        analyst.incidents.undo(9)
+
+
+def test_the_shipped_period_is_evidence_but_is_not_counted_again(analyst):
+    report = add(analyst, EXPORT, "2024.9000,Melamine in cumin,31-12-2024,Italy")
+    assert analyst.models is analyst.shipped
+    assert "kept as evidence" in " ".join(remarks(report, analyst.shipped))
+    [found] = browse("2024.9000", analyst.shipped, analyst.incidents)
+    assert found.not_counted == "in the period of the shipped counts"
+
+
+def test_revision_withdrawal_and_their_undoing(analyst):
+    add(analyst, OWN, "a,2025-02-01,melamine,cumin")
+    revision = add(analyst, OWN, "a,2025-02-01,melamine,honey")
+    assert (counts(revision), extra(analyst, "melamine")) == ((0, 1, 0), {"honey": 1})
+    withdrawal = add(analyst, OWN, "a,2025-02-01,melamine,honey,,Withdrawn")
+    assert counts(add(analyst, OWN, "a,2025-02-01,melamine,honey")) == (0, 0, 1)
+    assert extra(analyst, "melamine") == {}
+    for number in (withdrawal.number + 1, withdrawal.number, revision.number):
+        analyst.incidents.undo(number)
+    assert extra(analyst, "melamine") == {"cumin": 1}
+
+
+def test_a_layout_with_fewer_columns_takes_nothing_away(analyst):
+    row = "2025.0010,Non-compliance in cumin,03-04-2025,Italy"
+    add(analyst, f"{EXPORT},hazards", f"{row},melamine")
+    assert counts(add(analyst, EXPORT, row, row.upper())) == (0, 0, 2)
+    assert extra(analyst, "melamine") == {"cumin": 1}
+
+
+def test_feed_and_utensils_count_for_no_food(analyst):
+    def utensils():
+        return history(analyst.identify("melamine"), analyst.models.records).not_food[
+            "food contact"
+        ]
+
+    before = utensils()
+    add(analyst, EXPORT, "2025.0010,Migration of melamine from bamboo cups,03-04-2025,Italy")
+    assert (extra(analyst, "melamine"), utensils()) == ({}, before + 1)
+
+
+def test_a_new_hazard_is_known_everywhere_without_the_encoder(analyst, models):
+    report = add(analyst, OWN, f"a,2025-02-01,{NEW},honey", f"b,2025-02-02,{NEW.upper()},honey")
+    other = Analyst(models, encoder=NoEncoder())
+    assert report.new_hazards[0] == NEW
+    assert other.substance(NEW).subject.status == "known"
+    assert extra(other, NEW) == {"honey": 2}
+    assert other.models.substances.suggest("zorbamicin")[0].name == NEW
+    assert map_points(other.models, "UMAP").iloc[-1][["substance", "reported"]].tolist() == [NEW, 2]
+    assert (
+        len(other.models.ingredient_embeddings)
+        == len(other.models.substances)
+        == len(models.substances) + 1
+    )
+    assert replay(replayable(other.models)[0], other.models).running_loss
+    assert other.observe(NEW, "honey").observations
+
+
+def test_a_missing_encoder_stops_the_import_and_nothing_else(models):
+    analyst = Analyst(models, encoder=NoEncoder())
+    with pytest.raises(EncoderError):
+        add(analyst, OWN, "a,2025-02-01,lead,honey", f"b,2025-02-01,{NEW},honey")
+    assert (analyst.incidents.history(), analyst.models) == ([], models)
+
+
+def test_a_failure_part_way_stores_nothing(analyst):
+    add(analyst, OWN, "a,2025-02-01,melamine,cumin")
+    connection = sqlite3.connect(analyst.database.location)
+    connection.execute(
+        "CREATE TRIGGER t BEFORE INSERT ON incident_listings BEGIN SELECT RAISE(ABORT, 'full'); END"
+    )
+    with pytest.raises(WorkspaceError, match="nothing was changed"):
+        add(analyst, OWN, "b,2025-02-01,melamine,honey")
+    assert connection.execute("SELECT count(*) FROM incidents").fetchone() == (1,)
+    assert len(analyst.incidents.history()) == 1
+    connection.close()
+
+
+def test_a_stale_preview_is_worked_out_again(analyst):
+    lines = OWN, "a,2025-02-01,melamine,cumin"
+    preview = analyst.importer.preview_file("\n".join(lines).encode(), "file.csv")
+    add(analyst, *lines)
+    assert counts(analyst.importer.commit(preview)) == (0, 0, 1)
+
+
+def test_retraining_orphans_nothing_and_counts_nothing_twice(analyst, models):
+    add(analyst, EXPORT, "2025.0010,Melamine in cumin,03-04-2025,Italy")
+    add(analyst, OWN, "a,2025-02-01,melamine,honey")
+    later = copy.copy(models)
+    later.manifest = dataclasses.replace(models.manifest, files={"new": "0"}, cutoff="2025-12-31")
+    assert extra(Analyst(later, encoder=NoEncoder()), "melamine") == {"honey": 1}
+
+
+@pytest.mark.parametrize(
+    ("search", "references"),
+    [
+        ("", "ba"),
+        ("E102", "a"),
+        ("TURK swee", "a"),
+        ("turkiye honey", ""),
+        ("%", "ba"),
+        ("hon", "b"),
+    ],
+)
+def test_searching(analyst, search, references):
+    add(analyst, OWN, "a,2025-02-01,Yellow 5,sweets,Türkiye", "b,2025-02-02,lead,honey")
+    found = browse(search, analyst.shipped, analyst.incidents)
+    assert "".join(each.reference for each in found) == references
+
+
+def test_a_new_hazard_and_a_new_food_reach_the_food_answer(analyst):
+    add(analyst, OWN, f"a,2025-02-01,{NEW},honey", "b,2025-02-01,lead,quorvex bark")
+    honey = answer_food("honey", None, analyst.models, analyst.encoder)
+    assert [each.reported for each in honey.hazards if each.substance.name == NEW] == [1]
+    assert answer_food("Quorvex bark", None, analyst.models, NoEncoder()).reading == "imported"
+
+
+def test_an_export_imported_again_does_not_take_back_a_revision(analyst):
+    old, new = (f"2025.0010,Melamine in {food},03-04-2025,Italy" for food in ("cumin", "honey"))
+    add(analyst, EXPORT, old)
+    revision = add(analyst, EXPORT, new)
+    assert "replaces the stored one of 2025.0010" in revision.notes[0]
+    assert counts(add(analyst, EXPORT, old)) == (0, 0, 1)
+    assert extra(analyst, "melamine") == {"honey": 1}
+    analyst.incidents.undo(revision.number)
+    assert extra(analyst, "melamine") == {"cumin": 1}
+
+
+def test_two_tables_that_number_their_rows_alike_do_not_overwrite_each_other(analyst):
+    add(analyst, OWN, "1,2025-02-01,melamine,cumin")
+    report = add(analyst, OWN, "2,2025-03-01,lead,tea", "1,2025-03-01,lead,honey")
+    assert (counts(report), [each.row for each in report.rejected]) == ((1, 0, 0), [3])
+    assert extra(analyst, "melamine") == {"cumin": 1}
+
+
+def test_own_incidents_are_not_passed_off_as_rasffs(analyst):
+    add(analyst, OWN, "a,2025-06-01,melamine,cumin")
+    add(analyst, EXPORT, "2025.0010,Melamine in cumin,03-04-2025,Italy")
+    answer = analyst.food("cumin")
+    [melamine] = [each for each in answer.hazards if each.substance.name == "melamine"]
+    assert (answer.not_rasff, melamine.not_rasff, melamine.references[0]) == (1, 1, "2025.0010")
+    assert "not RASFF" in melamine.why
+    assert answer.coverage == (
+        f"{analyst.shipped.cutoff}, plus imports (1 RASFF, 1 own; latest 2025-06-01)"
+    )

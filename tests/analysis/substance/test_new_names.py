@@ -1,0 +1,124 @@
+"""Names with no record: taxonomy terms, labs' abbreviations, slips and foods' namesakes."""
+
+import shutil
+
+import pytest
+
+from core import paths
+from core.analysis.food.origins import read_origins
+from core.models.checkpoints import Checkpoints
+from core.models.glossary.model import FILE, Glossary
+from core.models.glossary.train import build_glossary
+from core.models.hazards.features import food_in
+from core.sources.knowledge import Knowledge, Term
+from core.vocabulary.foods import FOODS, resolve_food
+from core.vocabulary.namesakes import NAMESAKES, restated
+from core.vocabulary.query import Query
+
+
+@pytest.mark.parametrize(
+    ("short", "suggestion", "food"),
+    [
+        ("AOZ", "furazolidone", "shrimp"),
+        ("PSP", "saxitoxin", "mussel"),
+        ("ZEA", "zearalenone", "maize flour"),
+        ("MOAH", "mineral oil", "olive oil"),
+    ],
+)
+def test_an_abbreviation_is_spelt_out_but_matches_nothing(analyst, short, suggestion, food):
+    answer = analyst.substance(short)
+    assert (answer.subject.status, answer.reported) == ("inferred", 0)
+    assert suggestion in [each.name for each in answer.subject.suggestions]
+    assert food in [each.name for each in answer.foods[:5]]
+
+
+def test_a_bare_name_gets_its_classes_and_a_description_replaces_them(analyst):
+    assert "insecticide" in analyst.identify("isocycloseram").classes
+    assert not analyst.identify(Query("isocycloseram", "A new insecticide for cotton.")).classes
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("melamin", "melamine"), ("Rodamine B", "rhodamine B")]
+)
+def test_a_slip_gets_a_suggestion_and_no_chart(analyst, typed, meant):
+    answer = analyst.substance(typed)
+    assert answer.abstained
+    assert answer.subject.suggestions[0].name == meant
+
+
+@pytest.mark.parametrize("name", ["chlorite", "aflatoxin M1"])
+def test_another_substance_one_keystroke_away_is_no_slip(analyst, name):
+    assert analyst.identify(name).status == "inferred"
+
+
+@pytest.mark.parametrize(
+    ("name", "food"),
+    [("lemon balm", None), ("milk thistle", None), ("orange pekoe", None), ("lemon peel", "lemon")],
+)
+def test_a_namesake_is_not_read_as_the_food(analyst, name, food):
+    answer = analyst.food(name)
+    assert not answer.abstained
+    assert (answer.food and answer.food.name) == food
+
+
+@pytest.mark.parametrize(
+    ("name", "food"),
+    [
+        ("dried Sea-Cucumbers", "other fish"),
+        ("sliced waterchestnuts", "other fruit and vegetables"),
+        ("Pink peppercorns, whole", "other herbs and spices"),
+        ("szechuan peppercorns", "sichuan pepper"),
+        ("Chinese gooseberries", "kiwi"),
+        ("pink peppercorn sauce", "sauce"),
+        ("chestnuts in water", "chestnut"),
+    ],
+)
+def test_a_name_that_ends_in_another_foods_is_read_as_what_it_is(analyst, name, food):
+    answer = analyst.food(name)
+    assert (answer.food.name, answer.reading) == (food, "product")
+
+
+def test_the_other_food_does_not_sway_a_namesakes_hazards(analyst):
+    assert analyst.food("sea cucumber").hazards == analyst.food("seafood").hazards
+
+
+def test_every_listed_namesake_is_read_as_a_food_and_is_none_itself(analyst):
+    for name, meant in NAMESAKES.items():
+        assert not resolve_food(name)
+        assert restated(name.upper()) == meant
+        assert analyst.food(name).food == FOODS[food_in(meant)]
+
+
+def test_building_the_glossary(tmp_path):
+    terms = [Term("herb", "wordnet", "herb"), Term("dried", "wordnet", "dried things")]
+    terms.append(Term("balm", "wordnet", "Lemon balm", ("melissa",), ("herb",)))
+    for food in ("lemon", "tomato", "garlic"):
+        terms.append(Term(food, "wordnet", f"{food} dust", (), ("dried",)))
+    build_glossary(Knowledge(terms)).save(tmp_path)
+    glossary = Glossary.load(tmp_path)
+    assert glossary.reading("lemon balm") == ("lemon balm", "lemon balm. Classes: herb")
+    assert glossary.reading("melissa") == ("melissa",)
+    assert glossary.is_namesake("Lemon Balm")
+    assert not glossary.is_namesake("lemon dust")
+
+
+def test_checkpoints_trained_before_a_model_existed_use_the_shipped_one(tmp_path):
+    own = Checkpoints(shutil.copytree(paths.SHIPPED_CHECKPOINTS, tmp_path / "own"))
+    (own.folder / FILE).unlink()
+    assert "insecticide" in own.glossary.classes("isocycloseram")
+
+
+@pytest.mark.parametrize(
+    ("cell", "countries", "whole"),
+    [
+        ("IN", ("India",), True),
+        ("VNM / ID", ("Indonesia", "Vietnam"), True),
+        ("CN, Peru", ("China", "Peru"), True),
+        ("NA", (), False),
+        ("no", (), False),
+        ("GROWN IN PERU", ("Peru",), False),
+    ],
+)
+def test_country_codes(cell, countries, whole):
+    read = read_origins(cell)
+    assert (read.countries, read.whole) == (countries, whole)

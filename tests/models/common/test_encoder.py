@@ -1,0 +1,51 @@
+from unittest.mock import Mock
+
+import huggingface_hub as hub
+import numpy as np
+import pytest
+
+from core.errors import EncoderError
+from core.models.common.encoder import MAX_TOKENS, MODEL, WIDTH, SentenceEncoder
+
+PASSAGE = (
+    "A bright orange-red synthetic azo dye that dissolves in fats and oils but not in water, made "
+    "for colouring waxes, polishes and plastics."
+)
+TEXTS = ["salt", "sugar", "Sudan IV", "", "三聚氰胺", PASSAGE, PASSAGE.upper(), PASSAGE * 20]
+
+
+def test_the_vectors_are_those_of_the_published_model(encoder):
+    from sentence_transformers import SentenceTransformer
+
+    published = SentenceTransformer(MODEL, device="cpu")
+    published.max_seq_length = MAX_TOKENS
+    expected = published.encode(TEXTS, normalize_embeddings=True)
+    np.testing.assert_allclose(SentenceEncoder(exact=True).encode(TEXTS), expected, atol=1e-4)
+    assert (encoder.encode(TEXTS) * expected).sum(axis=1).min() > 0.98
+
+
+def test_a_vector_does_not_depend_on_the_rest_of_the_batch(encoder):
+    texts = [*TEXTS, PASSAGE.replace("bright", "dull")]
+    alone = np.concatenate([encoder.encode([text]) for text in texts])
+    np.testing.assert_allclose(encoder.encode(texts), alone, atol=1e-5)
+
+
+def test_no_texts_need_no_model(monkeypatch, tmp_path):
+    monkeypatch.setenv("FOODRISK_ENCODER", str(tmp_path))
+    assert SentenceEncoder().encode([]).shape == (0, WIDTH)
+    with pytest.raises(EncoderError, match="FOODRISK_ENCODER"):
+        SentenceEncoder().encode(["salt"])
+
+
+def test_a_first_name_downloads_all_that_a_passage_needs_too(encoder, monkeypatch):
+    copies, downloaded = encoder._files, {}
+    monkeypatch.delenv("FOODRISK_ENCODER", raising=False)
+    monkeypatch.setattr(hub, "try_to_load_from_cache", lambda _, name: downloaded.get(name))
+    monkeypatch.setattr(hub, "get_hf_file_metadata", lambda *_, **__: None)
+    monkeypatch.setattr(
+        hub, "hf_hub_download", lambda _, name: downloaded.setdefault(name, copies[name])
+    )
+    SentenceEncoder().encode(["salt"])
+
+    monkeypatch.setattr(hub, "hf_hub_download", Mock(side_effect=ConnectionError))
+    np.testing.assert_array_equal(SentenceEncoder().encode([PASSAGE]), encoder.encode([PASSAGE]))

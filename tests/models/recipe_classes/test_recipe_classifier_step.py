@@ -1,0 +1,14 @@
+from core.models.recipe_classes.train import LABEL_WORDS, masked_texts, tagged_either_way
+from core.sources.recipes import Recipe
+from core.sources.recipes.tagged import TaggedRecipe
+
+
+def test_only_a_recipe_tagged_one_way_is_an_example():
+    tags = [{"vegan"}, {"duck", "easy"}, {"fish"}, {"vegetarian", "bacon"}, set()]
+    tagged = [TaggedRecipe(Recipe("", (), "", row=at), frozenset(t)) for at, t in enumerate(tags)]
+    assert [(recipe.row, side) for recipe, side in tagged_either_way(tagged)] == [(0, 0), (1, 1)]
+
+
+def test_label_words_are_masked_in_every_part_and_spelling():
+    recipe = Recipe("VEGAN Meat-free pie", ("2 veggies", "ham"), "Vegetarians omit meats.")
+    assert masked_texts([recipe], LABEL_WORDS) == [["free", "pie", "ham", "omit"]]

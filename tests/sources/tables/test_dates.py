@@ -1,0 +1,67 @@
+from datetime import date
+
+import pytest
+
+from core.errors import InputError
+from core.sources.tables.dates import date_order, read_date
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "03-04-2021 10:50:09",
+        "3/4/2021",
+        "03.04.21",
+        "3. 4. 2021",
+        "03/04/2021 1:50 PM",
+        "2021-04-03",
+        "2021/4/3",
+        "2021-04-03T10:50:09.120Z",
+        "20210403",
+        "3 April 2021",
+        "3rd Apr 2021",
+        "03-APR-21",
+        "Saturday, April 3, 2021",
+        "44289",
+        "44289.45",
+    ],
+)
+def test_spellings_of_the_third_of_april(text):
+    assert read_date(text) == date(2021, 4, 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "soon",
+        "2021",
+        "April 2021",
+        "31-02-2021",
+        "04-13-2021",
+        "3 Foo 2021",
+        "2999-01-01",
+        "1900-01-01",
+    ],
+)
+def test_what_is_no_day_of_an_incident(text):
+    with pytest.raises(InputError):
+        read_date(text)
+
+
+@pytest.mark.parametrize(
+    ("texts", "usual", "order"),
+    [
+        (["03/04/2021", "13/04/2021"], None, "day-first"),
+        (["03/04/2021", "04/13/2021"], None, "month-first"),
+        (["03/04/2021"], "day-first", "day-first"),
+        (["03-04-2021", "04-13-2021", "04/04/2021"], None, "day-first"),
+    ],
+)
+def test_the_order_comes_from_the_whole_column(texts, usual, order):
+    assert date_order(texts, usual) == order
+
+
+def test_an_unclear_order_is_not_guessed():
+    with pytest.raises(InputError, match="03/04/2021 could be day first or month first"):
+        date_order(["03/04/2021"], None)
