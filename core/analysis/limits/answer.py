@@ -1,0 +1,55 @@
+"""The questions that are put to the limits, and their answers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from core.models.limits.limit import BorderControl, Limit, LimitKind
+
+Standing = Literal["banned drug", "unapproved pesticide", "approved pesticide"]
+PESTICIDE_RESIDUES, VETERINARY_RESIDUES = "pesticide-residues", "veterinary-residues"
+"""The ids of the two regulated hazards that stand for a whole group of substances."""
+
+
+@dataclass(frozen=True, slots=True)
+class FoodItem:
+    """What decides which limits hold: the food, and for specifications whose material it is."""
+
+    food: str | None = None  # a food's id; None for a material that was not read as a food
+    forms: tuple[str, ...] = ()  # as the food reader gives them: "dried", "flour"
+    term: str | None = None  # a FoodEx2 code, if the reading is more exact than the food
+    material: str = ""  # the name as the team wrote it
+    code: str = ""  # the team's item code
+    supplier: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class LimitsFound:
+    """The limits held for one substance in one food, the team's own first."""
+
+    limits: tuple[Limit, ...] = ()
+    reason: str | None = None  # why there are none
+
+
+@dataclass(frozen=True, slots=True)
+class LimitCheck:
+    """A result compared with the limits that could hold for it."""
+
+    outcome: Literal["within", "breach"] | None  # None if the limits held do not settle it
+    limit: Limit | None = None  # the one that settles it
+    share: float | None = None  # the result divided by that limit, in the same unit
+    reason: str | None = None  # why it is not settled
+
+
+@dataclass(frozen=True, slots=True)
+class RegulatedHazard:
+    """A hazard for which the law sets a limit or a border control in one food."""
+
+    id: str  # a substance's id, PESTICIDE_RESIDUES or VETERINARY_RESIDUES
+    name: str
+    kind: LimitKind
+    limits: tuple[Limit, ...] = ()  # empty for the two groups: ask for a substance by name
+    controls: tuple[BorderControl, ...] = ()
+    members: tuple[str, ...] = ()  # ids of the substances that its limits measure
+    direct: bool = True  # False if only the food's raw commodity is regulated
+    general: bool = False  # set for nearly all foods (melamine), so no reason to test this one
+    note: str = ""  # for a group, how many limits are held and their date

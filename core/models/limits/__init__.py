@@ -1,0 +1,1 @@
+"""Legal limits, compiled into figures and citations and joined to FoodEx2."""
