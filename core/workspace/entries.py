@@ -6,7 +6,7 @@ import json
 import math
 import re
 from dataclasses import dataclass, fields
-from typing import Literal
+from typing import Literal, get_args
 
 from core.errors import InputError
 from core.vocabulary.places import Place
@@ -15,14 +15,22 @@ from core.vocabulary.substances import Substance
 
 MAX_SAMPLES = 100_000
 MAX_NOTE = 2_000
+FORM_SEPARATOR = "; "  # between the forms in their stored column
 EARLIEST = datetime.date(1950, 1, 1)
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 State = Literal["standing", "corrected", "retracted"]
+LabVerdict = Literal["", "pass", "fail"]
+
+# The place of a result for a listed material that is no known food, such as an additive or a
+# carton. It moves no prediction, and reaches a control plan by its item code or name.
+OTHER_MATERIAL = Place("food", "other material")
 
 
 @dataclass(frozen=True, slots=True)
 class Details:
+    """What is known of a result, beyond its substance, its place and whether it was found."""
+
     date: datetime.date | None = None  # of sampling; by default the day of recording
     samples: int = 1  # that gave this result
     level: float | None = None
@@ -33,6 +41,14 @@ class Details:
     reference: str = ""  # the lab's number for the sample
     written: str = ""  # the lab's own words for the substance, the food and the result
     source: str = ""  # the imported file
+    supplier: str = ""
+    code: str = ""  # the team's item code for the material
+    material: str = ""  # the food's name as it was written, such as "Cocoa powder 10/12"
+    forms: tuple[str, ...] = ()  # what was made of the food or done to it: ("powder",)
+    limit: float | None = None  # as the file or form gave it; 0 means that it must be absent
+    limit_unit: str = ""  # if empty, the limit is in `unit`
+    verdict: LabVerdict = ""  # as the file or form gave it
+    loq: float | None = None  # the lowest level that the test could report, in `unit`
 
 
 DETAILS = tuple(each.name for each in fields(Details))
@@ -111,9 +127,17 @@ def _check(details: Details, *, present: bool) -> None:
     if not 1 <= details.samples <= MAX_SAMPLES:
         raise InputError(f"The number of samples must lie between 1 and {MAX_SAMPLES:,}.")
     if details.level is not None and not present:
-        raise InputError("A substance that is absent has no level: put the limit in the note.")
+        raise InputError("A substance that is absent has no level.")
     if details.level is not None and not 0 < details.level < math.inf:
         raise InputError("A level must be a number above zero.")
-    for name in ("unit", "origin", "lot", "reference"):
-        checked_text(getattr(details, name), name, MAX_NAME)
+    if details.limit is not None and not 0 <= details.limit < math.inf:
+        raise InputError("A limit must be a number, zero or above.")
+    if details.loq is not None and not 0 < details.loq < math.inf:
+        raise InputError("A limit of quantification must be a number above zero.")
+    if details.verdict not in get_args(LabVerdict):
+        raise InputError("A verdict is “pass” or “fail”.")
+    for name in ("unit", "limit_unit", "origin", "lot", "reference", "supplier", "code"):
+        checked_text(getattr(details, name), name.replace("_", " "), MAX_NAME)
+    checked_text(details.material, "material")
+    checked_text(FORM_SEPARATOR.join(details.forms), "list of forms")
     checked_text(details.note, "note")

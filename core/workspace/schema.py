@@ -41,6 +41,9 @@ observations = sa.Table(
     _words("reason"),
     sa.Column("token", sa.String(64), index=True, unique=True),  # the same for a repeated entry
     sa.Column("sample_key", sa.String(64), index=True),  # the same for a lab's revised result
+    *map(_words, ("supplier", "code", "material", "forms", "limit_unit", "verdict")),
+    sa.Column("limit", sa.Double),
+    sa.Column("loq", sa.Double),
     sa.Index("ix_observations_latest", "substance", "id"),
     sa.Index("ix_observations_place", "substance", "place"),
 )

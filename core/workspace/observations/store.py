@@ -15,6 +15,7 @@ from core.workspace.access.users import Role
 from core.workspace.database import Database
 from core.workspace.entries import (
     DETAILS,
+    FORM_SEPARATOR,
     Details,
     Entry,
     Observation,
@@ -56,7 +57,7 @@ class Search:
     place: Place | None = None
     present: bool | None = None
     since: datetime.date | None = None
-    words: str = ""  # in the lot, origin, note, reference, file or author
+    words: str = ""  # in any of its details that are text, or its author
     history: bool = False  # include the corrected and the retracted
 
 
@@ -197,7 +198,9 @@ def _conditions(search: Search) -> Iterator[sa.ColumnElement[bool]]:
     if search.since:
         yield sa.type_coerce(DAY, sa.Date) >= search.since
     if words := checked_text(search.words, "search"):
-        texts = row.lot, row.origin, row.note, row.reference, row.source, row.author
+        texts = row[
+            "lot", "origin", "note", "reference", "source", "author", "supplier", "code", "material"
+        ]
         yield sa.or_(*(text.icontains(words, autoescape=True) for text in texts))
     if not search.history:
         yield STANDING
@@ -224,7 +227,8 @@ def _says(old: Observation, new: Entry) -> bool:
 
 
 def _observation(row: sa.Row[Any]) -> Observation:
-    cells = row._mapping
+    details = {name: row._mapping[name] for name in DETAILS}
+    details["forms"] = tuple(filter(None, row.forms.split(FORM_SEPARATOR)))
     retraction = None
     if retracted := row.retraction_recorded_at:
         at = retracted.replace(tzinfo=datetime.UTC)
@@ -236,7 +240,7 @@ def _observation(row: sa.Row[Any]) -> Observation:
         row.author,
         row.recorded_at.replace(tzinfo=datetime.UTC),
         Query(row.name, row.text),
-        Details(*(cells[name] for name in DETAILS)),
+        Details(**details),
         row.replaces,
         row.reason,
         retraction,

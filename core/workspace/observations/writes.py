@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance
-from core.workspace.entries import DETAILS, Entry, digest_of
+from core.workspace.entries import DETAILS, FORM_SEPARATOR, Entry, digest_of
 from core.workspace.observations.tallies import recount
 from core.workspace.schema import observations, retractions, substances
 from core.workspace.statements import already_stored, chunks, insert_missing
@@ -33,6 +33,7 @@ def write(
             "place": entry.place.id,
             "present": entry.present,
             **{name: getattr(entry.details, name) for name in DETAILS},
+            "forms": FORM_SEPARATOR.join(entry.details.forms),
             "replaces": each.retracts,
             "reason": each.reason,
             "token": entry.token,
