@@ -18,6 +18,7 @@ MAX_NOTE = 2_000
 FORM_SEPARATOR = "; "  # between the forms in their stored column
 EARLIEST = datetime.date(1950, 1, 1)
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_PLAN_NUMBER = re.compile(r"FR-[0-9A-Z]{6}-\d{2,}")
 
 State = Literal["standing", "corrected", "retracted"]
 LabVerdict = Literal["", "pass", "fail"]
@@ -49,6 +50,8 @@ class Details:
     limit_unit: str = ""  # if empty, the limit is in `unit`
     verdict: LabVerdict = ""  # as the file or form gave it
     loq: float | None = None  # the lowest level that the test could report, in `unit`
+    at_least: bool = False  # the level is only a lower bound, as in ">1000"
+    lab_import: int | None = None  # the import that brought it; a correction keeps this
 
 
 DETAILS = tuple(each.name for each in fields(Details))
@@ -109,6 +112,14 @@ def digest(*parts: object) -> str:
 
 def digest_of(substance: Query) -> str:
     return digest(substance.name, substance.text)
+
+
+def is_plan_number(reference: str) -> bool:
+    """Whether this sample number is from a sampling plan, such as FR-7K2QD9-03.
+
+    Such a number names one sample of one substance, whatever its date, lot or file.
+    """
+    return bool(_PLAN_NUMBER.fullmatch(reference))
 
 
 def checked_text(text: str, what: str, limit: int = MAX_NOTE) -> str:

@@ -44,6 +44,8 @@ observations = sa.Table(
     *map(_words, ("supplier", "code", "material", "forms", "limit_unit", "verdict")),
     sa.Column("limit", sa.Double),
     sa.Column("loq", sa.Double),
+    sa.Column("at_least", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("lab_import", sa.Integer, index=True),
     sa.Index("ix_observations_latest", "substance", "id"),
     sa.Index("ix_observations_place", "substance", "place"),
 )

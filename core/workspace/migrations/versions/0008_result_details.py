@@ -12,3 +12,7 @@ def upgrade() -> None:
         op.add_column("observations", sa.Column(name, sa.Text, nullable=False, server_default=""))
     for name in ("limit", "loq"):
         op.add_column("observations", sa.Column(name, sa.Double))
+    at_least = sa.Column("at_least", sa.Boolean, nullable=False, server_default=sa.false())
+    op.add_column("observations", at_least)
+    op.add_column("observations", sa.Column("lab_import", sa.Integer))
+    op.create_index("ix_observations_lab_import", "observations", ["lab_import"])
