@@ -1,10 +1,23 @@
 """Tables that are safe to open in a spreadsheet."""
 
 import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+Cell = str | int | float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """A table that a page, a workbook and a printed report can each lay out."""
+
+    title: str
+    columns: Mapping[str, int]  # heading -> width in characters
+    rows: Sequence[Sequence[Cell]]
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:

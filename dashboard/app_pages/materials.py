@@ -7,8 +7,9 @@ from core.analysis.screening import describe_screening
 from core.analysis.screening.report import report_bytes
 from core.analysis.screening.workbook import workbook_bytes
 from core.analysis.substance.describe_substance import counted
+from dashboard.screening.forms import unmatched_decisions
 from dashboard.screening.tabs import TABS
-from dashboard.screening.upload import choose_list, keep, may_save, screened
+from dashboard.screening.upload import choose_list, manage_list, may_save, screened
 from dashboard.widgets.tabs import show_tabs
 from dashboard.widgets.text import literal
 
@@ -29,15 +30,19 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     ):
         file = f"{stem}.{suffix}"
         content = partial(render, screening)
-        if downloads.download_button(label, content, file, icon=":material/download:"):
-            keep(screening)  # what was issued is kept, to compare with later
+        downloads.download_button(
+            label, content, file, icon=":material/download:", on_click="ignore"
+        )
+    with downloads:
+        manage_list(screening.name)
 changed = f" {describe_screening.changes_summary(screening)}" if screening.since else ""
 st.caption(literal(f"{screening.source} Incidents up to {screening.coverage}.{changed}"))
 if not may_save():
     st.info("You can screen and download. Saving a list or a change needs the analyst role.")
 
+unmatched_decisions(screening)
 if flagged := sum(row.flagged for row in screening.rows):
-    unscreened = sum(not row.answers for row in screening.rows)
+    unscreened = sum(row.status == "not screened" for row in screening.rows)
     st.warning(
         f"{counted(flagged, 'row')} could not be read with confidence"
         + f", and {unscreened:,} of them could not be screened" * bool(unscreened)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.analysis.control_plan.plan import PlanLine
+from core.analysis.control_plan.ratings import RATINGS, SCALE
 from core.analysis.food.origins import COUNTRIES
+from core.analysis.materials.decisions import MAX_REASON, about, decide, withdrawal
+from core.analysis.materials.reading import ReadRow, corrections
 from core.analysis.screening import Screening, describe_screening, tables
-from core.analysis.screening.decisions import MAX_REASON, about, decide
-from core.analysis.screening.plan import PlanLine
-from core.analysis.screening.ratings import RATINGS, SCALE
-from core.analysis.screening.reading import ReadRow, corrections
 from core.errors import FoodriskError
 from core.vocabulary.foods import FOODS, is_specific
 from core.workspace.materials.store import Decision, Topic
@@ -131,6 +131,9 @@ def rows(screening: Screening) -> None:
             ordered, None if at is None else ordered[at], widget_key("fixed", screening)
         )
         st.write(literal(" ".join([f"Read as {row.read_as}." * bool(row.read_as), *row.notes])))
+        _leave_out(screening, row)
+        if row.status == "left out":
+            return
         _suggestions(screening, row)
         food, origin = corrections(row.material, screening.standing)
         with st.form(widget_key(f"correct-{row.material.row}", screening), border=False):
@@ -145,6 +148,41 @@ def rows(screening: Screening) -> None:
                 return
         changed = [Decision(topic, new) for topic, (old, new) in chosen.items() if new != old]
         save(screening, lambda: [about(row.material, each) for each in changed])
+
+
+def _leave_out(screening: Screening, row: ReadRow) -> None:
+    if row.status == "left out":
+        if st.button("Put this row back", disabled=not may_save()):
+            save(screening, lambda: [about(row.material, Decision("left out", ""))])
+        return
+    key = widget_key(f"leave-{row.material.row}", screening)
+    with st.popover("Leave this row out", disabled=not may_save()), st.form(key, border=False):
+        reason = st.text_input("Why it needs no plan", max_chars=MAX_REASON)
+        if st.form_submit_button("Leave it out"):
+            decision = Decision("left out", "yes", reason=reason)
+            save(screening, lambda: [about(row.material, decision)])
+
+
+def unmatched_decisions(screening: Screening) -> None:
+    """Warn of decisions that match no row, and let the analyst move or withdraw each."""
+    if not (unmatched := screening.standing.unmatched):
+        return
+    st.warning(literal(describe_screening.unmatched_summary(screening)), icon=":material/link_off:")
+    with st.expander("Move or withdraw these decisions"):
+        decision = st.selectbox(
+            "Decision",
+            unmatched,
+            format_func=lambda each: (
+                f"{each.topic} of {describe_screening.decision_subject(each)}: {each.value}"
+            ),
+        )
+        row = _pick_row(screening.rows, None, widget_key("moved", screening))
+        with st.container(horizontal=True):
+            if st.button("Move it to this material", disabled=not may_save()):
+                moved = withdrawal(decision, f"Moved to {row.material.name}")
+                save(screening, lambda: [moved, about(row.material, decision)])
+            if st.button("Withdraw it", disabled=not may_save()):
+                save(screening, lambda: [withdrawal(decision)])
 
 
 def _suggestions(screening: Screening, row: ReadRow) -> None:

@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
+from core.analysis.control_plan.ratings import SCALE
+from core.analysis.materials.decisions import MOST_HAZARDS
 from core.analysis.screening import Screening, describe_screening, tables
-from core.analysis.screening.decisions import MOST_HAZARDS
-from core.analysis.screening.ratings import SCALE
 from core.workspace.materials.store import Decision, MaterialLists, Topic
 from dashboard.screening.forms import LEVELS, plan, rows, save, widget_key
 from dashboard.screening.upload import compare_with, may_save

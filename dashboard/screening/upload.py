@@ -6,8 +6,14 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
+from core.analysis.materials.lists import (
+    MAX_LIST_NAME,
+    archive_list,
+    latest_screening,
+    list_name,
+    rename_list,
+)
 from core.analysis.screening import Screening, record, saved_list, screen, with_verdicts
-from core.analysis.screening.decisions import MAX_LIST_NAME, list_name
 from core.errors import InputError
 from core.sources import materials as source
 from core.sources.materials import MaterialList
@@ -25,18 +31,47 @@ PASTED = "The pasted text"
 class Opened:
     name: str
     materials: MaterialList
-    since: int  # held from the opening, so that saving does not empty the list of changes
+    version: int | None  # the screening that these rows were saved in; None if they were not
+    since: int | None = None  # the screening that the user chose to compare with
 
 
 def choose_list() -> Opened | None:
-    """The list that the URL names, below the means to open another."""
+    """The latest version of the list that the URL names, below the means to open another."""
     name = st.query_params.get("list")
     with st.expander("Screen another list") if name else st.container():
         _chooser()
+    if not name:
+        return None
     opened: Opened | None = st.session_state.get("opened_list")
-    if name and not (opened and opened.name == name):
-        opened = _hold(name, saved_list(name, analyst().database))
-    return opened if name else None
+    if opened and opened.name == name and opened.version is None:
+        return opened
+    database = analyst().database
+    version = latest_screening(name, database).id
+    if not (opened and (opened.name, opened.version) == (name, version)):
+        opened = st.session_state.opened_list = Opened(name, saved_list(name, database), version)
+    return opened
+
+
+def manage_list(name: str) -> None:
+    """Rename or archive the open list."""
+    database = analyst().database
+    archived = name.casefold() in map(str.casefold, MaterialLists(database).names(archived=True))
+    with st.popover(
+        "Archived" if archived else "List", icon=":material/edit:", disabled=not may_save()
+    ):
+        try:
+            with st.form(f"rename-{name}", border=False):
+                new_name = st.text_input("New name", name, max_chars=MAX_LIST_NAME)
+                if st.form_submit_button("Rename") and new_name != name:
+                    rename_list(name, new_name, database)
+                    st.query_params["list"] = list_name(new_name)
+                    st.rerun()
+            st.caption("An archived list keeps its history, and leaves the choice of lists.")
+            if st.button("Bring it back" if archived else "Archive this list"):
+                archive_list(name, database, archived=not archived)
+                st.rerun()
+        except InputError as error:
+            st.error(literal(str(error)), icon=":material/error:")
 
 
 def screened(opened: Opened) -> Screening:
@@ -59,31 +94,23 @@ def may_save() -> bool:
     return analyst().database.user.may(Role.ANALYST)
 
 
-def keep(screening: Screening) -> None:
-    """A viewer may screen and download, but leaves nothing behind."""
-    if may_save():
-        record(screening, analyst().database)
-
-
 def compare_with(since: int) -> None:
     st.session_state.opened_list = replace(st.session_state.opened_list, since=since)
 
 
-def _hold(name: str, materials: MaterialList) -> Opened:
-    earlier = MaterialLists(analyst().database).screenings(name)
-    st.session_state.opened_list = Opened(name, materials, earlier[0].id if earlier else 0)
-    return st.session_state.opened_list
-
-
 def _open(name: str, materials: MaterialList) -> None:
+    """Save these rows as the list's latest version. A viewer's stay in the browser tab."""
     name = list_name(name)
-    keep(screened(_hold(name, materials)))
+    st.session_state.opened_list = Opened(name, materials, None)
+    if may_save():
+        record(screened(st.session_state.pop("opened_list")), analyst().database)
     st.query_params["list"] = name
     st.rerun()
 
 
 def _chooser() -> None:
-    saved = MaterialLists(analyst().database).names()
+    lists = MaterialLists(analyst().database)
+    saved, archived = lists.names(), lists.names(archived=True)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Try", width="content")
         if st.button("a spice importer's sample list", size="small"):
@@ -96,7 +123,7 @@ def _chooser() -> None:
             type="tertiary",
             on_click="ignore",
         )
-    ways = ["Upload a file", "Paste", "Open a saved list"][: 3 if saved else 2]
+    ways = ["Upload a file", "Paste", "Open a saved list"][: 3 if saved or archived else 2]
     way = st.segmented_control(
         "Source",
         ways,
@@ -120,9 +147,11 @@ def _chooser() -> None:
             if file := st.file_uploader(label, ["csv", "tsv", "txt", "xlsx"]):
                 _confirm(file.getvalue(), file.name, Path(file.name).stem, saved)
         else:
+            if archived and st.toggle("Show the archived lists", not saved):
+                saved = archived
             name = st.selectbox("Saved list", saved)
-            if st.button("Open", type="primary"):
-                _hold(name, saved_list(name, analyst().database))
+            if st.button("Open", type="primary", disabled=not name):
+                st.session_state.pop("opened_list", None)
                 st.query_params["list"] = name
                 st.rerun()
     except InputError as error:
@@ -154,11 +183,20 @@ def _confirm(data: bytes | str, file: str, suggested: str, saved: list[str]) -> 
     preview = pd.DataFrame(materials.materials[:3]).drop(columns="fault")
     st.dataframe(preview.rename(columns=str.capitalize), hide_index=True, alt="The first rows")
     st.caption(literal(materials.source))
-    name = st.selectbox(
-        f"{'Save as' if may_save() else 'Name'}: type a name, or pick a saved list to keep its "
-        "decisions and see the changes",
-        list(dict.fromkeys([suggested[:MAX_LIST_NAME], *saved])),
-        accept_new_options=True,
+    left, right = st.columns(2)
+    replaced = saved and right.selectbox(
+        "Or as a new version of a saved list",
+        saved,
+        None,
+        help="It keeps that list's decisions, and shows what has changed.",
     )
+    typed = left.text_input(
+        "Save as" if may_save() else "Name",
+        suggested[:MAX_LIST_NAME],
+        max_chars=MAX_LIST_NAME,
+        disabled=bool(replaced),
+    )
+    if may_save() and not replaced and typed.casefold() in map(str.casefold, saved):
+        st.caption(literal(f"This will be the new version of the saved list “{typed}”."))
     if st.button("Screen this list", type="primary"):
-        _open(name or "", materials)
+        _open(replaced or typed, materials)

@@ -4,10 +4,11 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from core.analysis.control_plan.ratings import COLOURS, RATINGS
 from core.analysis.screening import Screening, tables
 from core.analysis.screening.describe_screening import verdicts
-from core.analysis.screening.ratings import COLOURS, RATINGS
-from core.analysis.screening.tables import HeatMap, Sheet
+from core.analysis.screening.tables import HeatMap
+from core.analysis.spreadsheet import Sheet
 from core.analysis.substance.describe_substance import CAUTION
 from dashboard.widgets.charts import PHONE, Layers
 from dashboard.widgets.tables import SHARE

@@ -3,7 +3,7 @@ import json
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from core.analysis.screening.decisions import about, decide
+from core.analysis.materials.decisions import about, decide
 from core.cli.main import main
 from core.sources.materials import Material
 from core.workspace.materials.store import Decision

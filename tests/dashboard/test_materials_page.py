@@ -1,5 +1,7 @@
 import pytest
 
+from core.workspace.materials.store import MaterialLists
+
 
 def labelled(widgets, start):
     return [widget for widget in widgets if widget.label.startswith(start)][-1]
@@ -83,3 +85,25 @@ def test_every_tab_opens_for_the_sample(open_page):
 
 def test_an_unknown_list_is_a_sentence(open_page):
     assert "No saved list" in open_page("materials", list="nothing").error[0].value
+
+
+def test_an_open_tab_follows_a_newer_version_and_saves_nothing(app, open_page, analyst):
+    other = open_page("materials")
+    other.file_uploader[0].upload("june.csv", b"material\ncumin\n").run()
+    labelled(other.selectbox, "Or as a new version").select("ours").run()
+    press(other, "Screen this list")
+    for tab in (app.run(), open_page("materials", list="ours")):
+        assert any("material added" in caption.value for caption in tab.caption)
+    assert len(MaterialLists(analyst.database).screenings("ours")) == 2
+
+
+def test_a_list_is_saved_under_the_typed_name_then_renamed_and_archived(open_page, analyst):
+    app, lists = open_page("materials"), MaterialLists(analyst.database)
+    app.file_uploader[0].upload("ours.csv", b"material\ncumin\n").run()
+    labelled(app.text_input, "Save as").set_value("Site A")
+    press(app, "Screen this list")
+    assert lists.names() == ["Site A"]
+    labelled(app.text_input, "New name").set_value("Site B")
+    press(app, "Rename")
+    press(app, "Archive")
+    assert (lists.names(), lists.names(archived=True)) == ([], ["Site B"])

@@ -4,20 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from core.analysis.control_plan.plan import PlanLine, make_plan
+from core.analysis.control_plan.plan_observed import hazard_id
 from core.analysis.food import answer_foods
+from core.analysis.materials.decisions import (
+    CurrentDecisions,
+    Settings,
+    current_decisions,
+    hazard_of,
+)
+from core.analysis.materials.identity import key_of
+from core.analysis.materials.lists import list_name, saved_list, to_saved
+from core.analysis.materials.reading import ReadRow, read_rows
 from core.analysis.observations.catalogue import catalogue
 from core.analysis.observations.own_results import with_own_results
 from core.analysis.reviews.verdicts import Verdicts
 from core.analysis.screening.changes import ScreeningChange, changes_since
-from core.analysis.screening.decisions import CurrentDecisions, Settings, hazard_of, list_name
-from core.analysis.screening.plan import PlanLine, make_plan
-from core.analysis.screening.plan_observed import hazard_id
-from core.analysis.screening.reading import ReadRow, read_rows
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
 from core.models.common.manifest import digest
-from core.sources.materials import Material, MaterialList
+from core.sources.materials import MaterialList
 from core.vocabulary.places import Place
 from core.vocabulary.substances import Substances
 from core.workspace.database import Database
@@ -25,10 +32,11 @@ from core.workspace.materials.store import (
     Decision,
     MaterialLists,
     SavedLine,
-    SavedMaterial,
     SavedScreening,
 )
 from core.workspace.reviews.store import Panel
+
+__all__ = ["Screening", "record", "saved_list", "screen", "with_verdicts"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,20 +72,28 @@ def screen(
 ) -> Screening:
     """Screen a list under the decisions saved with its name. This writes nothing: see `record`.
 
-    Changes are counted from the saved screening `since`, by default the latest; 0 means none.
+    Changes are counted from the saved screening `since`, or from none for 0. The default
+    is the last screening of a different list, so that saving or reopening changes nothing.
     """
     name, lists = list_name(name), MaterialLists(database)
-    standing = CurrentDecisions(lists.decisions(name), models.substances)
+    standing = current_decisions(name, materials.materials, database, models.substances)
     rows = read_rows(materials.materials, standing, models, encoder)
     rows = _with_observations(rows, models, encoder, database)
     plan = make_plan(rows, standing, models)
-    earlier = next((each for each in lists.screenings(name) if since in (None, each.id)), None)
-    if since and not earlier:
+    saved = lists.screenings(name)
+    if since is None:
+        earlier = _last_different(saved, materials, lists)
+    elif not (earlier := next((each for each in saved if each.id == since), None)) and since:
         raise InputError(f"The list “{name}” has no screening number {since}.")
     changes: Sequence[ScreeningChange] = ()
     if earlier:
-        saved = lists.materials(earlier.id), lists.lines(earlier.id)
-        changes = changes_since(*saved, rows, plan, models.substances)
+        saved_rows, saved_lines = lists.materials(earlier.id), lists.lines(earlier.id)
+        changes = changes_since(
+            saved_rows, saved_lines, rows, plan, standing.rows, models.substances
+        )
+        itself = saved_rows == [to_saved(row.material, row.read_as) for row in rows]
+        if since is None and len(saved) == 1 and itself and not changes:
+            earlier = None
     return Screening(
         name=name,
         source=materials.source,
@@ -88,7 +104,7 @@ def screen(
         settings=standing.settings,
         rows=rows,
         plan=with_verdicts(plan, database, models.substances),
-        log=[LoggedDecision(each, _state(at, standing)) for at, each in enumerate(standing.log)],
+        log=[LoggedDecision(each, standing.state(at)) for at, each in enumerate(standing.log)],
         since=earlier,
         changes=changes,
         standing=standing,
@@ -111,12 +127,8 @@ def with_verdicts(
 
 
 def record(screening: Screening, database: Database) -> None:
-    """Keep a screening to compare later ones with. The same result twice in a day is kept once."""
-    materials = [
-        SavedMaterial(m.row, m.name, m.origin, m.supplier, m.code, m.fault, row.read_as)
-        for row in screening.rows
-        for m in [row.material]
-    ]
+    """Keep a screening to compare later ones with. The same result twice is kept once."""
+    materials = [to_saved(row.material, row.read_as) for row in screening.rows]
     lines = [
         SavedLine(line.row.material.row, hazard.name, hazard.id, line.rating, line.score)
         for line in screening.plan
@@ -130,17 +142,17 @@ def record(screening: Screening, database: Database) -> None:
         source=screening.source,
         model_version=screening.model_version,
         cutoff=screening.cutoff,
-        digest=digest([f"{screening.made_at:%F}", *about, *map(repr, [*materials, *lines])]),
+        digest=digest([*about, *map(repr, [*materials, *lines])]),
     )
 
 
-def saved_list(name: str, database: Database) -> MaterialList:
-    """The rows that were last screened under this name."""
-    lists = MaterialLists(database)
-    if not (saved := lists.screenings(list_name(name))):
-        raise InputError(f"No saved list is called “{name}”.")
-    rows = lists.materials(saved[0].id)
-    return MaterialList(saved[0].source, tuple(Material(*row[:-1]) for row in rows))
+def _last_different(
+    saved: Sequence[SavedScreening], materials: MaterialList, lists: MaterialLists
+) -> SavedScreening | None:
+    """The latest screening of other rows, or the first one if the rows have never changed."""
+    keys = set(map(key_of, materials.materials))
+    different = (each for each in saved if set(map(key_of, lists.materials(each.id))) != keys)
+    return next(different, saved[-1] if saved else None)
 
 
 def _with_observations(
@@ -160,11 +172,3 @@ def _with_observations(
         replace(row, answers=tuple(answers[each.query, each.origin] for each in row.answers))
         for row in rows
     ]
-
-
-def _state(at: int, standing: CurrentDecisions) -> str:
-    if at not in standing.current:
-        return "replaced"
-    if not standing.log[at].value:
-        return "withdrawal"
-    return "in force" if at in standing.applied else "matches nothing in this list"

@@ -1,12 +1,14 @@
-"""How a screening differs from a saved one. Materials match by their words, not their rows."""
+"""How a screening differs from a saved one. Materials match by item code or text, not by row."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from core.analysis.screening.decisions import Key, hazard_of, material_key
-from core.analysis.screening.plan import PlanLine
-from core.analysis.screening.ratings import RATINGS
-from core.analysis.screening.reading import ReadRow
+from core.analysis.control_plan.plan import PlanLine
+from core.analysis.control_plan.ratings import RATINGS
+from core.analysis.materials.decisions import hazard_of
+from core.analysis.materials.identity import Key, RowMatcher, key_of
+from core.analysis.materials.reading import ReadRow
+from core.sources.materials import Material
 from core.vocabulary.substances import Substances
 from core.workspace.materials.store import SavedLine, SavedMaterial
 
@@ -18,6 +20,7 @@ ORDER = (
     "rating lowered",
     "hazard dropped",
     "material removed",
+    "row edited",
     "score changed",
 )
 
@@ -38,9 +41,10 @@ def changes_since(
     saved_lines: Sequence[SavedLine],
     rows: Sequence[ReadRow],
     plan: Sequence[PlanLine],
+    matcher: RowMatcher,
     substances: Substances,
 ) -> list[ScreeningChange]:
-    keys = {row.row_number: material_key(row.name, row.origin, row.supplier) for row in saved_rows}
+    keys = {row.row_number: (matcher.match(key_of(row)) or [key_of(row)])[0] for row in saved_rows}
     before: dict[Key, dict[str, SavedLine]] = {key: {} for key in keys.values()}
     for saved in saved_lines:
         hazard = hazard_of(saved.hazard, saved.hazard_id, substances)
@@ -57,14 +61,23 @@ def changes_since(
     ]
     for key, row in {row.key: row for row in rows}.items():
         words = row.material.name, row.material.origin, row.material.supplier
-        read_as = row.read_as or "not screened"
+        read_as = row.read_as or row.status
         if key not in before:
             changes.append(ScreeningChange("material added", *words, now=read_as))
             continue
-        if (was := saved_by_key[key].read_as or "not screened") != read_as:
+        old = saved_by_key[key]
+        if key_of(old) != key:
+            edit = _as_written(old), _as_written(row.material)
+            changes.append(ScreeningChange("row edited", *words, "", *edit))
+        if old.read_as != row.read_as:
+            was = old.read_as or "no plan"
             changes.append(ScreeningChange("read differently", *words, before=was, now=read_as))
         changes += _line_changes(words, before[key], now[key])
     return sorted(changes, key=lambda change: ORDER.index(change.what))
+
+
+def _as_written(row: Material | SavedMaterial) -> str:
+    return ", ".join(filter(None, [row.name, row.origin, row.supplier, row.code]))
 
 
 def _line_changes(

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from core.analysis.control_plan import ratings
+from core.analysis.control_plan.plan import FRAUDS, PlanLine
+from core.analysis.control_plan.plan_observed import OWN_METHOD
+from core.analysis.materials.decisions import Settings, subject_key
 from core.analysis.reviews import describe_reviews
-from core.analysis.screening import Screening, ratings
-from core.analysis.screening.decisions import Settings
-from core.analysis.screening.plan import FRAUDS, PlanLine
-from core.analysis.screening.plan_observed import OWN_METHOD
+from core.analysis.screening import Screening
 from core.analysis.substance.describe_substance import CAUTION, counted, listed, percent, some_of
 from core.sources.materials import Material
 from core.workspace.materials.store import Decision, SavedScreening
@@ -41,9 +42,19 @@ def rows_summary(screening: Screening) -> str:
         "corrected": "corrected by the analyst",
         "check": "to be checked",
         "not screened": "not screened",
+        "left out": "left out",
     }
     parts = [f"{counts[key]:,} {phrase}" for key, phrase in phrases.items() if counts[key]]
     return f"{counted(len(screening.rows), 'row')}: {listed(parts)}."
+
+
+def unmatched_summary(screening: Screening) -> str:
+    """Empty if every standing decision applies to a row."""
+    if not (unmatched := screening.standing.unmatched):
+        return ""
+    named = [f"{each.topic} of {decision_subject(each)}" for each in unmatched]
+    verb = "matches no row, and has" if len(named) == 1 else "match no row, and have"
+    return f"{counted(len(named), 'decision')} {verb} no effect: {some_of(named, 5)}."
 
 
 def plan_summary(screening: Screening) -> str:
@@ -122,7 +133,10 @@ def override_note(line: PlanLine) -> str:
     if not (override := line.override):
         return ""
     moved = override.computed not in ("", line.computed)
-    review = f" It was {override.computed} when overridden: review this." * moved
+    review = f" It was {override.computed} when overridden: review this." if moved else ""
+    then, now = subject_key(override), line.row.key
+    if (then.origin, then.supplier) != (now.origin, now.supplier):
+        review += f" It was decided for {decision_subject(override)}: review this."
     return (
         f"Set to {override.value} (computed: {line.computed}) by {override.author} on "
         f"{override.recorded_at:%Y-%m-%d}: “{override.reason}”{review}"
@@ -135,6 +149,8 @@ def decision_subject(decision: Decision) -> str:
             Material(0, decision.material, decision.origin, decision.supplier)
         )
         return f"{decision.hazard} in {material}" if decision.hazard else material
+    if decision.topic == "left out":
+        return f"the row with no name ({decision.code or decision.supplier or decision.origin})"
     if decision.origin:
         return f"every origin written “{decision.origin}”"
     if decision.kind:
@@ -154,6 +170,7 @@ def exact(share: float) -> str:
 
 def facts(screening: Screening) -> list[tuple[str, str]]:
     """What heads a report."""
+    unmatched = unmatched_summary(screening)
     own, reviewed = own_summary(screening), review_summary(screening)
     return [
         ("Date", f"{screening.made_at:%Y-%m-%d %H:%M} UTC"),
@@ -161,6 +178,7 @@ def facts(screening: Screening) -> list[tuple[str, str]]:
         ("Model version", screening.model_version),
         ("Input", screening.source),
         ("Materials", rows_summary(screening)),
+        *([("Needs attention", unmatched)] if unmatched else []),
         ("Plan", plan_summary(screening)),
         *[("Own results", own)] * bool(own),
         *[("Reviews", reviewed)] * bool(reviewed),

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from core.analysis.control_plan.ratings import COLOURS
 from core.analysis.screening import Screening, describe_screening
 from core.analysis.screening import tables as screening_tables
-from core.analysis.screening.ratings import COLOURS
 from core.analysis.substance.describe_substance import percent
 
 

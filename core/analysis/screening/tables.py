@@ -5,24 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 from typing import get_args
 
+from core.analysis.control_plan.plan import PlanLine
+from core.analysis.control_plan.ratings import DEFAULTS, RATINGS
+from core.analysis.materials.reading import ReadRow, RowStatus
 from core.analysis.screening import Screening, describe_screening
-from core.analysis.screening.plan import PlanLine
-from core.analysis.screening.ratings import DEFAULTS, RATINGS
-from core.analysis.screening.reading import ReadRow, RowStatus
+from core.analysis.spreadsheet import Sheet
 
 MAP_MATERIALS, MAP_HAZARDS = 30, 20
 SHARE = "Predicted share"
 OBSERVED = "Your own results (observed)"
 VERDICTS = "Expert verdicts"
-
-Cell = str | int | float | None
-
-
-@dataclass(frozen=True, slots=True)
-class Sheet:
-    title: str
-    columns: Mapping[str, int]  # heading -> width in characters
-    rows: Sequence[Sequence[Cell]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,9 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
 from openpyxl.utils import get_column_letter
 
+from core.analysis.control_plan.ratings import COLOURS
 from core.analysis.screening import Screening, describe_screening, tables
-from core.analysis.screening.ratings import COLOURS
-from core.analysis.screening.tables import Cell, Sheet
+from core.analysis.spreadsheet import Cell, Sheet
 from core.sources.tables.reader import tidy
 
 _LINE_HEIGHT = 13.5  # points

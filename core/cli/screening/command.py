@@ -9,6 +9,7 @@ from core.analysis.analyst import Analyst
 from core.analysis.substance.describe_substance import listed
 from core.cli import console
 from core.cli.console import Commands
+from core.cli.screening import lists
 from core.errors import InputError
 from core.sources.materials import HEADINGS, read_materials
 from core.sources.tables.reader import read_bytes
@@ -24,7 +25,13 @@ SETTINGS: tuple[Topic, ...] = ("prevalence", "confidence", "hazards")
 
 def register(commands: Commands) -> None:
     parser = commands.add_parser("screen", help="a test plan for a list of materials")
-    parser.add_argument("file", type=Path, metavar="FILE", help="a CSV or XLSX list")
+    parser.add_argument(
+        "file",
+        type=Path,
+        nargs="?",
+        metavar="FILE",
+        help="a table of materials; without it, the saved --list",
+    )
     parser.add_argument(
         "--out",
         type=Path,
@@ -44,20 +51,25 @@ def register(commands: Commands) -> None:
         parser.add_argument(f"--{field}-column", metavar="HEADING", help="if it is not recognised")
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
     parser.set_defaults(run=_run)
+    lists.register(commands)
 
 
 def _run(options: argparse.Namespace) -> None:
-    from core.analysis.screening import record, screen
-    from core.analysis.screening.decisions import decide
+    from core.analysis.materials.decisions import decide
+    from core.analysis.screening import record, saved_list, screen
     from core.cli.screening.output import print_screening, screening_json
 
-    data = read_bytes(options.file)
     for out in options.out:
         _check_destination(out, options.file)
-    chosen = {field: given for field in HEADINGS if (given := vars(options)[f"{field}_column"])}
-    materials = read_materials(data, options.file.name, chosen)
-    name = options.file.stem if options.list is None else options.list
     analyst = Analyst()
+    if options.file:
+        chosen = {field: given for field in HEADINGS if (given := vars(options)[f"{field}_column"])}
+        materials = read_materials(read_bytes(options.file), options.file.name, chosen)
+        name = options.file.stem if options.list is None else options.list
+    elif name := options.list:
+        materials = saved_list(name, analyst.database)
+    else:
+        raise InputError("Give a file of materials, or the name of a saved list with --list.")
     settings = [
         Decision(topic, str(value))
         for topic in SETTINGS
@@ -67,13 +79,15 @@ def _run(options: argparse.Namespace) -> None:
     screening = screen(
         name, materials, analyst.models, analyst.encoder, analyst.database, options.since
     )
-    if not screening.since and (others := MaterialLists(analyst.database).names()[:5]):
+    store = MaterialLists(analyst.database)
+    if not store.screenings(screening.name) and (others := store.names()[:5]):
         saved = listed([f"“{other}”" for other in others])
         log.info("To keep the decisions of a saved list (%s), name it with --list.", saved)
     for out in options.out:
         _write(out, screening)
         log.info("Wrote %s.", out)
-    record(screening, analyst.database)
+    if options.file:
+        record(screening, analyst.database)
     if options.json:
         console.print_json(screening_json(screening))
     else:
@@ -88,12 +102,12 @@ def _share(text: str) -> float:
     return round(number / 100, 10) if text.endswith("%") or number >= 1 else number
 
 
-def _check_destination(out: Path, source: Path) -> None:
+def _check_destination(out: Path, source: Path | None) -> None:
     if out.suffix.lower() not in (".xlsx", ".html"):
         raise InputError(f"The report {out} must end in .xlsx or .html.")
     if not out.parent.is_dir():
         raise InputError(f"There is no folder {out.parent}.")
-    if out.exists() and out.samefile(source):
+    if source and source.exists() and out.exists() and out.samefile(source):
         raise InputError(f"{out} is the list itself: give the report another name.")
 
 

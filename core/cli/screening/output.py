@@ -2,9 +2,9 @@
 
 from dataclasses import asdict
 
+from core.analysis.control_plan.plan import PlanLine
+from core.analysis.materials.reading import ReadRow
 from core.analysis.screening import Screening, describe_screening, tables
-from core.analysis.screening.plan import PlanLine
-from core.analysis.screening.reading import ReadRow
 from core.analysis.substance.describe_substance import CAUTION
 from core.cli.console import Json, first
 from core.cli.reviews.verdicts import print_reasons, print_with_tallies, reviews_json
@@ -54,6 +54,14 @@ def screening_json(screening: Screening) -> Json:
         "plan": [_line_json(line) for line in screening.plan],
         "since": screening.since and screening.since.id,
         "changes": [asdict(change) for change in screening.changes],
+        "unmatched": [
+            {
+                "topic": each.topic,
+                "about": describe_screening.decision_subject(each),
+                "value": each.value,
+            }
+            for each in screening.standing.unmatched
+        ],
     }
 
 

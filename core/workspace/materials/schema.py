@@ -9,6 +9,10 @@ def _texts(*names: str) -> list[sa.Column[str]]:
     return [sa.Column(name, sa.Text, nullable=False) for name in names]
 
 
+def _added(*names: str) -> list[sa.Column[str]]:
+    return [sa.Column(name, sa.Text, nullable=False, server_default="") for name in names]
+
+
 screenings = sa.Table(
     "screenings",
     metadata,
@@ -24,6 +28,7 @@ screened_materials = sa.Table(
     sa.Column("screening", sa.ForeignKey(screenings.c.id), primary_key=True),
     sa.Column("row_number", sa.Integer, primary_key=True),
     *_texts("name", "origin", "supplier", "code", "fault", "read_as"),
+    *_added("ingredients", "use", "lots"),
 )
 
 screened_lines = sa.Table(
@@ -43,4 +48,5 @@ decisions = sa.Table(
     *_texts("topic", "value", "material", "origin", "supplier", "hazard", "hazard_id", "kind"),
     *_texts("reason", "computed", "author"),
     sa.Column("recorded_at", sa.DateTime, nullable=False),  # UTC
+    *_added("code"),
 )

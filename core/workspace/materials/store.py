@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
+from core.errors import InputError
 from core.workspace.access.users import Role
 from core.workspace.database import Database
 from core.workspace.materials.schema import (
@@ -17,7 +18,20 @@ from core.workspace.materials.schema import (
 )
 
 Topic = Literal[
-    "food", "origin", "severity", "detectability", "rating", "prevalence", "confidence", "hazards"
+    # About the list.
+    "name",
+    "archived",
+    "prevalence",
+    "confidence",
+    "hazards",
+    # About a material.
+    "food",
+    "origin",
+    "left out",
+    # About a hazard.
+    "severity",
+    "detectability",
+    "rating",
 ]
 
 
@@ -38,6 +52,7 @@ class Decision:
     kind: str = ""
     reason: str = ""
     computed: str = ""  # the rating that an override replaced
+    code: str = ""  # the material's item code
     author: str = field(default="", compare=False)
     recorded_at: datetime | None = field(default=None, compare=False)
 
@@ -61,6 +76,20 @@ class SavedMaterial(NamedTuple):
     code: str
     fault: str
     read_as: str
+    ingredients: str = ""
+    use: str = ""
+    lots: str = ""
+
+
+class PastRow(NamedTuple):
+    """A row's text, with the first and the last screening of its list that held it."""
+
+    name: str
+    origin: str
+    supplier: str
+    code: str
+    first: int
+    last: int
 
 
 class SavedLine(NamedTuple):
@@ -72,22 +101,40 @@ class SavedLine(NamedTuple):
 
 
 class MaterialLists:
-    """Names of lists match in any letter case."""
+    """Names of lists match in any letter case.
+
+    Rows are stored under a key that never changes. Renaming and archiving are decisions.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def names(self) -> list[str]:
-        """The last screened comes first."""
+    def names(self, *, archived: bool = False) -> list[str]:
+        """The lists in use, or else the archived ones. The last screened comes first."""
         latest = sa.select(sa.func.max(screenings.c.id)).group_by(screenings.c.list_key)
-        query = sa.select(screenings.c.list_name).where(screenings.c.id.in_(latest))
-        return [name for (name,) in self._read(query.order_by(screenings.c.id.desc()))]
+        query = sa.select(*screenings.c["list_key", "list_name"]).where(screenings.c.id.in_(latest))
+        renamed, hidden = (dict(self._read(_values(topic))) for topic in ("name", "archived"))
+        return [
+            renamed.get(key, name)
+            for key, name in self._read(query.order_by(screenings.c.id.desc()))
+            if bool(hidden.get(key)) == archived
+        ]
 
     def screenings(self, name: str) -> list[SavedScreening]:
         """The latest comes first."""
         query = sa.select(*(screenings.c[each.name] for each in fields(SavedScreening)))
-        query = query.where(screenings.c.list_key == _key(name)).order_by(screenings.c.id.desc())
-        return [SavedScreening(*row) for row in self._read(query)]
+        query = query.where(screenings.c.list_key == self._key(name))
+        return [SavedScreening(*row) for row in self._read(query.order_by(screenings.c.id.desc()))]
+
+    def past_rows(self, name: str) -> list[PastRow]:
+        """Every distinct row that the list has held."""
+        text = screened_materials.c["name", "origin", "supplier", "code"]
+        query = (
+            sa.select(*text, sa.func.min(screenings.c.id), sa.func.max(screenings.c.id))
+            .join_from(screened_materials, screenings)
+            .where(screenings.c.list_key == self._key(name))
+        )
+        return [PastRow(*row) for row in self._read(query.group_by(*text))]
 
     def materials(self, screening: int) -> list[SavedMaterial]:
         table = screened_materials
@@ -101,21 +148,30 @@ class MaterialLists:
 
     def decisions(self, name: str) -> list[Decision]:
         """Oldest first, replaced and withdrawn ones included."""
-        return [Decision(*row) for row in self._read(_decisions(name).order_by(decisions.c.id))]
+        query = _decisions(self._key(name)).order_by(decisions.c.id)
+        return [Decision(*row) for row in self._read(query)]
 
     def decide(self, name: str, taken: Sequence[Decision]) -> None:
         """Add decisions, unless they are this user's very last, as after a double click."""
         if not taken:
             return
-        last = _decisions(name).order_by(decisions.c.id.desc()).limit(len(taken))
         with self._database.writing(Role.ANALYST) as connection:
+            key = _key_in(connection, name)
+            last = _decisions(key).order_by(decisions.c.id.desc()).limit(len(taken))
             own = (
                 row for row in connection.execute(last) if row.author == self._database.user.name
             )
-            if [Decision(**row._asdict()) for row in own] == list(reversed(taken)):
-                return
-            signed = {"list_key": _key(name), **self._database.signature()}
-            connection.execute(decisions.insert(), [asdict(each) | signed for each in taken])
+            if [Decision(**row._asdict()) for row in own] != list(reversed(taken)):
+                self._insert(connection, key, taken)
+
+    def rename(self, name: str, new_name: str) -> None:
+        """A name that another list has, archived or not, is an InputError."""
+        with self._database.writing(Role.ANALYST) as connection:
+            key, new_key = _key_in(connection, name), _key_in(connection, new_name)
+            in_use = sa.select(screenings.c.id).where(screenings.c.list_key == new_key)
+            if new_key != key and connection.scalar(in_use.limit(1)):
+                raise InputError(f"Another list is called “{new_name}”.")
+            self._insert(connection, key, [Decision("name", new_name)])
 
     def record(
         self,
@@ -128,13 +184,19 @@ class MaterialLists:
         cutoff: str,
         digest: str,
     ) -> None:
-        """Add a screening, unless the list's latest has this very digest."""
-        latest = sa.select(screenings.c.digest).where(screenings.c.list_key == _key(name))
+        """Add a screening, unless the list's latest has this very digest.
+
+        Saving an archived list brings it back into use.
+        """
         with self._database.writing(Role.ANALYST) as connection:
+            key = _key_in(connection, name)
+            if dict(connection.execute(_values("archived")).all()).get(key):
+                self._insert(connection, key, [Decision("archived", "")])
+            latest = sa.select(screenings.c.digest).where(screenings.c.list_key == key)
             if connection.scalar(latest.order_by(screenings.c.id.desc()).limit(1)) == digest:
                 return
             added = screenings.insert().values(
-                list_key=_key(name),
+                list_key=key,
                 list_name=name,
                 source=source,
                 model_version=model_version,
@@ -147,18 +209,42 @@ class MaterialLists:
                 if values := [{"screening": screening, **row._asdict()} for row in rows]:
                     connection.execute(table.insert(), values)
 
+    def _insert(self, connection: sa.Connection, key: str, taken: Sequence[Decision]) -> None:
+        signed = {"list_key": key, **self._database.signature()}
+        connection.execute(decisions.insert(), [asdict(each) | signed for each in taken])
+
+    def _key(self, name: str) -> str:
+        return _key_among(dict(self._read(_values("name"))), name)
+
     def _read(self, query: sa.Executable) -> list[tuple[Any, ...]]:
         return [tuple(map(_in_utc, row)) for row in self._database.rows(query)]
 
 
-def _decisions(name: str) -> sa.Select[Any]:
+def _decisions(key: str) -> sa.Select[Any]:
     query = sa.select(*(decisions.c[each.name] for each in fields(Decision)))
-    return query.where(decisions.c.list_key == _key(name))
+    return query.where(decisions.c.list_key == key)
+
+
+def _values(topic: Topic) -> sa.Select[str, str]:
+    """Pairs of list key and value, oldest first, so that a dict of them holds the latest."""
+    query = sa.select(decisions.c.list_key, decisions.c.value).where(decisions.c.topic == topic)
+    return query.order_by(decisions.c.id)
 
 
 def _in_utc(value: object) -> object:
     return value.replace(tzinfo=UTC) if isinstance(value, datetime) else value
 
 
-def _key(name: str) -> str:
-    return name.casefold()
+def _key_in(connection: sa.Connection, name: str) -> str:
+    return _key_among(dict(connection.execute(_values("name")).all()), name)
+
+
+def _key_among(renamed: dict[str, str], name: str) -> str:
+    """The key of the list that now has this name, given the names of renamed lists by key."""
+    key = name.casefold()
+    for old_key, new_name in renamed.items():
+        if new_name.casefold() == key:
+            return old_key
+    while key in renamed:
+        key += "\t"  # the plain key belongs to a renamed list, and no name holds a tab
+    return key

@@ -1,7 +1,7 @@
 import pytest
 
+from core.analysis.control_plan.ratings import DEFAULTS, likelihood, rating
 from core.analysis.food.origins import read_origins
-from core.analysis.screening.ratings import DEFAULTS, likelihood, rating
 from core.models.hazards.hazard_kinds import KINDS
 
 

@@ -6,8 +6,8 @@ import pytest
 from openpyxl import load_workbook
 
 from core.analysis.food.answer import FoodAnswer, FraudReport, HazardShare
+from core.analysis.materials.decisions import about, decide
 from core.analysis.screening import record, saved_list, screen
-from core.analysis.screening.decisions import about, decide
 from core.analysis.screening.describe_screening import override_note
 from core.analysis.screening.report import report_bytes
 from core.analysis.screening.workbook import workbook_bytes
@@ -71,7 +71,7 @@ def shares(monkeypatch, models):
         )
 
     monkeypatch.setattr(
-        "core.analysis.screening.reading.answer_foods",
+        "core.analysis.materials.reading.answer_foods",
         lambda queries, *_: [answer(*query) for query in queries],
     )
     return table
@@ -130,13 +130,13 @@ def test_no_row_is_dropped_or_silently_guessed(run, shares):
     assert "as row 2" in rows[4].notes[0]
 
 
-def test_corrections_hold_wherever_the_words_recur_and_can_be_withdrawn(run, take, shares):
-    wrong = Material(2, "Jeera 40", "Indai", "Acme")
-    take(about(wrong, Decision("food", "cumin")), about(wrong, Decision("origin", "India")))
+def test_corrections_of_version_0_2_hold_wherever_the_words_recur(run, take, shares):
+    food = Decision("food", "cumin", material="Jeera 40")
+    take(food, Decision("origin", "India", origin="Indai"))
     rows = run("sage,INDAI,Other", "jeera 40,Egypt,Other").rows
     assert [r.read_as for r in rows] == ["sage from India", "cumin from Egypt"]
     assert {r.status for r in rows} == {"corrected"}
-    take(about(wrong, Decision("food", "")))
+    take(about(rows[1].material, Decision("food", "")))
     assert run("jeera 40,Egypt,Other").rows[0].status == "not screened"
 
 

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from core.analysis.control_plan.ratings import RECORD_CAPS
 from core.analysis.food import answer_foods
 from core.analysis.food.answer import FoodAnswer
 from core.analysis.food.origins import read_origins, says_nothing
 from core.analysis.food.reading import near_countries
-from core.analysis.screening.decisions import CurrentDecisions, Key, hazard_of, key_of, material_key
-from core.analysis.screening.ratings import RECORD_CAPS
+from core.analysis.materials.decisions import CurrentDecisions, hazard_of
+from core.analysis.materials.identity import Key, key_of
 from core.analysis.substance.describe_substance import counted, listed
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
@@ -20,7 +21,7 @@ from core.workspace.materials.store import Topic
 CANDIDATES = 25  # hazards rated for each material, of which the plan keeps a few
 
 # Worst first. interpreted: a food was found inside a longer name.
-RowStatus = Literal["not screened", "check", "interpreted", "corrected", "exact"]
+RowStatus = Literal["not screened", "check", "interpreted", "corrected", "exact", "left out"]
 Asked = tuple[str, str | None]
 
 
@@ -89,12 +90,11 @@ def read_rows(
 def corrections(material: Material, standing: CurrentDecisions) -> tuple[str, str]:
     """The analyst's name and origin for a row; each is empty if it stands as written."""
     key = key_of(material)
-    food = standing.value("food", material_key(material.name, "", ""))
-    return food, standing.value("origin", key) or standing.value("origin", ("", key[1], ""))
+    return standing.value("food", key), standing.value("origin", key)
 
 
 def _asked(material: Material, standing: CurrentDecisions) -> list[Asked]:
-    if material.fault:
+    if material.fault or standing.find("left out", key_of(material)):
         return []
     food, origin = corrections(material, standing)
     origins: Sequence[str | None] = read_origins(origin or material.origin).countries or [None]
@@ -104,6 +104,9 @@ def _asked(material: Material, standing: CurrentDecisions) -> list[Asked]:
 def _row(
     material: Material, key: Key, answers: list[FoodAnswer], first: int, standing: CurrentDecisions
 ) -> ReadRow:
+    if left_out := standing.find("left out", key):
+        note = f"Left out by {left_out.author}: {left_out.reason}"
+        return ReadRow(material, key, "left out", None, (), (note,), ())
     if material.fault:
         return ReadRow(material, key, "not screened", None, (), (material.fault,), ())
     food, origin = corrections(material, standing)
@@ -122,7 +125,7 @@ def _row(
         status = "check"
         notes.append("Only its category is recognised.")
     elif answer.reading != "name":
-        status = "corrected" if food else "interpreted"
+        status = "corrected" if food or origin else "interpreted"
     suggestions: list[tuple[Topic, str]] = []
     if foods := [each.name for each in answer.suggestions[:3]]:
         notes.append(f"Did you mean {' or '.join(foods)}?")

@@ -1,12 +1,15 @@
 """The analyst's corrections, settings and overrides: checking new ones, and finding what stands."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from core.analysis.control_plan.ratings import DEFAULTS, RATINGS, SCALE
 from core.analysis.food.origins import read_origins
+from core.analysis.materials.identity import ANY, Key, RowMatcher, key_of, material_key
+from core.analysis.materials.lists import list_name
 from core.analysis.observations.sampling import samples_needed
-from core.analysis.screening.ratings import DEFAULTS, RATINGS, SCALE
 from core.errors import InputError
 from core.sources.materials import Material
 from core.sources.tables.reader import tidy
@@ -15,12 +18,10 @@ from core.vocabulary.substances import Substance, Substances
 from core.workspace.database import Database
 from core.workspace.materials.store import Decision, MaterialLists, Topic
 
-MAX_LIST_NAME = 100
 MAX_REASON = 1000
 MOST_HAZARDS = 15
 
-Key = tuple[str, str, str]
-ANY: Key = ("", "", "")
+UNMATCHED = "matches nothing in this list"
 
 # One analysis finds every member of these groups, so a plan lists the group.
 _GROUPS = {
@@ -43,20 +44,29 @@ class Settings:
 
 
 class CurrentDecisions:
-    """A list's decisions. Of several about the same thing, the last stands."""
+    """A list's decisions, matched to its rows. Of several about the same thing, the last stands.
 
-    def __init__(self, log: Sequence[Decision], substances: Substances) -> None:
-        self.log = log
-        self.applied: set[int] = set()  # places in the log that a screening has used
-        self._latest: dict[tuple[Topic, Key, str, str], int] = {}
-        self._hazards: dict[Key, dict[str, Substance]] = {}
+    Without `substances`, hazards are told apart by their stored ids alone.
+    """
+
+    def __init__(
+        self, log: Sequence[Decision], rows: RowMatcher, substances: Substances | None = None
+    ) -> None:
+        self.log, self.rows = log, rows
+        self._latest: dict[tuple[Topic, Key, str, str], int] = {}  # positions in the log
+        self._hazards: dict[Key, dict[str, Substance]] = defaultdict(dict)
+        self._unmatched: set[int] = set()
         for at, each in enumerate(log):
-            key = material_key(each.material, each.origin, each.supplier)
-            hazard = each.hazard and hazard_of(each.hazard, each.hazard_id, substances)
-            self._latest[each.topic, key, hazard.id if hazard else "", each.kind] = at
-            if hazard:
-                self._hazards.setdefault(key, {})[hazard.id] = hazard
-        self.current = frozenset(self._latest.values())
+            hazard = Substance(each.hazard_id, each.hazard)
+            if each.hazard and substances:
+                hazard = hazard_of(each.hazard, each.hazard_id, substances)
+            if not (keys := self._rows_of(each)):
+                self._unmatched.add(at)
+            for key in keys or [subject_key(each)]:
+                self._latest[each.topic, key, hazard.id, each.kind] = at
+                if each.hazard:
+                    self._hazards[key][hazard.id] = hazard
+        self._current = frozenset(self._latest.values())
         default = Settings()
         self.settings = Settings(
             float(self.value("prevalence") or default.prevalence),
@@ -64,14 +74,36 @@ class CurrentDecisions:
             int(self.value("hazards") or default.hazards),
         )
 
+    def _rows_of(self, decision: Decision) -> list[Key]:
+        key = subject_key(decision)
+        if key == ANY:
+            return [ANY]
+        # Version 0.2.0 corrected an origin that is no country, and a name, wherever it stood.
+        if decision.topic == "origin" and not key.name:
+            return [row for row in self.rows.keys if row.origin == key.origin]
+        if decision.topic == "food" and key == Key(key.name, "", ""):
+            return [row for row in self.rows.keys if row.name == key.name] or self.rows.match(key)
+        return self.rows.match(key)
+
+    def state(self, at: int) -> str:
+        """What has become of the decision at this position in the log."""
+        if at not in self._current:
+            return "replaced"
+        if not self.log[at].value:
+            return "withdrawal"
+        return UNMATCHED if at in self._unmatched else "in force"
+
+    @property
+    def unmatched(self) -> list[Decision]:
+        """The standing decisions whose material is not in the list, so that they have no effect."""
+        return [self.log[at] for at in sorted(self._unmatched) if self.state(at) == UNMATCHED]
+
     def find(
         self, topic: Topic, key: Key = ANY, hazard: str = "", kind: str = ""
     ) -> Decision | None:
+        """The standing decision on exactly this subject, unless it was withdrawn."""
         at = self._latest.get((topic, key, hazard, kind))
-        if at is None or not self.log[at].value:
-            return None
-        self.applied.add(at)
-        return self.log[at]
+        return self.log[at] if at is not None and self.log[at].value else None
 
     def value(self, topic: Topic, key: Key = ANY, hazard: str = "", kind: str = "") -> str:
         decision = self.find(topic, key, hazard, kind)
@@ -96,16 +128,21 @@ class CurrentDecisions:
         ]
 
 
-def material_key(name: str, origin: str, supplier: str) -> Key:
-    """A material from another origin or supplier is another material."""
-    read = read_origins(origin)
-    where = "|".join(read.countries) if read.whole else origin
-    name, where, supplier = (text.casefold().replace(" ", "") for text in (name, where, supplier))
-    return name, where, supplier
+def current_decisions(
+    name: str,
+    materials: Sequence[Material],
+    database: Database,
+    substances: Substances | None = None,
+) -> CurrentDecisions:
+    """The decisions saved under a list's name, matched to these rows."""
+    lists = MaterialLists(database)
+    rows = RowMatcher(map(key_of, materials), partial(lists.past_rows, name))
+    return CurrentDecisions(lists.decisions(name), rows, substances)
 
 
-def key_of(material: Material) -> Key:
-    return material_key(material.name, material.origin, material.supplier)
+def subject_key(decision: Decision) -> Key:
+    """The material as it was written when the decision was taken; ANY for the whole list."""
+    return material_key(decision.material, decision.origin, decision.supplier, decision.code)
 
 
 @lru_cache(maxsize=16384)
@@ -117,19 +154,23 @@ def hazard_of(name: str, hazard_id: str, substances: Substances) -> Substance:
 
 
 def about(material: Material, decision: Decision) -> Decision:
-    """The decision, made about this material.
-
-    A corrected name holds wherever the name is written, and so does an origin that is no country.
-    """
-    if decision.topic == "origin" and not read_origins(material.origin).whole:
-        return replace(decision, origin=material.origin)
-    if not material.name:
+    """The decision, made about this material and no other."""
+    if not (material.name or decision.topic == "left out"):
         raise InputError(f"Row {material.row} names no material: complete it in the file.")
-    if decision.topic == "food":
-        return replace(decision, material=material.name)
+    if key_of(material) == ANY:
+        raise InputError(f"Row {material.row} is empty: delete it in the file.")
     return replace(
-        decision, material=material.name, origin=material.origin, supplier=material.supplier
+        decision,
+        material=material.name,
+        origin=material.origin,
+        supplier=material.supplier,
+        code=material.code,
     )
+
+
+def withdrawal(decision: Decision, reason: str = "Withdrawn") -> Decision:
+    """The decision that withdraws this one."""
+    return replace(decision, value="", reason=reason, computed="")
 
 
 def decide(
@@ -140,18 +181,16 @@ def decide(
     MaterialLists(database).decide(list_name(name), checked)
 
 
-def list_name(name: str) -> str:
-    if not 0 < len(name := tidy(name)) <= MAX_LIST_NAME:
-        raise InputError(f"Give the list a name of at most {MAX_LIST_NAME} characters.")
-    return name
-
-
 def _checked(decision: Decision, substances: Substances) -> Decision:
     decision = replace(decision, value=tidy(decision.value), reason=tidy(decision.reason))
     if len(decision.reason) > MAX_REASON:
         raise InputError(f"The reason is longer than the limit of {MAX_REASON:,} characters.")
     if decision.topic == "rating" and not any(map(str.isalnum, decision.reason)):
         raise InputError("Give a reason for changing the rating.")
+    if decision.topic == "left out" and decision.value and not decision.reason:
+        raise InputError("Give a reason for leaving the row out.")
+    if decision.topic == "name":
+        raise InputError("A list is renamed with rename_list.")
     if decision.topic == "rating" and not (decision.material and decision.hazard):
         raise InputError("An override is about one hazard in one material.")
     if decision.kind and decision.kind not in DEFAULTS:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from core.analysis.control_plan import ratings
 from core.analysis.food.answer import FoodAnswer, OwnResult
 from core.analysis.food.describe_food import own_result
-from core.analysis.screening import ratings
-from core.analysis.screening.decisions import hazard_of
+from core.analysis.materials.decisions import hazard_of
 from core.analysis.substance.describe_substance import listed
 from core.vocabulary.substances import Substance, Substances
 from core.workspace.observations.tallies import MOST_FOR_A_LOT, ONE

@@ -8,11 +8,11 @@ from functools import cache
 
 import numpy as np
 
+from core.analysis.control_plan import ratings
+from core.analysis.control_plan.plan_observed import own_evidence
 from core.analysis.food.answer import FoodAnswer, FraudReport, HazardShare
-from core.analysis.screening import ratings
-from core.analysis.screening.decisions import CurrentDecisions, hazard_of
-from core.analysis.screening.plan_observed import own_evidence
-from core.analysis.screening.reading import ReadRow, record_size
+from core.analysis.materials.decisions import CurrentDecisions, hazard_of
+from core.analysis.materials.reading import ReadRow, record_size
 from core.analysis.substance.describe_substance import counted, listed
 from core.models.checkpoints import Checkpoints
 from core.models.hazards.hazard_kinds import KINDS, stated_kinds
@@ -81,7 +81,9 @@ def make_plan(
     rows: Sequence[ReadRow], standing: CurrentDecisions, models: Checkpoints
 ) -> list[PlanLine]:
     """Most pressing first. The order does not depend on the order of the rows."""
-    lines = [line for row in rows for line in _lines(row, standing, models)]
+    lines = [
+        line for row in rows if row.status != "left out" for line in _lines(row, standing, models)
+    ]
     return sorted(
         lines,
         key=lambda line: (
