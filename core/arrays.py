@@ -21,7 +21,13 @@ def unit(vectors: Floats) -> Floats:
 
 
 def softmax(logits: Floats) -> Floats:
+    """Turn logits into probabilities that sum to one over the last axis."""
     return shares(np.exp(logits - logits.max(axis=-1, keepdims=True)))
+
+
+def sigmoid(logits: Floats) -> Floats:
+    """Turn log-odds into probabilities, without overflow."""
+    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
 
 
 def largest(values: Floats | Ints, count: int) -> Ints:

@@ -9,6 +9,7 @@ from tqdm import trange
 
 from core.arrays import Floats
 from core.errors import InputError
+from core.models.common.network import Layer, Network
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,4 +79,16 @@ def minimise(
 
 
 def to_numpy(tensor: torch.Tensor) -> Floats:
+    """Return the tensor, from any device, as a float32 array."""
     return tensor.detach().float().cpu().numpy()
+
+
+def export_network(module: torch.nn.Module) -> Network:
+    """Convert the module's linear layers, which must have ReLUs between them, to numpy."""
+    return Network(
+        tuple(
+            Layer(to_numpy(layer.weight.T), None if layer.bias is None else to_numpy(layer.bias))
+            for layer in module.modules()
+            if isinstance(layer, torch.nn.Linear)
+        )
+    )
