@@ -36,15 +36,19 @@ def register(commands: Commands) -> None:
 
 def _train(options: argparse.Namespace) -> None:
     pipeline = _pipeline(options)
-    from core.pipeline.runner import check_destination
+    from core.models.common import manifest
+    from core.pipeline.publish import check_destination, publish_all, publish_steps
 
     out = options.out or paths.own_checkpoints()
     check_destination(out)
     pipeline.run(options.only or pipeline.steps, again=bool(options.only))
-    if outstanding := pipeline.outstanding():
-        log.info("The checkpoints will be written once these have run: %s.", ", ".join(outstanding))
+    if not (outstanding := pipeline.outstanding()):
+        print(f"Wrote the checkpoints {publish_all(pipeline, out).version} to {out}.")
+    elif options.only and options.out and (out / manifest.FILE).exists():
+        version = publish_steps(pipeline, options.only, out).version
+        print(f"Updated {', '.join(options.only)} in {out}, which is now version {version}.")
     else:
-        print(f"Wrote the checkpoints {pipeline.publish(out).version} to {out}.")
+        log.info("The checkpoints will be written once these have run: %s.", ", ".join(outstanding))
 
 
 def _evaluate(options: argparse.Namespace) -> None:

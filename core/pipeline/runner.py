@@ -1,117 +1,104 @@
-"""Run steps that are out of date, and publish their files as one set of checkpoints."""
+"""Run the training steps that are out of date, each after the steps that it depends on."""
 
 import json
 import logging
-import shutil
 import tempfile
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 
 from core.errors import InputError
 from core.files import file_digest
-from core.models.common import manifest
-from core.models.common.encoder import MODEL
-from core.models.common.manifest import Manifest, digest, places_digest
+from core.models.common.manifest import digest, places_digest
 from core.models.training_context import Metrics, TrainingContext
+from core.pipeline.fingerprint import code_digest
 
 log = logging.getLogger(__name__)
-
-DOCUMENTS = {"README.md", "evaluation"}  # may stand in a folder that has no checkpoints yet
 
 
 @dataclass(frozen=True)
 class Step:
-    make: Callable[
-        [TrainingContext, Path], Metrics
-    ]  # writes its files into the given, empty folder
-    after: tuple[str, ...] = ()
-    reads: tuple[str, ...] = ()  # folders of the data
+    """One stage of training. `make` writes its files into the empty folder that it is given."""
+
+    make: Callable[[TrainingContext, Path], Metrics]
+    after: tuple[str, ...] = ()  # the steps whose files it reads
+    reads: tuple[str, ...] = ()  # the folders of the data that it reads
     ships: tuple[str, ...] = ()  # patterns of the files that become checkpoints
-    optional: bool = False  # without its data it is left out, and the shipped model stands in
+    optional: bool = False  # without its data it is left out, and the shipped model is used
 
     def applies_to(self, data: Path) -> bool:
+        """Return False for an optional step whose data is not in the folder `data`."""
         return not self.optional or all((data / folder).is_dir() for folder in self.reads)
 
 
 @dataclass(frozen=True)
 class Stamp:
-    """Written last, so that an interrupted step counts as not done."""
+    """The record of a finished step. It is written last, so an interrupted step has none."""
 
-    inputs: str
-    files: dict[str, str]
+    inputs: str  # a hash of the code, tables, data, seed and earlier steps' files
+    files: dict[str, str]  # file written -> SHA-256
     metrics: Metrics
 
 
 class Pipeline:
+    """The training steps, in an order that puts each after those it depends on."""
+
     def __init__(self, steps: Mapping[str, Step], context: TrainingContext) -> None:
         self.steps = steps
         self.context = context
+        self._data: dict[str, dict[str, str]] = {}
+        self._code: dict[str, str] = {}
 
     def run(self, wanted: Collection[str], *, again: bool = False) -> None:
-        """Bring these steps up to date, after those they need. `again` redoes them regardless."""
-        if unknown := set(wanted) - set(self.steps):
-            raise InputError(
-                f"There is no step “{min(unknown)}”: choose from {', '.join(self.steps)}."
-            )
-        needed = set(wanted)
-        for name in reversed(list(self.steps)):
-            if name in needed:
-                needed.update(self.steps[name].after)
-        for name in self.steps:
-            if name in needed and ((again and name in wanted) or not self._current(name)):
+        """Bring these steps and their dependencies up to date. `again` redoes `wanted` anyway."""
+        needed = self.with_dependencies(wanted)
+        self.data_digests(self.data_folders(needed))  # report missing data before the slow work
+        for name in needed:
+            if (again and name in wanted) or not self._is_current(name):
                 self._make(name)
 
     def outstanding(self) -> list[str]:
-        return [name for name in self.steps if not self._current(name)]
+        """List the steps that have not run or are out of date."""
+        return [name for name in self.steps if not self._is_current(name)]
 
-    def publish(self, out: Path) -> Manifest:
-        """Swap the finished checkpoints into `out`. Other files there are kept."""
-        stamps = {name: self._stamp(name) for name in self.steps}
-        published = Manifest(
-            format=manifest.FORMAT,
-            encoder=MODEL,
-            seed=self.context.options.seed,
-            cutoff=f"{self.context.incidents['date'].max():%Y-%m-%d}",
-            places=places_digest(),
-            data=self.data_digests,
-            files={
-                file: sha
-                for name, stamp in stamps.items()
-                for file, sha in stamp.files.items()
-                if any(Path(file).match(pattern) for pattern in self.steps[name].ships)
-            },
-            metrics={name: stamp.metrics for name, stamp in stamps.items() if stamp.metrics},
-        )
-        out = out.resolve()
-        out.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}-") as scratch:
-            staged = Path(shutil.copytree(out, Path(scratch) / "new"))
-            for file in published.files:
-                shutil.copyfile(self.context.folder / file, staged / file)
-            published.save(staged)
-            old = out.rename(Path(scratch) / "old")
-            try:
-                staged.rename(out)
-            except BaseException:
-                old.rename(out)
-                raise
-        return published
+    def with_dependencies(self, names: Collection[str]) -> list[str]:
+        """List these steps and all that they depend on, in running order."""
+        if unknown := set(names) - set(self.steps):
+            raise InputError(
+                f"There is no step “{min(unknown)}”: choose from {', '.join(self.steps)}."
+            )
+        needed = set(names)
+        for name in reversed(list(self.steps)):
+            if name in needed:
+                needed.update(self.steps[name].after)
+        return [name for name in self.steps if name in needed]
 
-    @cached_property
-    def data_digests(self) -> dict[str, str]:
+    def data_folders(self, names: Collection[str]) -> set[str]:
+        """Return the data folders that these steps read, directly or through earlier steps."""
+        return {each for name in self.with_dependencies(names) for each in self.steps[name].reads}
+
+    def data_digests(self, folders: Iterable[str]) -> dict[str, str]:
+        """Map each file in these data folders, by its path within the data, to its SHA-256."""
         digests = {}
-        for name in sorted({name for step in self.steps.values() for name in step.reads}):
-            folder = self.context.data / name
-            if not folder.is_dir():
-                raise InputError(f"The data folder {self.context.data} has no “{name}” folder.")
-            for path in sorted(folder.rglob("*")):
-                if path.suffix in (".parquet", ".csv", ".zip", ".xlsx", ".gz"):
-                    digests[path.relative_to(self.context.data).as_posix()] = file_digest(path)
+        for name in sorted(folders):
+            if name not in self._data:
+                self._data[name] = _folder_digests(self.context.data, name)
+            digests |= self._data[name]
         return digests
+
+    def checkpoint_files(self, names: Iterable[str]) -> dict[str, str]:
+        """Map each file that these finished steps ship to its SHA-256."""
+        return {
+            file: sha
+            for name in names
+            for file, sha in self._stamp(name).files.items()
+            if any(Path(file).match(pattern) for pattern in self.steps[name].ships)
+        }
+
+    def metrics(self, names: Iterable[str]) -> dict[str, Metrics]:
+        """Return what each of these finished steps measured, if anything."""
+        return {name: metrics for name in names if (metrics := self._stamp(name).metrics)}
 
     def _make(self, name: str) -> None:
         inputs, start = self._inputs(name), time.monotonic()
@@ -119,7 +106,7 @@ class Pipeline:
         self.context.folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=self.context.folder) as scratch:
             out = Path(scratch)
-            # A fresh Work has nothing cached from before an earlier step was redone.
+            # A copy of the context has nothing cached from before an earlier step was redone.
             metrics = self.steps[name].make(replace(self.context), out)
             metrics = {key: round(float(value), 4) for key, value in metrics.items()}
             files = {path.name: file_digest(path) for path in sorted(out.iterdir())}
@@ -132,32 +119,36 @@ class Pipeline:
     def _stamp(self, name: str) -> Stamp:
         return Stamp(**json.loads((self.context.folder / f"{name}.done").read_text()))
 
-    def _current(self, name: str) -> bool:
+    def _is_current(self, name: str) -> bool:
         if not (self.context.folder / f"{name}.done").exists():
             return False
         stamp = self._stamp(name)
         return (
-            all(map(self._current, self.steps[name].after))
+            all(map(self._is_current, self.steps[name].after))
             and stamp.inputs == self._inputs(name)
             and all((self.context.folder / file).exists() for file in stamp.files)
         )
 
     def _inputs(self, name: str) -> str:
         step = self.steps[name]
+        if name not in self._code:
+            self._code[name] = code_digest(step.make)
         return digest(
             [
-                version("foodrisk"),
+                self._code[name],
                 places_digest(),
                 str(self.context.options.seed),
-                *(sha for file, sha in self.data_digests.items() if file.startswith(step.reads)),
+                *self.data_digests(step.reads).values(),
                 *(sha for earlier in step.after for sha in self._stamp(earlier).files.values()),
             ]
         )
 
 
-def check_destination(out: Path) -> None:
-    """Publishing swaps the whole folder, so it must be one that is meant for checkpoints."""
-    if out.exists() and not (out / manifest.FILE).exists():
-        others = not out.is_dir() or {path.name for path in out.iterdir()} - DOCUMENTS
-        if others:
-            raise InputError(f"{out} holds other things: name a new or empty folder.")
+def _folder_digests(data: Path, name: str) -> dict[str, str]:
+    if not (data / name).is_dir():
+        raise InputError(f"The data folder {data} has no “{name}” folder.")
+    return {
+        path.relative_to(data).as_posix(): file_digest(path)
+        for path in sorted((data / name).rglob("*"))
+        if path.is_file() and path.suffix != ".md" and not path.name.startswith(".")
+    }

@@ -5,7 +5,8 @@ from core.errors import InputError
 from core.models.common.fitting import TrainingOptions
 from core.models.common.manifest import Manifest
 from core.models.training_context import TrainingContext
-from core.pipeline.runner import Pipeline, Step, check_destination
+from core.pipeline.publish import check_destination, publish_all
+from core.pipeline.runner import Pipeline, Step
 
 
 @pytest.fixture
@@ -71,7 +72,7 @@ def test_publishing_ships_only_what_is_marked_and_keeps_other_files(setup, tmp_p
     out.mkdir()
     (out / "README.md").write_text("card")
     pipeline.run(pipeline.steps)
-    pipeline.publish(out)
+    publish_all(pipeline, out)
     assert {path.name for path in out.iterdir()} == {"README.md", "manifest.json", "second.json"}
     assert (out / "second.json").read_text() == "ONE"
     manifest = Manifest.load(out)

@@ -62,13 +62,24 @@ class Miss:
 
 
 @dataclass(frozen=True, slots=True)
+class Provenance:
+    """What a result measured. Each field maps a file's name to its SHA-256, as in the manifest."""
+
+    model: dict[str, str]  # the checkpoint files that the result is about
+    data: dict[str, str]  # the data files that the experiment had
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
+    """The outcome of one experiment, stored as one JSON file."""
+
     title: str
     explanation: str  # what is asked and what the measures mean, for a reader who knows no ML
     tables: list[ResultTable]
     targets: tuple[Target, ...] = ()
     calibration: tuple[Bin, ...] = ()
     misses: tuple[Miss, ...] = ()
+    measured: Provenance | None = None  # filled in by `foodrisk evaluate`
 
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -89,6 +100,7 @@ class Result:
             tuple(Target(**target) for target in fields["targets"]),
             tuple(Bin(**point) for point in fields["calibration"]),
             tuple(Miss(**miss) for miss in fields["misses"]),
+            Provenance(**fields["measured"]) if "measured" in fields else None,
         )
 
 
