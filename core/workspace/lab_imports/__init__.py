@@ -1,0 +1,1 @@
+"""The record of which lab files were imported, and undoing them."""
