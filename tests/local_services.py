@@ -1,15 +1,22 @@
 """One local server that behaves as RASFF, openFDA and Wikipedia are documented to."""
 
+import contextlib
 import datetime
 import json
 import re
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 TODAY = datetime.date(2025, 6, 30)
+# Replies that never end: what is sent at once, and what is then sent again and again.
+STALLS = {
+    "silent": (b"", b""),
+    "trickling headers": (b"HTTP/1.0 200 OK\r\nX-Slow: ", b"."),
+    "trickling body": (b"HTTP/1.0 200 OK\r\n\r\n", b" "),
+}
 
 
 def notification(reference, date, **fields):
@@ -46,12 +53,21 @@ class Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         route = {"rasff": self.rasff, "food": self.openfda, "w": self.wikipedia}
         reply = server.script.pop(0) if server.script else None
+        if isinstance(reply, str):
+            self.stall(*STALLS[reply])
+            return
         status, body, *headers = reply or route[url.path.split("/")[1]](dict(parse_qsl(url.query)))
         self.send_response(status)
         for header in headers:
             self.send_header(*header)
         self.end_headers()
         self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
+
+    def stall(self, opening, drip):
+        with contextlib.suppress(OSError):
+            self.wfile.write(opening)
+            while not self.server.ended.wait(0.01):
+                self.wfile.write(drip)
 
     def rasff(self, query):
         if "%3A" in self.path:
@@ -90,11 +106,11 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture(autouse=True)
 def services(monkeypatch):
-    """Replies in `script` come first; None there stands for the proper one."""
-    server = HTTPServer(("127.0.0.1", 0), Handler)
+    """Replies in `script` come first: None for the proper one, or a key of STALLS."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.url = f"http://127.0.0.1:{server.server_port}"
     server.notifications, server.recalls, server.articles = [], [], {}
-    server.script, server.asked = [], []
+    server.script, server.asked, server.ended = [], [], threading.Event()
     for name in ("RASFF", "OPENFDA", "WIKIPEDIA"):
         monkeypatch.setenv(f"FOODRISK_{name}_URL", server.url)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -102,5 +118,13 @@ def services(monkeypatch):
     monkeypatch.setattr("core.sources.tables.dates.today", lambda: TODAY)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     yield server
+    server.ended.set()
     server.shutdown()
     server.server_close()
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """A service has half a second to answer."""
+    monkeypatch.setattr("core.sources.services.DEADLINE_SECONDS", 0.5)
+    monkeypatch.setattr("core.sources.services.TICK_SECONDS", 0.02)

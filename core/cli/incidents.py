@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from core.analysis.incidents.importing import ImportReport
 
 MOST_REJECTED = 20  # printed; --json gives them all
+_PROGRESS_SECONDS = 4
 
 log = logging.getLogger(__name__)
 
@@ -102,21 +103,26 @@ def _imports(options: argparse.Namespace) -> None:
 
 
 def _update(options: argparse.Namespace) -> None:
-    from core.analysis.incidents.updating import FEEDS, update
+    from core.analysis.incidents.updating import FEEDS, Progress, update_all
 
     analyst = Analyst()
+    feeds = [FEEDS[options.source]] if options.source else list(FEEDS.values())
+    latest: dict[str, Progress] = {}
+    for feed, progress in update_all(feeds, analyst.importer, options.since):
+        name, before = feed.service.name, latest.get(feed.kind, progress)
+        latest[feed.kind] = progress
+        if progress.waited // _PROGRESS_SECONDS > before.waited // _PROGRESS_SECONDS:
+            log.info("%s: waiting for %.0f s (Ctrl+C cancels)", name, progress.waited)
+        elif not progress.error and not progress.waited:
+            state = f"read to {progress.read_to}" if progress.read_to else progress.report.name
+            log.info("%s: %s", name, state)
     results = []
-    errors: list[str] = []
-    for feed in [FEEDS[options.source]] if options.source else FEEDS.values():
-        for progress in update(feed, analyst.importer, options.since):
-            if not progress.error:
-                state = f"read to {progress.read_to}" if progress.read_to else progress.report.name
-                log.info("%s: %s", feed.service.name, state)
+    for progress in latest.values():
         read_to = progress.read_to and progress.read_to.isoformat()
         results.append({**asdict(progress.report), "read_to": read_to, "error": progress.error})
-        errors += filter(None, [progress.error])
         if not options.json and progress.read_to:
             _print(progress.report, analyst)
+    errors = [progress.error for progress in latest.values() if progress.error]
     if options.json:
         print_json({"sources": results})
     if errors:

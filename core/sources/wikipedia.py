@@ -1,15 +1,19 @@
 """The lead of a Wikipedia article, to describe a substance that foodrisk does not know."""
 
+import threading
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import quote, urlencode
 
-from core.sources.services import Service
+from core.sources.services import Service, new_deadline
 
 SERVICE = Service("Wikipedia", "FOODRISK_WIKIPEDIA_URL", "https://en.wikipedia.org")
 LICENCE = "CC BY-SA 4.0"
 LICENCE_URL = "https://creativecommons.org/licenses/by-sa/4.0/"
 CHOICES = 8
 
+_NOT_IN_TITLES = frozenset("|#")  # the first parts several titles, the second starts a section
 _LEADS = {
     "action": "query",
     "format": "json",
@@ -29,24 +33,41 @@ class Article:
     lead: str
 
 
-def article_titled(title: str) -> Article | None:
-    """The article with this title or a redirect from it. None for a disambiguation page."""
-    if "|" in title:  # it would ask for several titles
-        return None
-    return next(iter(_articles(titles=title)), None)
+@dataclass(frozen=True, slots=True)
+class ArticleLookup:
+    articles: list[Article]
+    is_exact: bool  # one article with the very title; otherwise the user chooses
 
 
-def search_articles(words: str) -> list[Article]:
-    """For the user to choose from: the top hit for 'black-eyed peas' is a pop group."""
-    return _articles(generator="search", gsrsearch=words, gsrlimit=CHOICES)
+def look_up(name: str, cancelled: threading.Event | None = None) -> ArticleLookup:
+    """Return the article titled `name`, or else the results of a search for it.
+
+    A disambiguation page is no match. Nor is a redirect to a section of another article, whose
+    lead describes something else. The top search result is never taken: for 'black-eyed peas' it
+    is a pop group.
+    """
+    deadline = new_deadline()
+    if not _NOT_IN_TITLES.intersection(name):
+        query = _query({"titles": name}, cancelled, deadline)
+        redirects = SERVICE.objects(query.get("redirects", []))
+        if not any(each.get("tofragment") for each in redirects) and (exact := _articles(query)):
+            return ArticleLookup(exact[:1], is_exact=True)
+    search = {"generator": "search", "gsrsearch": name, "gsrlimit": CHOICES}
+    return ArticleLookup(_articles(_query(search, cancelled, deadline)), is_exact=False)
 
 
-def _articles(**asked: object) -> list[Article]:
-    # Someone is waiting at the page, so it tries only twice.
-    reply = SERVICE.get(f"{SERVICE.base}/w/api.php?{urlencode(_LEADS | asked)}", retries=1)
+def _query(
+    asked: Mapping[str, object], cancelled: threading.Event | None, deadline: float
+) -> dict[str, Any]:
+    url = f"{SERVICE.base}/w/api.php?{urlencode({**_LEADS, **asked})}"
+    reply = SERVICE.get(url, cancelled, deadline=deadline)
     query = reply.get("query", {})  # absent when a search finds nothing
     if "error" in reply or not isinstance(query, dict):
         raise SERVICE.unreadable()
+    return query
+
+
+def _articles(query: Mapping[str, Any]) -> list[Article]:
     pages = sorted(SERVICE.objects(query.get("pages", [])), key=lambda page: page.get("index", 0))
     return [
         Article(title, f"{SERVICE.default}/wiki/{quote(title.replace(' ', '_'))}", lead)

@@ -1,14 +1,23 @@
 """Fill the description box with a Wikipedia lead, when the user asks for it."""
 
+from functools import partial
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import FoodriskError
-from core.sources.wikipedia import LICENCE, LICENCE_URL, Article, article_titled, search_articles
+from core.sources.services import BackgroundCall
+from core.sources.wikipedia import LICENCE, LICENCE_URL, Article, look_up
 from core.vocabulary.query import Query
 from dashboard.access.server import serving
 from dashboard.widgets.inputs import choose
 from dashboard.widgets.text import literal
+
+
+def fill_description() -> None:
+    """Put an article that has just been fetched into the input. Call it before the input."""
+    if query := st.session_state.pop("wikipedia_exact", None):
+        choose(query)
 
 
 def wikipedia_lead(row: DeltaGenerator) -> None:
@@ -16,14 +25,13 @@ def wikipedia_lead(row: DeltaGenerator) -> None:
     if serving().demo:
         return
     name = st.session_state.get("substance") or ""
-    row.button(
+    if row.button(
         "Fetch from Wikipedia",
         icon=":material/public:",
         disabled=not name,
         help="Sends the name above to Wikipedia." if name else "Type a name above first.",
-        on_click=_fetch,
-        args=(name,),
-    )
+    ):
+        _fetch(name)
     asked, choices, failure = st.session_state.get("wikipedia", (None, [], None))
     if asked != name:
         return
@@ -46,14 +54,23 @@ def wikipedia_lead(row: DeltaGenerator) -> None:
 
 
 def _fetch(name: str) -> None:
+    """Wait for the lookup. Any click, Cancel included, ends this run and with it the lookup."""
+    call = BackgroundCall(partial(look_up, name))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        status = st.empty()
+        st.button("Cancel", key="cancel-wikipedia", size="small")
+    status.caption("Asking Wikipedia…")
+    for seconds in call.ticks():
+        status.caption(f"Waiting for Wikipedia: {seconds:.0f} s")
     try:
-        exact = article_titled(name)
-        st.session_state.wikipedia = name, [exact] if exact else search_articles(name), None
+        found = call.result()
     except FoodriskError as error:
         st.session_state.wikipedia = name, [], str(error)
-        return
-    if exact:
-        choose(Query(name, exact.lead))
+    else:
+        st.session_state.wikipedia = name, found.articles, None
+        if found.is_exact:
+            st.session_state.wikipedia_exact = Query(name, found.articles[0].lead)
+    st.rerun()
 
 
 def _credit(article: Article) -> str:

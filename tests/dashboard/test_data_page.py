@@ -74,7 +74,8 @@ def test_an_update_fails_politely_and_then_works(open_page, services):
 def describe(name):
     app = AppTest.from_string(
         "import streamlit as st\n"
-        "from dashboard.substance.wikipedia import wikipedia_lead\n"
+        "from dashboard.substance.wikipedia import fill_description, wikipedia_lead\n"
+        "fill_description()\n"
         "st.text_input('Name', key='substance')\n"
         "st.text_area('Description', key='description')\n"
         "wikipedia_lead(st.container())",

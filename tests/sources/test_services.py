@@ -1,12 +1,14 @@
 # ruff: noqa: F401, F811 (`services` is a fixture)
+import gzip
+import threading
 from datetime import date
 
 import pytest
 
 from core.sources.incidents import openfda, rasff_api
 from core.sources.services import RETRIES, ServiceError
-from core.sources.wikipedia import article_titled, search_articles
-from tests.local_services import notification, recall, services
+from core.sources.wikipedia import look_up
+from tests.local_services import STALLS, impatient, notification, recall, services
 
 JANUARY = date(2025, 1, 1), date(2025, 1, 31)
 
@@ -51,12 +53,18 @@ def test_a_notification_without_a_reference_is_rejected_alone(services):
     assert "no reference" in delivery.rejected[0].reason
 
 
-def test_a_busy_service_is_given_the_time_that_it_asks_for(services, monkeypatch):
-    waits = []
-    monkeypatch.setattr("urllib3.util.retry.time.sleep", waits.append)
+def test_a_busy_service_is_given_the_time_that_it_asks_for(services):
+    waits, cancelled = [], threading.Event()
+    cancelled.wait = waits.append
     services.script = [(429, {}, ("Retry-After", "7")), (502, {})]
+    assert rasff_api.fetch_notifications(*JANUARY, cancelled).records == []
+    assert (waits, len(services.asked)) == ([7, 0], 3)
+
+
+def test_a_compressed_reply_is_read_whole(services):
+    body = gzip.compress(b'{"value": []' + b" " * 500_000 + b"}")
+    services.script = [(200, body, ("Content-Encoding", "gzip"))]
     assert rasff_api.fetch_notifications(*JANUARY).records == []
-    assert (waits, len(services.asked)) == ([7], 3)
 
 
 @pytest.mark.parametrize(
@@ -64,6 +72,9 @@ def test_a_busy_service_is_given_the_time_that_it_asks_for(services, monkeypatch
     [
         ([(503, {})] * (RETRIES + 1), "error 503"),
         ([(403, {})], "error 403"),
+        ([(429, {}, ("Retry-After", "3600"))], "try again in 3,600 seconds"),
+        ([(200, {"value": [], "error": {"code": "Timeout"}})], "cannot read"),
+        ([(200, b'{"value": []}', ("Content-Length", "99"))], "could not be reached"),
         ([(302, {}, ("Location", "/rasff/moved"))], "error 302"),
         ([(200, b"<html>Sign in</html>")], "cannot read"),
         ([(200, [])], "cannot read"),
@@ -87,11 +98,19 @@ def test_a_link_to_another_host_is_not_followed(services):
     assert len(services.asked) == 1
 
 
-def test_a_silent_service_times_out(services, monkeypatch):
-    services.shutdown()  # it still listens, but never answers
-    monkeypatch.setattr("core.sources.services.TIMEOUT_SECONDS", 0.02)
-    with pytest.raises(ServiceError, match="could not be reached"):
-        article_titled("salt")
+@pytest.mark.parametrize("stall", STALLS)
+def test_a_reply_that_never_ends_is_given_up(services, impatient, stall):
+    services.script = [stall]
+    with pytest.raises(ServiceError, match="did not answer within"):
+        look_up("salt")
+
+
+def test_a_cancelled_fetch_asks_nothing_more(services):
+    cancelled = threading.Event()
+    cancelled.set()
+    with pytest.raises(ServiceError):
+        openfda.fetch_recalls(*JANUARY, cancelled)
+    assert services.asked == []
 
 
 def test_openfda_counts_events_and_takes_no_origin(services):
@@ -108,9 +127,19 @@ def test_openfda_counts_events_and_takes_no_origin(services):
     )
 
 
-def test_openfda_means_empty_by_its_own_404_only(services):
+@pytest.mark.parametrize(
+    "reply",
+    [
+        (404, b"No such page"),
+        (404, {}),
+        (404, {"error": "Not Found"}),
+        (404, {"error": {"code": "BAD_REQUEST"}}),
+        (200, {"error": {"code": "SERVER_ERROR"}}),
+    ],
+)
+def test_openfda_means_empty_by_its_not_found_only(services, reply):
     assert openfda.fetch_recalls(*JANUARY).records == []
-    services.script = [(404, b"No such page")]
+    services.script = [reply]
     with pytest.raises(ServiceError):
         openfda.fetch_recalls(*JANUARY)
 
@@ -128,11 +157,21 @@ def test_wikipedia_gives_an_exact_title_or_a_choice(services, monkeypatch):
         "Mercury (planet)": "A planet.",
         "Mercury (element)": "A metal.",
     }
-    article = article_titled("mercury (element)")
-    assert article.lead == "A metal."
+    exact = look_up("mercury (element)")
+    [article] = exact.articles
+    assert (exact.is_exact, article.lead) == (True, "A metal.")
     assert article.url == "https://en.wikipedia.org/wiki/Mercury_%28element%29"
     assert "foodrisk/" in services.agent
     assert "lab@example.org" in services.agent
-    assert [article_titled(title) for title in ("mercury", "qzx", "a|b")] == [None] * 3
-    assert [each.lead for each in search_articles("mercury")] == ["A planet.", "A metal."]
-    assert search_articles("qzx") == []
+    assert not any(look_up(title).is_exact for title in ("mercury", "qzx", "a|b", "a#b"))
+    assert [each.lead for each in look_up("mercury").articles] == ["A planet.", "A metal."]
+    assert look_up("qzx").articles == []
+
+
+@pytest.mark.parametrize(("section", "is_exact"), [({}, True), ({"tofragment": "Dyes"}, False)])
+def test_a_redirect_to_a_section_is_not_the_titles_article(services, section, is_exact):
+    redirects = [{"from": "Zorb", "to": "Textile", **section}]
+    pages = [{"title": "Textile", "extract": "A cloth."}]
+    services.script = [(200, {"query": {"redirects": redirects, "pages": pages}})]
+    found = look_up("Zorb")
+    assert (found.is_exact, bool(found.articles)) == (is_exact, is_exact)

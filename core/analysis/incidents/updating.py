@@ -1,16 +1,18 @@
 """Read new incidents from RASFF and openFDA, a month at a time, so that a stop loses little."""
 
 import datetime
+import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from core.analysis.incidents.extension import shipped_cutoff
 from core.analysis.incidents.importing import Importer, ImportReport
 from core.errors import InputError
 from core.sources.incidents import openfda, rasff_api
 from core.sources.incidents.records import RecordBatch
-from core.sources.services import Service, ServiceError
+from core.sources.services import BackgroundCall, Service, ServiceError
 from core.sources.tables import dates
 
 DAY = datetime.timedelta(days=1)
@@ -22,7 +24,7 @@ OVERLAP = 90 * DAY  # records this young are still revised and withdrawn, so the
 class Feed:
     kind: str
     service: Service
-    fetch: Callable[[datetime.date, datetime.date], RecordBatch]
+    fetch: Callable[[datetime.date, datetime.date, threading.Event], RecordBatch]
 
 
 FEEDS = {
@@ -37,14 +39,18 @@ class Progress:
     read_to: datetime.date | None
     done: float  # the share of the days
     error: str | None = None
+    waited: float = 0  # seconds for which the period being read has not arrived
 
 
 def next_start(feed: Feed, importer: Importer) -> datetime.date:
-    """The day after the last that was read when already settled, or after the shipped counts."""
+    """Return the first day that has not been read, or was still open to revision when read."""
+    updates = [each for each in importer.store.history() if each.kind == feed.kind]
+    undone = [(each.id, each.undone_at) for each in updates if each.undone_at]
     settled = (
         part.settled_to
-        for each in importer.store.history()
-        if each.kind == feed.kind and not each.undone_at
+        for each in updates
+        # An update that went on from one that was undone afterwards has a gap behind it.
+        if not any(number <= each.id and each.recorded_at <= when for number, when in undone)
         for part in each.parts
     )
     return max(filter(None, settled), default=shipped_cutoff(importer.shipped)) + DAY
@@ -53,7 +59,11 @@ def next_start(feed: Feed, importer: Importer) -> datetime.date:
 def update(
     feed: Feed, importer: Importer, since: datetime.date | None = None
 ) -> Iterator[Progress]:
-    """Yields at the start and after each stored period. A service's failure is the last item."""
+    """Read a service up to today, and store each period once it has arrived whole.
+
+    Yields at the start, after each period, and about once a second while waiting. A service's
+    failure is the last item. Closing the iterator cancels the update and keeps the stored periods.
+    """
     today, resume = dates.today(), next_start(feed, importer)
     if since and not dates.EARLIEST <= since <= today:
         raise InputError(f"The first day to read must lie between {dates.EARLIEST} and today.")
@@ -62,23 +72,42 @@ def update(
     yield progress
     while start <= today:
         end, total = min(start + PERIOD - DAY, today), progress.report
+        call = BackgroundCall(partial(feed.fetch, start, end))
+        for seconds in call.ticks():
+            yield replace(progress, waited=seconds)
         try:
-            delivery = feed.fetch(start, end)
+            batch = call.result()
         except ServiceError as error:
             yield replace(progress, error=str(error))
             return
+        settled = min(end, today - OVERLAP)
         # Starting late leaves a gap, which the next update must not skip.
-        settled_to = max(min(end, today - OVERLAP), resume - DAY) if first <= resume else None
-        preview = importer.preview(total.kind, total.name, delivery)
+        settled_to = settled if first <= resume <= settled and start <= settled else None
+        preview = importer.preview(total.kind, total.name, batch)
         part = importer.commit(preview, total.number, settled_to)
         progress = Progress(_sum(total, part), end, (end - first + DAY) / (today - first + DAY))
         yield progress
         start = end + DAY
 
 
+def update_all(
+    feeds: Sequence[Feed], importer: Importer, since: datetime.date | None = None
+) -> Iterator[tuple[Feed, Progress]]:
+    """Run `update` for each feed. While one waits the next goes on, so delays do not add up."""
+    running = [(feed, update(feed, importer, since)) for feed in feeds]
+    while running:
+        feed, steps = running.pop(0)
+        for progress in steps:
+            yield feed, progress
+            if progress.waited:
+                running.append((feed, steps))
+                break
+
+
 def _sum(total: ImportReport, part: ImportReport) -> ImportReport:
     return replace(
         part,
+        number=part.number or total.number,
         added=total.added + part.added,
         updated=total.updated + part.updated,
         unchanged=total.unchanged + part.unchanged,

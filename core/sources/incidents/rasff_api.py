@@ -1,6 +1,7 @@
 """The European Commission's own feed of RASFF notifications."""
 
 import datetime
+import threading
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urljoin
@@ -16,22 +17,26 @@ SERVICE = Service("RASFF", "FOODRISK_RASFF_URL", "https://api.datalake.sante.ser
 MAX_PAGES = 500  # a month fills about five
 
 
-def fetch_notifications(start: datetime.date, end: datetime.date) -> RecordBatch:
+def fetch_notifications(
+    start: datetime.date, end: datetime.date, cancelled: threading.Event | None = None
+) -> RecordBatch:
     """The notifications of these days, both included."""
     delivery = RecordBatch([], [])
-    for number, row in enumerate(_rows(start, end), start=1):
+    for number, row in enumerate(_rows(start, end, cancelled), start=1):
         reference = tidy(row.get("NOTIFICATION_REFERENCE"))
         try:
             delivery.records.append(_record(reference, row))
         except InputError as error:
             which = reference or f"A notification from {start} to {end}"
             delivery.rejected.append(Rejection(number, f"{which}: {error}"))
-    if len(delivery.rejected) > 1 and not delivery.records:  # the fields have been renamed
+    if delivery.rejected and not delivery.records:  # the fields have been renamed
         raise SERVICE.unreadable()
     return delivery
 
 
-def _rows(start: datetime.date, end: datetime.date) -> Iterator[dict[str, Any]]:
+def _rows(
+    start: datetime.date, end: datetime.date, cancelled: threading.Event | None
+) -> Iterator[dict[str, Any]]:
     # Written out, because the service does not take escaped colons.
     url = (
         f"{SERVICE.base}/rasff/irasff-general-info-view?format=json&api-version=v1.1"
@@ -40,7 +45,9 @@ def _rows(start: datetime.date, end: datetime.date) -> Iterator[dict[str, Any]]:
     seen: set[str] = set()
     while url not in seen and len(seen) < MAX_PAGES:
         seen.add(url)
-        page = SERVICE.get(url)
+        page = SERVICE.get(url, cancelled)
+        if page.get("error"):
+            raise SERVICE.unreadable()
         yield from SERVICE.objects(page.get("value"))
         if not page.get("nextLink"):
             return

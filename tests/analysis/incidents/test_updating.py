@@ -4,9 +4,9 @@ from datetime import date
 import pytest
 
 from core.analysis.incidents.browsing import browse
-from core.analysis.incidents.updating import FEEDS, next_start, update
+from core.analysis.incidents.updating import FEEDS, next_start, update, update_all
 from core.errors import InputError
-from tests.local_services import TODAY, notification, recall, services
+from tests.local_services import TODAY, impatient, notification, recall, services
 
 RASFF, OPENFDA = FEEDS["rasff"], FEEDS["openfda"]
 
@@ -75,3 +75,28 @@ def test_a_recall_reported_over_two_periods_is_one_incident(analyst, services):
     [found] = browse("sticks ground", analyst.shipped, analyst.incidents)
     assert (found.date, found.hazards, found.food) == (date(2025, 1, 8), ("lead",), "cinnamon")
     assert len(analyst.models.imported) == 1
+
+
+def test_a_period_that_failed_is_not_marked_as_read(analyst, services):
+    services.recalls = [recall("7", "20250108")]
+    services.script = [(404, {"error": {"code": "SERVER_ERROR"}})]
+    assert "SERVER_ERROR" in run(analyst, OPENFDA).error
+    assert counts(run(analyst, OPENFDA)) == (1, 0, 0)
+
+
+def test_undoing_an_earlier_update_opens_its_period_again(analyst, services):
+    services.notifications = [notification("2025.0001", "2025-01-10")]
+    services.script = [None, (403, {})]
+    first, _ = run(analyst), run(analyst)
+    analyst.incidents.undo(first.report.number)
+    assert counts(run(analyst)) == (1, 0, 0)
+    assert next_start(RASFF, analyst.importer) == date(2025, 4, 2)
+
+
+def test_hanging_services_report_progress_and_are_waited_for_together(analyst, services, impatient):
+    services.script = ["silent", "trickling body"]
+    steps = list(update_all([RASFF, OPENFDA], analyst.importer))
+    first_error = next(at for at, (_, progress) in enumerate(steps) if progress.error)
+    assert {feed for feed, progress in steps[:first_error] if progress.waited} == {RASFF, OPENFDA}
+    assert sum(bool(progress.error) for _, progress in steps) == 2
+    assert analyst.incidents.history() == []
