@@ -13,12 +13,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal, cast
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from core.vocabulary.categories import current_category
 from core.vocabulary.tables import entries, read_table, singular, words
+
+# A compound is made of several ingredients. Packaging and other materials are no `Food`.
+MaterialKind = Literal["food", "additive", "flavouring", "compound", "packaging", "other"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,11 @@ class Food:
     name: str
     category: str
     shelf: str
+    kind: MaterialKind
+    term: str  # its FoodEx2 code, or that of the narrowest term that includes it
+    raw: str | None  # the id of the food that it is made from: rye for rye flour
+    parent: str | None  # the id of the broader food that it is a sort of: cheese for mozzarella
+    forms: tuple[str, ...]  # those that it always has: flour for rye flour
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +46,23 @@ class _Mention:
 
 
 _ROWS = read_table("foods.csv")
-FOODS = tuple(Food(row["id"], row["name"], row["category"], row["shelf"]) for row in _ROWS)
+FOODS = tuple(
+    Food(
+        row["id"],
+        row["name"],
+        row["category"],
+        row["shelf"],
+        cast(MaterialKind, row["kind"]),
+        row["term"],
+        row["raw"] or None,
+        row["parent"] or None,
+        tuple(entries(row["forms"])),
+    )
+    for row in _ROWS
+)
+FOOD_BY_ID = {food.id: food for food in FOODS}
+# A FoodEx2 term belongs to the food that covers it or its nearest ancestor.
+FOOD_COVERING = {term: FOOD_BY_ID[row["id"]] for row in _ROWS for term in entries(row["covers"])}
 _ROLE = {row["id"]: row["role"] for row in _ROWS}
 _OTHER = {food.category: food for food in FOODS if _ROLE[food.id] == "other"}
 _UNCLASSIFIED = "other food product / mixed"

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.analysis.food.answer import FoodAnswer, HazardShare
 from core.analysis.food.describe_food import not_rasff_note, why_reported, why_unreported
+from core.analysis.food.names import read_foods
 from core.analysis.food.reading import Understood, checked_query, understand
 from core.analysis.food.record import (
     REFERENCES,
@@ -31,6 +32,7 @@ from core.vocabulary.foods import FOODS, Food
 from core.vocabulary.namesakes import restated
 from core.vocabulary.places import FOOD_POSITION
 from core.vocabulary.substances import Substance
+from core.workspace.database import Database
 
 SIMILAR = 3  # foods named as like this one
 _LEANED_ON = 12  # similar foods searched for one that has the hazard
@@ -55,9 +57,15 @@ class _Prepared:
         return self._records[food]
 
 
-def answer_food(name: str, origin: str | None, models: Checkpoints, encoder: Encoder) -> FoodAnswer:
+def answer_food(
+    name: str,
+    origin: str | None,
+    models: Checkpoints,
+    encoder: Encoder,
+    database: Database | None = None,
+) -> FoodAnswer:
     """Every hazard, likeliest first. A bad name or an unknown country is an InputError."""
-    return answer_foods([checked_query(name, origin)], models, encoder, 0)[0]
+    return answer_foods([checked_query(name, origin)], models, encoder, 0, database=database)[0]
 
 
 def answer_foods(
@@ -66,6 +74,7 @@ def answer_foods(
     encoder: Encoder,
     top: int,
     kind: str | None = None,
+    database: Database | None = None,
 ) -> list[FoodAnswer]:
     """One answer a query, with `top` hazards or all for 0, of one kind or of any.
 
@@ -81,6 +90,7 @@ def answer_foods(
         except InputError as error:
             answers[query] = FoodAnswer(query[0], "abstained", *about, reason=str(error))
     read = understand([name for name, _ in checked.values()], models, prepared.evidence, encoder)
+    readings = dict(zip(read, read_foods(list(read), models, database), strict=True))
     products = {
         (name, origin): Product(restated(name), origin, read[name].food, read[name].vector)
         for name, origin in checked.values()
@@ -98,6 +108,7 @@ def answer_foods(
             reason=understood.reason,
             food=None if food is None else FOODS[food],
             reading=understood.reading,
+            read_as=readings[name],
             similar=similar,
             suggestions=understood.suggestions,
             origin=origin,

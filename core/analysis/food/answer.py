@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from core.analysis.substance.identify import Status
+from core.models.food_reader.reading import FoodReading
 from core.vocabulary.foods import Food
 from core.vocabulary.places import Place
 from core.vocabulary.substances import Substance
@@ -58,6 +59,7 @@ class FoodAnswer:
     reason: str | None = None  # for abstaining
     food: Food | None = None
     reading: Reading | None = None
+    read_as: FoodReading | None = None  # None only if the query was refused
     similar: tuple[Food, ...] = ()  # the foods that the prediction leans on
     suggestions: tuple[Food, ...] = ()  # near names, none of which was assumed
     origin: str | None = None

@@ -1,0 +1,124 @@
+"""Read the names of foods and materials, and remember the team's corrections."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+from core.errors import InputError
+from core.models.checkpoints import Checkpoints
+from core.models.food_catalogue.model import FoodCatalogue
+from core.models.food_reader.reading import FoodReading
+from core.vocabulary.food_forms import forms_named, in_order
+from core.vocabulary.foods import FOOD_BY_ID, Food, MaterialKind, food_of_product, resolve_food
+from core.vocabulary.label.parser import MAX_STATEMENT, parse_label
+from core.vocabulary.query import MAX_NAME, plain
+from core.vocabulary.substances import Substance
+from core.vocabulary.tables import entries, singular, words
+from core.workspace.database import Database
+from core.workspace.food_corrections.store import (
+    FoodCorrection,
+    correction_key,
+    record_correction,
+    standing_corrections,
+)
+
+
+def read_foods(
+    names: Sequence[str],
+    models: Checkpoints,
+    database: Database | None = None,
+    categories: Sequence[str | None] | None = None,
+) -> list[FoodReading]:
+    """One reading for each name, in order. The corrections in `database` come before the reader.
+
+    `categories` gives each name's RASFF product category, where a record states one.
+    """
+    readings = []
+    for name, category in zip(names, categories or [None] * len(names), strict=True):
+        food = resolve_food(name) or food_of_product(name, category)
+        forms = forms_named(map(singular, words(name)), food.category) if food else ()
+        found = reading_of([food], models, forms) if food else FoodReading(name, "unsure")
+        readings.append(replace(found, text=name))
+    corrections = standing_corrections(database) if database else {}
+    return [
+        _corrected(reading, correction, models)
+        if (correction := corrections.get(correction_key(reading.text)))
+        else reading
+        for reading in readings
+    ]
+
+
+def reading_of(
+    foods: Sequence[Food],
+    models: Checkpoints,
+    forms: Sequence[str] = (),
+    *,
+    kind: MaterialKind | None = None,
+    additive: Substance | None = None,
+) -> FoodReading:
+    """The reading that a user chose. With no foods, give the kind "packaging" or "other"."""
+    catalogue = models.model(FoodCatalogue.load)
+    kind = kind or ("compound" if len(foods) > 1 else foods[0].kind if foods else "other")
+    forms = in_order([*forms, *(foods[0].forms if len(foods) == 1 else ())])
+    terms = tuple(catalogue.with_forms(food.term, forms) for food in foods)
+    reading = FoodReading("", "read", kind, tuple(foods), terms, forms, additive)
+    return replace(reading, text=reading.name)
+
+
+def read_statement(
+    statement: str, models: Checkpoints, database: Database | None = None
+) -> list[FoodReading]:
+    """A reading of each ingredient of a compound's statement, and of each ingredient's parts.
+
+    "May contain" traces are left out. An ingredient that is not read has an unsure reading.
+    """
+    label = parse_label(plain(statement, "statement", MAX_STATEMENT), models.substances)
+    names = (each.substance.name if each.substance else each.text for each in label.mentions())
+    return read_foods(list(dict.fromkeys(names)), models, database)
+
+
+def remember_reading(name: str, reading: FoodReading, database: Database, reason: str = "") -> None:
+    """Read `name` as `reading` from now on, in every list, lab file and question of the team."""
+    if not reading.sure:
+        raise InputError(f"Choose what “{name}” is.")
+    correction = FoodCorrection(
+        _checked(name),
+        reading.kind,
+        "|".join(food.id for food in reading.foods),
+        "|".join(reading.terms),
+        "|".join(reading.forms),
+        reading.additive.name if reading.additive else "",
+        reading.name,
+    )
+    record_correction(database, correction, plain(reason, "reason", MAX_NAME))
+
+
+def forget_reading(name: str, database: Database, reason: str = "") -> None:
+    """Withdraw the correction of `name`, so that the reader decides again."""
+    record_correction(database, FoodCorrection(_checked(name)), plain(reason, "reason", MAX_NAME))
+
+
+def _checked(name: str) -> str:
+    if not (name := " ".join(plain(name, "name", MAX_NAME).split())):
+        raise InputError("Give a food's name.")
+    return name
+
+
+def _corrected(read: FoodReading, correction: FoodCorrection, models: Checkpoints) -> FoodReading:
+    """The correction as a reading, with the reader's own as the first alternative."""
+    ids, terms = entries(correction.foods), tuple(entries(correction.terms))
+    known_terms = models.model(FoodCatalogue.load).terms
+    if not (set(ids) <= FOOD_BY_ID.keys() and set(terms) <= known_terms.keys()):
+        return FoodReading(read.text, "unsure", confidence=0)  # made by another release
+    own = (replace(read, alternatives=()),) if read.sure else ()
+    return FoodReading(
+        read.text,
+        "corrected",
+        cast(MaterialKind, correction.kind),
+        tuple(FOOD_BY_ID[each] for each in ids),
+        terms,
+        tuple(entries(correction.forms)),
+        models.substances.resolve(correction.additive) if correction.additive else None,
+        read.origins,
+        alternatives=(*own, *read.alternatives)[:3],
+    )

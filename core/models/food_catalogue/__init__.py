@@ -1,0 +1,1 @@
+"""The FoodEx2 terms that foods and readings stand on."""

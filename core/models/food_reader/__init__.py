@@ -1,0 +1,1 @@
+"""Reads the name of a food or material, with a calibrated confidence."""

@@ -1,0 +1,1 @@
+"""The team's corrections of how names are read."""
