@@ -1,0 +1,1 @@
+"""Find the hazards that a free text names."""
