@@ -14,16 +14,18 @@ import numpy as np
 
 from core.arrays import Floats
 from core.errors import EncoderError
+from core.models.common.pretrained import PretrainedModel
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
     from tokenizers import Tokenizer
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-EXPORT = "Xenova/all-MiniLM-L6-v2"  # the same weights for ONNX Runtime, which needs no torch
-FILES = TOKENIZER, FULL, QUICK = "tokenizer.json", "onnx/model.onnx", "onnx/model_quantized.onnx"
+TOKENIZER, FULL, QUICK = "tokenizer.json", "onnx/model.onnx", "onnx/model_quantized.onnx"
+EXPORT = PretrainedModel(  # the same weights for ONNX Runtime, which needs no torch
+    "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", (TOKENIZER, FULL, QUICK)
+)
 WIDTH = 384
-HUB_TIMEOUT = 30  # seconds
 MAX_TOKENS = 128  # the length that the model was trained on
 BATCH_TOKENS = 256
 PASSAGE_TOKENS = 24  # from here 8-bit weights are over twice as fast, and rank as well
@@ -82,7 +84,7 @@ class SentenceEncoder:
         from tokenizers import Tokenizer
 
         with self._reporting():
-            tokenizer = Tokenizer.from_file(self._files[TOKENIZER])
+            tokenizer = Tokenizer.from_file(str(self._folder / TOKENIZER))
         tokenizer.no_padding()
         tokenizer.enable_truncation(MAX_TOKENS)
         return tokenizer
@@ -96,7 +98,7 @@ class SentenceEncoder:
                 options = onnxruntime.SessionOptions()
                 options.intra_op_num_threads = 1  # batches run side by side, which scales better
                 with self._reporting():
-                    file = self._files[QUICK if quick else FULL]
+                    file = self._folder / (QUICK if quick else FULL)
                     self._networks[quick] = onnxruntime.InferenceSession(file, options)
             return self._networks[quick]
 
@@ -111,20 +113,8 @@ class SentenceEncoder:
             yield from (positions[at : at + size] for at in range(0, len(positions), size))
 
     @cached_property
-    def _files(self) -> dict[str, str]:
-        """All at once, so that whatever is asked later works offline."""
-        return {name: self._file(name) for name in FILES}
-
-    def _file(self, name: str) -> str:
-        if self.source != MODEL:
-            return str(Path(self.source).expanduser() / name)
-        import huggingface_hub as hub
-
-        if isinstance(kept := hub.try_to_load_from_cache(EXPORT, name), str):
-            return kept
-        # Ask once first: with no hub, the download retries for over a minute, and noisily.
-        hub.get_hf_file_metadata(hub.hf_hub_url(EXPORT, name), timeout=HUB_TIMEOUT)
-        return hub.hf_hub_download(EXPORT, name)
+    def _folder(self) -> Path:
+        return EXPORT.folder() if self.source == MODEL else Path(self.source).expanduser()
 
     @contextlib.contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -134,5 +124,5 @@ class SentenceEncoder:
             raise EncoderError(
                 f"New names and descriptions need the text model {self.source}, which could not "
                 "be loaded: connect to huggingface.co once, or set FOODRISK_ENCODER to a folder "
-                f"with a copy of {EXPORT}."
+                f"with a copy of {EXPORT.repository}."
             ) from error

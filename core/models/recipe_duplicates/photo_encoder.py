@@ -6,6 +6,7 @@ DINOv2 stands in for the paper's Inception-v3: it is as small, and needs no torc
 import os
 import threading
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,12 +14,15 @@ import numpy as np
 
 from core.arrays import Floats, unit
 from core.errors import EncoderError
-from core.models.common.encoder import HUB_TIMEOUT
+from core.models.common.pretrained import PretrainedModel
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 MODEL = "facebook/dinov2-small"
+_PUBLISHED = PretrainedModel(
+    MODEL, "ed25f3a31f01632728cabb09d1542f84ab7b0056", ("config.json", "model.safetensors")
+)
 SIDE = 154  # 11 patches of 14 pixels: half the work of the usual 224, and enough to know a copy
 _MEAN = np.array([0.485, 0.456, 0.406], dtype=np.float32)
 _DEVIATION = np.array([0.229, 0.224, 0.225], dtype=np.float32)
@@ -27,6 +31,10 @@ _loading = threading.Lock()
 
 def encode_photo(photo: "Image") -> Floats:
     """A unit vector, by `MODEL` or the copy of it in the folder FOODRISK_PHOTO_ENCODER names."""
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise EncoderError(
+            'Comparing photos needs an extra: run pip install ".[photos]" in a clone of foodrisk.'
+        )
     import torch
     from PIL import ImageOps
 
@@ -40,20 +48,17 @@ def encode_photo(photo: "Image") -> Floats:
 
 @cache
 def _network(source: str) -> Any:
-    import huggingface_hub as hub
     from transformers import Dinov2Model
     from transformers.utils import logging
 
     logging.disable_progress_bar()
     try:
-        kept = source != MODEL or isinstance(
-            hub.try_to_load_from_cache(MODEL, "model.safetensors"), str
-        )
-        if not kept:  # ask once first: with no hub, the download retries for over a minute
-            hub.get_hf_file_metadata(hub.hf_hub_url(MODEL, "config.json"), timeout=HUB_TIMEOUT)
-        place = source if source == MODEL else Path(source).expanduser().resolve(strict=True)
+        place = _PUBLISHED.folder() if source == MODEL else Path(source).expanduser()
         loaded: Any = Dinov2Model.from_pretrained(
-            place, local_files_only=kept, use_safetensors=True, output_loading_info=True
+            place.resolve(strict=True),
+            local_files_only=True,
+            use_safetensors=True,
+            output_loading_info=True,
         )
         network, found = loaded
         if found["missing_keys"]:  # which transformers would fill with random numbers

@@ -1,6 +1,3 @@
-from unittest.mock import Mock
-
-import huggingface_hub as hub
 import numpy as np
 import pytest
 
@@ -35,17 +32,3 @@ def test_no_texts_need_no_model(monkeypatch, tmp_path):
     assert SentenceEncoder().encode([]).shape == (0, WIDTH)
     with pytest.raises(EncoderError, match="FOODRISK_ENCODER"):
         SentenceEncoder().encode(["salt"])
-
-
-def test_a_first_name_downloads_all_that_a_passage_needs_too(encoder, monkeypatch):
-    copies, downloaded = encoder._files, {}
-    monkeypatch.delenv("FOODRISK_ENCODER", raising=False)
-    monkeypatch.setattr(hub, "try_to_load_from_cache", lambda _, name: downloaded.get(name))
-    monkeypatch.setattr(hub, "get_hf_file_metadata", lambda *_, **__: None)
-    monkeypatch.setattr(
-        hub, "hf_hub_download", lambda _, name: downloaded.setdefault(name, copies[name])
-    )
-    SentenceEncoder().encode(["salt"])
-
-    monkeypatch.setattr(hub, "hf_hub_download", Mock(side_effect=ConnectionError))
-    np.testing.assert_array_equal(SentenceEncoder().encode([PASSAGE]), encoder.encode([PASSAGE]))

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -20,4 +22,10 @@ def test_a_cropped_copy_matches_and_another_picture_does_not():
 def test_a_folder_without_the_model_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("FOODRISK_PHOTO_ENCODER", str(tmp_path / "nowhere"))
     with pytest.raises(EncoderError, match="nowhere"):
+        encode_photo(Image.new("RGB", (9, 9)))
+
+
+def test_without_the_extra_it_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(EncoderError, match=r"pip install .*\[photos\]"):
         encode_photo(Image.new("RGB", (9, 9)))
