@@ -96,6 +96,23 @@ def load_archive(path: Path, manifest: ExportManifest, connection: sa.Connection
             raise ValueError("a row refers to one that is missing")
 
 
+def holds_every_row(later: Path, earlier: Path) -> bool:
+    """Whether each row of the export `earlier` is in `later`, which may have more columns."""
+    tables = [f"{name}.jsonl" for name, count in read_manifest(earlier).rows.items() if count]
+    with zipfile.ZipFile(later) as new, _opened(earlier) as old:
+        return set(tables) <= set(new.namelist()) and all(
+            _is_subsequence(old.open(table), new.open(table)) for table in tables
+        )
+
+
+def _is_subsequence(old_lines: IO[bytes], new_lines: IO[bytes]) -> bool:
+    """Both are in the order of the table's key, so one pass through each is enough."""
+    return all(
+        any(old == new or json.loads(old).items() <= json.loads(new).items() for new in new_lines)
+        for old in old_lines
+    )
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     try:

@@ -35,7 +35,7 @@ class Database:
         self.backend: SqliteFile | Postgres
         if isinstance(location, Path):
             self.backend = SqliteFile(location, LOCK_WAIT_SECONDS)
-            self.backups = location.parent / "backups"
+            self.backups = self.backend.backups
         else:
             from core.workspace import postgres  # its driver is slow to import
 
@@ -97,8 +97,13 @@ class Database:
             with self._transaction(write=write) as connection:
                 if self._revision(connection) == REVISION:
                     yield connection
-                    return
+                    break
             self._migrate()
+        if write and isinstance(self.backend, SqliteFile):
+            try:
+                self.backend.keep_daily_backup()
+            except (OSError, sqlite3.Error) as error:  # the entry itself is saved
+                _log.warning("Today's backup could not be written: %s", error)
 
     @contextmanager
     def _transaction(self, *, write: bool) -> Iterator[sa.Connection]:
@@ -158,7 +163,7 @@ class Database:
         stem = f"workspace-{revision}-{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}"
         target = self.backups / (stem + self.backend.backup_suffix)
         try:
-            self.backups.mkdir(parents=True, exist_ok=True)
+            self.backups.mkdir(0o700, parents=True, exist_ok=True)
             with written_whole(target, private=True) as partial:
                 self.backend.back_up(connection, revision, partial)
         except (OSError, sqlite3.Error) as error:

@@ -4,16 +4,25 @@ It keeps the rollback journal rather than a write-ahead log, so that it stays on
 be copied, and read in a read-only folder.
 """
 
+import os
 import sqlite3
+import stat
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import cast
 
 import sqlalchemy as sa
 
 from core.errors import WorkspaceError
+from core.files import written_whole
 
+DAILY_BACKUPS = 7
+_PRIVATE_FOLDER = 0o700
+_CREATION_SECONDS = 0.3  # for another process to write the first page of the file that it has made
 _PAGES_IN_MEMORY = 50_000  # 200 MB. Readers are shut out once a write spills into the file.
 _DAMAGED = "it is damaged or not a database: put a backup in its place"
 _CAUSES = {
@@ -33,6 +42,8 @@ class SqliteFile:
     def __init__(self, path: Path, lock_wait: float) -> None:
         self.path = path
         self.name = str(path)
+        self.backups = path.parent / "backups"  # made before each migration
+        self.daily_backups = path.parent / "backups-daily"
         # The driver's own transaction handling leaves out schema changes, so it is turned off.
         self.engine = sa.create_engine(
             sa.URL.create("sqlite", database=str(path)),
@@ -43,11 +54,16 @@ class SqliteFile:
 
     def exists(self) -> bool:
         with self._explained():
-            return self.path.exists()
+            if not self.path.exists():
+                return False
+            self._refuse_if_emptied()
+            self._make_private()
+            return True
 
     def connect(self) -> sa.Connection:
-        with self._explained():
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+        if not self.exists():
+            with self._explained():
+                self._create()
         return self.engine.connect()
 
     def begin(self, connection: sa.Connection, *, write: bool) -> None:
@@ -75,8 +91,7 @@ class SqliteFile:
     def back_up(self, connection: sa.Connection, revision: str, target: Path) -> None:
         """A plain copy, which the earlier release can open as it is."""
         # SQLite copies through a connection of its own. The caller's lock holds other writers off.
-        with closing(sqlite3.connect(self.path)) as old, closing(sqlite3.connect(target)) as new:
-            old.backup(new)
+        self._copy_to(target)
 
     @contextmanager
     def snapshot(self, reading: AbstractContextManager[sa.Connection]) -> Iterator[sa.Connection]:
@@ -89,6 +104,62 @@ class SqliteFile:
     def continue_ids(self, connection: sa.Connection, column: sa.Column[int]) -> None:
         """SQLite numbers a row after the highest that is there."""
 
+    def keep_daily_backup(self) -> None:
+        """Make today's backup if there is none yet, and delete the oldest ones."""
+        target = self.daily_backups / f"workspace-{datetime.now(UTC):%Y-%m-%d}.sqlite"
+        if target.exists():
+            return
+        self.daily_backups.mkdir(_PRIVATE_FOLDER, exist_ok=True)
+        with written_whole(target, private=True) as copy:
+            self._copy_to(copy)
+        for old in sorted(self.daily_backups.glob("workspace-*.sqlite"))[:-DAILY_BACKUPS]:
+            old.unlink(missing_ok=True)
+
+    def _copy_to(self, target: Path) -> None:
+        with closing(sqlite3.connect(self.path)) as old, closing(sqlite3.connect(target)) as new:
+            old.backup(new)
+
+    def _create(self) -> None:
+        """Start the file with a first page, so that an empty file always means a loss."""
+        self.path.parent.mkdir(_PRIVATE_FOLDER, parents=True, exist_ok=True)
+        with closing(sqlite3.connect(":memory:")) as blank:
+            blank.execute("VACUUM")  # which writes that page
+            first_page = blank.serialize()
+        private = partial(os.open, mode=0o600)
+        with suppress(FileExistsError), open(self.path, "xb", opener=private) as file:
+            file.write(first_page)
+        self._make_private()
+
+    def _refuse_if_emptied(self) -> None:
+        if not self.path.stat().st_size:
+            time.sleep(_CREATION_SECONDS)
+        if self.path.stat().st_size:
+            return
+        copies = [*self.backups.glob("*.sqlite"), *self.daily_backups.glob("*.sqlite")]
+        backups = sorted(copies, key=lambda each: each.stat().st_mtime)
+        remedy = "delete it, and import an export if you have one"
+        if backups:
+            remedy = f"copy the latest backup, {backups[-1]}, over it, or delete it to start again"
+        raise WorkspaceError(f"The workspace {self.name} has been emptied (0 bytes): {remedy}.")
+
+    def _make_private(self) -> None:
+        """Close the file to other accounts, and its folder if that holds only our own things.
+
+        SQLite never makes a file that its group may write to, so such a one is shared on purpose.
+        """
+        folder = self.path.parent
+        if os.name != "posix" or self.path.stat().st_mode & stat.S_IWGRP:
+            return
+        with suppress(OSError):  # it is another account's, or on a read-only disk
+            for path in (self.path, folder):
+                mode = path.stat().st_mode
+                if mode & 0o077 and (path == self.path or self._is_alone_in_its_folder()):
+                    path.chmod(mode & 0o700)
+
+    def _is_alone_in_its_folder(self) -> bool:
+        ours = (self.path.name, self.backups.name, "checkpoints", "training")
+        return all(each.name.startswith(ours) for each in self.path.parent.iterdir())
+
     def _changed(self) -> int:
         with self._explained():
             return self.path.stat().st_mtime_ns
@@ -99,8 +170,8 @@ class SqliteFile:
             yield
         except OSError as error:
             raise WorkspaceError(
-                f"The workspace {self.name} cannot be used (its folder cannot be opened or made: "
-                f"{error.strerror}), so nothing was changed."
+                f"The workspace {self.name} cannot be used (its folder is read-only, or cannot be "
+                f"opened or made: {error.strerror}), so nothing was changed."
             ) from error
 
 

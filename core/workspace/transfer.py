@@ -12,6 +12,7 @@ from core.files import file_digest, written_whole
 from core.workspace.access.users import Role
 from core.workspace.archive import (
     ExportManifest,
+    holds_every_row,
     is_archive,
     load_archive,
     read_manifest,
@@ -39,14 +40,14 @@ def write_export(database: Database, file: IO[bytes]) -> ExportManifest:
 
 
 def export_workspace(database: Database, path: Path) -> ExportManifest:
-    """The file appears whole or not at all, and replaces nothing but an earlier export."""
+    """The file appears whole or not at all, and replaces only this workspace's own export."""
     try:
-        earlier = _earlier_export(path)
+        replacing = _is_earlier_export(path)
         with written_whole(path.resolve(), private=True) as partial:
             with partial.open("wb") as file:
                 manifest = write_export(database, file)
-            # Rows are only ever added, so this is how a wrong or emptied workspace shows.
-            if any(count > manifest.rows.get(table, count) for table, count in earlier.items()):
+            # Rows are only ever added, so this is how a different or emptied workspace shows.
+            if replacing and not holds_every_row(partial, path):
                 raise InputError(
                     f"{path} holds entries that the workspace {database.name} lacks, so it is "
                     "kept: choose another name."
@@ -114,10 +115,10 @@ def _same(first: sa.Connection, second: sa.Connection, table: sa.Table) -> bool:
         return all(one == other for one, other in zip_longest(ours, theirs))
 
 
-def _earlier_export(path: Path) -> dict[str, int]:
-    """The rows of each table in the export that is there now."""
+def _is_earlier_export(path: Path) -> bool:
+    """False if there is nothing to lose at `path`. Any other kind of file is an InputError."""
     if not path.exists() or (path.is_file() and not path.stat().st_size):
-        return {}
+        return False
     if not path.is_file() or not is_archive(path):
         raise InputError(f"{path} exists and is not an export, so it is kept: choose another name.")
-    return read_manifest(path).rows
+    return True

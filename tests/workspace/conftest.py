@@ -9,8 +9,10 @@ import pytest
 import sqlalchemy as sa
 
 from benchmarks.workspaces import SERVER, throwaway
-from core.workspace.revisions import REVISION, upgrade
+from core.workspace.revisions import upgrade
 from core.workspace.sqlite_file import scratch_database
+
+NEWEST_FIXTURE = max(path.stem for path in Path(__file__).with_name("schemas").glob("*.sql"))
 
 
 @pytest.fixture
@@ -45,7 +47,7 @@ def database(new_database, backend):
 def fill():
     """Give an empty workspace the tables and entries of schemas/REVISION.sql, unmigrated."""
 
-    def run(database, revision=REVISION):
+    def run(database, revision=NEWEST_FIXTURE):
         script = (Path(__file__).parent / "schemas" / f"{revision}.sql").read_text(encoding="utf-8")
         if isinstance(database.location, Path):
             with closing(sqlite3.connect(database.location)) as connection:
