@@ -6,7 +6,7 @@ apply however it is started. Each run of a page then executes the file as `__mai
 
 import streamlit as st
 
-from dashboard.access.server import app_options
+from dashboard.access.server import app_options, serving_from_a_clone
 from dashboard.frame import show
 
 
@@ -43,4 +43,4 @@ def pages() -> dict[str, list[st.Page]]:
 if __name__ == "__main__":
     show(pages())
 else:
-    app = st.App(__file__, **app_options())
+    app = st.App(__file__, **app_options(serving_from_a_clone()))

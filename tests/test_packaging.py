@@ -26,7 +26,7 @@ def test_the_wheel_answers_from_any_folder_and_has_safe_settings(tmp_path):
         check=True,
     )
     assert done.stdout.startswith(str(site.resolve() / "checkpoints"))
-    settings = tomllib.loads((site / "dashboard" / ".streamlit" / "config.toml").read_text())
+    settings = tomllib.loads((site / ".streamlit" / "config.toml").read_text())
     assert settings["server"]["address"] == "127.0.0.1"
     assert settings["browser"]["gatherUsageStats"] is False
     assert settings["client"]["showErrorDetails"] == "none"

@@ -1,4 +1,4 @@
-"""`foodrisk serve`. The theme and the safe settings are in dashboard/.streamlit/config.toml."""
+"""`foodrisk serve`. The theme and the safe settings are in .streamlit/config.toml."""
 
 import argparse
 import os
@@ -9,11 +9,8 @@ import stat
 import sys
 from pathlib import Path
 
-from core import paths
 from core.cli.console import Commands
 from core.errors import InputError
-
-DEMO_MEGABYTES = 2  # of one upload, and of all that is typed into one page
 
 
 def register(commands: Commands) -> None:
@@ -45,24 +42,15 @@ def _run(options: argparse.Namespace) -> None:
             print(f"Every account can open the secrets in {team}: use chmod 600.", file=sys.stderr)
     _check_address(serving.address)
 
-    flags = [f"--server.address={serving.address}"]
-    if options.port:
-        flags.append(f"--server.port={options.port}")
-    if serving.team or serving.demo:
-        flags.append(
-            "--server.allowedHosts=*"
-        )  # dashboard.access.guard checks the host of every request
-    if serving.demo:
-        flags += [f"--server.max{what}Size={DEMO_MEGABYTES}" for what in ("Upload", "WidgetState")]
-    # A variable that was set for another Streamlit app would override the settings file.
+    # A variable that was set for another Streamlit app would set what our settings file leaves out.
     for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
         if name != "STREAMLIT_SERVER_HEADLESS":
             del os.environ[name]
     os.environ.update(serving.environment())
     for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises it again once it has shut down
         signal.signal(stop, lambda *_: sys.exit(0))
-    sys.argv = ["streamlit", "run", str(paths.ROOT / "dashboard" / "app.py"), *flags]
-    runpy.run_module("streamlit", run_name="__main__")
+    sys.argv = ["dashboard", serving.address, str(options.port or "")]
+    runpy.run_module("dashboard", run_name="__main__", alter_sys=True)
 
 
 def _check_address(address: str) -> None:

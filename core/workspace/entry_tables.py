@@ -6,6 +6,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from core.workspace.access.schema import sign_outs
 from core.workspace.revisions import REVISION, upgrade
 from core.workspace.schema import metadata, restores
 from core.workspace.sqlite_file import scratch_database
@@ -26,7 +27,7 @@ def entry_tables(revision: str = REVISION) -> list[sa.Table]:
         with scratch_database() as connection:
             upgrade(connection, revision)
             schema.reflect(connection)
-    left_out = {"alembic_version", restores.name, *(table.name for table in DERIVED)}
+    left_out = {"alembic_version", restores.name, sign_outs.name, *(each.name for each in DERIVED)}
     return [table for table in schema.sorted_tables if table.name not in left_out]
 
 

@@ -7,6 +7,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.auth_util import get_cookie_with_chunks, get_signing_secret
@@ -15,40 +16,59 @@ from streamlit.web.server.starlette.starlette_app_utils import decode_signed_val
 from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 
 from core.errors import FoodriskError
+from core.workspace.access.sign_outs import end_sign_in, has_ended
 from core.workspace.access.team import member
-from dashboard.access.guard import UPLOADS, refusal
+from core.workspace.database import Database
+from dashboard.access.guard import HEALTH, refusal
 
 DOOR = "sign-in-or-out"  # the key of the one button that anyone may press
-_PRIVATE = ("/media/", UPLOADS, "/_stcore/metrics")
+SIGN_OUT = "/auth/logout"
+# Every other path is a page's address, which gets only Streamlit's static front end.
+_SERVICES = ("/_stcore/", "/media/", "/component/", "/app/static/")
+_PUBLIC_SERVICES = (HEALTH, "/_stcore/host-config")
 
 
 @dataclass(frozen=True, slots=True)
 class MembersOnly:
     app: ASGIApp
     team: Path
+    database: Database
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "websocket" and not scope.get("path", "").startswith(_PRIVATE):
+        path = scope.get("path", "")
+        private = path.startswith(_SERVICES) and path not in _PUBLIC_SERVICES
+        if scope["type"] != "websocket" and not private and path != SIGN_OUT:
             return await self.app(scope, receive, send)
         claims = _claims(HTTPConnection(scope))
 
         async def checked() -> Message:
             message = await receive()
-            if message.get("bytes") and not self._listed(claims):
+            if message.get("bytes") and not await run_in_threadpool(self._admits, claims):
                 return {**message, "bytes": _from_the_top(message["bytes"])}
             return message
 
         if scope["type"] == "websocket":
             return await self.app(scope, checked, send)
-        app = self.app if self._listed(claims) else refusal(scope, "Sign in first.")
+        app = self.app
+        if path == SIGN_OUT:
+            try:
+                await run_in_threadpool(self._sign_out, claims)
+            except FoodriskError:
+                app = refusal(scope, "You are not signed out: reload this page to try again.")
+        elif not await run_in_threadpool(self._admits, claims):
+            app = refusal(scope, "Sign in first.")
         return await app(scope, receive, send)
 
-    def _listed(self, claims: dict[str, object]) -> bool:
+    def _admits(self, claims: dict[str, object]) -> bool:
         try:
             member(claims, self.team)
+            return not has_ended(claims, self.database)
         except FoodriskError:
             return False
-        return True
+
+    def _sign_out(self, claims: dict[str, object]) -> None:
+        if claims:
+            end_sign_in(claims, self.database)
 
 
 def _claims(request: HTTPConnection) -> dict[str, object]:
@@ -61,7 +81,7 @@ def _claims(request: HTTPConnection) -> dict[str, object]:
 
 
 def _from_the_top(data: bytes) -> bytes:
-    """Whatever was asked becomes a plain run of app.py, which then shows only the door."""
+    """Turn any request into a plain run of app.py, which shows only the sign-in page."""
     asked, plain = BackMsg.FromString(data).rerun_script, BackMsg()
     plain.rerun_script.page_name = asked.page_name
     plain.rerun_script.page_script_hash = asked.page_script_hash

@@ -1,4 +1,4 @@
-"""What stands round the pages: the checks on each request, sign-in, and start-up."""
+"""Server set-up: the checks on each request, sign-in, and start-up."""
 
 import importlib
 import threading
@@ -30,10 +30,22 @@ def serving() -> Serving:
     return Serving.from_environment(st.get_option("server.address") or "")
 
 
-def app_options() -> dict[str, Any]:
-    """The arguments of `st.App`. With unsafe settings the server never starts."""
+def serving_from_a_clone() -> Serving:
+    """For `streamlit run`, which exits here unless it has found safe settings."""
+    if st.get_option("browser.gatherUsageStats"):
+        raise SystemExit(
+            "Streamlit has not found .streamlit/config.toml: start it in the clone's top folder, "
+            "or use foodrisk serve."
+        )
     try:
-        served = serving()
+        return serving()
+    except FoodriskError as error:
+        raise SystemExit(str(error)) from None
+
+
+def app_options(served: Serving) -> dict[str, Any]:
+    """The arguments of `st.App`. With a faulty team file the server never starts."""
+    try:
         sign_in = read_team(served.team).sign_in if served.team else None
     except FoodriskError as error:
         raise SystemExit(str(error)) from None
@@ -41,9 +53,10 @@ def app_options() -> dict[str, Any]:
     if served.demo:
         middleware.append(Middleware(Visitors))
     if served.team:
+        from core.workspace.database import open_database
         from dashboard.access.members import MembersOnly  # it leans on Streamlit's internals
 
-        middleware.append(Middleware(MembersOnly, served.team))
+        middleware.append(Middleware(MembersOnly, served.team, open_database()))
     redirect = {"redirect_uri": f"{served.url}/oauth2callback"}
     return {
         "middleware": middleware,

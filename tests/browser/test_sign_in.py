@@ -154,3 +154,19 @@ def test_removal_takes_effect_even_in_a_fragment(sign_in, team):
     page.get_by_role("button", name="Sign out").click()
     page.get_by_role("button", name="End session").click()
     expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+
+
+def test_signing_out_ends_the_browsers_other_tabs_but_not_another_sign_in(sign_in):
+    page, elsewhere = sign_in("vic"), sign_in("vic")
+    other_tab = page.context.new_page()
+    other_tab.goto("/history")
+    expect(other_tab.get_by_role("button", name="Sign out")).to_be_visible()
+
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_role("button", name="End session")).to_be_visible()
+    other_tab.get_by_role("link", name="Data").click()
+    expect(other_tab.get_by_role("button", name="Sign in")).to_be_visible()
+    assert_only_the_door(other_tab)
+
+    elsewhere.get_by_role("link", name="Data").click()
+    expect(elsewhere.get_by_role("heading", name="Data", exact=True)).to_be_visible()

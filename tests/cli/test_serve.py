@@ -8,6 +8,7 @@ import pytest
 from core import paths
 from core.cli.main import main
 from core.workspace.access.serving import Serving
+from dashboard.__main__ import streamlit_settings
 
 COOKIE = random.Random(0).randbytes(32).hex()
 
@@ -66,11 +67,24 @@ def test_stray_variables_change_nothing(serve):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="127.0.0.2 needs setting up elsewhere")
-def test_plain_streamlit_stops_on_another_address():
+@pytest.mark.parametrize(
+    ("in_the_clone", "why"), [(True, "127.0.0.2 needs sign-in"), (False, "has not found")]
+)
+def test_plain_streamlit_stops_when_it_would_be_unsafe(tmp_path, in_the_clone, why):
     app = paths.ROOT / "dashboard" / "app.py"
     flags = ["--server.address=127.0.0.2", "--server.port=0", "--server.headless=true"]
     command = [sys.executable, "-m", "streamlit", "run", app, *flags]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+    folder = paths.ROOT if in_the_clone else tmp_path
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120)
     assert done.returncode != 0
-    assert "Serving on 127.0.0.2 needs sign-in" in done.stderr
+    assert why in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_the_command_passes_the_settings_file_to_streamlit():
+    settings = streamlit_settings(Serving("127.0.0.1"), None)
+    assert settings["browser.gatherUsageStats"] is False
+    assert settings["client.showErrorDetails"] == "none"
+    assert settings["secrets.files"] == []
+    assert "*" not in settings["server.allowedHosts"]
+    assert streamlit_settings(Serving("127.0.0.1", demo=True), 9)["server.maxUploadSize"] == 2

@@ -1,13 +1,18 @@
 """The checks on requests, round a stand-in app. tests/browser has them on a real server."""
 
 import asyncio
+import re
 from pathlib import Path
+from unittest.mock import MagicMock
 
 import pytest
 from starlette.responses import PlainTextResponse
+from starlette.routing import Route
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.web.server.starlette.starlette_app import create_streamlit_routes
 
 from core.workspace.access.serving import Serving
+from core.workspace.database import open_database
 from dashboard.access import demo
 from dashboard.access.guard import HEALTH, UPLOADS, Guard
 from dashboard.access.members import DOOR, MembersOnly
@@ -68,13 +73,24 @@ def test_behind_a_proxy_health_is_open_and_cookies_are_secure():
     assert (status, headers[b"set-cookie"]) == (200, b"a=b; Secure")
 
 
-@pytest.mark.parametrize(("path", "status"), [("/", 200), ("/media/a.csv", 403), (UPLOADS, 403)])
-def test_files_are_for_members(path, status):
+@pytest.fixture
+def members_only():
+    return lambda inner: MembersOnly(inner, TEAM.team, open_database())
+
+
+def test_every_route_of_streamlit_is_closed_to_strangers_or_known_to_be_public(members_only):
+    """A route that a new release of Streamlit adds fails this, until someone has looked at it."""
+    public = {HEALTH, "/_stcore/host-config", "/auth/login", "/auth/logout", "/oauth2callback"}
+    routes = create_streamlit_routes(MagicMock())
+    paths = {re.sub(r"{.*?}", "x", route.path) for route in routes if isinstance(route, Route)}
+    assert {"/media/x", f"{UPLOADS}x/x", "/_stcore/metrics"} <= paths
     forged = {"cookie": "_streamlit_user=forged"}
-    assert ask(MembersOnly(INNER, TEAM.team), forged, path)[0] == status
+    reached = {path for path in paths if ask(members_only(INNER), forged, path)[0] != 403}
+    assert reached <= public
+    assert ask(members_only(INNER), forged, "/food")[0] == 200
 
 
-def test_outsiders_reach_no_fragment_callback_or_download():
+def test_outsiders_reach_no_fragment_callback_or_download(members_only):
     click, clearing, arrived = BackMsg(), BackMsg(clear_cache=True), []
     click.rerun_script.fragment_id = "queue"
     for key in ("save", DOOR):
@@ -89,7 +105,7 @@ def test_outsiders_reach_no_fragment_callback_or_download():
             arrived.append(BackMsg.FromString((await receive())["bytes"]))
 
     scope = {"type": "websocket", "headers": []}
-    asyncio.run(MembersOnly(inner, TEAM.team)(scope, receive, None))
+    asyncio.run(members_only(inner)(scope, receive, None))
     assert [each.WhichOneof("type") for each in arrived] == ["rerun_script"] * 2
     assert not arrived[0].rerun_script.fragment_id
     assert [each.id for each in arrived[0].rerun_script.widget_states.widgets] == [f"$$ID-0-{DOOR}"]

@@ -3,8 +3,10 @@ import random
 import pytest
 
 from core.errors import InputError, RoleError
+from core.workspace.access.sign_outs import end_sign_in, has_ended
 from core.workspace.access.team import member, read_team
 from core.workspace.access.users import Role
+from core.workspace.database import Database
 
 COOKIE = random.Random(0).randbytes(32).hex()
 SETTINGS = f"""
@@ -113,3 +115,28 @@ def test_files_as_editors_save_them(file):
         read_team(file)
     with pytest.raises(InputError, match="No such file"):
         read_team(file.with_name("missing.toml"))
+
+
+@pytest.mark.parametrize("verified", [True, "1", "true"])
+def test_entra_vouches_for_an_address_by_its_domain(file, verified):
+    assert (
+        member({"email": "kim@example.org", "xms_edov": verified}, file).name == "kim@example.org"
+    )
+
+
+@pytest.mark.parametrize(
+    "claims", [{"xms_edov": False}, {"xms_edov": "0"}, {"xms_edov": True, "email_verified": False}]
+)
+def test_an_address_that_entra_does_not_vouch_for_is_refused(file, claims):
+    with pytest.raises(RoleError, match="has not verified"):
+        member({"email": "kim@example.org"} | claims, file)
+
+
+def test_a_sign_out_reaches_other_processes_and_ends_only_that_sign_in(database):
+    claims = {"iss": "https://id.example.org", "sub": "kim", "iat": 1, "nonce": "first"}
+    for _ in range(2):
+        end_sign_in(claims, database)
+    other_process = Database(database.location)
+    assert has_ended(claims, other_process)
+    assert not has_ended(claims | {"nonce": "second"}, other_process)
+    other_process.close()

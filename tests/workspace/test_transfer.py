@@ -80,7 +80,7 @@ def test_the_format_is_plain_json_of_every_table_that_is_not_derived(file):
     with zipfile.ZipFile(file) as archive:
         manifest = json.loads(archive.read(MANIFEST))
         first = json.loads(archive.read("retractions.jsonl").splitlines()[0])
-    left_out = {"restores", *(each.name for each in DERIVED)}
+    left_out = {"restores", "sign_outs", *(each.name for each in DERIVED)}
     assert manifest["rows"].keys() == metadata.tables.keys() - left_out
     assert first == {
         "observation": 4,

@@ -49,12 +49,13 @@ class Member(User):
 
 
 def member(claims: Mapping[str, object], file: Path) -> Member:
-    """The listed person whom the provider's claims vouch for."""
+    """The listed person with the verified address in these ID token claims, or a RoleError."""
     email = claims.get("email")
     if not isinstance(email, str) or not email:
         raise RoleError("Your sign-in carries no email address, so you have no access.")
-    # Some providers write this claim as text.
-    if str(claims.get("email_verified")).lower() != "true":
+    # Microsoft Entra sends no email_verified. Its xms_edov says that the owner of the address's
+    # domain is verified. Some providers write these claims as text or as a number.
+    if str(claims.get("email_verified", claims.get("xms_edov"))).lower() not in ("true", "1"):
         raise RoleError(f"Your provider has not verified {email}, so you have no access.")
     if not (roles := read_team(file).roles.get(_folded(email))):
         raise RoleError(f"{email} has no access: ask whoever runs foodrisk to add you.")
