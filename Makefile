@@ -1,10 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/.runnable
 READY := .venv/.installed
 
 .PHONY: run test lint install docs bench
 
-run: $(READY)  ## Open the dashboard
+run: $(RUNNABLE)  ## Open the dashboard, installing only what answering needs
 	$(BIN)/foodrisk serve
 
 test: $(READY)  ## Browser tests are skipped if no Chromium is found
@@ -16,7 +17,7 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-install: $(READY)
+install: $(READY)  ## Everything, with torch and the tools for training and testing
 
 docs: $(READY)  ## Rewrite docs/evaluation.md from checkpoints/evaluation
 	$(BIN)/python -m core.pipeline.report
@@ -28,8 +29,12 @@ bench: $(READY)  ## The speed targets; see docs/benchmarks.md for the other benc
 	$(BIN)/python -m benchmarks.batches
 	$(BIN)/python -m benchmarks.answers
 
-$(READY): requirements.txt pyproject.toml
+$(RUNNABLE): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -r requirements.txt
 	$(BIN)/pip install --no-deps -e .
+	touch $@
+
+$(READY): $(RUNNABLE) requirements-dev.txt
+	$(BIN)/pip install -r requirements-dev.txt
 	touch $@

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import shapely
 
-from core.analysis.nutrition.polygons import contains
 from core.analysis.substance.answer import is_far
 from core.analysis.substance.evidence import likeness
 from core.analysis.substance.identify import Subject
@@ -49,9 +49,9 @@ def map_points(models: Checkpoints, layout: str) -> pd.DataFrame:
 
 def enclosed(points: pd.DataFrame, corners: Sequence[Sequence[float]]) -> Bools:
     """Which points are inside a lasso with these corners."""
-    places = points[["x", "y"]].to_numpy()
-    order = np.argsort(places[:, 1])
-    return contains([np.array([*corners, corners[0]])], places[order])[np.argsort(order)]
+    if len(corners) < 3:
+        return np.zeros(len(points), dtype=bool)
+    return shapely.contains_xy(shapely.Polygon(corners), points["x"], points["y"])
 
 
 def place_on_map(subject: Subject, models: Checkpoints, layout: str) -> Placement | None:
