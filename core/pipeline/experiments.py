@@ -1,41 +1,82 @@
-"""Every experiment, in the order of the report. A new one adds its name to TOPICS."""
+"""Every experiment, in the order of the report. A new one is added to DEFINITIONS and TOPICS."""
 
 import logging
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import CheckpointError, InputError
-from core.models.common.results import FOLDER, Result
+from core.models.common import manifest
+from core.models.common.results import FOLDER, Provenance, Result
 
 if TYPE_CHECKING:
     from core.pipeline.runner import Pipeline
 
 log = logging.getLogger(__name__)
 
-# Each module has `run(context: TrainingContext) -> Result`. It is imported only to be run, so that
-# reading the results needs none of the training packages.
-_MODULES = {
-    "substance_foods": "places.evaluate.substance_foods",
-    "substance_shelves": "places.evaluate.substance_shelves",
-    "adulterants": "places.evaluate.adulterants",
-    "hierarchy": "places.evaluate.hierarchy",
-    "rcnn": "places.evaluate.rcnn",
-    "refinement": "refinement.evaluate.refinement",
-    "sampling": "refinement.evaluate.sampling",
-    "backtest": "hazards.evaluate.backtest",
-    "collaborative": "hazards.evaluate.collaborative",
-    "label_shelves": "label.evaluate.label_shelves",
-    "combinations": "label.evaluate.combinations",
-    "meal_substitutes": "meals.evaluate.meal_substitutes",
-    "nutrition": "nutrition.evaluate.nutrition",
-    "recipe_classes": "recipe_classes.evaluate.recipe_classes",
-    "abstention": "gate.evaluate",
-    "embeddings": "ingredient_embeddings.evaluate",
-    "kinds": "atlas.evaluate",
-    "recipe_duplicates": "recipe_duplicates.evaluate",
+
+@dataclass(frozen=True)
+class Experiment:
+    """Where an experiment's code is, and what its result is about."""
+
+    # Within core.models, with a function `run(context: TrainingContext) -> Result`. It is imported
+    # only to be run, so that reading the results needs none of the training packages.
+    module: str
+    checkpoints: str  # space-separated patterns of the files of the model that it measures
+    data: str  # space-separated names of the data folders that it depends on
+
+    def model_files(self, files: Mapping[str, str]) -> dict[str, str]:
+        """Select the measured model's entries from a manifest's `files`."""
+        patterns = self.checkpoints.split()
+        return {name: sha for name, sha in files.items() if any(map(Path(name).match, patterns))}
+
+
+DEFINITIONS = {
+    "substance_foods": Experiment(
+        "places.evaluate.substance_foods", "food_model.*", "incidents knowledge labels"
+    ),
+    "substance_shelves": Experiment(
+        "places.evaluate.substance_shelves", "shelf_model.*", "knowledge labels"
+    ),
+    "adulterants": Experiment(
+        "places.evaluate.adulterants", "shelf_model.*", "knowledge labels thesis"
+    ),
+    "hierarchy": Experiment("places.evaluate.hierarchy", "shelf_model.*", "knowledge labels"),
+    "rcnn": Experiment("places.evaluate.rcnn", "shelf_model.*", "knowledge labels"),
+    "refinement": Experiment(
+        "refinement.evaluate.refinement", "shelf_model.* held_out.*", "incidents knowledge labels"
+    ),
+    "sampling": Experiment(
+        "refinement.evaluate.sampling", "shelf_model.* held_out.*", "incidents knowledge labels"
+    ),
+    "backtest": Experiment(
+        "hazards.evaluate.backtest",
+        "hazard_basis.* hazard_counts.* hazard_ranker.*",
+        "incidents knowledge",
+    ),
+    "collaborative": Experiment(
+        "hazards.evaluate.collaborative", "substances.*", "incidents thesis"
+    ),
+    "label_shelves": Experiment(
+        "label.evaluate.label_shelves", "label_model.*", "knowledge labels"
+    ),
+    "combinations": Experiment("label.evaluate.combinations", "label_model.*", "knowledge labels"),
+    "meal_substitutes": Experiment(
+        "meals.evaluate.meal_substitutes", "whole_foods.*", "meals nutrition"
+    ),
+    "nutrition": Experiment(
+        "nutrition.evaluate.nutrition", "nutrition.* nutrition_gate.*", "knowledge labels nutrition"
+    ),
+    "recipe_classes": Experiment(
+        "recipe_classes.evaluate.recipe_classes", "recipe_classifier.* recipe_gate.*", "recipes"
+    ),
+    "abstention": Experiment("gate.evaluate", "gate.*", "knowledge"),
+    "embeddings": Experiment("ingredient_embeddings.evaluate", "usage.*", "labels thesis"),
+    "kinds": Experiment("atlas.evaluate", "meaning.* usage.*", "knowledge labels thesis"),
+    "recipe_duplicates": Experiment("recipe_duplicates.evaluate", "duplicate_*", "recipes"),
 }
 TOPICS = {
     "Substances": ("substance_foods", "substance_shelves", "adulterants", "abstention"),
@@ -64,12 +105,16 @@ def evaluate(pipeline: "Pipeline", out: Path, only: Collection[str] | None) -> d
     lacking = {name for name, step in _STEP.items() if step not in pipeline.steps}
     if asked := lacking.intersection(only or ()):
         raise InputError(f"{pipeline.context.data} has no data for the experiment “{min(asked)}”.")
+    files = manifest.Manifest.load(out).files if (out / manifest.FILE).exists() else {}
     pipeline.run(_PREPARATION)
     results = {}
     for name in only or [name for name in EXPERIMENTS if name not in lacking]:
         log.info("%s: started", name)
         start = time.monotonic()
-        results[name] = import_module(f"core.models.{_MODULES[name]}").run(pipeline.context)
+        experiment = DEFINITIONS[name]
+        data = pipeline.data_digests(experiment.data.split())
+        result = import_module(f"core.models.{experiment.module}").run(pipeline.context)
+        results[name] = replace(result, measured=Provenance(experiment.model_files(files), data))
         results[name].save(out / FOLDER / f"{name}.json")
         log.info("%s: done in %.0f s", name, time.monotonic() - start)
     return results
