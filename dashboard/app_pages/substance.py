@@ -7,7 +7,7 @@ from dashboard.session import analyst
 from dashboard.substance.details import TABS
 from dashboard.substance.shelf import start_from_shelf
 from dashboard.substance.views import TOP, answer_table, heading, own_results, share_chart
-from dashboard.substance.wikipedia import wikipedia_lead
+from dashboard.substance.wikipedia import fill_description, wikipedia_lead
 from dashboard.widgets.inputs import NEW_DYE, identified, named, substance_input
 from dashboard.widgets.tables import download
 from dashboard.widgets.tabs import show_tabs
@@ -15,6 +15,7 @@ from dashboard.widgets.text import literal
 
 st.write("Which foods should we sample for this? Give a name, or describe something new.")
 examples = named("Sudan I", "melamine", "sildenafil", "E102", "sodium nitrite")
+fill_description()
 query = substance_input({**examples, "a dye never seen before": NEW_DYE}, wikipedia_lead)
 if query is None:
     start_from_shelf()
