@@ -139,7 +139,7 @@ class Analyst:
         from core.analysis.food import answer_food  # a substance's answer need not wait for it
 
         models = self.models
-        answer = answer_food(name, origin, models, self.encoder)
+        answer = answer_food(name, origin, models, self.encoder, self.database)
         (answer,) = with_own_results([answer], self.database, models.substances)
         return replace(answer, reviews=self.verdicts().of_place(answer.place))
 

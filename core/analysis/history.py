@@ -26,6 +26,7 @@ ACTIONS: dict[Kind, str] = {
     "undoing": "Undid an import",
     "screening": "Screened materials",
     "decision": "Decided on materials",
+    "food name": "Corrected a food's name",
     "restore": "Restored an export",
 }
 _TOPICS = {"hazards": "number of hazards for each material"}
@@ -123,6 +124,12 @@ def _decision(cells: Cells) -> str:
     return f"List “{cells['list_name']}”, {decision_subject(decision)}: {topic} {change}{computed}."
 
 
+def _food_name(cells: Cells) -> str:
+    if not cells["reading"]:
+        return f"The correction of “{cells['name']}” is withdrawn."
+    return f"“{cells['name']}” is read as {cells['reading']}."
+
+
 def _result(cells: Cells) -> str:
     level = f"{cells['level']:.15g} {cells['unit']}".strip() if cells["level"] else ""
     details = [
@@ -154,6 +161,7 @@ _TELL: dict[Kind, Callable[[Cells], str]] = {
     "undoing": lambda cells: f"{_import_name(cells)} no longer counts.",
     "screening": _screening,
     "decision": _decision,
+    "food name": _food_name,
     "restore": lambda cells: (
         f"{counted(cells['rows'], 'row')} from {cells['name']} (SHA-256 {cells['sha256']}). "
         "Earlier entries have the authors and times that this file gave them."

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from core.workspace.database import Database
+from core.workspace.food_corrections.schema import food_corrections
 from core.workspace.incidents.schema import import_parts, import_undos, imports
 from core.workspace.materials.schema import decisions, screened_materials, screenings
 from core.workspace.reviews.schema import reviews
@@ -24,6 +25,7 @@ Kind = Literal[
     "undoing",
     "screening",
     "decision",
+    "food name",
     "restore",
 ]
 
@@ -103,6 +105,7 @@ QUERIES: dict[Kind, sa.Select[*tuple[Any, ...]]] = {
             decisions.c.list_key,
         ).label("list_name"),
     ),
+    "food name": _signed(food_corrections, *food_corrections.c["name", "reading", "reason"]),
     "restore": _signed(restores, *restores.c["name", "sha256", "rows"]),
 }
 # One line for a whole file, whose results would otherwise bury everything else.
