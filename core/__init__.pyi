@@ -2,6 +2,9 @@ from .analysis.analyst import Analyst as Analyst
 from .analysis.food import answer_food as answer_food
 from .analysis.food import answer_foods as answer_foods
 from .analysis.food.answer import FoodAnswer as FoodAnswer
+from .analysis.food.names import read_foods as read_foods
+from .analysis.food.names import reading_of as reading_of
+from .analysis.food.names import remember_reading as remember_reading
 from .analysis.history import history as history
 from .analysis.label.answer import LabelAnswer as LabelAnswer
 from .analysis.meals.diary import diary_substitutes as diary_substitutes
@@ -30,6 +33,7 @@ from .errors import InputError as InputError
 from .errors import RoleError as RoleError
 from .errors import WorkspaceError as WorkspaceError
 from .models.checkpoints import Checkpoints as Checkpoints
+from .models.food_reader.reading import FoodReading as FoodReading
 from .sources.materials import read_materials as read_materials
 from .sources.menus import read_menus as read_menus
 from .sources.photos import folder_photos as folder_photos
