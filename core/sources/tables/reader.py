@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,36 +9,22 @@ from itertools import chain, islice
 from pathlib import Path
 
 from core.errors import InputError
+from core.sources.tables import Rejection, Row, check_size, decode, read_bytes, read_text, tidy
+from core.sources.tables.files import MAX_BYTES, MAX_ROWS
 from core.sources.tables.workbooks import is_workbook, sheets
 from core.vocabulary.tables import phrase_key
 
-MAX_BYTES = 100_000_000
-MAX_ROWS = 200_000
+__all__ = ["Rejection", "Row", "check_size", "decode", "read_bytes", "read_text", "tidy"]
+
 MAX_TITLE_ROWS = 30
 
 Headings = Mapping[str, Sequence[str]]
 """For each field, the other headings that it goes by, likeliest first."""
 
 _BACKSLASHED = re.compile(r'\\([\\"])')
-_CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _HINT = re.compile(r"\([^()]*\)")  # as in 'Origin (optional)'
 
 csv.field_size_limit(MAX_BYTES)  # a cell may hold a whole article
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    number: int  # as a spreadsheet shows it
-    cells: Mapping[str, str]  # by field
-    fault: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Rejection:
-    """A row that is left out, while the others go on."""
-
-    row: int
-    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,25 +78,6 @@ class _Reading:
 
 class _QuotationError(InputError):
     pass
-
-
-def tidy(value: object) -> str:
-    """One line, without the control characters that a workbook or a database refuses."""
-    return "" if value is None else " ".join(_CONTROL.sub(" ", str(value)).split())
-
-
-def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    check_size(data, path.name)
-    return data
-
-
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path), path.name)
 
 
 def read_table(path: Path, columns: Collection[str]) -> list[Row]:
@@ -235,19 +201,3 @@ def _lines(rows: Iterable[list[str]], name: str) -> Iterator[Line]:
                 yield Line(number, cells)
     except csv.Error as error:
         raise _QuotationError(f"{name} has a stray quotation mark in row {number + 1}.") from error
-
-
-def check_size(data: bytes | str, name: str) -> None:
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB.")
-
-
-def decode(data: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
-    # Bytes are hardly ever valid UTF-8 by chance, however odd the library finds the text.
-    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
-    if match is None or "\x00" in str(match):
-        raise InputError(f"{name} is not a text file: save it as UTF-8 text or CSV.")
-    return str(match)
