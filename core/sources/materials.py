@@ -2,19 +2,131 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from core.errors import InputError
-from core.sources.tables.reader import Row, Table, parse_table, tidy
+from core.sources.tables import (
+    Account,
+    Choices,
+    Row,
+    Schema,
+    Table,
+    is_total,
+    load_headings,
+    read_tables,
+    tidy,
+)
+from core.sources.tables import reader
 from core.vocabulary.foods import is_specific, resolve_food
 from core.vocabulary.query import MAX_NAME
 from core.vocabulary.tables import entries
 
 MAX_MATERIALS = 20_000
+MAX_STATEMENT = 5_000  # characters of an ingredient statement
 SAMPLE = Path(__file__).with_name("materials_sample.csv")
 
-# Likeliest first. Beside a description, a column headed "Material" or "Item" holds a code.
+# Beside a description, a column headed "Material" or "Item" holds a code.
+_HEADINGS = load_headings("materials_headings.csv", __file__)
+
+
+def is_food_name(text: str) -> bool:
+    food = resolve_food(text[:MAX_NAME])
+    return food is not None and is_specific(food)
+
+
+SCHEMA = Schema(
+    "materials",
+    _HEADINGS,
+    required=[{"material"}],
+    numbers={"lots"},
+    list_role="material",
+    is_item=is_food_name,
+    max_rows=MAX_MATERIALS,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Material:
+    """One row, in the user's words."""
+
+    row: int  # unique in its list
+    name: str
+    origin: str = ""
+    supplier: str = ""
+    code: str = ""
+    fault: str = ""
+    ingredients: str = ""  # the ingredient statement of a compound material
+    use: str = ""  # such as "ready to eat"
+    lots: str = ""  # how many arrive in a year, with any decimal mark as a point
+
+
+@dataclass(frozen=True, slots=True)
+class MaterialList:
+    source: str  # the file and how it was read, as a report states it
+    materials: tuple[Material, ...]
+    account: Account = field(default_factory=Account, compare=False)
+
+
+def read_materials(
+    data: bytes | str, name: str, chosen: Choices | Mapping[str, str] | None = None
+) -> MaterialList:
+    """Read a CSV, XLSX, XLS or ODS file, or pasted text. `name` is for messages.
+
+    `chosen` holds the user's choices, or just the heading of any role, as in {"origin": "Land"}.
+    """
+    if not isinstance(chosen, Choices):
+        columns = {heading: role for role, heading in (chosen or {}).items()}
+        if len(columns) < len(chosen or {}):
+            raise InputError("One column cannot serve two purposes.")
+        chosen = Choices(columns=columns)
+    reading = read_tables(data, name, SCHEMA, chosen)
+    for table in reading.tables:
+        _find_statements(table)
+        for line in table.lines:
+            first = next(cell.text for cell in line.cells if cell.text)
+            if is_total(first):
+                reading.skip(table, line, "a total, which was not read")
+    materials = tuple(map(_material, reading.rows()))
+    roles = {role for table in reading.tables for role in table.roles}
+    if missing := [role for role in ("origin", "supplier") if role not in roles]:
+        reading.note(f"No column gives the {' or '.join(missing)}.")
+    account = reading.finish()
+    if not materials:
+        raise InputError("The list has headings but no materials below them.")
+    return MaterialList(" ".join([describe(data, name), *account.sentences()]), materials, account)
+
+
+def _find_statements(table: Table) -> None:
+    """Beside a column of names, "Ingredients" holds each material's statement, not its name."""
+    named = table.column("material")
+    if not named or named.chosen or "ingredients" not in SCHEMA.matches(named.heading):
+        return
+    free = [x for x in table.columns if x.role in ("", "code") and not x.chosen]
+    ranks = {x: SCHEMA.matches(x.heading)["material"] for x in free if "material" in SCHEMA.matches(x.heading)}
+    is_listed = any("," in cell.text for cell in table.cells(named))
+    if ranks and is_listed and named.heading.casefold() != "ingredient":
+        named.use("ingredients")
+        min(ranks, key=ranks.__getitem__).use("material")
+
+
+def describe(data: bytes | str, name: str) -> str:
+    """Name the file with a digest, by which an auditor can check it against its report."""
+    if isinstance(data, str):
+        return f"{name}."
+    return f"{tidy(name)} (SHA-256 {hashlib.sha256(data).hexdigest()[:16]}…)."
+
+
+def _material(row: Row) -> Material:
+    cells = {role: tidy(row.cells.get(role, "")) for role in _HEADINGS}
+    limits = dict.fromkeys(cells, MAX_NAME) | {"ingredients": MAX_STATEMENT}
+    fault = row.fault or ("" if cells["material"] else "The row names no material.")
+    for role in (role for role, text in cells.items() if len(text) > limits[role]):
+        fault = f"A cell is longer than the limit of {limits[role]:,} characters."
+    cut = {role: text[: limits[role]] for role, text in cells.items()}
+    return Material(row.number, cut.pop("material"), fault=fault, **cut)
+
+
 HEADINGS = {
     "material": "material name|raw material|raw material name|ingredient|ingredient name"
     "|product name|item name|material description|item description|product description|material"
@@ -26,49 +138,15 @@ HEADINGS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Material:
-    """One row, in the user's words."""
-
-    row: int
-    name: str
-    origin: str = ""
-    supplier: str = ""
-    code: str = ""
-    fault: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class MaterialList:
-    source: str  # the file and how it was read, as a report states it
-    materials: tuple[Material, ...]
-
-
-def read_materials(
-    data: bytes | str, name: str, chosen: Mapping[str, str] | None = None
-) -> MaterialList:
-    """A CSV or XLSX file or pasted text. `chosen` gives the heading of any field of HEADINGS."""
-    table, columns = find_columns(data, name, chosen or {})
-    if "material" in columns:
-        return materials_of(table, columns, describe(data, name), headed=True)
-    if len(table.header.cells) > 1:
-        found = ", ".join(f"“{tidy(cell)[:30]}”" for cell in table.header.cells[:8])
-        raise InputError(
-            f"{name} has no column headed “material” (row {table.header.number} has {found}): "
-            "rename one, or choose it with --material-column."
-        )
-    return materials_of(table, {"material": 0}, describe(data, name), headed=False)
-
-
 def find_columns(
     data: bytes | str, name: str, chosen: Mapping[str, str]
-) -> tuple[Table, dict[str, int]]:
+) -> tuple[reader.Table, dict[str, int]]:
     """The table, and the place of each field whose heading is chosen or recognised."""
     headings = {field: [heading] for field, heading in chosen.items()}
     headings |= {field: entries(each) for field, each in HEADINGS.items() if field not in chosen}
     if len({each[0] for each in headings.values()}) < len(headings):
         raise InputError("One column cannot serve two purposes.")
-    table = parse_table(
+    table = reader.parse_table(
         data, name, {first: others for first, *others in headings.values()}, MAX_MATERIALS
     )
     for heading in chosen.values():
@@ -85,7 +163,7 @@ def find_columns(
 
 
 def materials_of(
-    table: Table, columns: Mapping[str, int], source: str, *, headed: bool
+    table: reader.Table, columns: Mapping[str, int], source: str, *, headed: bool
 ) -> MaterialList:
     materials = tuple(map(_material, table.rows(columns, headed=headed)))
     if not materials:
@@ -107,23 +185,5 @@ def materials_of(
     return MaterialList(" ".join([source, *notes]), materials)
 
 
-def describe(data: bytes | str, name: str) -> str:
-    """The digest lets an auditor check a file against its report."""
-    if isinstance(data, str):
-        return f"{name}."
-    return f"{tidy(name)} (SHA-256 {hashlib.sha256(data).hexdigest()[:16]}…)."
-
-
 def _cut(title: str) -> str:
     return text if len(text := tidy(title)) <= 80 else f"{text[:79]}…"
-
-
-def _material(row: Row) -> Material:
-    cells = [tidy(row.cells.get(field, "")) for field in HEADINGS]
-    fault = row.fault or ""
-    if max(map(len, cells)) > MAX_NAME:
-        fault = f"A cell is longer than the limit of {MAX_NAME} characters."
-    elif not (fault or cells[0]):
-        fault = "The row names no material."
-    name, origin, supplier, code = (cell[:MAX_NAME] for cell in cells)
-    return Material(row.number, name, origin, supplier, code, fault)

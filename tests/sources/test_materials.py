@@ -27,14 +27,14 @@ def test_layouts_read_alike(data):
     assert words(data) == [("Cumin", "Türkiye", "Acme")]
 
 
-def test_a_workbook_says_which_sheets_were_not_read():
+def test_a_workbook_is_read_on_every_sheet_that_fits():
     book = Workbook()
     for sheet in (book.active, book.create_sheet("Herbs")):
         sheet.append(["Material", "Origin"])
         sheet.append(["Cumin", "India"])
     book.save(file := io.BytesIO())
-    assert words(file.getvalue()) == [("Cumin", "India", "")]
-    assert "not read: Herbs" in read_materials(file.getvalue(), "a.xlsx").source
+    assert words(file.getvalue()) == [("Cumin", "India", "")] * 2
+    assert "Sheet “Herbs”, row 2" in read_materials(file.getvalue(), "a.xlsx").source
 
 
 def test_a_bare_list_keeps_its_first_line_and_its_commas():
@@ -64,7 +64,7 @@ def test_bad_rows_are_kept_with_their_fault():
     [
         ("", {}, "empty"),
         ("material,origin\n", {}, "no materials"),
-        ("Artikel,Land\nCumin,India\n", {}, "has “Artikel”, “Land”"),
+        ("Vara,Ursprungsort\nCumin,India\n", {}, "among “Vara”, “Ursprungsort”"),
         ("material\ncumin\n", {"origin": "Land"}, "no column headed “Land”"),
         ("a,b\nc,d\n", {"material": "a", "origin": "a"}, "two purposes"),
         ("material\n" + "cumin\n" * (MAX_MATERIALS + 1), {}, "20,000 rows"),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Protocol
 
 from core.errors import InputError
 
@@ -82,6 +83,20 @@ class Account:
             for same in alike.values()
         )
         return [*(table.sentence() for table in tables), *self.notes]
+
+    def remembered_answers(self) -> list[str]:
+        return [
+            f"{x.text} Answered for an earlier file: {x.options.get(x.answer or '', x.answer)}."
+            for x in self.questions
+            if x.remembered
+        ]
+
+
+class HasAccount(Protocol):
+    """The result of reading a file."""
+
+    @property
+    def account(self) -> Account: ...
 
 
 class OpenQuestionsError(InputError):

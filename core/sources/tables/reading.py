@@ -131,7 +131,7 @@ class Reading:
             has_numbers=bool(conventions.marks),
             has_dates=bool(conventions.orders),
             has_hidden_rows=any(table.source.hidden_rows for table in self.tables),
-            to_remember=dict(self._answers.to_remember),
+            to_remember={**self._answers.remembered, **self._answers.to_remember},
         )
 
     def _reader(self, table: Table, column: Column) -> Callable[[Cell], str]:

@@ -131,6 +131,7 @@ def test_a_bad_file_names_the_cause(data, cause):
 
 def test_size_is_limited_before_and_after_unpacking(monkeypatch):
     monkeypatch.setattr(tables, "MAX_BYTES", 10_000)
+    monkeypatch.setattr("core.sources.tables.files.MAX_BYTES", 10_000)
     with pytest.raises(InputError, match="larger than the limit"):
         parse_table("x" * 10_001, "list", HEADINGS)
     with pytest.raises(InputError, match="unpacks to more"):

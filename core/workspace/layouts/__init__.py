@@ -1,0 +1,1 @@
+"""The choices and answers that are remembered for files with the same headings."""
