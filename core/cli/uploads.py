@@ -45,7 +45,11 @@ def choices_of(options: argparse.Namespace, database: "Database | None" = None) 
     """
     from core.workspace.layouts.store import LayoutStore
 
-    own = [(key.removesuffix("_column"), x) for key, x in vars(options).items() if x and key.endswith("_column")]
+    own = [
+        (key.removesuffix("_column"), x)
+        for key, x in vars(options).items()
+        if x and key.endswith("_column")
+    ]
     pairs = [*own, *(options.column or ())]
     columns = {heading: "" if role == "none" else role for role, heading in pairs}
     if len(columns) < len(set(pairs)):

@@ -15,9 +15,9 @@ from core.sources.tables import (
     is_total,
     load_headings,
     read_tables,
+    reader,
     tidy,
 )
-from core.sources.tables import reader
 from core.vocabulary.foods import is_specific, resolve_food
 from core.vocabulary.query import MAX_NAME
 from core.vocabulary.tables import entries
@@ -103,7 +103,11 @@ def _find_statements(table: Table) -> None:
     if not named or named.chosen or "ingredients" not in SCHEMA.matches(named.heading):
         return
     free = [x for x in table.columns if x.role in ("", "code") and not x.chosen]
-    ranks = {x: SCHEMA.matches(x.heading)["material"] for x in free if "material" in SCHEMA.matches(x.heading)}
+    ranks = {
+        x: SCHEMA.matches(x.heading)["material"]
+        for x in free
+        if "material" in SCHEMA.matches(x.heading)
+    }
     is_listed = any("," in cell.text for cell in table.cells(named))
     if ranks and is_listed and named.heading.casefold() != "ingredient":
         named.use("ingredients")

@@ -66,14 +66,18 @@ def show_account(account: Account, editor: ChoiceEditor) -> None:
     """Show the account in a few lines, with the controls folded away below it."""
     lines = [*account.sentences(), *account.remembered_answers()]
     st.caption("  \n".join(map(literal, lines)))
-    with st.expander("Change how the file is read", icon=":material/tune:", key=f"{editor.key}-open"):
+    with st.expander(
+        "Change how the file is read", icon=":material/tune:", key=f"{editor.key}-open"
+    ):
         if len(account.sheets) > 1:
             read = [name for name, is_read in account.sheets.items() if is_read]
             st.multiselect(
                 "Sheets to read",
                 list(account.sheets),
                 read,
-                **editor.control("sheets", read, lambda x: replace(editor.choices, sheets=tuple(x))),
+                **editor.control(
+                    "sheets", read, lambda x: replace(editor.choices, sheets=tuple(x))
+                ),
             )
         _roles(account, editor)
         _settings(account, editor)
@@ -125,7 +129,9 @@ def _role(column: ColumnAccount, account: Account, editor: ChoiceEditor) -> None
         roles.index(column.role),
         lambda role: role or "not used",
         help=f"Its first value is “{literal(column.example)}”." if column.example else None,
-        **editor.control(f"role-{column.name}", column.role, lambda x: editor.with_role(column.name, x)),
+        **editor.control(
+            f"role-{column.name}", column.role, lambda x: editor.with_role(column.name, x)
+        ),
     )
 
 

@@ -77,7 +77,9 @@ class Account:
         """Return the account as text. Tables with the same columns are described together."""
         alike: dict[tuple[tuple[str, str, str], ...], list[TableAccount]] = {}
         for table in self.tables:
-            alike.setdefault(tuple((x.name, x.role, x.note) for x in table.columns), []).append(table)
+            alike.setdefault(tuple((x.name, x.role, x.note) for x in table.columns), []).append(
+                table
+            )
         tables = (
             TableAccount(listed([x.place for x in same], 8, "; "), 0, same[0].columns)
             for same in alike.values()

@@ -13,7 +13,12 @@ class Answers:
         self.to_remember: dict[str, str] = {}
 
     def ask(
-        self, key: str, text: str, options: Mapping[str, str] | None = None, *, remember: bool = True
+        self,
+        key: str,
+        text: str,
+        options: Mapping[str, str] | None = None,
+        *,
+        remember: bool = True,
     ) -> str | None:
         """Return the user's answer, or record an open question and return None.
 

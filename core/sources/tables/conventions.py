@@ -86,7 +86,9 @@ class Conventions:
         return self.orders.setdefault(column, order or "day-first")
 
     def _cells(self, roles: Collection[str]) -> Iterable[Cell]:
-        columns = ((x, column) for x in self._tables for column in x.columns if column.role in roles)
+        columns = (
+            (x, column) for x in self._tables for column in x.columns if column.role in roles
+        )
         return (cell for table, column in columns for cell in table.cells(column))
 
 

@@ -11,7 +11,8 @@ from core.sources.tables.table import Column, Property
 
 _VALUE = re.compile(r"[-+<>≤≥= ]*\d[\d.,:/ %-]*")
 _UNIT = re.compile(
-    r"[(\[]?(?:in )?(?:[mµμunk]?g|mcg|kcal|kj|pp[mb]|%|\w{1,4} ?/ ?\d* ?[a-z]{1,3})[)\]]?", re.IGNORECASE
+    r"[(\[]?(?:in )?(?:[mµμunk]?g|mcg|kcal|kj|pp[mb]|%|\w{1,4} ?/ ?\d* ?[a-z]{1,3})[)\]]?",
+    re.IGNORECASE,
 )
 _KEY_AND_VALUE = re.compile(r"([^\d:][^:]{0,39}):\s+(\S.*)", re.DOTALL)
 _MAX_HEADING_ROWS = 3
@@ -93,7 +94,9 @@ def columns_of(header: Sequence[Line], body: Sequence[Line], width: int) -> list
     for column in columns:
         heading, letter = shorten(column.heading), column_letter(column.at)
         repeated = counts[heading.casefold()] > 1
-        column.name = (f"{heading} ({letter})" if repeated else heading) if heading else f"column {letter}"
+        column.name = (
+            (f"{heading} ({letter})" if repeated else heading) if heading else f"column {letter}"
+        )
     return columns
 
 

@@ -105,7 +105,9 @@ class Reading:
                     )
             separator = table.source.separator
             if separator and width and any(cell.text for cell in line.cells[width:]):
-                fault = f"{place} has more cells than the header: quote text that holds “{separator}”."
+                fault = (
+                    f"{place} has more cells than the header: quote text that holds “{separator}”."
+                )
             rows.append(Row(line.number + self._offsets[table], cells, fault, place, line))
         return rows
 
@@ -124,7 +126,11 @@ class Reading:
             self.schema.kind,
             self._layout,
             tuple(self._table_account(x) for x in self.tables if x.lines or len(self.tables) == 1),
-            {sheet.name: sheet.name in read for sheet in self._sheets if sheet.name and sheet.lines},
+            {
+                sheet.name: sheet.name in read
+                for sheet in self._sheets
+                if sheet.name and sheet.lines
+            },
             tuple(dict.fromkeys([*notes, *self._skipped_notes(), *self._notes])),
             tuple(self._answers.questions.values()),
             tuple(self.schema.headings),
@@ -146,7 +152,11 @@ class Reading:
     def _table_account(self, table: Table) -> TableAccount:
         def account(column: Column) -> ColumnAccount:
             is_hidden = column.at in table.source.hidden_columns and not table.transposed
-            notes = [column.note, self._conventions.notes.get(column), "hidden" if is_hidden else ""]
+            notes = [
+                column.note,
+                self._conventions.notes.get(column),
+                "hidden" if is_hidden else "",
+            ]
             return ColumnAccount(
                 column.name, column.role, example(table, column), ", ".join(filter(None, notes))
             )
@@ -160,8 +170,12 @@ class Reading:
         places: dict[str, list[str]] = {}
         for table, skipped in self._skipped.items():
             for line, reason in skipped.items():
-                places.setdefault(reason, []).append(table.place(line, with_sheet=self._several_sheets))
-        return [f"{listed(each, 8, '; ')}: {reason.rstrip('.')}." for reason, each in places.items()]
+                places.setdefault(reason, []).append(
+                    table.place(line, with_sheet=self._several_sheets)
+                )
+        return [
+            f"{listed(each, 8, '; ')}: {reason.rstrip('.')}." for reason, each in places.items()
+        ]
 
 
 def read_tables(
@@ -180,7 +194,12 @@ def read_tables(
     layout = layout_of(found, schema)
     answers = Answers(choices.answers, choices.recall(layout) if choices.recall else {})
     given, choices = choices, _with_remembered(choices, answers, schema, sheets)
-    if choices.columns or choices.sheets or choices.skip_hidden_rows or choices.header_row is not None:
+    if (
+        choices.columns
+        or choices.sheets
+        or choices.skip_hidden_rows
+        or choices.header_row is not None
+    ):
         extended = with_headings(schema, choices.columns)
         found = [
             table

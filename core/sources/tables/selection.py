@@ -25,7 +25,9 @@ def with_headings(schema: Schema, columns: Mapping[str, str]) -> Schema:
     headings = {role: list(others) for role, others in schema.headings.items()}
     for heading, role in columns.items():
         if role and role not in headings:
-            raise InputError(f"A column cannot be read as “{role}”, only as: {', '.join(headings)}.")
+            raise InputError(
+                f"A column cannot be read as “{role}”, only as: {', '.join(headings)}."
+            )
         if role and not schema.matches(heading).keys() & {role}:
             headings[role].append(heading)
     return replace(schema, headings=headings)

@@ -88,7 +88,9 @@ def _stacked(sheet: Sheet, lines: list[Line], first: int, schema: Schema) -> Ite
             known = _known_headings(lines[at], schema)
         at = max(at + 1, spans[-1].stop)
     ends = [*(span.start for span in spans[1:]), len(lines)]
-    parts = [(lines[x.start : x.stop], lines[x.stop : end]) for x, end in zip(spans, ends, strict=True)]
+    parts = [
+        (lines[x.start : x.stop], lines[x.stop : end]) for x, end in zip(spans, ends, strict=True)
+    ]
     for table in with_surroundings(sheet, lines[: spans[0].start], parts, schema):
         width = _width(table.header if sheet.separator else [*table.header, *table.lines])
         if sheet.separator and width == 1:  # a typed list: the comma in 2,4-D is part of the name
@@ -119,7 +121,9 @@ def _is_next_header(line: Line, previous: Line, known: dict[int, str], schema: S
     if not schema.fits(roles) or (len(filled) == 2 and len(known) > 1):
         return False
     shared = len(keys & set(known.values()))
-    return shared > 1 or (not _values(line) and (shared == len(known) or (after_gap and shared > 0)))
+    return shared > 1 or (
+        not _values(line) and (shared == len(known) or (after_gap and shared > 0))
+    )
 
 
 def _side_by_side(table: Table, schema: Schema) -> Iterator[Table]:

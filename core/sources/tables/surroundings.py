@@ -33,7 +33,11 @@ def with_surroundings(
     properties: list[Property] = []
     for index, (header, body) in enumerate(parts):
         is_wide = max(len(line.filled()) for line in header) > 1
-        end = _end_of_data(header, body, schema, is_last=index == len(parts) - 1) if is_wide else len(body)
+        end = (
+            _end_of_data(header, body, schema, is_last=index == len(parts) - 1)
+            if is_wide
+            else len(body)
+        )
         data: list[Line] = []
         for line in body[:end]:
             if not (is_wide and _is_divider(line, header, schema)):
@@ -79,7 +83,9 @@ def _end_of_data(header: list[Line], body: list[Line], schema: Schema, *, is_las
             if end == at + 1:
                 end = at
         elif is_last:
-            if not (is_lone and _SENTENCE.search(text)) and not properties_of(line, schema, need_colon=True):
+            if not (is_lone and _SENTENCE.search(text)) and not properties_of(
+                line, schema, need_colon=True
+            ):
                 break
         elif not is_lone and not (len(filled) < width and _has_known_key(line, schema)):
             break

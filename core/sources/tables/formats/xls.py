@@ -36,7 +36,9 @@ def _sheet(book: Any, sheet: Any, limit: SizeLimit) -> Sheet:
     limit.add(rows=len(filled), cells=sum(map(sheet.row_len, filled)))
     rows = (Line(at + 1, [_cell(book, cell) for cell in sheet.row(at)]) for at in filled)
     lines = [line for line in rows if line.filled()]
-    merged = (MergedRange(top + 1, left, end, stop - 1) for top, end, left, stop in sheet.merged_cells)
+    merged = (
+        MergedRange(top + 1, left, end, stop - 1) for top, end, left, stop in sheet.merged_cells
+    )
     fill_merged(lines, merged, limit)
     hidden_rows = {at + 1 for at, row in sheet.rowinfo_map.items() if row.hidden}
     hidden_columns = {at for at, column in sheet.colinfo_map.items() if column.hidden}

@@ -72,7 +72,9 @@ class _SheetDetails:
 
     def cell(self, value: object, row: int, column: int) -> Cell:
         # A program that does not calculate leaves a formula's value empty, or writes 0.
-        if (row, column) in self.formulas and (value == "" or (self.never_calculated and value == 0)):
+        if (row, column) in self.formulas and (
+            value == "" or (self.never_calculated and value == 0)
+        ):
             return Cell("=…", "formula")
         if isinstance(value, str):
             return Cell(value.strip()) if value else EMPTY
@@ -106,10 +108,14 @@ def load_xlsx(data: bytes, archive: zipfile.ZipFile, limit: files.SizeLimit) -> 
             _check_extent(details, name, limit)
             values = book.get_sheet_by_name(name, load_merged_cells=True)
             lines = _lines(values.to_python(skip_empty_area=False, preserve_errors=True), details)
-            merged = (MergedRange(a + 1, b, c + 1, d) for (a, b), (c, d) in values.merged_cell_ranges)
+            merged = (
+                MergedRange(a + 1, b, c + 1, d) for (a, b), (c, d) in values.merged_cell_ranges
+            )
             fill_merged(lines, merged, limit)
             hidden = element.get("state", "visible") != "visible"
-            sheets.append(Sheet(name, lines, "", hidden, details.hidden_rows, details.hidden_columns))
+            sheets.append(
+                Sheet(name, lines, "", hidden, details.hidden_rows, details.hidden_columns)
+            )
     except CalamineError as error:
         raise ValueError(error) from error
     return sheets
