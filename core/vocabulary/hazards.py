@@ -9,7 +9,7 @@ from core.vocabulary.names import read_rows
 _LONGEST_NAME = 200
 _LONGEST_SUBJECT = 500
 
-_PROBLEMS = [
+PROBLEMS = [
     (name, re.compile(pattern))
     for name, pattern in read_rows(Path(__file__).with_name("hazard_problems.txt"))
 ]
@@ -118,7 +118,7 @@ def _without_a_qualifier(name: str) -> str:
 
 def _problem(text: str) -> str | None:
     text = text.lower()
-    return next((name for name, pattern in _PROBLEMS if pattern.search(text)), None)
+    return next((name for name, pattern in PROBLEMS if pattern.search(text)), None)
 
 
 def hazards_in_subject(subject: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,7 +51,7 @@ def _rows(path: Path) -> list[dict[Any, str]]:
 
 
 def _day(text: str, layout: str = "%Y-%m-%d") -> datetime.date:
-    return datetime.datetime.strptime(text, layout).date()
+    return datetime.date(*time.strptime(text, layout)[:3])
 
 
 def _fda_recalls(folder: Path) -> Iterator[RecallRecord]:
