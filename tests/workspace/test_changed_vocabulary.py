@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from core.analysis.analyst import Analyst
+from core.analysis.materials.decisions import about, decide
 from core.analysis.screening import record, saved_list, screen
-from core.analysis.screening.decisions import about, decide
 from core.sources.materials import Material, MaterialList
 from core.vocabulary.substances import Substances
 from core.workspace.materials.store import Decision
