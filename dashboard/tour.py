@@ -10,7 +10,9 @@ from core.analysis.screening import record, screen
 from core.analysis.substance.describe_substance import percent
 from core.sources.materials import SAMPLE, read_materials
 from core.vocabulary.query import Query
+from core.workspace.entries import Details
 from core.workspace.materials.store import MaterialLists
+from core.workspace.observations.store import Search
 from dashboard.access.demo import KEPT_SECONDS, visits
 from dashboard.screening.upload import SAMPLE_NAME
 from dashboard.session import analyst, visit, visit_token
@@ -19,6 +21,7 @@ from dashboard.widgets.text import literal
 
 NEWS = Query("Sudan I")
 TESTED, FOUND_IN = Query("rhodamine B"), "honey"
+PRETEND_NOTE = "The tour's pretend result."
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +42,17 @@ def _open_sample_list() -> None:
 
 
 def _enter_result() -> str:
-    if not analyst().substance(TESTED).observations:  # a double click enters it once
-        analyst().observe(TESTED, FOUND_IN)
-    food = next(each for each in analyst().substance(TESTED).foods if each.name == FOUND_IN)
+    def share() -> float:
+        foods = analyst().substance(TESTED).foods
+        return next(each.probability for each in foods if each.name == FOUND_IN)
+
+    if analyst().observations.count(Search(words=PRETEND_NOTE)):  # as after a double click
+        return f"It is entered, and the predicted share of {FOUND_IN} is now {percent(share())}."
+    before = share()
+    analyst().observe(TESTED, FOUND_IN, details=Details(note=PRETEND_NOTE))
     return (
-        f"The predicted share of {FOUND_IN} went from {percent(food.before)} to "
-        f"{percent(food.probability)}. The chart below shows before and after."
+        f"The predicted share of {FOUND_IN} went from {percent(before)} to {percent(share())}. "
+        "The chart below shows before and after."
     )
 
 

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from functools import partial
 
 from core.analysis.analyst import Analyst
-from core.analysis.observations.catalogue import to_record
-from core.analysis.observations.describe_observations import own_finds
+from core.analysis.observations.describe_observations import own_finds, stored_result
+from core.analysis.observations.typed_entries import named_as, substance_to_record
 from core.analysis.substance import describe_substance
 from core.analysis.substance.answer import FoodShare, ShelfShare, SubstanceAnswer
 from core.analysis.substance.identify import Subject
@@ -16,7 +16,7 @@ from core.cli.console import Commands, Json, first
 from core.cli.observations.options import add_detail_options, details_of
 from core.cli.reviews.verdicts import print_reasons, print_with_tallies, reviews_json
 from core.vocabulary.places import resolve_place
-from core.workspace.entries import Details
+from core.workspace.entries import Details, Entry
 
 log = logging.getLogger(__name__)
 
@@ -48,18 +48,15 @@ def _substance(options: argparse.Namespace) -> None:
 
 def _observe(options: argparse.Namespace) -> None:
     query, place = console.query_of(options), resolve_place(options.place)
-    analyst, details = Analyst(), details_of(options, Details())
+    present = not options.absent
+    details = details_of(options, named_as(options.place, place, Details()), present=present)
+    analyst = Analyst()
     subject = analyst.identify(query)
-    is_new = analyst.observations.record(
-        to_record(subject),
-        place,
-        present=not options.absent,
-        details=details,
-        token=options.token,
-    )
-    done = "Recorded" if is_new else "This token has already recorded"
-    result = "absent" if options.absent else "present"
-    log.info("%s %s as %s in the %s “%s”.", done, subject.name, result, place.kind, place.name)
+    substance = substance_to_record(subject, correcting=False, new=options.new_substance)
+    store = analyst.observations
+    saved, is_new = store.save(Entry(substance, place, present, details), options.token)
+    done = "Recorded as number" if is_new else "This token has already recorded number"
+    log.info("%s %d: %s", done, saved.id, stored_result(saved, analyst.database, analyst.models))
     _show(options, analyst.substance(query))
 
 

@@ -7,13 +7,15 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.analysis.observations.catalogue import catalogue, to_record
-from core.analysis.observations.describe_observations import place_title
+from core.analysis.observations.catalogue import catalogue
+from core.analysis.observations.describe_observations import place_title, stored_result
 from core.analysis.observations.tables import MOST_LISTED, history, observation_rows
+from core.analysis.observations.typed_entries import substance_to_record, with_result, with_typed
 from core.analysis.spreadsheet import csv_bytes
 from core.analysis.substance.describe_substance import counted
 from core.errors import InputError
 from core.vocabulary.query import Query
+from core.vocabulary.substances import Substance
 from core.workspace.entries import MAX_NOTE, Entry, Observation, digest
 from core.workspace.observations.store import Search
 from dashboard.observations import forms
@@ -35,9 +37,9 @@ def browsing() -> None:
     if not found:
         st.write("No observation matches.")
         return
-    more = f" The latest {SHOWN} are listed." * (total > SHOWN)
+    more = f" The latest {SHOWN} are listed." if total > SHOWN else ""
     st.markdown(f"**{counted(total, 'observation')}.**{more} Tick rows to correct or retract them.")
-    rows = observation_rows(found, analyst().database, analyst().models.substances)
+    rows = observation_rows(found, analyst().database, analyst().models)
     table = pd.DataFrame(rows).replace("", None).dropna(axis=1, how="all")
     # A tick is a position, so it is read against the rows that were on the screen when it was set.
     key = f"browse-{digest(search, forms.entry_token())}"
@@ -63,7 +65,7 @@ def download_observations(search: Search, *, disabled: bool = False) -> None:
 
     def content() -> bytes:
         found = visitor.observations.search(search, MOST_LISTED)
-        rows = observation_rows(found, visitor.database, visitor.models.substances)
+        rows = observation_rows(found, visitor.database, visitor.models)
         return csv_bytes(pd.DataFrame(rows))
 
     st.download_button(
@@ -92,7 +94,7 @@ def _search() -> Search:
         )
         result = st.selectbox("Result", list(_RESULTS), None, placeholder="Either")
         since = st.date_input("Since", None, format="YYYY-MM-DD")
-        words = st.text_input("Lot, origin, note, file or author", max_chars=MAX_NOTE)
+        words = st.text_input("Supplier, code, lot, note or file", max_chars=MAX_NOTE)
     return Search(
         sorted(stored[name], key=str) if name else None,
         forms.PLACE_TITLES.get(place or ""),
@@ -139,26 +141,31 @@ def _correction(old: Observation, key: str) -> Callable[[], Entry]:
         at = list(places).index(place_title(old.place))
         st.selectbox("Food or shelf tested", list(places), at, key=f"place-{key}")
         st.selectbox("Result", list(_RESULTS), int(not old.present), key=f"present-{key}")
+    st.checkbox("If I change the substance to an unknown name, it is a new one", key=f"new-{key}")
     start = replace(old.details, date=old.date)
-    details = forms.details_input(key, start)
+    typed = forms.details_input(key, start)
 
     def entry() -> Entry:
-        name, place, result = (
-            st.session_state[f"{field}-{key}"] for field in ("substance", "place", "present")
+        name, title, result, new = (
+            st.session_state[f"{field}-{key}"] for field in ("substance", "place", "present", "new")
         )
-        same = name == today.substance.name
-        substance = old.substance if same else to_record(analyst().identify(name))
-        given = details()
-        if not _RESULTS[result] and given.level == start.level:
-            given = replace(given, level=None, unit="")
-        return Entry(substance, places[place], _RESULTS[result], given)
+        substance: Query | Substance = old.substance
+        if name.strip() != today.substance.name:
+            substance = substance_to_record(analyst().identify(name), correcting=True, new=new)
+        place, present = places[title], _RESULTS[result]
+        details = with_result(start, was_present=old.present, present=present)
+        if place != old.place:  # the old food's name and forms no longer describe it
+            details = replace(details, material="", forms=())
+        return Entry(substance, place, present, with_typed(details, typed(), present=present))
 
     return entry
 
 
 def _correct(old: Observation, entry: Callable[[], Entry], reason: str) -> str:
-    number = analyst().observations.correct(old.id, entry(), st.session_state[reason])
-    return f"Observation {old.id} is corrected, and is now number {number}."
+    store = analyst().observations
+    number = store.correct(old.id, entry(), st.session_state[reason])
+    stored = stored_result(store.get(number), analyst().database, analyst().models)
+    return f"Observation {old.id} is corrected, and is now number {number}: {stored}"
 
 
 def _retract(chosen: Callable[[], Sequence[Observation]], reason: str) -> str:

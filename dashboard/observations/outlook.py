@@ -5,6 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.observations.catalogue import catalogue
+from core.analysis.observations.describe_observations import observed
 from core.analysis.observations.outlook import Outlook, uncertainty_curve, usual_kind
 from core.analysis.observations.tables import outcome_rows, span, uncertainty_summary
 from core.analysis.reviews.describe_reviews import beside
@@ -16,7 +17,7 @@ from core.workspace.observations.store import Search
 from dashboard.observations.browser import download_observations
 from dashboard.reviews.verdict_views import show_verdicts
 from dashboard.session import analyst
-from dashboard.substance.views import TOP, observed
+from dashboard.substance.views import TOP
 from dashboard.widgets.charts import (
     COLOURS,
     FRAME,
@@ -73,7 +74,7 @@ def show_outlook(answer: SubstanceAnswer, outlook: Outlook) -> None:
 
 def _range_chart(answer: SubstanceAnswer, outlook: Outlook) -> Layers:
     tested = [each for each in outlook.places[TOP:] if each.present or each.absent]
-    series = ["Before your results", "Predicted"][not answer.observed :]
+    series = ["Before your results", "Predicted"] if answer.observed else ["Predicted"]
     table = pd.DataFrame(
         {
             "name": each.place.name,
@@ -87,7 +88,7 @@ def _range_chart(answer: SubstanceAnswer, outlook: Outlook) -> Layers:
         for panel in [answer.reviews.get(each.place, ())]
         for name, estimate, results in (
             ("Before your results", each.before, ""),
-            ("Predicted", each.now, observed(each.present, each.absent) + beside(panel)),
+            ("Predicted", each.now, observed(each.counts) + beside(panel)),
         )
         if name in series
     )

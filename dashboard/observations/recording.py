@@ -6,16 +6,25 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.analysis.observations.catalogue import to_record
+from core.analysis.observations.describe_observations import stored_result
 from core.analysis.observations.outlook import outlook
 from core.analysis.observations.tables import observation_rows
+from core.analysis.observations.typed_entries import (
+    looks_like_known,
+    substance_to_record,
+    with_typed,
+)
 from core.analysis.substance.answer import SubstanceAnswer
-from core.workspace.entries import Details
+from core.workspace.entries import Details, Entry, Observation
 from dashboard.observations import forms
 from dashboard.observations.outlook import choose_kind, show_outlook
 from dashboard.session import analyst
+from dashboard.widgets.text import literal
 
-_SHOWN = ["Date", "Tested", "Result", "Samples", "Level", "Unit", "Lot", "Recorded by"]
+_SHOWN = [
+    *("Date", "Tested", "Outcome", "Level", "Unit", "Limit", "Supplier", "Lot", "Samples"),
+    "Recorded by",
+]
 
 
 def recording() -> None:
@@ -27,7 +36,7 @@ def recording() -> None:
     show_outlook(answer, outlook(answer, choose_kind(answer, "Show"), analyst().models))
     if answer.observations:
         latest = answer.observations[::-1]
-        rows = observation_rows(latest, analyst().database, analyst().models.substances)
+        rows = observation_rows(latest, analyst().database, analyst().models)
         table = pd.DataFrame(rows)[_SHOWN].replace("", None).dropna(axis=1, how="all")
         st.dataframe(table, hide_index=True, placeholder="", alt="Observations, newest first")
         st.caption("The latest results. The Browse tab has them all, to correct or retract.")
@@ -37,8 +46,8 @@ def _form(answer: SubstanceAnswer) -> None:
     token, user = forms.entry_token(), analyst().database.user
     with st.container(border=True):
         row = st.container(horizontal=True, vertical_alignment="bottom")
-        with st.expander("Date, samples, level, lot and more", type="compact"):
-            details = forms.details_input(token, Details())
+        with st.expander("Level, limit, date, supplier, lot and more", type="compact"):
+            typed = forms.details_input(token, Details())
     with row:
         chosen = st.selectbox(
             "Food or shelf tested",
@@ -55,26 +64,53 @@ def _form(answer: SubstanceAnswer) -> None:
                 icon=f":material/{icon}:",
                 type="primary" if present else "secondary",
                 disabled=chosen is None,
-                on_click=forms.save,
-                args=((label, chosen), partial(_record, answer, present, details, token)),
+                on_click=_clicked,
+                args=(answer, present, typed, token, f"new-{token}"),
             )
+        if looks_like_known(answer.subject):
+            st.checkbox("It is a new substance", key=f"new-{token}")
         # Not a correction, an imported row, or a colleague's entry that has just come in.
-        typed = (each for each in answer.observations if not (each.replaces or each.details.source))
-        if own := [each.id for each in typed if each.author == user.name]:
-            undo = "Undo", partial(_undo, own[-1])
-            st.button("Undo last", key=f"undo-{own[-1]}", on_click=forms.save, args=undo)
+        entered = (x for x in answer.observations if not (x.replaces or x.details.source))
+        if own := [each for each in entered if each.author == user.name]:
+            _undo_button(own[-1])
 
 
-def _record(
-    answer: SubstanceAnswer, present: bool, details: Callable[[], Details], token: str
-) -> str:
+def _clicked(
+    answer: SubstanceAnswer,
+    present: bool,
+    typed: Callable[[], dict[str, object]],
+    token: str,
+    new_key: str,
+) -> None:
     place = forms.PLACE_TITLES[st.session_state.tested]
-    analyst().observations.record(
-        to_record(answer.subject), place, present=present, details=details(), token=token
-    )
-    return f"Recorded as {'present' if present else 'absent'} in {place.name}."
+
+    def record() -> str:
+        new = st.session_state.get(new_key, False)
+        substance = substance_to_record(answer.subject, correcting=False, new=new)
+        entry = Entry(substance, place, present, with_typed(Details(), typed(), present=present))
+        saved, _ = analyst().observations.save(entry, token)
+        return f"Recorded as number {saved.id}: {_described(saved)}"
+
+    if typed() and token == forms.entry_token():  # newly filled in, so it is no double click
+        st.session_state.pop("last_saved", None)
+    forms.save((answer.subject.query, place, present), record)
 
 
-def _undo(observation: int) -> str:
-    analyst().observations.retract(observation, "Undone by its author.")
-    return f"Observation {observation} is retracted."
+def _undo_button(last: Observation) -> None:
+    with st.popover("Undo last", key=f"undo-{last.id}"):
+        st.markdown(literal(f"Your last entry is number {last.id}: {_described(last)}"))
+        st.button(
+            f"Retract number {last.id}",
+            type="primary",
+            on_click=forms.save,
+            args=(("Undo", last.id), partial(_undo, last)),
+        )
+
+
+def _undo(observation: Observation) -> str:
+    analyst().observations.retract(observation.id, "Undone by its author.")
+    return f"Retracted number {observation.id}: {_described(observation)}"
+
+
+def _described(observation: Observation) -> str:
+    return stored_result(observation, analyst().database, analyst().models)

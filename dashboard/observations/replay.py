@@ -22,7 +22,6 @@ _LINES = {
     "Batch": ("Thesis: batch", SERIES[4]),
     "Naive": ("Thesis: naive", SERIES[6]),
     "Baseline": ("No learning", SERIES[3]),
-    "True": ("Knowing the answer", COLOURS["Declared"]),
 }
 
 
@@ -40,7 +39,9 @@ def replaying() -> None:
         st.button("Pause" if playing else "Play", icon=icon, type="primary", on_click=_toggle)
     result = replay(name, analyst().models)
     st.fragment(_frame, run_every=0.6 if playing else None)(result)
-    download(pd.DataFrame(result.running_loss).round(4), "replay")
+    columns = {f"{method}: gap": gaps for method, gaps in result.gap.items()}
+    columns |= {f"{method}: running loss": each for method, each in result.running_loss.items()}
+    download(pd.DataFrame(columns).round(4), "replay")
 
 
 def _toggle() -> None:
@@ -69,14 +70,18 @@ def _frame(result: Replay) -> None:
     ]
     left, right = st.columns(2)
     left.altair_chart(bar_chart(bars, "Share of the products that list it"), alt="Shelves")
-    right.altair_chart(_loss_chart(result, step), alt="Each method's running loss")
+    right.altair_chart(_gap_chart(result, step), alt="Each method's gap to knowing the answer")
+    right.caption(
+        "The gap is how much more a method expects to be surprised by the next product than "
+        "someone who knows the true shares (the Kullback-Leibler divergence). Zero is perfect."
+    )
 
 
-def _loss_chart(result: Replay, step: int) -> alt.Chart:
+def _gap_chart(result: Replay, step: int) -> alt.Chart:
     table = pd.DataFrame(
-        {"products": seen, "method": label, "loss": loss}
+        {"products": seen, "method": label, "gap": gap}
         for method, (label, _) in _LINES.items()
-        for seen, loss in enumerate(result.running_loss[method][: step + 1])
+        for seen, gap in enumerate(result.gap[method][: step + 1])
     )
     labels, colours = zip(*_LINES.values(), strict=True)
     return (
@@ -84,10 +89,10 @@ def _loss_chart(result: Replay, step: int) -> alt.Chart:
         .mark_line(point=step == 0)
         .encode(
             x=alt.X("products:Q", title="Products seen").scale(domain=[0, STEPS_REPLAYED]),
-            y=alt.Y("loss:Q", title="Running loss (lower is better)").scale(zero=False),
+            y=alt.Y("gap:Q", title="Gap to knowing the answer (lower is better)"),
             color=alt.Color("method:N")
             .scale(domain=labels, range=colours)
             .legend(orient="top", title=None, columns=2),
-            tooltip=["method", "products", alt.Tooltip("loss:Q", format=".2f")],
+            tooltip=["method", "products", alt.Tooltip("gap:Q", format=".2f")],
         )
     )

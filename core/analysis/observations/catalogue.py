@@ -47,7 +47,7 @@ class Catalogue:
         return self.by_digest[digest_of(stored)]
 
     def recalled(self, query: Query) -> Query:
-        """A new name keeps the description it was observed with, and an old one finds its heir."""
+        """Add the stored description to a new name, or map a dropped name to the current one."""
         found = self.find(query)
         if not found or self.substances.resolve(query.name):
             return query

@@ -1,5 +1,6 @@
 """How sure a substance's prediction is after the team's results, and where to sample next."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
@@ -7,18 +8,21 @@ from typing import Self
 import numpy as np
 
 from core.analysis.observations.catalogue import catalogue
+from core.analysis.observations.outcome_counts import count_outcomes
+from core.analysis.observations.outcomes import Judge
 from core.analysis.substance.answer import SubstanceAnswer
-from core.analysis.substance.refine import Tally, shared
+from core.analysis.substance.refine import by_position, update_counts
 from core.arrays import Floats, largest
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
-from core.models.refinement.posterior import Posterior, next_samples
+from core.models.refinement.posterior import PATIENCE, Posterior, next_samples, priority
 from core.vocabulary.foods import FOODS, is_specific
 from core.vocabulary.places import PLACES, Place, PlaceKind
 from core.vocabulary.shelves import SHELVES
 from core.workspace.database import Database
+from core.workspace.observations.standing import StoredResult
 from core.workspace.observations.store import Observations
-from core.workspace.observations.tallies import Counts
+from core.workspace.observations.tallies import ONE, Counts
 
 MOST_SAMPLES = 50  # in one round
 STEPS, MOST_TRACED = 5, 500  # of the curve; beyond so many observations it has only its ends
@@ -36,8 +40,15 @@ class PlaceOutlook:
     place: Place
     before: Estimate  # without the team's observations
     now: Estimate
-    present: int
-    absent: int
+    counts: Counts  # the team's observations there
+
+    @property
+    def present(self) -> int:
+        return self.counts.present
+
+    @property
+    def absent(self) -> int:
+        return self.counts.absent
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +60,11 @@ class Outlook:
 
 
 @dataclass(frozen=True, slots=True)
-class _Start:
+class _PriorOfPlaces:
     places: list[Place]
     prior: Posterior
     foods: Floats  # the prediction that shares a shelf's results among its foods
+    adulterant: bool
 
     @classmethod
     def of(cls, answer: SubstanceAnswer, kind: PlaceKind, models: Checkpoints) -> Self:
@@ -64,11 +76,12 @@ class _Start:
         before = foods if kind == "food" else np.array([by_shelf[each.name] for each in SHELVES])
         prior = models.profiles[kind == "food"].prior(before, answer.subject.similarity(models))
         places = [place for place in PLACES if place.kind == kind]
-        return cls(places, Posterior.before_results(prior), foods)
+        return cls(places, Posterior.before_results(prior), foods, answer.adulterant)
 
     def after(self, tallies: Mapping[Place, Counts]) -> Posterior:
-        tally = shared(Tally.of(tallies, weighted=True), self.foods)
-        return self.prior.after(*(tally.foods if self.places[0].kind == "food" else tally.shelves))
+        counts = update_counts(tallies, self.foods, adulterant=self.adulterant)
+        is_food = self.places[0].kind == "food"
+        return self.prior.after(*(counts.foods if is_food else counts.shelves))
 
 
 def usual_kind(answer: SubstanceAnswer) -> PlaceKind:
@@ -79,15 +92,15 @@ def usual_kind(answer: SubstanceAnswer) -> PlaceKind:
 
 
 def outlook(answer: SubstanceAnswer, kind: PlaceKind, models: Checkpoints) -> Outlook:
-    start = _Start.of(answer, kind, models)
+    """Each food's or shelf's share and 90% range, before and after the team's results."""
+    start = _PriorOfPlaces.of(answer, kind, models)
     belief = start.after(answer.tallies)
     before = _estimates(start.prior)
     now = _estimates(belief) if answer.tallies else before
     places = [
-        PlaceOutlook(place, before[at], now[at], counts.present, counts.absent)
+        PlaceOutlook(place, before[at], now[at], answer.tallies.get(place, Counts()))
         for at in largest(belief.mean(), len(now)).tolist()
         for place in [start.places[at]]
-        for counts in [answer.tallies.get(place, Counts())]
     ]
     return Outlook(kind, places, start.prior.misplaced(), belief.misplaced())
 
@@ -95,17 +108,24 @@ def outlook(answer: SubstanceAnswer, kind: PlaceKind, models: Checkpoints) -> Ou
 def sampling_plan(
     answer: SubstanceAnswer, kind: PlaceKind, samples: int, models: Checkpoints
 ) -> list[Place]:
-    """A place for each sample, the likeliest first. Places with a find are left out."""
+    """A place for each sample, in the order in which the samples are worth taking.
+
+    A longer plan begins with the shorter one. Places with a breach, or a find with no limit, are
+    left out. A result within its limit turns the plan elsewhere, as an absence does.
+    """
     if not 1 <= samples <= MOST_SAMPLES:
         raise InputError(f"A plan has from 1 to {MOST_SAMPLES} samples.")
-    start = _Start.of(answer, kind, models)
+    start = _PriorOfPlaces.of(answer, kind, models)
     belief = start.after(answer.tallies)
     open_ = belief.present == 0
     if kind == "food":  # a find on its shelf does not say which food, and 'other spices' is none
-        found = Tally.of(answer.tallies, weighted=False).foods[0] > 0
+        found = by_position(answer.tallies, kind, lambda counts: counts.incidents) > 0
         open_ = np.array(list(map(is_specific, FOODS))) & ~found
-    chosen, mean = next_samples(belief, open_, samples), belief.mean()
-    return [start.places[at] for at in sorted(chosen, key=lambda at: (-mean[at], at))]
+    passes = by_position(answer.tallies, kind, lambda counts: counts.within_weight / ONE)
+    chosen = next_samples(
+        belief, open_, samples, lambda each: priority(each) + passes * np.log(PATIENCE)
+    )
+    return [start.places[at] for at in chosen]
 
 
 def uncertainty_curve(
@@ -114,13 +134,20 @@ def uncertainty_curve(
     """The misplaced part of the prediction after so many observations, between none and all."""
     if not 1 < answer.observed <= MOST_TRACED:
         return {}
-    start, store = _Start.of(answer, kind, models), Observations(database)
+    start, store = _PriorOfPlaces.of(answer, kind, models), Observations(database)
     stored = catalogue(database, models.substances).stored(answer.subject.query)
-    numbers = [each.id for each in store.of(stored)][: answer.observed]
-    steps = sorted({len(numbers) * step // STEPS for step in range(STEPS)} - {0})
-    return {
-        seen: start.after(store.by_place(stored, numbers[seen - 1])).misplaced() for seen in steps
-    }
+    results = list(map(StoredResult.of, store.of(stored)))[: answer.observed]
+    judge = Judge(database, models)
+
+    def misplaced_after(seen: int) -> float:
+        by_place = defaultdict(list)
+        for result in results[:seen]:
+            by_place[Place(result.place_kind, result.place)].append(result)
+        tallies = {place: count_outcomes(each, judge) for place, each in by_place.items()}
+        return start.after(tallies).misplaced()
+
+    steps = sorted({len(results) * step // STEPS for step in range(STEPS)} - {0})
+    return {seen: misplaced_after(seen) for seen in steps}
 
 
 def _estimates(belief: Posterior) -> list[Estimate]:

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from core.analysis.observations.catalogue import catalogue
 from core.analysis.observations.describe_observations import place_title
+from core.analysis.observations.outcomes import judged
 from core.analysis.observations.outlook import Estimate, Outlook
+from core.analysis.observations.planned_samples import PlannedSample
 from core.analysis.reviews import describe_reviews
 from core.analysis.substance import describe_substance
 from core.analysis.substance.answer import SubstanceAnswer
-from core.vocabulary.places import Place
+from core.models.checkpoints import Checkpoints
 from core.vocabulary.query import opening
-from core.vocabulary.substances import Substances
 from core.workspace.database import Database
 from core.workspace.entries import Observation
 
@@ -20,21 +20,28 @@ Row = dict[str, object]
 
 
 def observation_rows(
-    observations: Sequence[Observation], database: Database, substances: Substances
+    observations: Sequence[Observation], database: Database, models: Checkpoints
 ) -> list[Row]:
-    names = catalogue(database, substances)
+    """A row for each observation, with its outcome and the limit that decided it."""
     return [
         {
             "Number": each.id,
             "Date": each.date.isoformat(),
-            "Substance": names.today(each.substance).substance.name,
+            "Substance": substance.name,
             "Tested": place_title(each.place),
             "Result": "present" if each.present else "absent",
-            "Samples": each.details.samples,
+            "Outcome": judgement.label,
             "Level": each.details.level,
+            "Lower bound": "yes" if each.details.at_least else "",
             "Unit": each.details.unit,
+            "Limit": judgement.limit_text,
+            "Judged by": judgement.basis,
+            "Material": each.details.material,
+            "Supplier": each.details.supplier,
+            "Item code": each.details.code,
             "Origin": each.details.origin,
             "Lot": each.details.lot,
+            "Samples": each.details.samples,
             "Sample number": each.details.reference,
             "Note": each.details.note,
             "Recorded by": each.author,
@@ -44,7 +51,7 @@ def observation_rows(
             "File": each.details.source,
             "As the lab wrote it": each.details.written,
         }
-        for each in observations
+        for each, substance, judgement in judged(observations, database, models)
     ]
 
 
@@ -59,7 +66,9 @@ def history(observation: Observation) -> str:
     return " ".join(parts)
 
 
-def plan_rows(answer: SubstanceAnswer, plan: Sequence[Place], outlook: Outlook) -> list[Row]:
+def plan_rows(
+    answer: SubstanceAnswer, plan: Sequence[PlannedSample], outlook: Outlook
+) -> list[Row]:
     """With its last columns filled in, this is a table of results that can be imported."""
     subject = answer.subject
     shares = {each.place: each.now.probability for each in outlook.places}
@@ -68,13 +77,15 @@ def plan_rows(answer: SubstanceAnswer, plan: Sequence[Place], outlook: Outlook) 
         about["substance description"] = opening(subject.query.text)
     return [
         {
-            "order": order,
+            "order": sample.order,
+            "sample number": sample.number,
             **about,
             "place": f"shelf: {place.name}" if place.kind == "shelf" else place.name,
             "predicted share": round(shares[place], 4),
-            **dict.fromkeys(("date", "result", "unit", "lot", "origin", "note"), ""),
+            **dict.fromkeys(("date", "result", "unit", "lot", "supplier", "origin", "note"), ""),
         }
-        for order, place in enumerate(plan, start=1)
+        for sample in plan
+        for place in [sample.place]
     ]
 
 
@@ -87,6 +98,8 @@ def outcome_rows(answer: SubstanceAnswer, outlook: Outlook) -> list[Row]:
             outlook.kind: each.place.name,
             "observed present": each.present,
             "observed absent": each.absent,
+            "observed within the limit": each.counts.within,
+            "observed breaches": each.counts.breaches,
             **{
                 f"{name} {when}": round(value, 5)
                 for when, estimate in (("now", each.now), ("before observations", each.before))
@@ -113,11 +126,17 @@ def uncertainty_summary(answer: SubstanceAnswer, outlook: Outlook) -> str:
     before, now = map(describe_substance.percent, (outlook.misplaced_before, outlook.misplaced))
     wrong = f"the model expects {now} of this prediction to be on the wrong {outlook.kind}"
     records = answer.reported if outlook.kind == "food" else answer.declared
-    note = " Its public records do not narrow this, so it may be high." * (records >= WELL_RECORDED)
+    note = ""
+    if records >= WELL_RECORDED:
+        note = " Its public records do not narrow this, so it may be high."
     if not answer.observed:
         return f"With no results yet, {wrong}.{note}"
-    trend = "down" if outlook.misplaced < outlook.misplaced_before else "up"
-    change = "as it did before" if before == now else f"{trend} from {before}"
-    note += " A surprising result makes it less sure at first." * change.startswith("up")
+    if before == now:
+        change = "as it did before"
+    elif outlook.misplaced < outlook.misplaced_before:
+        change = f"down from {before}"
+    else:
+        change = f"up from {before}"
+        note += " A surprising result makes it less sure."
     observed = describe_substance.counted(answer.observed, "observation")
     return f"After {observed}, {wrong}, {change}.{note}"

@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from core.analysis.substance.identify import Subject
-from core.analysis.substance.refine import Tally, refine
+from core.analysis.substance.refine import by_position, refine, update_counts
 from core.arrays import Floats, Ints, largest
 from core.models.checkpoints import Checkpoints
 from core.models.refinement.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE, known_foods
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import FOODS
-from core.vocabulary.places import Place
+from core.vocabulary.places import Place, PlaceKind
 from core.vocabulary.shelves import SHELVES
 from core.workspace.entries import Observation
 from core.workspace.observations.tallies import Counts
@@ -32,8 +33,10 @@ class ShelfShare:
     probability: float  # predicted share of the products that contain the substance
     declared: int  # products on this shelf that list it
     before: float  # the probability without the team's observations
-    present: int
+    present: int  # observations, whatever their level
     absent: int
+    within: int  # of those present
+    breaches: int
 
     @property
     def place(self) -> Place:
@@ -50,6 +53,8 @@ class FoodShare:
     before: float
     present: int
     absent: int
+    within: int
+    breaches: int
 
     @property
     def place(self) -> Place:
@@ -107,6 +112,7 @@ def answer_substance(
     latest: Sequence[Observation],
     models: Checkpoints,
 ) -> SubstanceAnswer:
+    """Predict a substance's shelves and foods, and refine them by the team's judged `tallies`."""
     manifest, records = models.manifest, models.records
     if subject.vector is None:
         return SubstanceAnswer(subject, manifest.version, models.cutoff, models.coverage)
@@ -125,8 +131,9 @@ def answer_substance(
             foods_before, subject.position, models.substances, records.reported
         )
     similarity = subject.similarity(models)
-    tally, weights = (Tally.of(tallies, weighted=each) for each in (False, True))
-    shelves, foods = refine(shelves_before, foods_before, weights, similarity, models)
+    adulterant = is_adulterant(subject, similarity, models)
+    counts = update_counts(tallies, foods_before, adulterant=adulterant)
+    shelves, foods = refine(shelves_before, foods_before, counts, similarity, models)
     categories = foods @ records.category_of_food
     return SubstanceAnswer(
         subject,
@@ -136,12 +143,12 @@ def answer_substance(
         shelves=tuple(
             ShelfShare(SHELVES[at].name, SHELVES[at].aisle, *numbers)
             for at, *numbers in _ranked(
-                shelves, declared, shelves_before, *tally.shelves.astype(int)
+                shelves, declared, shelves_before, *_observed(tallies, "shelf")
             )
         ),
         foods=tuple(
             FoodShare(FOODS[at].id, FOODS[at].name, FOODS[at].category, *numbers)
-            for at, *numbers in _ranked(foods, reported, foods_before, *tally.foods.astype(int))
+            for at, *numbers in _ranked(foods, reported, foods_before, *_observed(tallies, "food"))
         ),
         categories=tuple(
             CategoryShare(CATEGORIES[at], *numbers)
@@ -149,7 +156,7 @@ def answer_substance(
         ),
         observations=tuple(latest),
         tallies=tallies,
-        adulterant=is_adulterant(subject, similarity, models),
+        adulterant=adulterant,
         far=is_far(subject, similarity),
     )
 
@@ -167,6 +174,11 @@ def is_adulterant(subject: Subject, similarity: Floats, models: Checkpoints) -> 
     voters = np.argpartition(np.where(recorded, similarity, -1), -VOTERS)[-VOTERS:]
     weights = np.exp(10 * similarity[voters])
     return bool(np.average(records.is_adulterant[voters], weights=weights) > ADULTERANT_VOTE)
+
+
+def _observed(tallies: Mapping[Place, Counts], kind: PlaceKind) -> list[Ints]:
+    names = "present", "absent", "within", "breaches"
+    return [by_position(tallies, kind, attrgetter(name)).astype(int) for name in names]
 
 
 def _ranked(probabilities: Floats, *others: Floats | Ints) -> list[tuple[Any, ...]]:

@@ -16,6 +16,7 @@ class Replay:
     truth: Floats  # the declared share of each shelf
     predictions: Floats  # (steps, shelves): the Bayesian prediction before each step
     running_loss: dict[str, Floats]  # method -> the mean loss up to each step
+    gap: dict[str, Floats]  # method -> its expected loss at each step, less that of the truth
 
 
 def replayable(models: Checkpoints) -> list[str]:
@@ -23,6 +24,11 @@ def replayable(models: Checkpoints) -> list[str]:
 
 
 def replay(name: str, models: Checkpoints, seed: int = 0) -> Replay:
+    """Show each method the products of one of `replayable(models)`, in a seeded random order.
+
+    A running loss also rises whenever a rare product arrives. The gap, which is the
+    Kullback-Leibler divergence from the truth, changes only as a method learns.
+    """
     names, declared = replayable(models), models.records.declared
     if name not in names:
         raise InputError(f"“{name}” is not one of the held-out ingredients.")
@@ -42,4 +48,11 @@ def replay(name: str, models: Checkpoints, seed: int = 0) -> Replay:
             method: losses(each, sequences)[0].cumsum() / steps
             for method, each in predictions.items()
         },
+        {method: _divergence(shares(counts), each[0]) for method, each in predictions.items()},
     )
+
+
+def _divergence(truth: Floats, predictions: Floats) -> Floats:
+    """The divergence in nats of each of the (steps, shelves) predictions from the truth."""
+    listed = truth > 0
+    return np.maximum(np.log(truth[listed] / predictions[:, listed]) @ truth[listed], 0)

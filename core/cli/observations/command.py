@@ -4,11 +4,13 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from core.analysis.analyst import Analyst
-from core.analysis.observations.catalogue import catalogue, to_record
-from core.analysis.observations.describe_observations import place_title
+from core.analysis.observations.catalogue import catalogue
+from core.analysis.observations.describe_observations import place_title, stored_result
+from core.analysis.observations.outcomes import Judgement, amount, judged
+from core.analysis.observations.typed_entries import named_as, substance_to_record, with_result
 from core.analysis.substance.describe_substance import CAUTION, counted, percent
 from core.cli import console
 from core.cli.console import Commands, Json
@@ -17,6 +19,8 @@ from core.cli.reviews.verdicts import print_with_tallies
 from core.cli.substance import print_subject, subject_json
 from core.errors import InputError
 from core.vocabulary.places import resolve_place
+from core.vocabulary.query import Query
+from core.vocabulary.substances import Substance
 from core.workspace.entries import Entry, Observation
 from core.workspace.observations.store import Search
 
@@ -29,7 +33,7 @@ def register(commands: Commands) -> None:
     console.add_query_options(listing)
     listing.add_argument("--in", dest="place", help="a shelf or a food")
     listing.add_argument("--since", type=console.day, metavar="YYYY-MM-DD")
-    listing.add_argument("--search", default="", help="in lot, origin, note, file or author")
+    listing.add_argument("--search", default="", help="in supplier, code, lot, note and so on")
     listing.add_argument("--history", action="store_true", help="also corrected and retracted ones")
 
     correcting = actions.add_parser("correct", help="replace one, and keep it in the history")
@@ -75,26 +79,32 @@ def _list(options: argparse.Namespace) -> None:
     if wanted > MOST_LISTED:
         raise InputError(f"Over {MOST_LISTED:,} match: narrow it, or use `foodrisk export`.")
     found = analyst.observations.search(search, wanted)
-    rows = observation_rows(found, analyst.database, substances)
+    if options.csv and not options.json:
+        _print_csv(observation_rows(found, analyst.database, analyst.models))
+        return
+    listed = judged(found, analyst.database, analyst.models)
     if options.json:
-        listed = [_json(each, str(row["Substance"])) for each, row in zip(found, rows, strict=True)]
-        console.print_json({"total": total, "observations": listed})
-    elif options.csv:
-        _print_csv(rows)
-    else:
-        print(f"{counted(total, 'observation')}, of which {len(found):,} are listed.")
-        for each, row in zip(found, rows, strict=True):
-            level = f"{each.details.level:g} {row['Unit']}".strip() if row["Level"] else ""
-            facts = [f"{name.lower()} {row[name]}" for name in ("Lot", "Origin") if row[name]]
-            facts += [level, counted(each.details.samples, "sample"), f"by {each.author}"]
-            print(
-                f"{each.id:>6}  {each.date} ",
-                f"{row['Substance']} {row['Result']} in {row['Tested']}:",
-                *filter(None, [", ".join(filter(None, facts)) + ".", row["Note"], history(each)]),
-            )
+        rows = [_json(each, substance.name, judgement) for each, substance, judgement in listed]
+        console.print_json({"total": total, "observations": rows})
+        return
+    print(f"{counted(total, 'observation')}, of which {len(found):,} are listed.")
+    for each, substance, judgement in listed:
+        details, facts = each.details, []
+        if details.level is not None:
+            facts.append((">" if details.at_least else "") + amount(details.level, details.unit))
+        if each.present:
+            facts.append(judgement.text)
+        names = "supplier", "code", "lot", "origin"
+        facts += [f"{name} {value}" for name in names if (value := getattr(details, name))]
+        facts += [counted(details.samples, "sample"), f"by {each.author}"]
+        result = "present" if each.present else "absent"
+        print(
+            f"{each.id:>6}  {each.date}  {substance.name} {result} in {place_title(each.place)}:",
+            *filter(None, [", ".join(facts) + ".", details.note, history(each)]),
+        )
 
 
-def _json(observation: Observation, substance: str) -> Json:
+def _json(observation: Observation, substance: str, judgement: Judgement) -> Json:
     place, ended = observation.place, observation.retraction
     return {
         "number": observation.id,
@@ -102,6 +112,13 @@ def _json(observation: Observation, substance: str) -> Json:
         "place": {"kind": place.kind, "id": place.id, "name": place.name},
         "present": observation.present,
         **asdict(observation.details),
+        "outcome": judgement.outcome,
+        "outcome_text": judgement.label,
+        "limit": judgement.limit,
+        "limit_unit": judgement.unit,
+        "limit_source": judgement.source or None,
+        "share_of_limit": judgement.share,
+        "judged_by": judgement.basis,
         "date": observation.date.isoformat(),
         "author": observation.author,
         "recorded_at": f"{observation.recorded_at:%Y-%m-%dT%H:%M:%SZ}",
@@ -117,18 +134,21 @@ def _correct(options: argparse.Namespace) -> None:
     analyst = Analyst()
     old = analyst.observations.get(options.number)
     present = old.present if options.present is None else options.present
-    details = old.details if present else replace(old.details, level=None, unit="")
-    entry = Entry(
-        to_record(analyst.identify(options.substance)) if options.substance else old.substance,
-        resolve_place(options.place) if options.place else old.place,
-        present,
-        details_of(options, details),
-    )
+    details = with_result(old.details, was_present=old.present, present=present)
+    substance: Query | Substance = old.substance
+    if options.substance:
+        subject = analyst.identify(options.substance)
+        substance = substance_to_record(subject, correcting=True, new=options.new_substance)
+    place = resolve_place(options.place) if options.place else old.place
+    if options.place and (place != old.place or details.material):
+        details = named_as(options.place, place, details)
+    entry = Entry(substance, place, present, details_of(options, details, present=present))
     number = analyst.observations.correct(old.id, entry, options.reason)
     if options.json:
         console.print_json({"corrected": old.id, "number": number})
     else:
-        print(f"Observation {old.id} is corrected, and is now number {number}.")
+        stored = stored_result(analyst.observations.get(number), analyst.database, analyst.models)
+        print(f"Observation {old.id} is corrected, and is now number {number}: {stored}")
 
 
 def _retract(options: argparse.Namespace) -> None:
@@ -142,7 +162,8 @@ def _retract(options: argparse.Namespace) -> None:
 
 
 def _plan(options: argparse.Namespace) -> None:
-    from core.analysis.observations.outlook import outlook, sampling_plan, usual_kind
+    from core.analysis.observations.outlook import outlook, usual_kind
+    from core.analysis.observations.planned_samples import planned_samples
     from core.analysis.observations.tables import plan_rows, span, uncertainty_summary
 
     analyst = Analyst()
@@ -156,8 +177,8 @@ def _plan(options: argparse.Namespace) -> None:
     kind = usual_kind(answer)
     if options.among:
         kind = "food" if options.among == "foods" else "shelf"
-    plan = sampling_plan(answer, kind, options.samples, analyst.models)
-    seen, samples = outlook(answer, kind, analyst.models), Counter(plan)
+    plan = planned_samples(answer, kind, options.samples, analyst.models, analyst.database)
+    seen, samples = outlook(answer, kind, analyst.models), Counter(each.place for each in plan)
     if options.json:
         places = [
             {"name": x.place.name, **asdict(x.now), "present": x.present, "absent": x.absent}
@@ -167,6 +188,7 @@ def _plan(options: argparse.Namespace) -> None:
             {
                 **subject_json(answer.subject),
                 "plan": [{"kind": kind, "name": x.name, "samples": n} for x, n in samples.items()],
+                "samples": [{"number": x.number, "name": x.place.name} for x in plan],
                 "places": places,
                 "misplaced": seen.misplaced,
                 "misplaced_before": seen.misplaced_before,

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -23,8 +23,10 @@ from core.workspace.entries import (
     checked_text,
     digest,
     digest_of,
+    is_plan_number,
 )
-from core.workspace.observations.tallies import Counts, summed
+from core.workspace.observations.standing import SubstanceInPlace
+from core.workspace.observations.tallies import Counts
 from core.workspace.observations.writes import ObservationChange, stored_tokens, write
 from core.workspace.schema import DAY, STANDING, observations, retractions, substances, tallies
 from core.workspace.statements import chunks
@@ -75,15 +77,29 @@ class Observations:
         token: str | None = None,
     ) -> bool:
         """False if the same result was already recorded with this `token`."""
-        details = details or Details()
-        token = token and digest(token, Entry(substance, place, present).stored, place, present)
-        return bool(self.add([Entry(substance, place, present, details, token or None)]))
+        return self.save(Entry(substance, place, present, details or Details()), token)[1]
+
+    def save(self, entry: Entry, token: str | None = None) -> tuple[Observation, bool]:
+        """Store one entry, unless the same result was already stored with this `token`.
+
+        Returns the stored observation, and whether it is new.
+        """
+        key = digest(token, entry.stored, entry.place, entry.present) if token else None
+        row = observations.c
+        with self._database.writing(Role.ANALYST) as connection:
+            if key and (earlier := connection.scalar(sa.select(row.id).where(row.token == key))):
+                return _one(connection, earlier), False
+            _refuse_repeated_samples(connection, [entry])
+            change = ObservationChange(replace(entry, token=key))
+            write(connection, [change], self._database.signature())
+            return _one(connection, connection.scalar(sa.select(sa.func.max(row.id))) or 0), True
 
     def add(self, entries: Sequence[Entry]) -> int:
         """All of them or none. Returns how many were new."""
         with self._database.writing(Role.ANALYST) as connection:
             seen = stored_tokens(connection, [entry.token for entry in entries])
             new = [ObservationChange(entry) for entry in entries if entry.token not in seen]
+            _refuse_repeated_samples(connection, [each.entry for each in new if each.entry])
             write(connection, new, self._database.signature())
         return len(new)
 
@@ -94,7 +110,7 @@ class Observations:
         with self._database.writing(Role.ANALYST) as connection:
             old = _one(connection, observation)
             if not old.retraction:
-                if _says(old, entry):
+                if _same_result(old, entry):
                     raise InputError("The correction changes nothing.")
                 write(
                     connection,
@@ -104,7 +120,9 @@ class Observations:
                 old = _one(connection, observation)
             assert old.retraction
             new = old.retraction.replacement
-            if new and _says(_one(connection, new), entry):  # as it does after a double click
+            if new and _same_result(
+                _one(connection, new), entry
+            ):  # as it does after a double click
                 return new
             now = f": it is now number {new}" if new else ""
             raise InputError(
@@ -161,30 +179,28 @@ class Observations:
         wanted = sa.select(sa.func.count()).select_from(observations).where(*_conditions(search))
         return sum(row[0] for row in self._database.rows(wanted))
 
-    def by_place(self, stored: Collection[Query], up_to: int | None = None) -> dict[Place, Counts]:
-        """The tallies of substances that are one: of all their observations, or up to a number."""
+    def by_place(self, stored: Collection[Query]) -> dict[Place, Counts]:
+        """Finds and absences in each place, summed over these stored words. None is judged."""
         found: dict[Place, Counts] = {}
-        if not stored:
-            return found
-        digests = list(map(digest_of, stored))
-        wanted: Any = sa.select(tallies).where(tallies.c.substance.in_(digests))
-        if up_to is not None:
-            wanted = summed(observations.c.substance.in_(digests) & (observations.c.id <= up_to))
-        for kind, name, _, *numbers in self._database.rows(wanted):
-            place, counts = Place(kind, name), Counts(*numbers)
+        for (_, place), counts in self.tallies(stored).items():
             found[place] = found[place].plus(counts) if place in found else counts
         return found
 
-    def by_substance(self, place: Place, after: int = 0) -> dict[str, Counts]:
-        """A place's tallies by digest, for the substances observed since observation `after`."""
-        wanted = sa.select(*list(tallies.c)[2:]).where(
-            tallies.c.place_kind == place.kind,
-            tallies.c.place == place.id,
-        )
+    def tallies(self, stored: Collection[Query]) -> dict[SubstanceInPlace, Counts]:
+        """The tallies of some of `substances()`, in every place."""
+        return self._tallies(tallies.c.substance.in_(map(digest_of, stored))) if stored else {}
+
+    def tallies_in(self, place: Place, after: int = 0) -> dict[SubstanceInPlace, Counts]:
+        """A place's tallies, for the substances observed since observation number `after`."""
+        wanted = (tallies.c.place_kind == place.kind) & (tallies.c.place == place.id)
         if after:
             recent = sa.select(observations.c.substance).where(observations.c.id > after)
-            wanted = wanted.where(tallies.c.substance.in_(recent))
-        return {row[0]: Counts._make(row[1:]) for row in self._database.rows(wanted)}
+            wanted &= tallies.c.substance.in_(recent)
+        return self._tallies(wanted)
+
+    def _tallies(self, wanted: sa.ColumnElement[bool]) -> dict[SubstanceInPlace, Counts]:
+        rows = self._database.rows(sa.select(tallies).where(wanted))
+        return {(row[2], Place(row[0], row[1])): Counts(*row[3:]) for row in rows}
 
 
 def _conditions(search: Search) -> Iterator[sa.ColumnElement[bool]]:
@@ -221,9 +237,24 @@ def _one(connection: sa.Connection, number: int) -> Observation:
     return _numbered(connection, [number])[0]
 
 
-def _says(old: Observation, new: Entry) -> bool:
-    said = old.substance, old.place, old.present, old.details
-    return said == (new.stored, new.place, new.present, new.details)
+def _same_result(old: Observation, new: Entry) -> bool:
+    """A date that only spells out the day of recording is no change."""
+    before = old.substance, old.place, old.present, replace(old.details, date=old.date)
+    details = replace(new.details, date=new.details.date or old.recorded_at.date())
+    return before == (new.stored, new.place, new.present, details)
+
+
+def _refuse_repeated_samples(connection: sa.Connection, entries: Sequence[Entry]) -> None:
+    """A sampling plan's sample has one result for its substance, which can only be corrected."""
+    row = observations.c
+    for entry in entries:
+        if is_plan_number(reference := entry.details.reference):
+            same = (row.substance == digest_of(entry.stored)) & (row.reference == reference)
+            if number := connection.scalar(sa.select(row.id).where(same, STANDING).limit(1)):
+                raise InputError(
+                    f"Nothing was recorded: sample {reference} already has a result, observation "
+                    f"{number}. Correct that one instead."
+                )
 
 
 def _observation(row: sa.Row[Any]) -> Observation:

@@ -16,13 +16,29 @@ ONE = 1000  # weights are whole thousandths, so that both databases sum them ali
 
 
 class Counts(NamedTuple):
-    """Observations of one substance in one place. A tuple, since a food can have thousands."""
+    """Observations of one substance in one place. A tuple, since a food can have thousands.
+
+    A weight is a number of independent samples, times ONE. `within`, `breaches` and
+    `within_weight` are parts of `present` and its weight, and are zero until finds are judged.
+    """
 
     present: int = 0
     absent: int = 0
     present_weight: int = 0
     absent_weight: int = 0
     last_found: datetime.date | None = None
+    within: int = 0
+    breaches: int = 0
+    within_weight: int = 0
+
+    @property
+    def incidents(self) -> int:
+        """Breaches, and finds with no limit known."""
+        return self.present - self.within
+
+    @property
+    def incident_weight(self) -> int:
+        return self.present_weight - self.within_weight
 
     def plus(self, other: "Counts") -> "Counts":
         return Counts(
@@ -31,7 +47,15 @@ class Counts(NamedTuple):
             self.present_weight + other.present_weight,
             self.absent_weight + other.absent_weight,
             max(filter(None, [self.last_found, other.last_found]), default=None),
+            self.within + other.within,
+            self.breaches + other.breaches,
+            self.within_weight + other.within_weight,
         )
+
+
+def lot_weight(samples: int) -> int:
+    """The weight of this many samples of one lot with one result."""
+    return MOST_FOR_A_LOT * ONE * samples // (samples + MOST_FOR_A_LOT - 1)
 
 
 def rebuild_tallies(connection: sa.Connection) -> None:
@@ -51,10 +75,10 @@ def recount(connection: sa.Connection, changed: Iterable[tuple[str, str]]) -> No
 
 
 def _count(connection: sa.Connection, wanted: sa.ColumnElement[bool]) -> None:
-    connection.execute(tallies.insert().from_select(list(tallies.c), summed(wanted)))
+    connection.execute(tallies.insert().from_select(list(tallies.c), _summed(wanted)))
 
 
-def summed(wanted: sa.ColumnElement[bool]) -> sa.GenerativeSelect:
+def _summed(wanted: sa.ColumnElement[bool]) -> sa.GenerativeSelect:
     """The rows of `tallies` for some of the observations."""
     row = observations.c
     keys = row.place_kind, row.place, row.substance, row.present

@@ -1,0 +1,211 @@
+"""Judge a result: absent, within its limit, a breach, or found with no limit known.
+
+The result's own limit and verdict come first, then the team's specification, then the law. An
+outcome is worked out whenever it is read, so a specification applies to earlier results too.
+"""
+
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from core.analysis.observations.catalogue import catalogue
+from core.analysis.observations.tested_food import food_item
+from core.models.checkpoints import Checkpoints
+from core.vocabulary.substances import Substance
+from core.vocabulary.units import convert
+from core.workspace.database import Database
+from core.workspace.entries import Observation
+from core.workspace.observations.standing import StoredResult
+
+if TYPE_CHECKING:
+    from core.analysis.limits.book import LimitBook
+
+ResultOutcome = Literal["absent", "within", "breach", "found"]
+LimitSource = Literal["file", "specification", "law", ""]
+
+
+class Judgement(NamedTuple):
+    """A result's outcome, and the limit that decided it."""
+
+    outcome: ResultOutcome
+    limit: float | None = None  # 0 if the substance must be absent
+    unit: str = ""  # of the limit
+    share: float | None = None  # the level divided by the limit
+    source: LimitSource = ""  # "file" is the result's own limit or verdict, from a file or a form
+    citation: str = ""
+    limit_year: int | None = None  # set for a pesticide limit that may have been lowered since
+    note: str = ""  # a sentence on why no limit decides, or on what disagrees
+
+    @property
+    def old_limit(self) -> bool:
+        return self.limit_year is not None
+
+    @property
+    def limit_text(self) -> str:
+        """For example "2 mg/kg" or "must be absent". Empty if no limit is known."""
+        if self.limit is None:
+            return ""
+        return amount(self.limit, self.unit) if self.limit else "must be absent"
+
+    @property
+    def label(self) -> str:
+        """The outcome in a few words, such as "breach" or "within the limit of 2022"."""
+        if self.outcome == "found":
+            return "found, no limit known" if self.limit is None else "found, not judged"
+        if self.outcome == "within":
+            return (
+                f"within the limit of {self.limit_year}" if self.old_limit else "within the limit"
+            )
+        return self.outcome
+
+    @property
+    def basis(self) -> str:
+        """Where the limit comes from, followed by the note."""
+        source = self.citation
+        if self.source == "file" and self.outcome != "absent":
+            source = (
+                "The lab's verdict" if self.limit is None else "The limit given with the result"
+            )
+        return ". ".join(filter(None, [source, self.note]))
+
+    @property
+    def text(self) -> str:
+        """The outcome with its limit, such as "breach (limit: 2 mg/kg)"."""
+        if self.outcome == "absent" or not self.source:
+            return self.label
+        if self.limit is None:
+            return f"{self.label} (by the lab's verdict)"
+        name = "specification" if self.source == "specification" else "limit"
+        return f"{self.label} ({name}: {self.limit_text})"
+
+
+ABSENT = Judgement("absent")
+
+
+def amount(value: float, unit: str) -> str:
+    """A level with its unit, such as "0.52 mg/kg", with no mark between thousands."""
+    return f"{value:.10g} {unit}".strip()
+
+
+def limits_version(database: Database) -> Hashable:
+    """Changes whenever the team's own limits do."""
+    return 0
+
+
+class Judge:
+    """Judges results against one state of the workspace. Make one for a question or a batch."""
+
+    def __init__(self, database: Database, models: Checkpoints) -> None:
+        self._database, self._models = database, models
+        self._names = catalogue(database, models.substances)
+        self._book: LimitBook | None = None
+
+    def substance(self, result: StoredResult) -> Substance:
+        """What the result's stored words stand for in today's vocabulary."""
+        if result.substance not in self._names.by_digest:  # it was first entered just now
+            self._names = catalogue(self._database, self._models.substances)
+        return self._names.by_digest[result.substance].substance
+
+    def judge(self, result: StoredResult) -> Judgement:
+        if not result.present:
+            return _absence(result)
+        own = _by_own_limit(result)
+        if own and own.outcome != "found":
+            return own
+        held = self.by_held_limits(result)
+        # If the result's own limit cannot be compared, another limit must not pass it.
+        return own if own and held.outcome != "breach" else held
+
+    def by_held_limits(self, result: StoredResult) -> Judgement:
+        """Judge a find by the team's specification or else the law, whatever its file says."""
+        if self._book is None:
+            from core.analysis.limits.book import LimitBook  # most answers need no limits
+
+            self._book = LimitBook(self._models, self._database)
+        substance = self.substance(result)
+        known = self._names.by_digest[result.substance].known
+        check = self._book.check(
+            substance.id if known else substance.name,
+            food_item(result),
+            result.level,
+            result.unit,
+            on=result.date,
+        )
+        if not (check.outcome and (limit := check.limit)):
+            return Judgement("found", note=check.reason or "")
+        if result.at_least and check.outcome == "within":
+            return Judgement("found", note=_LOWER_BOUND)
+        return Judgement(
+            check.outcome,
+            limit.value or 0.0,
+            _unit_with_basis(limit.unit, limit.basis) if limit.value else "",
+            check.share,
+            "specification" if limit.kind == "specification" else "law",
+            limit.citation,
+            limit.as_of.year if limit.old else None,
+        )
+
+
+def judged(
+    observations: Iterable[Observation], database: Database, models: Checkpoints
+) -> list[tuple[Observation, Substance, Judgement]]:
+    """Each observation, with today's substance for its words and its outcome."""
+    judge = Judge(database, models)
+    return [
+        (each, judge.substance(result), judge.judge(result))
+        for each in observations
+        for result in [StoredResult.of(each)]
+    ]
+
+
+_LOWER_BOUND = "The level is only a lower bound, so it may be over the limit."
+
+
+def _unit_with_basis(unit: str, basis: str) -> str:
+    return unit if basis in unit else f"{unit} {basis}"
+
+
+def _share_of_own_limit(value: float | None, result: StoredResult) -> float | None:
+    """`value`, which is in the result's unit, divided by the result's own limit."""
+    if value is not None and result.limit_unit and result.limit_unit != result.unit:
+        value = convert(value, result.unit, result.limit_unit)
+    return value / result.limit if value is not None and result.limit else None
+
+
+def _absence(result: StoredResult) -> Judgement:
+    note = ""
+    if result.verdict == "fail":
+        note = "The lab failed this sample, though nothing was found."
+    elif (_share_of_own_limit(result.loq, result) or 0) > 1:
+        note = "The test cannot detect a level as low as the limit."
+    if result.limit is None:
+        return Judgement("absent", note=note) if note else ABSENT
+    unit = result.limit_unit or result.unit
+    return Judgement("absent", result.limit, unit, None, "file", "", None, note)
+
+
+def _by_own_limit(result: StoredResult) -> Judgement | None:
+    """Judge a find by its own limit and verdict. Where the two disagree, it is a breach."""
+    if result.limit is None and not result.verdict:
+        return None
+    share = _share_of_own_limit(result.level, result)
+    over = result.limit == 0 or (
+        share is not None and (share >= 1 if result.at_least else share > 1)
+    )
+    outcome: ResultOutcome = "found"
+    note = ""
+    if over or result.verdict == "fail":
+        outcome = "breach"
+        if result.verdict == "pass":
+            note = "The lab passed it, but it is over the limit given with it."
+    elif result.verdict == "pass" or (share is not None and not result.at_least):
+        outcome = "within"
+    elif result.level is None:
+        note = "It has no level to compare with its limit."
+    elif share is None:
+        note = "Its level cannot be converted to the unit of its limit."
+    else:
+        note = _LOWER_BOUND
+    if result.at_least and outcome != "breach":
+        share = None
+    unit = result.limit_unit or result.unit
+    return Judgement(outcome, result.limit, unit, share, "file", "", None, note)
