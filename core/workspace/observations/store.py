@@ -203,6 +203,14 @@ class Observations:
         return {(row[2], Place(row[0], row[1])): Counts(*row[3:]) for row in rows}
 
 
+def read_observations(
+    connection: sa.Connection, wanted: sa.ColumnElement[bool]
+) -> list[Observation]:
+    """The observations that meet a condition, standing or not, oldest first."""
+    rows = connection.execute(_WHOLE.where(wanted).order_by(observations.c.id))
+    return list(map(_observation, rows))
+
+
 def _conditions(search: Search) -> Iterator[sa.ColumnElement[bool]]:
     row = observations.c
     if search.substances is not None:
@@ -258,7 +266,8 @@ def _refuse_repeated_samples(connection: sa.Connection, entries: Sequence[Entry]
 
 
 def _observation(row: sa.Row[Any]) -> Observation:
-    details = {name: row._mapping[name] for name in DETAILS}
+    cells = row._mapping
+    details = {name: cells[name] for name in DETAILS}
     details["forms"] = tuple(filter(None, row.forms.split(FORM_SEPARATOR)))
     retraction = None
     if retracted := row.retraction_recorded_at:
