@@ -129,7 +129,8 @@ def _form(
 
 def _clicked(answer: SubstanceAnswer, plan: Sequence[PlannedSample], round_key: str) -> None:
     marked = [each for each in plan if _result(each)]
-    if marked:  # recording clears the marks, so the second half of a double click finds none
+    # The second half of a double click finds no marks, or those that were just recorded.
+    if marked and marked != st.session_state.get("plan_recorded"):
         st.session_state.pop("last_saved", None)
     forms.save("Plan", partial(_record, answer, plan, marked, round_key))
 
@@ -153,6 +154,7 @@ def _record(
     analyst().observations.add(entries)
     for sample in marked:
         state[f"result-{sample.number}"] = None
+    state.plan_recorded = list(marked)
     state[round_key] = [each for each in plan if each not in marked]
     following = "the rest of this round" if state[round_key] else "the next round"
     return (

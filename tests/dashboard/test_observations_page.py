@@ -32,14 +32,16 @@ def test_undo_leaves_a_colleagues_entry_and_a_viewer_has_no_controls(
 ):
     analyst.observe("melamine", "honey")
     analyst.as_user(User("ann", frozenset(Role))).observe("melamine", "tea")
-    click(open_page("observations", substance="melamine"), "Undo last")
+    app = open_page("observations", substance="melamine")
+    assert any("number 1" in x.value and "present in honey" in x.value for x in app.markdown)
+    click(app, "Retract number 1")
     assert [each.author for each in analyst.substance("melamine").observations] == ["ann"]
     viewer = User("vic", frozenset([Role.VIEWER]))
     monkeypatch.setattr("dashboard.session.visitor", lambda: viewer)
     for mode in ("Record", "Plan", "Import"):
         app = open_page("observations", substance="melamine", mode=mode)
         enabled = {button.label for button in app.button if not button.disabled}
-        assert enabled.isdisjoint({"Present", "Undo last", "Record these results"})
+        assert enabled.isdisjoint({"Present", "Retract number 1", "Record these results"})
         assert any("analyst role" in each.value for each in app.caption)
 
 

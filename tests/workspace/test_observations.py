@@ -113,7 +113,7 @@ def test_rows_of_the_first_release_open_whole(database, store):
     assert {(each.date, each.author, each.details) for each in found} == {(DAY, "ann", Details())}
     assert [each.state for each in found] == ["standing", "standing", "retracted"]
     expected = {TEA: Counts(1, 1, 1000, 1000, DAY)}
-    assert store.by_place([DYE]) == store.by_place([DYE], up_to=3) == expected
+    assert store.by_place([DYE]) == expected
 
 
 def test_searching(store):

@@ -9,7 +9,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping
 from weakref import WeakKeyDictionary
 
 from core.analysis.observations.catalogue import Catalogue, catalogue
-from core.analysis.observations.outcomes import Judge, limits_version
+from core.analysis.observations.outcomes import Judge, judging_version
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
@@ -41,7 +41,7 @@ def with_outcomes(
     if not with_finds:
         return dict(tallies)
     # While nothing is retracted and no limit changes, a pair changes only by gaining a find.
-    version = Observations(database).version().retracted, limits_version(database)
+    version = Observations(database).version().retracted, judging_version(database)
     stamps = {pair: (version, counts.present) for pair, counts in with_finds.items()}
     cache = _judged_finds.setdefault(catalogue(database, models.substances), {})
     judged = {
@@ -50,8 +50,14 @@ def with_outcomes(
         if (kept := cache.get(pair)) and kept[0] == stamp
     }
     if stale := stamps.keys() - judged.keys():
-        judge = Judge(database, models)
-        for pair, results in finds(database, stale).items():
+        judge, stale_finds = Judge(database, models), finds(database, stale)
+        judge.foods.read_names(
+            each
+            for results in stale_finds.values()
+            for each in results
+            if each.limit is None and not each.verdict  # the others seldom need their food
+        )
+        for pair, results in stale_finds.items():
             judged[pair] = count_outcomes(results, judge)
             cache[pair] = (version, len(results)), judged[pair]
     return {

@@ -4,16 +4,20 @@ The result's own limit and verdict come first, then the team's specification, th
 outcome is worked out whenever it is read, so a specification applies to earlier results too.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+import sqlalchemy as sa
+
 from core.analysis.observations.catalogue import catalogue
-from core.analysis.observations.tested_food import food_item
+from core.analysis.observations.tested_food import FoodItems
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.substances import Substance
 from core.vocabulary.units import convert
 from core.workspace.database import Database
 from core.workspace.entries import Observation
+from core.workspace.food_corrections.schema import food_corrections
 from core.workspace.observations.standing import StoredResult
 
 if TYPE_CHECKING:
@@ -86,9 +90,9 @@ def amount(value: float, unit: str) -> str:
     return f"{value:.10g} {unit}".strip()
 
 
-def limits_version(database: Database) -> Hashable:
-    """Changes whenever the team's own limits do."""
-    return 0
+def judging_version(database: Database) -> Hashable:
+    """Changes whenever a stored result could be judged otherwise than before."""
+    return tuple(database.rows(sa.select(sa.func.max(food_corrections.c.id))))
 
 
 class Judge:
@@ -97,7 +101,13 @@ class Judge:
     def __init__(self, database: Database, models: Checkpoints) -> None:
         self._database, self._models = database, models
         self._names = catalogue(database, models.substances)
-        self._book: LimitBook | None = None
+        self.foods = FoodItems(database, models)
+
+    @cached_property
+    def _book(self) -> "LimitBook":
+        from core.analysis.limits.book import LimitBook  # most answers need no limits
+
+        return LimitBook(self._models, self._database)
 
     def substance(self, result: StoredResult) -> Substance:
         """What the result's stored words stand for in today's vocabulary."""
@@ -111,21 +121,28 @@ class Judge:
         own = _by_own_limit(result)
         if own and own.outcome != "found":
             return own
-        held = self.by_held_limits(result)
+        held = self._by_held_limits(result)
         # If the result's own limit cannot be compared, another limit must not pass it.
         return own if own and held.outcome != "breach" else held
 
-    def by_held_limits(self, result: StoredResult) -> Judgement:
-        """Judge a find by the team's specification or else the law, whatever its file says."""
-        if self._book is None:
-            from core.analysis.limits.book import LimitBook  # most answers need no limits
+    def disagreement(self, result: StoredResult, judgement: Judgement) -> str:
+        """A sentence, if a result that passed its own limit is over the specification or law."""
+        if (judgement.outcome, judgement.source) != ("within", "file"):
+            return ""
+        if (held := self._by_held_limits(result)).outcome != "breach":
+            return ""
+        return f"It passed the lab's limit, but is over {held.limit_text} ({held.citation})."
 
-            self._book = LimitBook(self._models, self._database)
+    def is_banned(self, substance: Substance) -> bool:
+        return self._book.standing(substance.id) == "banned drug"
+
+    def _by_held_limits(self, result: StoredResult) -> Judgement:
+        """Judge a find by the team's specification or else the law, whatever its file says."""
         substance = self.substance(result)
         known = self._names.by_digest[result.substance].known
         check = self._book.check(
             substance.id if known else substance.name,
-            food_item(result),
+            self.foods.of(result),
             result.level,
             result.unit,
             on=result.date,
@@ -146,15 +163,18 @@ class Judge:
 
 
 def judged(
-    observations: Iterable[Observation], database: Database, models: Checkpoints
+    observations: Sequence[Observation], database: Database, models: Checkpoints
 ) -> list[tuple[Observation, Substance, Judgement]]:
     """Each observation, with today's substance for its words and its outcome."""
-    judge = Judge(database, models)
-    return [
-        (each, judge.substance(result), judge.judge(result))
-        for each in observations
-        for result in [StoredResult.of(each)]
-    ]
+    judge, results = Judge(database, models), list(map(StoredResult.of, observations))
+    judge.foods.read_names(each for each in results if each.present)
+    found = []
+    for observation, result in zip(observations, results, strict=True):
+        judgement = judge.judge(result)
+        if note := judge.disagreement(result, judgement):
+            judgement = judgement._replace(note=note)
+        found.append((observation, judge.substance(result), judgement))
+    return found
 
 
 _LOWER_BOUND = "The level is only a lower bound, so it may be over the limit."

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from core.analysis.food.answer import FoodAnswer, OwnResult
 from core.analysis.observations.catalogue import Catalogue, ObservedSubstance, catalogue
 from core.analysis.observations.outcome_counts import with_outcomes
-from core.analysis.observations.outcomes import limits_version
+from core.analysis.observations.outcomes import judging_version
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.places import Place
 from core.vocabulary.substances import Substances
@@ -38,7 +38,7 @@ def with_own_results(
     latest, retracted = store.version()  # first, so that what is read after it is at least as new
     if not latest:
         return list(answers)
-    revision = retracted, limits_version(database), type(models)
+    revision = retracted, judging_version(database), type(models)
     names = catalogue(database, models.substances if isinstance(models, Checkpoints) else models)
     cache = _last_read.setdefault(names, {})
 

@@ -1,17 +1,49 @@
 """What exactly a result was measured in: the food, its forms, and its name as written."""
 
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache
+from typing import TYPE_CHECKING
 
 from core.analysis.limits.answer import FoodItem
+from core.models.checkpoints import Checkpoints
+from core.vocabulary.food_forms import in_order
+from core.vocabulary.foods import FOOD_BY_ID
+from core.workspace.database import Database
 from core.workspace.entries import FORM_SEPARATOR, OTHER_MATERIAL
 from core.workspace.observations.standing import StoredResult
 
+if TYPE_CHECKING:
+    from core.models.food_reader.reading import FoodReading
 
-def food_item(result: StoredResult) -> FoodItem:
-    """The food of a result, as limits and lists of materials tell foods apart."""
-    is_food = result.place_kind == "food" and result.place != OTHER_MATERIAL.id
-    food = result.place if is_food else None
-    return _food_item(food, result.forms, written_name(result), result.code, result.supplier)
+
+class FoodItems:
+    """Gives each result's food as limits and lists of materials tell foods apart.
+
+    The name as written is read again, since it may be more exact than the stored food: version
+    0.2.0 stored "cocoa butter" as cocoa. A reading of an unrelated food is ignored.
+    """
+
+    def __init__(self, database: Database, models: Checkpoints) -> None:
+        self._database, self._models = database, models
+        self._readings: dict[str, FoodReading] = {}
+        self._items: dict[tuple[str, ...], FoodItem] = {}
+
+    def read_names(self, results: Iterable[StoredResult]) -> None:
+        """Read these results' names in one batch, which is faster than one at a time."""
+        if names := sorted(set(map(written_name, results)) - self._readings.keys() - {""}):
+            from core.analysis.food.names import read_foods  # most answers need no food reader
+
+            self._readings.update(
+                zip(names, read_foods(names, self._models, self._database), strict=True)
+            )
+
+    def of(self, result: StoredResult) -> FoodItem:
+        name = written_name(result)
+        key = result.place_kind, result.place, result.forms, name, result.code, result.supplier
+        if key not in self._items:
+            self.read_names([result])
+            self._items[key] = _item(result, name, self._readings.get(name))
+        return self._items[key]
 
 
 def written_name(result: StoredResult) -> str:
@@ -21,7 +53,22 @@ def written_name(result: StoredResult) -> str:
     return result.written.split(" | ")[1]
 
 
-@lru_cache(maxsize=20_000)
-def _food_item(food: str | None, forms: str, name: str, code: str, supplier: str) -> FoodItem:
-    stored_forms = tuple(filter(None, forms.split(FORM_SEPARATOR)))
-    return FoodItem(food, stored_forms, None, name, code, supplier)
+@cache
+def broader_foods(food: str) -> frozenset[str]:
+    """A food's id, with those of the foods that it is a sort of or is made from."""
+    known = FOOD_BY_ID.get(food)
+    above = filter(None, (known.parent, known.raw)) if known else ()
+    return frozenset([food]).union(*map(broader_foods, above))
+
+
+def _item(result: StoredResult, name: str, reading: "FoodReading | None") -> FoodItem:
+    if result.place_kind != "food" or result.place == OTHER_MATERIAL.id:
+        return FoodItem(None, (), None, name, result.code, result.supplier)
+    food, term = result.place, None
+    forms = result.forms.split(FORM_SEPARATOR)
+    if reading and reading.food and food in broader_foods(reading.food.id):
+        food, term = reading.food.id, reading.terms[0]
+        forms += reading.forms
+    if known := FOOD_BY_ID.get(food):
+        forms += known.forms
+    return FoodItem(food, in_order(forms), term, name, result.code, result.supplier)

@@ -106,7 +106,7 @@ def with_result(details: Details, *, was_present: bool, present: bool) -> Detail
 def named_as(text: str, place: Place, details: Details) -> Details:
     """Keep the words that named a food, since "cocoa butter" has other limits than cocoa."""
     name = text.strip().removeprefix("food:").strip() if place.kind == "food" else ""
-    return replace(details, material=name, forms=())
+    return replace(details, material=name, forms=() if details.material else details.forms)
 
 
 def looks_like_known(subject: Subject) -> list[str]:
