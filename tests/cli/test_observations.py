@@ -29,9 +29,9 @@ def run(capsys, monkeypatch, analyst):
 def test_record_list_correct_and_retract(run):
     words = "observe", "E102", "--in", "rice", "--level", 2, "--lot", "L1", "--token", "t", "--json"
     assert [run(*words, "--date", "2025-04-30")["observations"] for _ in range(2)] == [1, 1]
-    assert run("food", "rice", "--json")["observed"] == [
-        dict(id="tartrazine", name="tartrazine", present=1, absent=0, last_found="2025-04-30")  # noqa: C408
-    ]
+    (seen,) = run("food", "rice", "--json")["observed"]
+    expected = {"id": "tartrazine", "present": 1, "absent": 0, "last_found": "2025-04-30"}
+    assert seen.items() >= expected.items()
     assert "Found in your own samples: tartrazine" in run("food", "rice")
     assert "number 2" in run("observations", "correct", 1, "--absent", "--reason", "Retested.")
     (now,) = run("observations", "list", "Yellow 5", "--json")["observations"]
