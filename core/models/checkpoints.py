@@ -8,15 +8,19 @@ from typing import Any, TypeVar
 
 from core import paths
 from core.arrays import Floats
+from core.errors import CheckpointError
 from core.models.atlas.model import Atlas
-from core.models.common.manifest import Manifest
+from core.models.common.manifest import VOCABULARY_FILE, Manifest
 from core.models.common.storage import load_arrays
+from core.models.common.stored_model import StoredModel
 from core.models.gate.model import TopicGate
 from core.models.glossary.model import Glossary
-from core.models.places.model import PlaceModel
+from core.models.ingredient_embeddings.model import IngredientEmbeddings
+from core.models.places.model import PlaceModel, SubstanceFoodModel, SubstanceShelfModel
 from core.models.records.model import ImportedIncident, Records
 from core.models.refinement.forecast import Profiles
 from core.models.refinement.held_out import HeldOut
+from core.models.text_embeddings.model import TextEmbeddings
 from core.vocabulary.substances import Substances
 
 Model = TypeVar("Model")
@@ -41,21 +45,44 @@ class Checkpoints:
         return f"{self.manifest.cutoff}, plus imports ({parts}; latest {latest})"
 
     def model(self, load: Callable[[Path], Model]) -> Model:
-        """A model that only one question uses, as in `models.model(LabelModel.load)`.
+        """Load a model once and keep it, as in `models.model(LabelModel.load)`.
 
-        The user's own checkpoints lack a model if they were trained before it existed, or without
-        its data. Such models do not depend on the vocabulary, so the shipped one stands in.
+        A user's own checkpoints lack a model if they were trained before it existed, or without
+        its data. The shipped one is then used, provided that it does not depend on the vocabulary
+        or that the two vocabularies are the same. Otherwise this raises CheckpointError.
         """
         if load not in self._models:
-            try:
-                self._models[load] = load(self.folder)
-            except FileNotFoundError:
-                self._models[load] = load(paths.SHIPPED_CHECKPOINTS)
+            self._models[load] = self._read(load)
         return self._models[load]
+
+    def _read(self, load: Callable[[Path], Model]) -> Model:
+        kind: type[StoredModel] = getattr(load, "__self__", StoredModel)
+        # A file that the manifest does not list is left over from an earlier training.
+        if self.manifest.files.keys() >= set(getattr(kind, "FILES", ())):
+            try:
+                return load(self.folder)
+            except FileNotFoundError:
+                pass
+            except (KeyError, TypeError) as error:  # its arrays have other names now
+                raise self._needs_retraining("hold a model from another release") from error
+        if getattr(kind, "USES_VOCABULARY", True) and not self._has_shipped_vocabulary:
+            raise self._needs_retraining("lack a model that this answer needs")
+        return load(paths.SHIPPED_CHECKPOINTS)
+
+    @cached_property
+    def _has_shipped_vocabulary(self) -> bool:
+        shipped = Substances.load(paths.SHIPPED_CHECKPOINTS / VOCABULARY_FILE)
+        return [each.id for each in shipped] == [each.id for each in self.substances]
+
+    def _needs_retraining(self, fault: str) -> CheckpointError:
+        return CheckpointError(
+            f"The checkpoints in {self.folder} {fault}, and need retraining: run `foodrisk train`, "
+            "or delete them to use the shipped ones."
+        )
 
     @cached_property
     def substances(self) -> Substances:
-        return Substances.load(self.folder / "substances.parquet")
+        return Substances.load(self.folder / VOCABULARY_FILE)
 
     @cached_property
     def records(self) -> Records:
@@ -64,20 +91,20 @@ class Checkpoints:
     @cached_property
     def text_embeddings(self) -> Floats:
         """Each substance's sentence vector, so that a known one needs no encoder."""
-        return load_arrays(self.folder / "meaning.safetensors")["vectors"]
+        return TextEmbeddings.load(self.folder).vectors
 
     @cached_property
     def ingredient_embeddings(self) -> Floats:
         """Each substance's skip-ingredient vector; zero if no label lists it."""
-        return load_arrays(self.folder / "usage.safetensors")["vectors"]
+        return IngredientEmbeddings.load(self.folder).vectors
 
     @cached_property
     def shelf_model(self) -> PlaceModel:
-        return PlaceModel.load(self.folder / "shelf_model.safetensors")
+        return SubstanceShelfModel.load(self.folder)
 
     @cached_property
     def food_model(self) -> PlaceModel:
-        return PlaceModel.load(self.folder / "food_model.safetensors")
+        return SubstanceFoodModel.load(self.folder)
 
     @cached_property
     def profiles(self) -> tuple[Profiles, Profiles]:

@@ -10,8 +10,10 @@ from core.arrays import Floats
 from core.models.common.fitting import TrainingOptions
 from core.models.common.storage import Columns, load_arrays
 from core.models.common.vector_cache import CachingEncoder
+from core.models.ingredient_embeddings.model import IngredientEmbeddings
 from core.models.records.label_corpus import LabelCorpus
 from core.models.records.model import Records
+from core.models.text_embeddings.model import TextEmbeddings
 from core.sources.knowledge import Knowledge
 from core.vocabulary.substances import Substances
 
@@ -67,9 +69,9 @@ class TrainingContext:
     @cached_property
     def text_embeddings(self) -> Floats:
         """Each substance's name and best description, as one sentence vector."""
-        return load_arrays(self.folder / "meaning.safetensors")["vectors"]
+        return TextEmbeddings.load(self.folder).vectors
 
     @cached_property
     def ingredient_embeddings(self) -> Floats:
         """Skip-ingredient vectors."""
-        return load_arrays(self.folder / "usage.safetensors")["vectors"]
+        return IngredientEmbeddings.load(self.folder).vectors

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 import numpy as np
 from scipy.special import betaincinv
@@ -55,15 +56,22 @@ class TrainedClassifier:
 
     @property
     def warnings(self) -> list[str]:
-        weak = "It is not clearly better than giving the commonest class: add more recipes."
-        alike = (
-            "The recipes are so alike that near copies were held out, which flatters the figure."
-        )
-        return [weak] * (self.interval[0] <= self.majority) + [alike] * (not self.copies_apart)
+        found = []
+        if self.interval[0] <= self.majority:
+            found.append(
+                "It is not clearly better than giving the commonest class: add more recipes."
+            )
+        if not self.copies_apart:
+            found.append(
+                "The recipes are so alike that near copies were held out, which flatters the "
+                "figure."
+            )
+        return found
 
 
 def train_recipe_model(file: RecipeFile, method: Method | None = None) -> TrainedClassifier:
     """With no `method`, both are fitted and the better on the validation recipes is kept."""
+    methods = _methods_to_try(method)
     recipes, names, rejected = _usable(file)
     classes = tuple(name for name, _ in Counter(names).most_common())
     labels = np.array([classes.index(name) for name in names])
@@ -76,7 +84,7 @@ def train_recipe_model(file: RecipeFile, method: Method | None = None) -> Traine
     if not _serves(split, labels):
         raise InputError("Too many of the recipes are copies of each other to hold any out.")
     data = LabelledRecipes(classes, texts, labels, split)
-    fitted = [fit_classifier(data, each) for each in ([method] if method else METHOD_NAMES)]
+    fitted = [fit_classifier(data, each) for each in methods]
     model = best_of(fitted, data)
     right, tested = data.right(model, split.test), labels[split.test]
     counts = (np.bincount(each, minlength=len(classes)) for each in (labels, tested, tested[right]))
@@ -90,6 +98,18 @@ def train_recipe_model(file: RecipeFile, method: Method | None = None) -> Traine
         copies_apart,
         rejected,
     )
+
+
+def _methods_to_try(asked: Method | None) -> list[Method]:
+    """Only the Text-GCN needs torch, which is an optional package."""
+    if find_spec("torch"):
+        return [asked] if asked else list(METHOD_NAMES)
+    if asked == "gcn":
+        raise InputError(
+            "The Text-GCN needs torch, which is not installed: choose logistic regression "
+            "(“linear”), or run `pip install torch`."
+        )
+    return ["linear"]
 
 
 def _usable(file: RecipeFile) -> tuple[list[Recipe], list[str], tuple[Rejection, ...]]:

@@ -16,17 +16,15 @@ from core.analysis.substance.identify import Subject
 from core.arrays import Bools, Floats, largest, unit
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
+from core.models.ingredient_embeddings.model import MIN_PRODUCTS, TEXT_NEIGHBOURS, TEXT_SHARPNESS
+from core.models.label.fit_network import scores_in_label
 from core.models.label.model import LabelModel
 from core.vocabulary.places import SHELF_POSITION
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.shelves import resolve_shelf
 from core.vocabulary.substances import Substance
 
-MIN_PRODUCTS = 20  # a rarer ingredient's embedding is unreliable, and it is hard to buy
-MIN_ON_SHELF = 3
-DONORS = 5
-FIT_WEIGHT = 0.05  # this and the next were chosen on the swaps between validation labels
-BEST_FIT = 4.0  # beyond this, fit marks a companion of the other ingredients, not a replacement
+MIN_ON_SHELF = 3  # products of a shelf that must list an ingredient for it to count as used there
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,16 +129,12 @@ def find_substitutes(
     return SubstitutesAnswer(subject, tuple(substitutes), tuple(left_out), note=note)
 
 
-def scores_in_label(similarity: Floats, fits: Floats) -> Floats:
-    return similarity - FIT_WEIGHT * np.maximum(BEST_FIT - fits, 0)
-
-
 def _ingredient_embedding(subject: Subject, similarity: Floats, models: Checkpoints) -> Floats:
     """Its skip-ingredient vector; if no label lists it, its nearest ingredients' (thesis 3.6)."""
     if subject.position is not None and models.ingredient_embeddings[subject.position].any():
         return models.ingredient_embeddings[subject.position]
-    donors = largest(np.where(models.records.products > 0, similarity, -1), DONORS)
-    return unit(np.exp(10 * similarity[donors]) @ models.ingredient_embeddings[donors])
+    donors = largest(np.where(models.records.products > 0, similarity, -1), TEXT_NEIGHBOURS)
+    return unit(np.exp(TEXT_SHARPNESS * similarity[donors]) @ models.ingredient_embeddings[donors])
 
 
 def _restriction(models: Checkpoints, shelf: str | None, kind: str | None) -> Bools:

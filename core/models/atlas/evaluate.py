@@ -10,12 +10,12 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
 from core.arrays import Floats, Ints
-from core.models.atlas.model import blend
 from core.models.atlas.train import kind_classifier, labelled_kinds
 from core.models.common.metrics import mean_score
 from core.models.common.results import Miss, Result, ResultRow, ResultTable, Role, Score, Target
 from core.models.common.splits import bucket
 from core.models.ingredient_embeddings.evaluate import published_vectors
+from core.models.ingredient_embeddings.model import combine_embeddings
 from core.models.training_context import TrainingContext
 from core.sources.thesis import read_ingredients
 
@@ -41,7 +41,7 @@ def run(context: TrainingContext) -> Result:
     published = published_vectors(context)[[name_of[position] for position in labelled]]
     ingredient_embeddings, both = (
         context.ingredient_embeddings[labelled],
-        blend(context.text_embeddings, context.ingredient_embeddings)[labelled],
+        combine_embeddings(context.text_embeddings, context.ingredient_embeddings)[labelled],
     )
     nearest = KNeighborsClassifier(NEIGHBOURS, metric="cosine")
     specific = kinds != _CATCH_ALL

@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Floats, unit
+from core.arrays import Floats
 from core.models.common.storage import load_table, save_table
+from core.models.common.stored_model import StoredModel
 
 FILE = "atlas.parquet"
 LAYOUTS = ("UMAP", "t-SNE")
@@ -16,7 +17,9 @@ ADULTERANT = "adulterant or contaminant"
 
 
 @dataclass(frozen=True)
-class Atlas:
+class Atlas(StoredModel):
+    FILES = (FILE,)
+
     kinds: NDArray[Any]
     layouts: dict[str, Floats]  # name -> (substances, 2)
 
@@ -39,8 +42,3 @@ class Atlas:
             table["kind"],
             {name: np.column_stack([table[f"{name} x"], table[f"{name} y"]]) for name in LAYOUTS},
         )
-
-
-def blend(text_embeddings: Floats, ingredient_embeddings: Floats) -> Floats:
-    """The ingredient embedding: what a thing is and how it is used count equally."""
-    return unit(np.concatenate([text_embeddings, ingredient_embeddings], axis=-1))

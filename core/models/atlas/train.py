@@ -11,7 +11,8 @@ from sklearn.manifold import TSNE
 from sklearn.svm import SVC
 
 from core.arrays import Floats, Ints, shares, unit
-from core.models.atlas.model import ADULTERANT, Atlas, blend
+from core.models.atlas.model import ADULTERANT, Atlas
+from core.models.ingredient_embeddings.model import combine_embeddings
 from core.models.training_context import Metrics, TrainingContext
 from core.sources.thesis import read_ingredients
 from core.vocabulary.substances import Substances
@@ -34,7 +35,7 @@ def kind_classifier() -> SVC:
 def make_atlas(context: TrainingContext) -> Atlas:
     from umap.umap_ import UMAP  # takes up to a minute
 
-    embeddings = blend(context.text_embeddings, context.ingredient_embeddings)
+    embeddings = combine_embeddings(context.text_embeddings, context.ingredient_embeddings)
     labelled, kinds = labelled_kinds(context.data, context.substances)
     predicted = pd.Series(kind_classifier().fit(embeddings[labelled], kinds).predict(embeddings))
     points = _map_vectors(context)

@@ -51,6 +51,12 @@ class Network:
             offset = None
         return inputs
 
+    def scaled(self, factor: float) -> "Network":
+        """Return the network whose logits are `factor` times these."""
+        *hidden, last = self.layers
+        bias = None if last.bias is None else last.bias * factor
+        return Network((*hidden, Layer(last.weight * factor, bias)))
+
     @classmethod
     def from_arrays(
         cls, arrays: Mapping[str, Floats], names: LayerNames = ONE_HIDDEN_LAYER

@@ -17,7 +17,7 @@ from core.arrays import Floats, Ints
 
 MAX_CHARACTERS = 1_000  # about what the encoder reads
 BUCKETS = 2**16
-STEPS = 10  # log counts are stored in tenths, so that each fits a byte
+LOG_SCALE = 10  # log counts are stored in tenths, so that each fits a byte
 
 
 def words_of(text: str) -> list[str]:
@@ -31,8 +31,8 @@ class GateLexicon:
     """Log counts by hash. It holds no text."""
 
     hashes: Ints  # of words, sorted
-    usage: Ints  # a row a word: in names, in descriptions, in general English
-    spelling: Ints  # a row a bucket of letter runs: in words of names, in general English
+    word_counts: Ints  # (words, 3): in names, in descriptions, in general English
+    ngram_counts: Ints  # (BUCKETS, 2): of letter 4-grams in names, and in general English
 
     @classmethod
     def count(
@@ -44,13 +44,13 @@ class GateLexicon:
         general = {word: len(english) / rank for rank, word in enumerate(english, 1)}  # Zipf's law
         words = sorted({*named, *general}, key=lambda word: (_hash(word), word))
         tables: list[Mapping[str, float]] = [named, described, general]
-        usage = np.array([[table.get(word, 0) for table in tables] for word in words])
-        spelling = [
-            np.bincount([run for word in group for run in _runs(word)], minlength=BUCKETS)
+        word_counts = np.array([[table.get(word, 0) for table in tables] for word in words])
+        ngram_counts = [
+            np.bincount([run for word in group for run in _ngrams(word)], minlength=BUCKETS)
             for group in (named, general)
         ]
         hashes = np.array([_hash(word) for word in words], dtype=np.uint32)
-        return cls(hashes, _log_bytes(usage), _log_bytes(np.column_stack(spelling)))
+        return cls(hashes, _log_bytes(word_counts), _log_bytes(np.column_stack(ngram_counts)))
 
     def features(self, text: str) -> Floats:
         text = text[:MAX_CHARACTERS]
@@ -58,11 +58,11 @@ class GateLexicon:
         hashes = np.array([_hash(word) for word in words], dtype=np.uint32)
         rows = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
         known = self.hashes[rows] == hashes
-        named, described, general = (self.usage[rows] * known[:, None] / STEPS).T
+        named, described, general = (self.word_counts[rows] * known[:, None] / LOG_SCALE).T
 
-        runs = [_runs(word) for word in words]
-        lengths = np.array([len(run) for run in runs])
-        counts = self.spelling[np.concatenate(runs)] / STEPS
+        ngrams = [_ngrams(word) for word in words]
+        lengths = np.array([len(run) for run in ngrams])
+        counts = self.ngram_counts[np.concatenate(ngrams)] / LOG_SCALE
         as_name, as_english = np.add.reduceat(counts, np.cumsum(lengths) - lengths).T / lengths
 
         by_word = np.array(
@@ -86,7 +86,7 @@ class GateLexicon:
             len(letters) / max(len(text), 1),
             sum(map(letters.count, "aeiou")) / len(letters),
             len(set(letters[:12])) / len(letters[:12]),
-            len(set(np.concatenate(runs).tolist())) / lengths.sum(),
+            len(set(np.concatenate(ngrams).tolist())) / lengths.sum(),
         ]
         # Long words weigh more, or the locants of a systematic name would drown it.
         mean = np.average(by_word, axis=1, weights=lengths)
@@ -97,11 +97,11 @@ def _hash(text: str) -> int:
     return zlib.crc32(text.encode())
 
 
-def _runs(word: str) -> list[int]:
+def _ngrams(word: str) -> list[int]:
     """The bucket of every four letters in a row, the word's ends included."""
     padded = f"^{word}$"
     return [_hash(padded[at : at + 4]) % BUCKETS for at in range(max(len(padded) - 3, 1))]
 
 
 def _log_bytes(counts: Floats | Ints) -> Ints:
-    return np.rint(np.log1p(counts) * STEPS).astype(np.uint8)
+    return np.rint(np.log1p(counts) * LOG_SCALE).astype(np.uint8)

@@ -8,13 +8,16 @@ import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from core.arrays import Floats, softmax
+from core.arrays import Floats, Ints, softmax
 from core.errors import CheckpointError
+from core.models.common.network import Network
+from core.models.common.stored_model import StoredModel
 from core.models.gate.lexicon import MAX_CHARACTERS, GateLexicon
 
 FILE = "gate.safetensors"
@@ -40,20 +43,10 @@ def is_passage(text: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Network:
-    hidden: Floats
-    hidden_bias: Floats
-    output: Floats
-    output_bias: Floats
+class TopicGate(StoredModel):
+    FILES = (FILE,)
+    USES_VOCABULARY = False
 
-    def probabilities(self, inputs: Floats) -> Floats:
-        """Of each `Kind`, on the last axis."""
-        logits = np.maximum(inputs @ self.hidden + self.hidden_bias, 0) @ self.output
-        return softmax(logits + self.output_bias)
-
-
-@dataclass(frozen=True)
-class TopicGate:
     lexicon: GateLexicon
     network: Network
     thresholds: Floats  # the least chance of being on topic that is answered: names, passages
@@ -71,22 +64,28 @@ class TopicGate:
         if sum(latin) < len(latin) / 2:  # a few Greek letters are at home in a chemical name
             return Kind.FOREIGN
         inputs = np.concatenate([vector, self.lexicon.features(text)], dtype=np.float32)
-        probabilities = self.network.probabilities(inputs)
+        probabilities = softmax(self.network(inputs))
         if probabilities[Kind.ON_TOPIC] >= self.thresholds[int(is_passage(opening))]:
             return Kind.ON_TOPIC
         return max(REASONS, key=lambda kind: probabilities[kind])
 
     def save(self, folder: Path, file: str = FILE) -> None:
-        arrays = vars(self.lexicon) | vars(self.network) | {"thresholds": self.thresholds}
+        words = self.lexicon
+        arrays: dict[str, Floats | Ints] = {
+            "hashes": words.hashes,
+            "usage": words.word_counts,
+            "spelling": words.ngram_counts,
+        }
+        arrays |= self.network.to_arrays() | {"thresholds": self.thresholds}
         (folder / file).write_bytes(save({n: np.ascontiguousarray(a) for n, a in arrays.items()}))
 
     @classmethod
-    def load(cls, folder: Path, file: str = FILE) -> "TopicGate":
+    def load(cls, folder: Path, file: str = FILE) -> Self:
         try:
             a = load_file(folder / file)
             return cls(
                 GateLexicon(a["hashes"], a["usage"], a["spelling"]),
-                Network(a["hidden"], a["hidden_bias"], a["output"], a["output_bias"]),
+                Network.from_arrays(a),
                 a["thresholds"],
             )
         except (OSError, SafetensorError, KeyError) as error:

@@ -12,9 +12,10 @@ from sklearn.neural_network import MLPClassifier
 
 from core.arrays import Floats, Ints
 from core.models.common.encoder import SentenceEncoder
+from core.models.common.network import Layer, Network
 from core.models.gate.examples import GateTexts, english_words, read_material, training_examples
 from core.models.gate.lexicon import GateLexicon
-from core.models.gate.model import Kind, Network, TopicGate, is_passage
+from core.models.gate.model import Kind, TopicGate, is_passage
 from core.models.training_context import Metrics, TrainingContext
 
 FOLDS = 5
@@ -83,7 +84,8 @@ def fit_network(
         np.vstack([member.coefs_[1] for member in members]) / FOLDS,
         np.mean([member.intercepts_[1] for member in members], axis=0),
     ]
-    return Network(*(array.astype(np.float32) for array in weights)), validation
+    first, first_bias, second, second_bias = (array.astype(np.float32) for array in weights)
+    return Network((Layer(first, first_bias), Layer(second, second_bias))), validation
 
 
 def write_gate(context: TrainingContext, out: Path) -> Metrics:

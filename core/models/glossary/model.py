@@ -12,6 +12,7 @@ from typing import Self
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from core.models.common.stored_model import StoredModel
 from core.vocabulary.names import name_key
 
 FILE = "glossary.parquet"
@@ -19,7 +20,10 @@ SHORTEST_NAME = 5  # a shorter entry is an abbreviation, and its first class spe
 
 
 @dataclass(frozen=True)
-class Glossary:
+class Glossary(StoredModel):
+    FILES = (FILE,)
+    USES_VOCABULARY = False
+
     entries: dict[str, str]  # name key -> its classes, joined by "; "
     namesakes: frozenset[str]  # the keys of things that are only named after a food
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Bools, Floats, Ints, unit
-from core.models.atlas.model import blend
 from core.models.common.metrics import mean_score
 from core.models.common.peers import as_sentences, gensim_vectors
 from core.models.common.results import Miss, Result, ResultRow, ResultTable, Role, Score, Target
+from core.models.ingredient_embeddings.model import combine_embeddings
 from core.models.ingredient_embeddings.skip_ingredient import MIN_COUNT, fit_skip_ingredient
 from core.models.training_context import TrainingContext
 from core.sources.thesis import read_ingredients, read_thesis_table
@@ -165,7 +165,7 @@ def _table(
         marked.row(
             "Usage and meaning",
             "ours",
-            blend(context.text_embeddings, context.ingredient_embeddings)[pool],
+            combine_embeddings(context.text_embeddings, context.ingredient_embeddings)[pool],
         ),
         marked.row(
             "Usage alone: the shipped skip-ingredient",
@@ -204,7 +204,8 @@ def _misses(
 ) -> tuple[Miss, ...]:
     marked, pool = Annotations.among(names, "substance", neighbours), names["substance"].unique()
     ranks = neighbour_ranks(
-        blend(context.text_embeddings, context.ingredient_embeddings)[pool], marked.asked
+        combine_embeddings(context.text_embeddings, context.ingredient_embeddings)[pool],
+        marked.asked,
     )
     listed = marked.neighbours[marked.asked]
     best = ranks.min(axis=1, where=listed, initial=len(pool))

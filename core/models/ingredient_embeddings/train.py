@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from core.models.common.storage import save_arrays
+from core.models.ingredient_embeddings.model import IngredientEmbeddings
 from core.models.ingredient_embeddings.skip_ingredient import fit_skip_ingredient
 from core.models.training_context import Metrics, TrainingContext
 
@@ -13,5 +13,5 @@ def train_ingredient_embeddings(context: TrainingContext, out: Path) -> Metrics:
     vectors = fit_skip_ingredient(
         corpus.offsets, corpus.substances, len(context.substances), context.options
     )
-    save_arrays(out / "usage.safetensors", {"vectors": vectors})
+    IngredientEmbeddings(vectors).save(out)
     return {"ingredients": int(vectors.any(axis=1).sum())}

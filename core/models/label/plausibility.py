@@ -5,13 +5,12 @@ on labels that the network has not seen, so both are calibrated.
 """
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, sigmoid
 from core.models.label.fit_network import FitNetwork
-from core.models.label.lists import Lists, invalid_lists
+from core.models.label.lists import Lists
 
 FALSE_FLAGS = 0.02  # the share of real labels that may get a flag
 MIN_TO_FLAG = 3  # of two ingredients that clash, neither is the odd one out
@@ -24,29 +23,11 @@ class Plausibility:
 
     def predict(self, network: FitNetwork, lists: Lists, fits: Floats) -> Floats:
         """The chance that each list is real, if real and made-up lists are equally common."""
-        logits = _summary(network, lists, fits) @ self.weights
-        return 1 / (1 + np.exp(-logits.clip(-30, 30)))
-
-    @classmethod
-    def fit(cls, network: FitNetwork, held_out: Lists, seed: int) -> Self:
-        from sklearn.linear_model import LogisticRegression
-
-        random = np.random.default_rng(seed)
-        rows = np.flatnonzero(held_out.lengths > 1)
-        # Each label counts whole and cut short, since short lists are the hard ones.
-        most = np.concatenate([held_out.lengths[rows], random.integers(2, 10, len(rows))])
-        real = held_out.take(np.tile(rows, 2), most)
-        invalid = invalid_lists(random.permutation(real.lengths), network.listed, random)
-        summaries = [_summary(network, each, network.fits(each)) for each in (real, invalid)]
-        regression = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
-        regression.fit(np.vstack(summaries), np.repeat([1, 0], len(real)))
-
-        flaggable = held_out.take(np.flatnonzero(held_out.lengths >= MIN_TO_FLAG))
-        worst = flaggable.reduce(np.minimum, network.fits(flaggable))
-        return cls(regression.coef_[0], np.quantile(worst, [FALSE_FLAGS]))
+        logits = summary_features(network, lists, fits) @ self.weights
+        return sigmoid(logits)
 
 
-def _summary(network: FitNetwork, lists: Lists, fits: Floats) -> Floats:
+def summary_features(network: FitNetwork, lists: Lists, fits: Floats) -> Floats:
     rarity = np.log((network.listed.max() + 1) / (network.listed[lists.items] + 1))
     averaged = np.column_stack(
         [*(fits.clip(low, low + 2) for low in range(-6, 6, 2)), rarity / 3, rarity * (fits < 0) / 3]

@@ -3,15 +3,17 @@
 from pathlib import Path
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from core.arrays import Bools, Floats, Ints
 from core.errors import InputError
 from core.models.common.fitting import TrainingOptions
 from core.models.label.fit_network import FitNetwork
-from core.models.label.lists import Lists
+from core.models.label.lists import Lists, invalid_lists
 from core.models.label.model import LabelModel
-from core.models.label.plausibility import MIN_TO_FLAG, Plausibility
+from core.models.label.plausibility import FALSE_FLAGS, MIN_TO_FLAG, Plausibility, summary_features
 from core.models.label.shelf_network import ShelfNetwork
+from core.models.label.train_networks import train_fit_network, train_shelf_network
 from core.models.records.label_corpus import LabelCorpus
 from core.models.training_context import Metrics, TrainingContext
 
@@ -43,7 +45,7 @@ def fit_shelves(
         return lists_of(corpus).take(rows), corpus.shelf[rows], np.sqrt(products)
 
     training, validation = _set_aside(corpus, trained_on)
-    return ShelfNetwork.fit(*examples(training), text_embeddings, options).calibrated(
+    return train_shelf_network(*examples(training), text_embeddings, options).calibrated(
         *examples(validation)
     )
 
@@ -54,8 +56,25 @@ def fit_combinations(
     training, validation = (
         distinct_lists(corpus, chosen) for chosen in _set_aside(corpus, trained_on)
     )
-    network = FitNetwork.fit(training, text_embeddings, options)
-    return network, Plausibility.fit(network, validation, options.seed)
+    network = train_fit_network(training, text_embeddings, options)
+    return network, fit_plausibility(network, validation, options.seed)
+
+
+def fit_plausibility(network: FitNetwork, held_out: Lists, seed: int) -> Plausibility:
+    """Fit the logistic regression and the flag's threshold on lists that `network` never saw."""
+    random = np.random.default_rng(seed)
+    rows = np.flatnonzero(held_out.lengths > 1)
+    # Each label counts whole and cut short, since short lists are the hard ones.
+    most = np.concatenate([held_out.lengths[rows], random.integers(2, 10, len(rows))])
+    real = held_out.take(np.tile(rows, 2), most)
+    invalid = invalid_lists(random.permutation(real.lengths), network.listed, random)
+    summaries = [summary_features(network, each, network.fits(each)) for each in (real, invalid)]
+    regression = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
+    regression.fit(np.vstack(summaries), np.repeat([1, 0], len(real)))
+
+    flaggable = held_out.take(np.flatnonzero(held_out.lengths >= MIN_TO_FLAG))
+    worst = flaggable.reduce(np.minimum, network.fits(flaggable))
+    return Plausibility(regression.coef_[0], np.quantile(worst, [FALSE_FLAGS]))
 
 
 def lists_of(corpus: LabelCorpus) -> Lists:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Bools, Floats, Ints, largest, unit
 from core.models.common.storage import load_arrays, load_table, save_arrays, save_table
+from core.models.common.stored_model import StoredModel
 from core.models.meals.substitute_groups import SubstituteGroups, shared_circles
 from core.vocabulary.tables import singular, words
 
@@ -108,7 +109,10 @@ class WholeFoods:
 
 
 @dataclass(frozen=True)
-class MealModel:
+class MealModel(StoredModel):
+    FILES = (_TABLE, _ARRAYS)
+    USES_VOCABULARY = False
+
     foods: WholeFoods
     circles: SubstituteGroups
     weights: Floats  # of `SIGNALS`

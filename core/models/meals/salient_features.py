@@ -1,37 +1,19 @@
 """A food entry as a set of salient features (Achananuparp and Weber 2016, section 3.2).
 
-The paper's taxonomy is not published, so food_taxonomy.csv is model-written. In it `=` joins the
-names of one entity, and `*` marks one too broad to tell foods apart, such as fish. We take the
-longest match at each word, not one for each main category, so that a ham and cheese omelette keeps
-all three.
+The features come from `dish_taxonomy`. We take the longest match at each word, not one for each
+main category, so that a ham and cheese omelette keeps all three.
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
 
-from core.vocabulary.tables import entries, read_table, singular, words
+from core.models.dish_taxonomy.matching import Feature, match_taxonomy, taxonomy_stems
 
-_LONGEST = 4  # words and commas in a name of the taxonomy
 _SERVING = re.compile(r",\s*\d[\d./ ]*+(?!%).*")  # as in ', 1 burger (200g)'
 _ABSENT = re.compile(
     r"\bexcluding\b[^;]*|\b(?:no|not|without|other than|ns as to|instead of)\b[^,;]*", re.I
 )
 _EXTRAS = re.compile(r"\b(?:with|on|in|from|made|or|and/or)\b|\(", re.I)
 _NAMING_PARTS = 3  # between commas, as in 'Fish, salmon, smoked'
-
-
-@dataclass(frozen=True, slots=True, order=True)
-class Feature:
-    category: str
-    subcategory: str
-    entity: str
-    broad: bool
-
-    @property
-    def is_food(self) -> bool:
-        return self.category != "preparation"
 
 
 Features = frozenset[Feature]
@@ -43,7 +25,7 @@ def salient_features(entry: str) -> Features:
 
 def other_words(entry: str) -> frozenset[str]:
     """The stems of the words that the taxonomy lacks."""
-    return frozenset(each for each in _read(described(entry)) if isinstance(each, str))
+    return frozenset(each for each in match_taxonomy(described(entry)) if isinstance(each, str))
 
 
 def described(entry: str) -> str:
@@ -72,7 +54,7 @@ def family(entry: str) -> str:
     """The same for every wording and preparation of one food."""
     if found := main_features(entry):
         return "+".join(sorted(each.entity for each in found))
-    return " ".join(_stems(described(entry).partition(",")[0]))
+    return " ".join(taxonomy_stems(described(entry).partition(",")[0]))
 
 
 def _foods(text: str) -> Features:
@@ -80,34 +62,4 @@ def _foods(text: str) -> Features:
 
 
 def _matches(text: str) -> Features:
-    return frozenset(each for each in _read(text) if isinstance(each, Feature))
-
-
-def _read(text: str) -> Iterator[Feature | str]:
-    lexicon = _lexicon()
-    tokens = [token for part in text.split(",") for token in (*_stems(part), ",")]
-    at = 0
-    while at < len(tokens):
-        phrases = (tuple(tokens[at : at + length]) for length in range(_LONGEST, 0, -1))
-        phrase = next((each for each in phrases if each in lexicon), ())
-        if phrase or tokens[at] != ",":
-            yield lexicon[phrase] if phrase else tokens[at]
-        at += len(phrase) or 1
-
-
-def _stems(text: str) -> tuple[str, ...]:
-    return tuple(singular(word) for word in words(text) if word != "and")
-
-
-@cache
-def _lexicon() -> dict[tuple[str, ...], Feature]:
-    lexicon = {}
-    for row in read_table("food_taxonomy.csv", __file__):
-        for entity in entries(row["entities"]):
-            names = entity.removeprefix("*").split("=")
-            feature = Feature(row["category"], row["subcategory"], names[0], entity[0] == "*")
-            for stems in map(_stems, names):
-                lexicon[stems] = feature
-                if len(stems) > 1:  # USDA writes 'Cheese, cream'
-                    lexicon[stems[-1], ",", *stems[:-1]] = feature
-    return lexicon
+    return frozenset(each for each in match_taxonomy(text) if isinstance(each, Feature))

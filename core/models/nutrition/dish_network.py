@@ -6,13 +6,14 @@ their nutrients, and a copy is then tuned on dishes. Several small heads read bo
 sentence vector, and predict each nutrient's part in the score as well as the score.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.models.common.network import LayerNames, Network
 from core.models.common.storage import Columns
 from core.models.nutrition.dish_text import hashed
 from core.sources.nutrients.density import MICRO, per_restricted, rrr, rrr_macro
@@ -20,20 +21,7 @@ from core.sources.nutrients.density import MICRO, per_restricted, rrr, rrr_macro
 MACRO_CAP, FULL_CAP = 3.0, 10.0  # of targets: black coffee and herbs score up to 300
 VECTOR_SCALE = 8.0  # brings a unit vector's entries to the size of the other inputs
 _CHUNK = 1024
-
-
-@dataclass(frozen=True)
-class Layers:
-    """Rectified, but for the last. Leading axes, if any, are networks that run side by side."""
-
-    weights: Sequence[Floats]
-    biases: Sequence[Floats]
-
-    def outputs(self, inputs: Floats) -> tuple[Floats, Floats]:
-        """Of the last layer but one, and of the last."""
-        for weight, bias in zip(self.weights[:-1], self.biases[:-1], strict=True):
-            inputs = np.maximum(inputs @ weight + bias, 0)
-        return inputs, inputs @ self.weights[-1] + self.biases[-1]
+_LAYERS = 3  # in both networks
 
 
 @dataclass(frozen=True)
@@ -56,11 +44,12 @@ class Bag:
 @dataclass(frozen=True)
 class LabelNetwork:
     bag: Bag
-    layers: Layers
+    network: Network
 
     def features(self, buckets: Ints, offsets: Ints) -> Floats:
         """The last hidden layer, then the outputs, which end with RRR-macro."""
-        hidden, outputs = self.layers.outputs(self.bag.read(buckets, offsets))
+        hidden = self.network.hidden(self.bag.read(buckets, offsets))
+        outputs = self.network.layers[-1](hidden)
         return np.hstack([hidden, outputs[:, ::-1]])
 
 
@@ -78,7 +67,7 @@ class Estimates:
 class DishNetwork:
     labels: LabelNetwork
     bag: Bag
-    heads: Layers
+    heads: Network  # an ensemble, whose members are on the first axis of each layer
     uses: Ints  # how many dishes had each bucket, up to 255
 
     def estimate(self, texts: Sequence[str], vectors: Floats) -> Estimates:
@@ -105,26 +94,25 @@ class DishNetwork:
         buckets, offsets = hashed(texts)
         known = self.labels.features(buckets, offsets)
         inputs = np.hstack([VECTOR_SCALE * vectors, known, self.bag.read(buckets, offsets)])
-        _, outputs = self.heads.outputs(inputs)
+        outputs = self.heads(inputs)
         rarity = np.add.reduceat(1 / (1.0 + self.uses[buckets]), offsets[:-1]) / np.diff(offsets)
         return outputs.mean(axis=0), outputs.std(axis=0).mean(axis=1), known[:, -1], rarity
 
-    def arrays(self) -> Columns:
+    def to_arrays(self) -> Columns:
         arrays: dict[str, Floats | Ints] = {"uses": self.uses}
-        for name, bag, layers in (
-            ("labels", self.labels.bag, self.labels.layers),
+        for name, bag, network in (
+            ("labels", self.labels.bag, self.labels.network),
             ("dishes", self.bag, self.heads),
         ):
             arrays |= {f"{name}.levels": bag.levels, f"{name}.step": bag.step}
-            arrays |= {f"{name}.weight{at}": each for at, each in enumerate(layers.weights)}
-            arrays |= {f"{name}.bias{at}": each for at, each in enumerate(layers.biases)}
+            arrays |= network.to_arrays(_layer_names(name))
         return arrays
 
     @classmethod
-    def of(cls, arrays: Columns) -> Self:
-        def part(name: str) -> tuple[Bag, Layers]:
-            layers = Layers(_series(arrays, f"{name}.weight"), _series(arrays, f"{name}.bias"))
-            return Bag(arrays[f"{name}.levels"], arrays[f"{name}.step"]), layers
+    def from_arrays(cls, arrays: Columns) -> Self:
+        def part(name: str) -> tuple[Bag, Network]:
+            network = Network.from_arrays(arrays, _layer_names(name))
+            return Bag(arrays[f"{name}.levels"], arrays[f"{name}.step"]), network
 
         return cls(LabelNetwork(*part("labels")), *part("dishes"), arrays["uses"])
 
@@ -136,5 +124,5 @@ def targets(amounts: Floats) -> Floats:
     return np.column_stack([macro, np.log1p(full), np.sqrt(parts)])
 
 
-def _series(arrays: Mapping[str, Floats], prefix: str) -> list[Floats]:
-    return [arrays[name] for name in sorted(arrays) if name.startswith(prefix)]
+def _layer_names(part: str) -> LayerNames:
+    return [(f"{part}.weight{at}", f"{part}.bias{at}") for at in range(_LAYERS)]

@@ -6,6 +6,7 @@ from typing import Self
 
 from core.arrays import Floats
 from core.models.common.storage import load_arrays, save_arrays
+from core.models.common.stored_model import StoredModel
 from core.models.gate.model import TopicGate
 from core.models.nutrition.conformal import Interval
 from core.models.nutrition.dish_network import DishNetwork
@@ -14,7 +15,10 @@ FILE, GATE_FILE = "nutrition.safetensors", "nutrition_gate.safetensors"
 
 
 @dataclass(frozen=True)
-class NutritionModel:
+class NutritionModel(StoredModel):
+    FILES = (FILE, GATE_FILE)
+    USES_VOCABULARY = False
+
     network: DishNetwork
     macro_interval: Interval
     full_interval: Interval
@@ -27,14 +31,14 @@ class NutritionModel:
             "full_interval": self.full_interval.coefficients,
             "percentiles": self.percentiles,
         }
-        save_arrays(folder / FILE, {**self.network.arrays(), **arrays})
+        save_arrays(folder / FILE, {**self.network.to_arrays(), **arrays})
         self.gate.save(folder, GATE_FILE)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         arrays = load_arrays(folder / FILE)
         return cls(
-            DishNetwork.of(arrays),
+            DishNetwork.from_arrays(arrays),
             Interval(arrays["macro_interval"]),
             Interval(arrays["full_interval"]),
             arrays["percentiles"],

@@ -8,10 +8,10 @@ import pandas as pd
 from core.arrays import Bools, Floats
 from core.models.nutrition.conformal import Interval
 from core.models.nutrition.dataset import DishSplit, amounts, read_dishes, read_products, split
-from core.models.nutrition.dish_fit import fit_dish_network, fit_label_network
 from core.models.nutrition.dish_gate import train_dish_gate
 from core.models.nutrition.dish_network import DishNetwork, Estimates, LabelNetwork, targets
 from core.models.nutrition.model import NutritionModel
+from core.models.nutrition.train_networks import fit_dish_network, fit_label_network
 from core.models.training_context import Metrics, TrainingContext
 
 FULL_MENU = 200  # items; those of a longer menu are mostly variants, and count for less

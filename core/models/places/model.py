@@ -3,20 +3,21 @@
 One is trained for shelves and one for foods. Prediction needs only numpy.
 """
 
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
 from core.arrays import Floats, Ints, shares
+from core.models.common.network import Network
 from core.models.common.storage import load_arrays, save_arrays
+from core.models.common.stored_model import StoredModel
 from core.models.places.dual_encoder import DualEncoder
-from core.models.places.examples import PlaceExamples
 from core.models.places.kernel_ridge import KernelRidge
 
-if TYPE_CHECKING:
-    from core.models.common.fitting import TrainingOptions
+_LAYERS = (("hidden", "hidden_bias"), ("output", None))
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,6 @@ class PlaceModel:
     def predict(self, vectors: Floats) -> Floats:
         return shares((self.dual.predict(vectors) + self.kernel.predict(vectors)) ** self.sharpness)
 
-    @classmethod
-    def fit(cls, examples: PlaceExamples, options: "TrainingOptions") -> Self:
-        return cls(DualEncoder.fit(examples, options), KernelRidge.fit(examples, options))
-
     def best_sharpness(self, vectors: Floats, counts: Ints) -> float:
         """The sharpness with the least cross-entropy on substances that were held out."""
         blend, truth = replace(self, sharpness=1.0).predict(vectors), shares(counts)
@@ -39,15 +36,37 @@ class PlaceModel:
         losses = [-(truth * np.log(shares(blend**power))).sum() for power in candidates]
         return round(float(candidates[np.argmin(losses)]), 2)
 
-    def save(self, path: Path) -> None:
-        arrays = vars(self.dual) | vars(self.kernel) | {"sharpness": np.array([self.sharpness])}
-        save_arrays(path, arrays)
+    def to_arrays(self) -> dict[str, Floats]:
+        """Return every weight under its stored name."""
+        dual = self.dual.network.to_arrays(_LAYERS) | {"places": self.dual.places}
+        return dual | vars(self.kernel) | {"sharpness": np.array([self.sharpness])}
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        arrays = load_arrays(path)
+    def from_arrays(cls, arrays: Mapping[str, Floats]) -> Self:
+        """Rebuild the model from what `to_arrays` returned."""
         return cls(
-            DualEncoder(*(arrays[field.name] for field in fields(DualEncoder))),
-            KernelRidge(*(arrays[field.name] for field in fields(KernelRidge))),
+            DualEncoder(Network.from_arrays(arrays, _LAYERS), arrays["places"]),
+            KernelRidge(arrays["anchors"], arrays["coefficients"], arrays["mean"]),
             arrays["sharpness"].item(),
         )
+
+
+class _StoredPlaceModel(PlaceModel, StoredModel):
+    def save(self, folder: Path) -> None:
+        save_arrays(folder / self.FILES[0], self.to_arrays())
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls.from_arrays(load_arrays(folder / cls.FILES[0]))
+
+
+class SubstanceShelfModel(_StoredPlaceModel):
+    """Predicts the share of a substance's products that is on each of `SHELVES`."""
+
+    FILES = ("shelf_model.safetensors",)
+
+
+class SubstanceFoodModel(_StoredPlaceModel):
+    """Predicts the share of a substance's incidents that is in each of `FOODS`."""
+
+    FILES = ("food_model.safetensors",)

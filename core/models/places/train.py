@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints, unit
+from core.arrays import Bools, Ints, unit
 from core.models.common.splits import bucket
 from core.models.places.examples import PlaceExamples
-from core.models.places.model import PlaceModel
+from core.models.places.model import PlaceModel, SubstanceFoodModel, SubstanceShelfModel
+from core.models.places.train_networks import fit_uncalibrated
 from core.models.training_context import Metrics, TrainingContext
 from core.vocabulary.places import PlaceKind
 from core.vocabulary.tables import singular, words
@@ -75,7 +76,7 @@ def fit_place_model(
     counts = place_counts(context, kind)
     aside = trained_on & counts.any(axis=1) & in_families(context, "calibration", CALIBRATION_FOLDS)
     unrelated = rare & unrelated_rare_names(context, aside)
-    trial = PlaceModel.fit(
+    trial = fit_uncalibrated(
         place_examples(context, kind, trained_on & ~aside, unrelated), context.options
     )
     # One of each family, or hundreds of Salmonella serovars would decide it.
@@ -83,16 +84,8 @@ def fit_place_model(
         {context.substances[at].family: at for at in np.flatnonzero(aside)[::-1]}.values()
     )
     sharpness = trial.best_sharpness(context.text_embeddings[judges], counts[judges])
-    model = PlaceModel.fit(place_examples(context, kind, trained_on, rare), context.options)
+    model = fit_uncalibrated(place_examples(context, kind, trained_on, rare), context.options)
     return replace(model, sharpness=sharpness)
-
-
-def with_best_descriptions(names: Floats, described: Floats, owner: Ints) -> Floats:
-    """One vector a substance, made as for a user who gives both a name and a description."""
-    substances, first = np.unique(owner, return_index=True)
-    vectors = names.copy()
-    vectors[substances] += described[first]
-    return unit(vectors)
 
 
 def _stems(name: str) -> tuple[str, ...]:
@@ -103,5 +96,6 @@ def train_place_model(kind: PlaceKind, context: TrainingContext, out: Path) -> M
     """Write the model that predicts shelves, or foods, from a text embedding."""
     trained_on = place_counts(context, kind).sum(axis=1) > 0
     model = fit_place_model(context, kind, trained_on, np.ones(len(context.rare_names), dtype=bool))
-    model.save(out / f"{kind}_model.safetensors")
+    stored = SubstanceShelfModel if kind == "shelf" else SubstanceFoodModel
+    stored(model.dual, model.kernel, model.sharpness).save(out)
     return {"substances": int(trained_on.sum()), "sharpness": model.sharpness}

@@ -18,6 +18,7 @@ from safetensors.numpy import load, save
 
 from core.arrays import Floats, Ints, softmax
 from core.errors import InputError
+from core.models.common.stored_model import StoredModel
 from core.models.recipe_classes.recipe_words import Stems, TfidfVocabulary
 
 FILE = "recipe_classifier.safetensors"
@@ -28,7 +29,10 @@ METHOD_NAMES: dict[Method, str] = {"linear": "TF-IDF with logistic regression", 
 
 
 @dataclass(frozen=True)
-class RecipeClassifier:
+class RecipeClassifier(StoredModel):
+    FILES = (FILE,)
+    USES_VOCABULARY = False
+
     classes: tuple[str, ...]
     lexicon: TfidfVocabulary
     votes: Floats  # word x class

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from core.models.common.storage import load_table, save_table
+from core.models.common.stored_model import StoredModel
 from core.models.recipe_classes.recipe_words import Stems
 
 FILE = "recipe_gate.parquet"
@@ -20,7 +21,10 @@ _NAMED = 0.1  # of the recipes that use a food word, the share that end an ingre
 
 
 @dataclass(frozen=True, slots=True)
-class RecipeGate:
+class RecipeGate(StoredModel):
+    FILES = (FILE,)
+    USES_VOCABULARY = False
+
     plain: frozenset[str]  # "the", "of": in every kind of text
     kitchen: frozenset[str]
     foods: frozenset[str]

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from core.models.recipe_classes.model import METHOD_NAMES
 from core.models.recipe_classes.recipe_fit import LabelledRecipes, best_of, fit_classifier
@@ -57,8 +58,6 @@ def fit_gate(
     tagged: Sequence[TaggedRecipe], recipes: Sequence[Recipe], split: RecipeSplit
 ) -> RecipeGate:
     """From every recipe that is not held out, since fish and cake are recipes too."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
     held_out = {recipes[at].row for part in (split.validation, split.test) for at in part}
     trained_on = [each.recipe for each in tagged if each.recipe.row not in held_out]
     named = [

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.analysis.recipes.duplicates import search
 from core.arrays import Bools, Floats, largest
 from core.models.common.metrics import gap_closed, mean_score
+from core.models.common.network import Network
 from core.models.common.results import Result, ResultRow, ResultTable, Role, Score, Target
+from core.models.recipe_duplicates.collection import group_duplicates
 from core.models.recipe_duplicates.examples import (
     SHARES,
     JudgedPair,
     PairExamples,
     judged_pairs,
-    profile_of,
 )
 from core.models.recipe_duplicates.features import (
     AUTHOR,
@@ -27,11 +27,11 @@ from core.models.recipe_duplicates.features import (
 from core.models.recipe_duplicates.model import (
     THRESHOLD,
     DuplicateModel,
-    Perceptron,
-    fit_perceptron,
+    duplicate_probability,
 )
 from core.models.recipe_duplicates.search import find_candidates
 from core.models.recipe_duplicates.train import CollectionSplit, examples_of, fit_lexicon
+from core.models.recipe_duplicates.train_networks import fit_perceptron
 from core.models.training_context import TrainingContext
 from core.sources.recipes import Recipe
 
@@ -91,11 +91,16 @@ def _top_k(part: str, similarities: Floats, duplicate: Bools, share: float) -> R
 
 
 def _model_rows(
-    model: DuplicateModel, ablated: dict[str, Perceptron], features: Floats, duplicate: Bools
+    model: DuplicateModel, ablated: dict[str, Network], features: Floats, duplicate: Bools
 ) -> list[ResultRow]:
     return [
         *(
-            scored_row(name, "reproduction", network.predict(features) >= THRESHOLD, duplicate)
+            scored_row(
+                name,
+                "reproduction",
+                duplicate_probability(network, features) >= THRESHOLD,
+                duplicate,
+            )
             for name, network in ablated.items()
         ),
         scored_row(OURS, "ours", model.score(features) >= THRESHOLD, duplicate),
@@ -103,13 +108,13 @@ def _model_rows(
 
 
 def _real_table(
-    model: DuplicateModel, ablated: dict[str, Perceptron], recipes: list[Recipe]
+    model: DuplicateModel, ablated: dict[str, Network], recipes: list[Recipe]
 ) -> ResultTable:
     by_id = {each.row: each for each in recipes}
 
     def measure(pair: JudgedPair) -> Floats:
         both = by_id[pair.first], by_id[pair.second]
-        row = text_features(model.lexicon, *(profile_of(model.lexicon, each) for each in both))
+        row = text_features(model.lexicon, *(model.lexicon.profile(each) for each in both))
         first, second = (author_key(each.author) for each in both)
         row[AUTHOR] = bool(first) and first == second
         return row
@@ -144,7 +149,7 @@ def _real_table(
 
 
 def _generated_tables(
-    model: DuplicateModel, ablated: dict[str, Perceptron], examples: PairExamples
+    model: DuplicateModel, ablated: dict[str, Network], examples: PairExamples
 ) -> list[ResultTable]:
     features, duplicate = examples.features, examples.duplicate
     rows = [
@@ -175,11 +180,11 @@ def _generated_tables(
 
 
 def _search(model: DuplicateModel, recipes: list[Recipe]) -> ResultTable:
-    near = find_candidates(model.lexicon, [profile_of(model.lexicon, each) for each in recipes])
+    near = find_candidates(model.lexicon, [model.lexicon.profile(each) for each in recipes])
     ids = np.array([each.row for each in recipes])
     candidates = set(map(frozenset, zip(ids[near.first], ids[near.second], strict=True)))
-    found = search(recipes, model, None)
-    group = {each.recipe.row: at for at, members in enumerate(found.groups) for each in members}
+    found = group_duplicates(recipes, model, lambda first, second: None)
+    group = {recipes[each].row: at for at, members in enumerate(found.groups) for each in members}
     pairs = [pair for pair in judged_pairs() if pair.split == "test"]
     duplicate = np.array([pair.duplicate for pair in pairs])
     offered = np.array([frozenset((pair.first, pair.second)) in candidates for pair in pairs])

@@ -18,7 +18,6 @@ from core.models.recipe_duplicates.features import (
     SHARED_FOODS,
     SHARED_PHRASES,
     SHARED_TITLE,
-    Profile,
     WordStatistics,
     photo_similarity,
     text_features,
@@ -85,10 +84,6 @@ def judged_pairs() -> list[JudgedPair]:
     ]
 
 
-def profile_of(lexicon: WordStatistics, recipe: Recipe) -> Profile:
-    return lexicon.profile(recipe.title, recipe.ingredients, recipe.instructions)
-
-
 def photo_cosines(photos: Sequence[Image.Image], random: Random) -> PhotoCosines:
     originals = np.array([encode_photo(photo) for photo in photos])
     edits = np.array([encode_photo(_edited(photo, random)) for photo in photos])
@@ -129,13 +124,13 @@ def make_examples(
             continue
         like = recipes[random.choice(akin[at])] if at in akin else random.choice(recipes)
         first, second = recipes[at], _other(editor, kind, recipes[at], like)
-        row = text_features(lexicon, *(profile_of(lexicon, each) for each in (first, second)))
+        row = text_features(lexicon, *(lexicon.profile(each) for each in (first, second)))
         if kind == SAME_DISH and _may_be_a_copy(row):
             continue
         if editor.chance(0.12):
             if not (bare := _bare(editor, kind, first, second)):
                 continue
-            row = text_features(lexicon, *(profile_of(lexicon, each) for each in bare))
+            row = text_features(lexicon, *(lexicon.profile(each) for each in bare))
         row[PHOTO] = photo_similarity(_cosine(editor, kind, cosines))
         # A cook posts variants almost as readily as copies.
         row[AUTHOR] = editor.chance(0.3 if kind == COPY else 0.22)
@@ -154,7 +149,7 @@ def _may_be_a_copy(row: Floats) -> bool:
 
 def _akin(recipes: Sequence[Recipe], lexicon: WordStatistics) -> dict[int, list[int]]:
     """Those with the same title, and those that a search of the collection would score."""
-    near = find_candidates(lexicon, [profile_of(lexicon, each) for each in recipes])
+    near = find_candidates(lexicon, [lexicon.profile(each) for each in recipes])
     pairs = list(zip(near.first.tolist(), near.second.tolist(), strict=True))
     last: dict[str, int] = {}
     for at, recipe in enumerate(recipes):

@@ -8,7 +8,6 @@ ingredient that differs is a main one, and whether the amounts keep their propor
 import math
 import statistics
 import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -27,6 +26,7 @@ from core.models.recipe_duplicates.ingredient_lines import (
     stems,
 )
 from core.models.recipe_duplicates.scdv import Scdv
+from core.sources.recipes import Recipe
 from core.vocabulary.tables import words
 
 PAPER = INSTRUCTIONS, PHOTO, INGREDIENTS, AUTHOR = range(4)  # the first features
@@ -61,15 +61,15 @@ class WordStatistics:
     prominence: Floats  # how often a recipe that has this ingredient is named after it
     scdv: Scdv
 
-    def profile(self, title: str, ingredients: Sequence[str], instructions: str) -> Profile:
-        items = tuple(map(read_item, ingredients))
-        steps = stems(instructions)
+    def profile(self, recipe: Recipe) -> Profile:
+        items = tuple(map(read_item, recipe.ingredients))
+        steps = stems(recipe.instructions)
         named = [stem for item in items for stem in item.name]
         known = [self._ids[stem] for stem in steps if stem in self._ids]
         recognised = [*known, *(self._ids[stem] for stem in named if stem in self._ids)]
         hashes = np.array(list(map(word_hash, steps)), dtype=np.uint32)
         return Profile(
-            tuple(sorted(set(naming_stems(title)))),
+            tuple(sorted(set(naming_stems(recipe.title)))),
             items,
             np.array(known, dtype=np.int16),
             np.unique(hashes[:-1] * np.uint32(0x9E3779B1) + hashes[1:]),

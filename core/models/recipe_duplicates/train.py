@@ -8,6 +8,8 @@ from random import Random
 from typing import Self
 
 import numpy as np
+from gensim.models import Word2Vec
+from sklearn.mixture import GaussianMixture
 
 from core.arrays import Floats
 from core.models.common.splits import bucket
@@ -20,7 +22,8 @@ from core.models.recipe_duplicates.examples import (
 )
 from core.models.recipe_duplicates.features import UNKNOWN_PROMINENCE, WordStatistics
 from core.models.recipe_duplicates.ingredient_lines import naming_stems, read_item, stems
-from core.models.recipe_duplicates.model import DuplicateModel, fit_perceptron
+from core.models.recipe_duplicates.model import DuplicateModel
+from core.models.recipe_duplicates.train_networks import fit_perceptron
 from core.models.training_context import Metrics, TrainingContext
 from core.sources.photos import read_training_photos
 from core.sources.recipes import Recipe
@@ -52,9 +55,6 @@ class CollectionSplit:
 
 
 def fit_lexicon(recipes: Sequence[Recipe], seed: int) -> WordStatistics:
-    from gensim.models import Word2Vec
-    from sklearn.mixture import GaussianMixture
-
     steps = [stems(each.instructions) for each in recipes]
     titles = [set(naming_stems(each.title)) for each in recipes]
     foods = [

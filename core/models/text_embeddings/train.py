@@ -3,10 +3,12 @@
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from core.arrays import Floats, Ints, unit
 from core.models.common.storage import save_arrays
-from core.models.places.train import with_best_descriptions
+from core.models.text_embeddings.model import TextEmbeddings
 from core.models.training_context import Metrics, TrainingContext
 from core.vocabulary.foods import FOODS
 from core.vocabulary.names import read_rows
@@ -42,5 +44,13 @@ def embed_texts(context: TrainingContext, out: Path) -> Metrics:
     save_arrays(out / "texts.safetensors", vectors)
     owner = descriptions["substance"].to_numpy()
     text_embeddings = with_best_descriptions(vectors["names"], vectors["descriptions"], owner)
-    save_arrays(out / "meaning.safetensors", {"vectors": text_embeddings})
+    TextEmbeddings(text_embeddings).save(out)
     return {"described substances": len(set(owner))}
+
+
+def with_best_descriptions(names: Floats, described: Floats, owner: Ints) -> Floats:
+    """One vector a substance, made as for a user who gives both a name and a description."""
+    substances, first = np.unique(owner, return_index=True)
+    vectors = names.copy()
+    vectors[substances] += described[first]
+    return unit(vectors)

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from core.errors import CheckpointError
+from core.models.common.network import Layer, Network
 from core.models.gate.lexicon import GateLexicon
-from core.models.gate.model import FILE, REASONS, Kind, Network, TopicGate
+from core.models.gate.model import FILE, REASONS, Kind, TopicGate
 
 
 @pytest.fixture
@@ -12,7 +13,9 @@ def gate():
     lexicon = GateLexicon.count(["salt"], [], ["the"])
     hidden = np.eye(4 + len(lexicon.features("salt")), 4)
     return TopicGate(
-        lexicon, Network(hidden, np.zeros(4), np.eye(4), np.zeros(4)), np.array([0.2, 0.5])
+        lexicon,
+        Network((Layer(hidden, np.zeros(4)), Layer(np.eye(4), np.zeros(4)))),
+        np.array([0.2, 0.5]),
     )
 
 
@@ -46,7 +49,7 @@ def test_save_and_load(gate, tmp_path):
     gate.save(tmp_path)
     loaded = TopicGate.load(tmp_path)
     np.testing.assert_equal(vars(loaded.lexicon), vars(gate.lexicon))
-    np.testing.assert_equal(vars(loaded.network), vars(gate.network))
+    np.testing.assert_equal(loaded.network.to_arrays(), gate.network.to_arrays())
     np.testing.assert_equal(loaded.thresholds, gate.thresholds)
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 
+from core.arrays import softmax
 from core.models.gate.train import fit_network
 
 
@@ -9,6 +10,6 @@ def test_the_joined_network_reads_unscaled_inputs():
     vectors = random.normal(size=(1200, 3)) / 10
     features = 500 + 40 * np.eye(4)[kinds] + random.normal(size=(1200, 4))
     network, validation = fit_network(vectors, features, kinds, seed=0)
-    probabilities = network.probabilities(np.hstack([vectors, features]))
+    probabilities = softmax(network(np.hstack([vectors, features])))
     assert (probabilities.argmax(axis=1) == kinds).all()
     np.testing.assert_allclose(probabilities[:, 0], validation, atol=0.1)

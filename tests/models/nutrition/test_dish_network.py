@@ -4,9 +4,9 @@ import pytest
 from core.models.common.fitting import TrainingOptions
 from core.models.common.storage import load_arrays, save_arrays
 from core.models.nutrition.conformal import Interval
-from core.models.nutrition.dish_fit import fit_dish_network, fit_label_network
 from core.models.nutrition.dish_network import DishNetwork, targets
 from core.models.nutrition.dish_text import plain_name
+from core.models.nutrition.train_networks import fit_dish_network, fit_label_network
 
 
 @pytest.mark.parametrize(
@@ -31,8 +31,8 @@ def test_the_network_learns_and_survives_saving(tmp_path):
     wanted, vectors = targets(amounts), np.zeros((400, 4), dtype=np.float32)
     labels = fit_label_network(texts, wanted[:, :1], TrainingOptions())
     network = fit_dish_network(labels, texts, vectors, wanted, np.ones(400), TrainingOptions())
-    save_arrays(tmp_path / "n.safetensors", network.arrays())
-    loaded = DishNetwork.of(load_arrays(tmp_path / "n.safetensors"))
+    save_arrays(tmp_path / "n.safetensors", network.to_arrays())
+    loaded = DishNetwork.from_arrays(load_arrays(tmp_path / "n.safetensors"))
     found = loaded.estimate(["bean 7", "cake 7"], vectors[:2])
     assert found.macro == pytest.approx([1, 0.1], abs=0.15)
 

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from core.models.common.fitting import TrainingOptions
+from core.models.common.network import Layer, Network
 from core.models.recipe_duplicates.features import AUTHOR, PHOTO
-from core.models.recipe_duplicates.model import DuplicateModel, Perceptron, fit_perceptron
+from core.models.recipe_duplicates.model import DuplicateModel, duplicate_probability
 from core.models.recipe_duplicates.scdv import Scdv
 from core.models.recipe_duplicates.search import Candidates, find_groups
+from core.models.recipe_duplicates.train_networks import fit_perceptron
 
 
 def groups_of(count, pairs, score):
@@ -47,7 +49,7 @@ def test_scdv_tells_clusters_apart_and_zeroes_small_values():
 def test_photo_and_author_count_only_where_the_words_leave_doubt(bias, expected):
     hidden = np.zeros((4, 1))
     hidden[[PHOTO, AUTHOR]] = 10
-    model = DuplicateModel(None, Perceptron(hidden, np.zeros(1), np.ones((1, 1)), np.array([bias])))
+    model = DuplicateModel(None, Network((Layer(hidden), Layer(np.ones((1, 1)), np.array([bias])))))
     assert model.score(np.ones(4)) == pytest.approx(expected, abs=0.001)
 
 
@@ -56,4 +58,4 @@ def test_an_ablated_network_learns_from_its_own_columns_only():
     wanted = features[:, 1] > 0
     for columns, low, high in (((1,), 0.95, 1), ((0, 2), 0.4, 0.65)):
         network = fit_perceptron(features, wanted, TrainingOptions(), columns)
-        assert low <= ((network.predict(features) > 0.5) == wanted).mean() <= high
+        assert low <= ((duplicate_probability(network, features) > 0.5) == wanted).mean() <= high

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.analysis.substitutes.answer import MIN_PRODUCTS, scores_in_label
 from core.arrays import Ints
-from core.models.atlas.model import blend
 from core.models.common.metrics import mean_score
 from core.models.common.results import ResultRow, ResultTable, Role
-from core.models.label.fit_network import FitNetwork
+from core.models.ingredient_embeddings.model import MIN_PRODUCTS, combine_embeddings
+from core.models.label.fit_network import FitNetwork, scores_in_label
 from core.models.label.lists import Lists
 from core.models.label.train import item_keys, set_keys
 from core.models.training_context import TrainingContext
@@ -27,7 +26,7 @@ def replacements(context: TrainingContext, held_out: Lists, network: FitNetwork)
     families = np.unique([each.family for each in context.substances], return_inverse=True)[1]
     common, embedding = (
         context.records.products >= MIN_PRODUCTS,
-        blend(context.text_embeddings, context.ingredient_embeddings),
+        combine_embeddings(context.text_embeddings, context.ingredient_embeddings),
     )
     ranks = []
     for others, old, new in swaps(held_out):

@@ -8,8 +8,8 @@ from core.models.common.splits import bucket
 from core.models.places.evaluate.adulterant_table import Adulterants, thesis_shelf
 from core.models.places.evaluate.ingredient_split import in_years
 from core.models.places.examples import PlaceExamples
-from core.models.places.model import PlaceModel
 from core.models.places.train import place_examples
+from core.models.places.train_networks import fit_uncalibrated
 from core.models.training_context import TrainingContext
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.shelves import SHELVES
@@ -50,7 +50,7 @@ def run(context: TrainingContext) -> Result:
     adulterants = Adulterants.read(context)
     vectors, records = adulterants.vectors(context), context.records
     no_rare = np.zeros(len(context.rare_names), dtype=bool)
-    labels_alone = PlaceModel.fit(
+    labels_alone = fit_uncalibrated(
         place_examples(context, "shelf", records.products > 0, no_rare), context.options
     )
 
@@ -66,12 +66,12 @@ def run(context: TrainingContext) -> Result:
     for number in range(FOLDS):
         trained_on, test = substance_fold != number, fold == number
         for source, predictions in ((context, ours), (period, same_period)):
-            model = PlaceModel.fit(
+            model = fit_uncalibrated(
                 place_examples(source, "food", trained_on, no_rare), context.options
             )
             predictions[test] = _on_shelves(model.predict(vectors[test]) @ records.category_of_food)
         table = PlaceExamples(vectors[~test], adulterants.truth[~test], context.texts["shelves"])
-        from_table[test] = PlaceModel.fit(table, context.options).predict(vectors[test])
+        from_table[test] = fit_uncalibrated(table, context.options).predict(vectors[test])
         popularity[test] = shares(adulterants.truth[~test]).mean(axis=0)
 
     shipped = adulterants.row("From all incidents", "ours", ours)

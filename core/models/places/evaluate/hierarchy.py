@@ -12,11 +12,11 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 from torch import nn
 
-from core.analysis.substitutes.answer import DONORS
 from core.arrays import Floats, Ints, shares, unit
 from core.models.common.fitting import TrainingOptions
 from core.models.common.metrics import mean_score
 from core.models.common.results import Result, ResultRow, ResultTable, Role
+from core.models.ingredient_embeddings.model import TEXT_NEIGHBOURS, TEXT_SHARPNESS
 from core.models.places.evaluate.thesis_shelves import Subjects, fit_and_predict, padded, paper_row
 from core.models.training_context import TrainingContext
 
@@ -154,7 +154,10 @@ def _unseen_table(
     by_nodes = from_nearest(subjects.parts(similarity)[1], known, NEIGHBOURS)
     regressed = PLSRegression(30).fit(trained_on, known).predict(held_out)
     by_meaning = from_nearest(
-        context.text_embeddings[test] @ context.text_embeddings[train].T, known, DONORS, 10
+        context.text_embeddings[test] @ context.text_embeddings[train].T,
+        known,
+        TEXT_NEIGHBOURS,
+        TEXT_SHARPNESS,
     )
     return ResultTable(
         "From an unseen ingredient to its embedding",

@@ -13,7 +13,7 @@ from core.arrays import Floats, Ints, softmax, unit
 from core.models.common.encoder import MAX_TOKENS, MODEL
 from core.models.common.fitting import minimise, to_numpy
 from core.models.places.examples import PlaceExamples
-from core.models.places.model import PlaceModel
+from core.models.places.train_networks import fit_uncalibrated
 from core.models.training_context import TrainingContext
 
 TUNED_LAYERS = 3
@@ -31,7 +31,7 @@ def with_hierarchy(
     nodes = TfidfVectorizer(analyzer=sorted, min_df=2).fit_transform(ancestors)
     reduced = TruncatedSVD(128, random_state=context.options.seed).fit_transform(nodes)
     vectors = unit(np.hstack([context.texts["names"], unit(reduced) / 2])).astype(np.float32)
-    model = PlaceModel.fit(replace(examples, vectors=vectors[trained_on]), context.options)
+    model = fit_uncalibrated(replace(examples, vectors=vectors[trained_on]), context.options)
     return model.predict(vectors[test])
 
 

@@ -22,6 +22,7 @@ from core.models.places.evaluate.shelf_variants import fine_tuned, with_hierarch
 from core.models.places.examples import PlaceExamples
 from core.models.places.model import PlaceModel
 from core.models.places.train import fit_place_model, place_examples, unrelated_rare_names
+from core.models.places.train_networks import fit_uncalibrated
 from core.models.training_context import TrainingContext
 from core.vocabulary.shelves import SHELVES
 
@@ -104,7 +105,7 @@ def _rows(context: TrainingContext, split: IngredientSplit, model: PlaceModel) -
     names, both = context.texts["names"], context.text_embeddings[split.test]
     nearest = nearest_names(names[split.test], names[split.train], split.declared[split.train])
     no_rare = np.zeros(len(context.rare_names), dtype=bool)
-    plain = PlaceModel.fit(
+    plain = fit_uncalibrated(
         place_examples(context, "shelf", ~split.hidden, no_rare), context.options
     )
     return [
@@ -125,7 +126,7 @@ def _ablations(context: TrainingContext, split: IngredientSplit) -> list[ResultR
     examples = PlaceExamples(
         names[trained_on], split.declared[trained_on], context.texts["shelves"]
     )
-    frozen = PlaceModel.fit(examples, context.options).predict(names[split.test])
+    frozen = fit_uncalibrated(examples, context.options).predict(names[split.test])
     tuned = fine_tuned(context, examples, trained_on, split.test)
     hierarchy = with_hierarchy(context, examples, trained_on, split.test)
     return [

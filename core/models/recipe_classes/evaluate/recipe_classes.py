@@ -7,14 +7,13 @@ from functools import partial
 import numpy as np
 from sklearn.metrics import f1_score
 
-from core.analysis.recipes.animal_ingredients import read_animals
-from core.analysis.recipes.classes import ClassAnswer, classify_with
 from core.arrays import Ints, softmax
 from core.models.common.fitting import TrainingOptions, to_numpy
 from core.models.common.metrics import calibration, mean_score
 from core.models.common.results import Result, ResultRow, ResultTable, Role, Score, Target
 from core.models.gate.evaluate import ABSTENTION_TEXTS
 from core.models.recipe_classes import text_gcn
+from core.models.recipe_classes.animal_ingredients import read_animals
 from core.models.recipe_classes.evaluate.lstm import lstm_classes
 from core.models.recipe_classes.model import METHOD_NAMES, RecipeClassifier
 from core.models.recipe_classes.recipe_fit import LabelledRecipes, best_of, fit_classifier
@@ -27,6 +26,7 @@ from core.models.recipe_classes.train import (
     masked_texts,
     vegetarian_or_meat,
 )
+from core.models.recipe_classes.verdict import RecipeVerdict, judge_recipe
 from core.models.training_context import TrainingContext
 from core.sources.recipes import Recipe, recipe_of_text
 from core.sources.recipes.tagged import TaggedRecipe, read_tagged_recipes
@@ -51,7 +51,7 @@ def run(context: TrainingContext) -> Result:
     row = partial(_row, data)
     fitted = [
         row(
-            METHOD_NAMES[model.method] + ", for new recipes" * (model.method == "gcn"),
+            "Text-GCN, for new recipes" if model.method == "gcn" else METHOD_NAMES[model.method],
             "ours" if model is ours else "variant",
             _classes(model, data),
             {
@@ -144,7 +144,7 @@ def _as_shown(
     recipes: list[Recipe],
     data: LabelledRecipes,
 ) -> list[ResultTable]:
-    ask = partial(classify_with, model, fit_gate(tagged, recipes, data.split))
+    ask = partial(judge_recipe, model, fit_gate(tagged, recipes, data.split))
     test, used = data.split.test, {recipe.row for recipe in recipes}
     vegetarian, meat = ([recipes[at] for at in test[data.labels[test] == side]] for side in (0, 1))
     fish = [each.recipe for each in tagged if not each.tags.isdisjoint(_FISH_TAGS)]
@@ -182,7 +182,7 @@ def _as_shown(
     return [ResultTable("Wrongly vegetarian", rows, note), _abstention(ask, vegetarian + meat)]
 
 
-def _abstention(ask: Callable[[Recipe], ClassAnswer], recipes: Sequence[Recipe]) -> ResultTable:
+def _abstention(ask: Callable[[Recipe], RecipeVerdict], recipes: Sequence[Recipe]) -> ResultTable:
     others = [recipe_of_text(" | ".join(cells)) for cells in read_rows(_OFF_TOPIC)]
 
     def row(name: str, role: Role, refuses: Callable[[Recipe], bool]) -> ResultRow:

@@ -8,8 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from core.arrays import Floats, Ints
-from core.models.common.fitting import TrainingOptions, minimise, to_numpy
-from core.models.nutrition.dish_network import VECTOR_SCALE, Bag, DishNetwork, LabelNetwork, Layers
+from core.models.common.fitting import TrainingOptions, export_network, minimise, to_numpy
+from core.models.common.network import Layer, Network
+from core.models.nutrition.dish_network import VECTOR_SCALE, Bag, DishNetwork, LabelNetwork
 from core.models.nutrition.dish_text import BUCKETS, hashed
 
 WIDTH = 48
@@ -60,7 +61,7 @@ def fit_label_network(
         learning_rate=0.01,
         weight_decay=0.1,
     )
-    return LabelNetwork(Bag.of(to_numpy(bags.bag.weight)), _exported(layers))
+    return LabelNetwork(Bag.of(to_numpy(bags.bag.weight)), export_network(layers))
 
 
 def fit_dish_network(
@@ -107,13 +108,8 @@ def fit_dish_network(
         weight_decay=0.05,
     )
     table[used] = to_numpy(bags.bag.weight)
-    members = [_exported(head) for head in heads]
-    joined = Layers(
-        [np.stack(layer) for layer in zip(*(each.weights for each in members), strict=True)],
-        [np.stack(layer) for layer in zip(*(each.biases for each in members), strict=True)],
-    )
     uses = np.bincount(buckets[: offsets[len(texts)]], minlength=BUCKETS).clip(max=255)
-    return DishNetwork(labels, Bag.of(table), joined, uses.astype(np.uint8))
+    return DishNetwork(labels, Bag.of(table), _ensemble(heads), uses.astype(np.uint8))
 
 
 def _head(inputs: int, outputs: int) -> nn.Sequential:
@@ -129,9 +125,14 @@ def _turned(text: str) -> str:
     return " ".join([*reversed(clauses[:3]), *clauses[3:]])
 
 
-def _exported(network: nn.Sequential) -> Layers:
-    linear = [layer for layer in network if isinstance(layer, nn.Linear)]
-    return Layers(
-        [to_numpy(layer.weight.T) for layer in linear],
-        [to_numpy(layer.bias[None]) for layer in linear],
+def _ensemble(members: Sequence[nn.Sequential]) -> Network:
+    """Stack networks of one shape into one that returns (members, rows, outputs)."""
+    layers = zip(*(export_network(member).layers for member in members), strict=True)
+    return Network(
+        tuple(
+            Layer(
+                np.array([each.weight for each in layer]), np.array([[each.bias] for each in layer])
+            )
+            for layer in layers
+        )
     )

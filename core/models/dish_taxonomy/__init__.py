@@ -1,0 +1,1 @@
+"""A taxonomy of foods and preparations, which the meal and recipe models both read."""

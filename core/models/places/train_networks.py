@@ -1,0 +1,94 @@
+"""Fit the two parts of a `PlaceModel`. Importing this module imports torch."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import nn
+
+from core.models.common.fitting import TrainingOptions, export_network, minimise, to_numpy
+from core.models.common.network import Network
+from core.models.places.dual_encoder import DualEncoder
+from core.models.places.examples import PlaceExamples
+from core.models.places.kernel_ridge import GAMMA, KernelRidge
+from core.models.places.model import PlaceModel
+
+HIDDEN = 768
+DIMENSIONS = 128
+ANCHORS = 4000
+RIDGE = 1.0
+
+
+def fit_uncalibrated(examples: PlaceExamples, options: TrainingOptions) -> PlaceModel:
+    """Fit both parts to the examples, leaving the model's sharpness at 1."""
+    return PlaceModel(fit_dual_encoder(examples, options), fit_kernel_ridge(examples, options))
+
+
+def fit_dual_encoder(
+    examples: PlaceExamples, options: TrainingOptions, epochs: int = 20
+) -> DualEncoder:
+    """Minimise the weighted cross-entropy to the examples' targets (thesis Eq. 6.3)."""
+    device = options.start()
+    scale = examples.vectors.shape[1] ** 0.5 / 2  # unit vectors are too small for Linear
+    inputs, names, targets, weights = (
+        torch.as_tensor(array, dtype=torch.float32, device=device)
+        for array in (examples.vectors, examples.places, examples.targets, examples.weights)
+    )
+    hidden = nn.Linear(inputs.shape[1], HIDDEN)
+    output = nn.Linear(HIDDEN, DIMENSIONS, bias=False)
+    tower = nn.Sequential(nn.Dropout(0.15), hidden, nn.ReLU(), nn.Dropout(0.4), output)
+    from_name = nn.Linear(names.shape[1], DIMENSIONS, bias=False)
+    per_place = nn.Linear(DIMENSIONS, len(names))
+    per_place.bias.data = (targets.mean(dim=0) + 1e-5).log().cpu()
+    network = nn.ModuleList([tower, from_name, per_place]).to(device)
+
+    def places() -> torch.Tensor:
+        return from_name(names) + per_place.weight
+
+    def loss_of(batch: torch.Tensor) -> torch.Tensor:
+        logits = tower(inputs[batch] * scale) @ places().T + per_place.bias
+        losses = nn.functional.cross_entropy(logits, targets[batch], reduction="none")
+        return (weights[batch] * losses).mean()
+
+    minimise(
+        network,
+        loss_of,
+        len(inputs),
+        title="dual encoder",
+        epochs=epochs,
+        batch_size=256 if len(inputs) > 10_000 else 64,
+        learning_rate=2e-3,
+        weight_decay=0.1,
+    )
+    first, second = export_network(tower).layers
+    return DualEncoder(
+        Network((replace(first, weight=first.weight * scale), second)),
+        to_numpy(torch.column_stack([places(), per_place.bias])),
+    )
+
+
+def fit_kernel_ridge(examples: PlaceExamples, options: TrainingOptions) -> KernelRidge:
+    """Solve the weighted ridge regression in closed form, on up to `ANCHORS` sampled examples."""
+    device = options.start()
+    inputs, roots, weights = (
+        torch.as_tensor(array, dtype=torch.float32, device=device)
+        for array in (examples.vectors, np.sqrt(examples.targets), examples.weights[:, None])
+    )
+    drawn = torch.multinomial(weights[:, 0].cpu(), min(ANCHORS, len(inputs)))
+    anchors = inputs[drawn].half().float()  # as they will be stored
+
+    def kernel(vectors: torch.Tensor) -> torch.Tensor:
+        return torch.exp(GAMMA * (vectors @ anchors.T - 1))
+
+    identity = torch.eye(len(anchors), device=device)
+    # The jitter keeps the coefficients small enough for float16 when two anchors nearly meet.
+    factor = torch.linalg.cholesky(kernel(anchors) + 0.02 * identity, upper=True)
+    features = torch.linalg.solve_triangular(factor, kernel(inputs), upper=True, left=False)
+    features *= weights.sqrt()
+    mean = roots.mean(dim=0)
+    solution = torch.cholesky_solve(
+        features.T @ (weights.sqrt() * (roots - mean)),
+        torch.linalg.cholesky(features.T @ features + RIDGE * identity),
+    )
+    coefficients = torch.linalg.solve_triangular(factor, solution, upper=True)
+    return KernelRidge(to_numpy(anchors), to_numpy(coefficients), to_numpy(mean))

@@ -1,0 +1,70 @@
+"""What every stored model must do. Models are found by searching the code, not listed."""
+
+import ast
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file
+
+from core import paths
+from core.models.common.storage import load_table
+from core.models.common.stored_model import StoredModel
+
+# The vocabulary and the counts are tables that the models index into, not models.
+TABLES = ("substances.parquet", "records_")
+
+
+def stored_models():
+    for path in sorted((paths.ROOT / "core" / "models").rglob("*.py")):
+        for node in ast.parse(path.read_bytes()).body:
+            if isinstance(node, ast.ClassDef) and "FILES" in ast.unparse(node):
+                name = ".".join(path.relative_to(paths.ROOT).with_suffix("").parts)
+                found = getattr(import_module(name), node.name)
+                if issubclass(found, StoredModel) and hasattr(found, "FILES"):
+                    yield found
+
+
+MODELS = list(stored_models())
+each_model = pytest.mark.parametrize("kind", MODELS, ids=lambda kind: kind.__name__)
+
+
+def contents(path):
+    if path.suffix == ".parquet":
+        return load_table(path)
+    return load_file(path) if path.suffix == ".safetensors" else {"": np.array(path.read_text())}
+
+
+@each_model
+def test_saving_what_was_loaded_writes_the_same_contents(kind, tmp_path):
+    kind.load(paths.SHIPPED_CHECKPOINTS).save(tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == set(kind.FILES)
+    for name in kind.FILES:
+        shipped, saved = contents(paths.SHIPPED_CHECKPOINTS / name), contents(tmp_path / name)
+        assert saved.keys() == shipped.keys()
+        for key, array in shipped.items():
+            np.testing.assert_array_equal(saved[key], array, err_msg=f"{name}: {key}")
+
+
+@each_model
+def test_its_own_files_are_enough_and_decide_its_version(kind, tmp_path):
+    for name in kind.FILES:
+        shutil.copyfile(paths.SHIPPED_CHECKPOINTS / name, tmp_path / name)
+    assert isinstance(kind.load(tmp_path), kind)
+    versions = [kind.version(tmp_path)]
+    assert versions == [kind.version(paths.SHIPPED_CHECKPOINTS)]
+    for name in kind.FILES:
+        (tmp_path / name).write_bytes(b"other weights")
+        versions.append(kind.version(tmp_path))
+    assert len(set(versions)) == len(versions)
+
+
+def test_every_model_loads_without_the_training_packages():
+    code = "import sys\nfrom core.paths import SHIPPED_CHECKPOINTS as folder\n"
+    for kind in MODELS:
+        code += f"from {kind.__module__} import {kind.__name__} as kind; kind.load(folder)\n"
+    code += "assert not {'torch', 'transformers', 'sklearn'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=paths.ROOT)
