@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
+from core.cli.uploads import add_reading_options, read_file
 from core.errors import InputError
 from core.files import written_whole
-from core.sources.tables.reader import Row, read_table, read_text
+from core.sources import batches
+from core.sources.tables import Row, read_bytes, read_text
 from core.vocabulary.query import Query
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -27,8 +29,9 @@ def add_output_options(parser: argparse.ArgumentParser, batch_columns: str | Non
     )
     if batch_columns:
         parser.add_argument(
-            "--batch", type=Path, metavar="FILE", help=f"a CSV or XLSX table with {batch_columns}"
+            "--batch", type=Path, metavar="FILE", help=f"a table with {batch_columns}"
         )
+        add_reading_options(parser)
 
 
 def add_query_options(parser: argparse.ArgumentParser) -> None:
@@ -44,10 +47,18 @@ def query_of_cells(cells: Mapping[str, str]) -> Query:
     return Query.checked(cells.get("name", ""), cells.get("text", ""))
 
 
-def query_rows(options: argparse.Namespace) -> list[Row]:
+def query_rows(options: argparse.Namespace) -> Sequence[Row]:
     if options.name or options.text:
         raise InputError("Give either one substance or --batch, not both.")
-    return read_table(options.batch, ["name", "text"])
+    return batch_rows(options, {"name": batches.NAME, "text": batches.TEXT})
+
+
+def batch_rows(options: argparse.Namespace, headings: Mapping[str, Sequence[str]]) -> Sequence[Row]:
+    """Read the file of --batch, and print its account. `headings` are each role's other names."""
+    data, name = read_bytes(options.batch), options.batch.name
+    return read_file(
+        options, lambda choices: batches.read_batch(data, name, headings, choices)
+    ).rows
 
 
 def first(items: Sequence[Item], top: int) -> Sequence[Item]:
@@ -81,7 +92,7 @@ def print_batch(
             fault = {"status": "error", "row": row.number, "error": faults[row.number]}
             print_json({"query": query, **fault})
         else:
-            print(f"Row {row.number}: {faults[row.number]}\n")
+            print(f"{row.place}: {faults[row.number]}\n")
     if faults:
         print(f"{len(faults)} of {len(rows)} rows could not be answered.", file=sys.stderr)
 

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from functools import partial
 
 from core.analysis.analyst import Analyst
-from core.analysis.meals.diary import FittedDiary, diary_substitutes, diary_swaps, fit_diary
+from core.analysis.meals.diary import FittedDiary, diary_substitutes, diary_swaps, fit_meals
 from core.analysis.meals.reading import checked_name
 from core.analysis.meals.whole_foods import (
     CAUTION,
@@ -21,10 +21,23 @@ from core.analysis.meals.whole_foods import (
 from core.analysis.substance.describe_substance import percent
 from core.cli import console
 from core.cli.console import Json, first
+from core.cli.uploads import read_file
 from core.errors import InputError
-from core.sources.tables.reader import read_bytes, read_table
+from core.sources.meals.diaries import read_diary
+from core.sources.tables import read_bytes
 
 MAX_FAULTS = 20  # bad rows of a diary that are named
+_FOOD_HEADINGS = (
+    "food",
+    "dish",
+    "lebensmittel",
+    "nom",
+    "aliment",
+    "nombre",
+    "nome",
+    "alimento",
+    "naam",
+)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -50,7 +63,7 @@ def run(options: argparse.Namespace) -> None:
     show = partial(_show, options)
     if options.batch:
         console.print_batch(
-            read_table(options.batch, ["name"]),
+            console.batch_rows(options, {"name": _FOOD_HEADINGS}),
             lambda cells: checked_name(cells["name"]),
             partial(map, ask),
             show,
@@ -79,13 +92,14 @@ def _check(options: argparse.Namespace) -> None:
 
 
 def _fit(options: argparse.Namespace, analyst: Analyst) -> FittedDiary:
-    data = read_bytes(options.diary)
-    fitted = fit_diary(data, options.diary.name, analyst.shipped, analyst.encoder)
+    read = partial(read_diary, read_bytes(options.diary), options.diary.name)
+    diary = read_file(options, lambda x: read(x.for_second_file() if options.batch else x))
+    fitted = fit_meals(diary, analyst.shipped, analyst.encoder)
     rejected = fitted.diary.rejected
     lines = [f"Row {each.row} is left out. {each.reason}" for each in rejected[:MAX_FAULTS]]
     if len(rejected) > MAX_FAULTS:
         lines.append(f"{len(rejected):,} rows are left out in all.")
-    print(*lines, *fitted.diary.notes, fitted.summary, sep="\n", file=sys.stderr)
+    print(*lines, fitted.summary, sep="\n", file=sys.stderr)
     return fitted
 
 
@@ -106,10 +120,10 @@ def _show(options: argparse.Namespace, answer: WholeFoodAnswer) -> None:
     if options.better:
         print(SCORE_MEANING)
     console.print_table(
-        ["", "score", "nutrition score", "group", *["both eaten with"] * bool(options.diary)],
+        ["", "score", "nutrition score", "group", *(["both eaten with"] if options.diary else [])],
         (
             [each.food.name, f"{each.score:.2f}", _score(each.food), each.food.group]
-            + ["; ".join(each.companions)] * bool(options.diary)
+            + (["; ".join(each.companions)] if options.diary else [])
             for each in first(answer.substitutes, options.top)
         ),
     )

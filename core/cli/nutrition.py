@@ -4,14 +4,16 @@ import argparse
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
 from core.cli import console
 from core.cli.console import Commands, Json, first
+from core.cli.uploads import read_file
 from core.errors import InputError
-from core.sources.tables.reader import read_bytes
+from core.sources.tables import read_bytes
 
 if TYPE_CHECKING:  # these are imported when run, so that other commands do not wait for them
     from core.analysis.nutrition.dishes import Dish
@@ -23,12 +25,12 @@ _KINDS = {"inferred": "predicted", "computed": "computed", "abstained": "none", 
 def register(commands: Commands) -> None:
     parser = commands.add_parser("nutrition", help="the nutrient density of a dish, or of menus")
     parser.add_argument("name", nargs="?", default="", help="a dish, in quotes")
-    for option, meaning in (
+    for option, purpose in (
         ("--menus", "a table of dishes, to be summed up by restaurant and by area"),
         ("--locations", "with --menus: a table with a row for each outlet"),
         ("--areas", "with --menus: the outlines of areas, as GeoJSON"),
     ):
-        parser.add_argument(option, type=Path, metavar="FILE", help=meaning)
+        parser.add_argument(option, type=Path, metavar="FILE", help=purpose)
     console.add_output_options(parser, "a column `name`, and any nutrients that are known")
     parser.set_defaults(run=_run)
 
@@ -71,14 +73,14 @@ def _batch(options: argparse.Namespace, analyst: Analyst) -> None:
     from core.analysis.nutrition.dishes import score_items
     from core.sources.menus import read_menus
 
-    menus = read_menus(read_bytes(options.batch), options.batch.name)
+    menus = read_file(options, partial(read_menus, read_bytes(options.batch), options.batch.name))
     dishes = score_items(menus.items, analyst.models, analyst.encoder)
     if options.json:
         for dish in dishes:
             console.print_json(_dish_json(dish) | _version(analyst))
     else:
         _print_dishes(dishes)
-    _warn(menus.notes, dishes)
+    _warn((), dishes)
 
 
 def _menus(options: argparse.Namespace, analyst: Analyst) -> None:
@@ -87,13 +89,12 @@ def _menus(options: argparse.Namespace, analyst: Analyst) -> None:
     from core.sources.menus.boundaries import read_boundaries
 
     places, areas = options.locations, options.areas
-    answer = score_menus(
-        read_menus(read_bytes(options.menus), options.menus.name),
-        analyst.models,
-        analyst.encoder,
-        read_locations(read_bytes(places), places.name) if places else None,
-        read_boundaries(read_bytes(areas), areas.name) if areas else (),
+    menus = read_file(options, partial(read_menus, read_bytes(options.menus), options.menus.name))
+    locations = places and read_file(
+        options, lambda x: read_locations(read_bytes(places), places.name, x.for_second_file())
     )
+    boundaries = read_boundaries(read_bytes(areas), areas.name) if areas else ()
+    answer = score_menus(menus, analyst.models, analyst.encoder, locations, boundaries)
     if options.json:
         console.print_json(_menus_json(answer) | _version(analyst))
     else:

@@ -3,7 +3,7 @@
 import argparse
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
 from core.errors import InputError
@@ -43,8 +43,6 @@ def choices_of(options: argparse.Namespace, database: "Database | None" = None) 
 
     A command's own options named like --origin-column count as --column.
     """
-    from core.workspace.layouts.store import LayoutStore
-
     own = [
         (key.removesuffix("_column"), x)
         for key, x in vars(options).items()
@@ -62,7 +60,7 @@ def choices_of(options: argparse.Namespace, database: "Database | None" = None) 
         dict(options.answer or ()),
         options.header_row,
         options.skip_hidden_rows,
-        LayoutStore(database).recall if database and not options.forget else None,
+        None if options.forget else _recall(database),
     )
 
 
@@ -89,6 +87,14 @@ def print_account(account: Account) -> None:
     lines = [*account.sentences(), *account.remembered_answers()]
     if lines:
         print(f"{account.name}:", *lines, sep="\n  ", file=sys.stderr)
+
+
+def _recall(database: "Database | None") -> Callable[[str], Mapping[str, str]] | None:
+    if database is None:
+        return None
+    from core.workspace.layouts.store import LayoutStore
+
+    return LayoutStore(database).recall
 
 
 def _how_to_answer(question: Question) -> str:

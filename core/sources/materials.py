@@ -9,13 +9,16 @@ from core.errors import InputError
 from core.sources.tables import (
     Account,
     Choices,
+    Reading,
     Row,
     Schema,
     Table,
+    heading_key,
     is_total,
     load_headings,
     read_tables,
     reader,
+    shorten,
     tidy,
 )
 from core.vocabulary.foods import is_specific, resolve_food
@@ -28,6 +31,10 @@ SAMPLE = Path(__file__).with_name("materials_sample.csv")
 
 # Beside a description, a column headed "Material" or "Item" holds a code.
 _HEADINGS = load_headings("materials_headings.csv", __file__)
+# Above a table, these may describe the user's own site.
+_OF_THE_SITE = {heading_key(x) for x in ("country", "land", "pays", "país", "paese", "manufacturer",
+                                         "producer", "hersteller", "fabricant", "fabricante",
+                                         "produttore", "fabrikant", "producent")}  # fmt: skip
 
 
 def is_food_name(text: str) -> bool:
@@ -87,14 +94,30 @@ def read_materials(
             first = next(cell.text for cell in line.cells if cell.text)
             if is_total(first):
                 reading.skip(table, line, "a total, which was not read")
-    materials = tuple(map(_material, reading.rows()))
-    roles = {role for table in reading.tables for role in table.roles}
+    materials: list[Material] = []
+    roles: set[str] = set()
+    for table in reading.tables:
+        above = _stated_above(table, reading)
+        materials += (_material(row, above) for row in reading.rows(table))
+        roles |= table.roles | above.keys()
     if missing := [role for role in ("origin", "supplier") if role not in roles]:
         reading.note(f"No column gives the {' or '.join(missing)}.")
     account = reading.finish()
     if not materials:
         raise InputError("The list has headings but no materials below them.")
-    return MaterialList(" ".join([describe(data, name), *account.sentences()]), materials, account)
+    source = " ".join([describe(data, name), *account.sentences()])
+    return MaterialList(source, tuple(materials), account)
+
+
+def _stated_above(table: Table, reading: Reading) -> dict[str, str]:
+    """Return the origin and supplier that lines such as "Supplier: Acme" give a whole table."""
+    stated = {}
+    for role in ("origin", "supplier"):
+        found = table.stated_above(role)
+        if found and heading_key(found.key) not in _OF_THE_SITE:
+            stated[role] = found.value.text
+            reading.note(f"“{shorten(found.key)}” above a table gives the {role} of its rows.")
+    return stated
 
 
 def _find_statements(table: Table) -> None:
@@ -121,8 +144,8 @@ def describe(data: bytes | str, name: str) -> str:
     return f"{tidy(name)} (SHA-256 {hashlib.sha256(data).hexdigest()[:16]}…)."
 
 
-def _material(row: Row) -> Material:
-    cells = {role: tidy(row.cells.get(role, "")) for role in _HEADINGS}
+def _material(row: Row, above: Mapping[str, str]) -> Material:
+    cells = {role: tidy(row.cells.get(role, above.get(role))) for role in _HEADINGS}
     limits = dict.fromkeys(cells, MAX_NAME) | {"ingredients": MAX_STATEMENT}
     fault = row.fault or ("" if cells["material"] else "The row names no material.")
     for role in (role for role, text in cells.items() if len(text) > limits[role]):
@@ -169,7 +192,7 @@ def find_columns(
 def materials_of(
     table: reader.Table, columns: Mapping[str, int], source: str, *, headed: bool
 ) -> MaterialList:
-    materials = tuple(map(_material, table.rows(columns, headed=headed)))
+    materials = tuple(_material(row, {}) for row in table.rows(columns, headed=headed))
     if not materials:
         raise InputError("The list has headings but no materials below them.")
     places = (

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.analysis.meals.diary import SAMPLE, FittedDiary, diary_substitutes, diary_swaps, fit_diary
+from core.analysis.meals.diary import SAMPLE, FittedDiary, diary_substitutes, diary_swaps, fit_meals
 from core.analysis.meals.whole_foods import (
     BETTER,
     CAUTION,
@@ -19,12 +19,14 @@ from core.analysis.substance.describe_substance import counted, listed
 from core.errors import InputError
 from core.models.meals.diary_model import MIN_MEALS
 from core.models.meals.model import MealModel
+from core.sources.meals.diaries import Diary, read_diary
 from dashboard.meals.swap_chart import show_swaps
 from dashboard.session import analyst
 from dashboard.widgets.charts import Bar, bar_chart
 from dashboard.widgets.inputs import button_row
 from dashboard.widgets.tables import download
 from dashboard.widgets.text import literal
+from dashboard.widgets.upload import kept_files, kept_result, read_upload
 
 TOP = 10
 EXAMPLES = {
@@ -73,7 +75,7 @@ def show_diary() -> None:
     st.write("What do you eat in place of what? Your diary shows which foods play the same part.")
     if not (fitted := _diary_input()):
         return
-    st.caption(literal(" ".join([fitted.summary, *fitted.diary.notes])))
+    st.caption(literal(fitted.summary))
     if rejected := fitted.diary.rejected:
         with st.expander(f"{counted(len(rejected), 'row')} left out", icon=":material/warning:"):
             st.dataframe(pd.DataFrame(rejected), hide_index=True)
@@ -85,17 +87,12 @@ def show_diary() -> None:
 
 
 def _diary_input() -> FittedDiary | None:
-    """The fitted diary lives in this visitor's session, and nowhere else."""
-    state = st.session_state
-    upload = st.file_uploader(
-        "A table with a row for each food, and the columns “date”, “meal” and “food”",
-        ["csv", "tsv", "txt", "xlsx"],
-        key=f"diary-file-{state.get('diaries_dropped', 0)}",
-        on_change=_forget,
-    )
+    """Show the uploader, and return the fitted diary, which is kept only in this session."""
+    label = "A table with a row for each food, and the columns “date”, “meal” and “food”"
+    files = kept_files(label, "diary-file", on_change=_use_sample_diary)
     st.caption(f"It needs at least {MIN_MEALS} meals of two or more foods. It is not saved.")
     with st.container(horizontal=True, gap="xsmall"):
-        example = st.button("Try an invented diary", on_click=_drop_upload, size="small")
+        st.button("Try an invented diary", on_click=_use_sample_diary, args=(True,), size="small")
         st.download_button(
             "Download it",
             SAMPLE.read_bytes,
@@ -104,28 +101,32 @@ def _diary_input() -> FittedDiary | None:
             on_click="ignore",
             size="small",
         )
-    if example or (upload and "diary" not in state):
-        data, name = (
-            (upload.getvalue(), upload.name) if upload else (SAMPLE.read_bytes(), "Example")
+    diary: Diary | None = None
+    if is_sample := st.session_state.get("sample-diary", False):
+        st.subheader("Sample: an invented diary", anchor=False)
+        if files:
+            st.button(f"Back to {literal(files[0].name)}", on_click=_use_sample_diary)
+        diary = kept_result(
+            "read-sample-diary", SAMPLE, lambda: read_diary(SAMPLE.read_bytes(), SAMPLE.name)
         )
-        try:
-            with st.spinner("Learning from the diary…"):
-                state.diary = name, fit_diary(data, name, analyst().shipped, analyst().encoder)
-        except InputError as error:
-            st.warning(literal(str(error)))
-    if "diary" not in state:
+    elif files:
+        st.subheader(literal(files[0].name), anchor=False)
+        diary = read_upload(
+            "diary", files[0].data, partial(read_diary, files[0].data, files[0].name)
+        )
+    if diary is None:
         return None
-    name, fitted = state.diary
-    st.subheader(literal(name), anchor=False)
-    return fitted
+    try:
+        with st.spinner("Fitting a model to the diary…"):
+            fit = partial(fit_meals, diary, analyst().shipped, analyst().encoder)
+            return kept_result(f"fitted-diary-{is_sample}", diary, fit)
+    except InputError as error:
+        st.warning(literal(str(error)))
+        return None
 
 
-def _forget() -> None:
-    st.session_state.pop("diary", None)
-
-
-def _drop_upload() -> None:
-    st.session_state.diaries_dropped = st.session_state.get("diaries_dropped", 0) + 1
+def _use_sample_diary(wanted: bool = False) -> None:
+    st.session_state["sample-diary"] = wanted
 
 
 def _filters(groups: Sequence[str]) -> tuple[str | None, bool]:

@@ -13,6 +13,7 @@ from plotly.colors import sample_colorscale
 
 from core.analysis.nutrition.areas import Area
 from core.analysis.substance.describe_substance import counted
+from core.sources.tables import shorten
 from dashboard.widgets.charts import COLOURS, NAMES, PHONE, Layers, ink
 
 COMPARISON = "Predicted, to compare"
@@ -62,7 +63,7 @@ def range_chart(ranges: Sequence[Range], axis: str) -> Layers:
 
 
 def area_map(areas: Sequence[Area]) -> go.Figure:
-    """On plain axes, since Plotly's own maps fetch their outlines or tiles from outside."""
+    """Draw the areas on plain axes, since Plotly's own maps fetch tiles from the internet."""
     scored = [(area, area.rnd, area.centre) for area in areas if area.outlets and area.centre]
     scores = np.array([score for _, score, _ in scored], dtype=float)
     low, high = scores.min() - 0.005, scores.max() + 0.005
@@ -105,10 +106,11 @@ def area_map(areas: Sequence[Area]) -> go.Figure:
     )
     if len(scored) <= _MOST_LABELS:
         for (area, score, _), at_x, at_y in zip(scored, x, y, strict=True):
+            label = shorten(area.name.partition(": ")[0], 18)  # a grid square goes by its letter
             figure.add_annotation(
                 x=at_x,
                 y=at_y,
-                text=f"{html.escape(area.name[:16], quote=False)}<br>{score:.2f}",
+                text=f"{html.escape(label, quote=False)}<br>{score:.2f}",
                 font={"size": 11, "color": "white"},
                 bgcolor="#30343b",
                 showarrow=False,

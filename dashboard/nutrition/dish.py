@@ -63,8 +63,8 @@ def _details(dish: Dish, why: Explanation) -> None:
     st.subheader("Behind the prediction", anchor=False)
     st.write(f"{describe_nutrition.make_up(why)} {describe_nutrition.with_micronutrients(dish)}")
     tables = {
-        ("For it", "Share"): [(each.name, f"{each.value:.0%}") for each in why.credit],
-        ("Against it", "Share"): [(each.name, f"{each.value:.0%}") for each in why.debit],
+        ("For it", "Share"): [(each.name, f"{each.value:.0%}") for each in why.recommended],
+        ("Against it", "Share"): [(each.name, f"{each.value:.0%}") for each in why.restricted],
         ("Word", "Effect on the score"): [
             (literal(each.name), literal(f"{each.value:+.2f}")) for each in why.words[:WORDS_SHOWN]
         ],

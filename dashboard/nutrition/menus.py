@@ -1,19 +1,21 @@
 """The Nutrition page, for a table of menus."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
 from core.analysis.nutrition import describe_nutrition
 from core.analysis.nutrition.menus import MenuAnswer, score_menus
 from core.analysis.nutrition.tables import area_table, dish_table, restaurant_table
-from core.sources.menus import SAMPLE, SAMPLE_AREAS, read_locations, read_menus
+from core.sources.menus import SAMPLE, SAMPLE_AREAS, Locations, Menus, read_locations, read_menus
 from core.sources.menus.boundaries import read_boundaries
 from dashboard.nutrition.charts import Range, area_map, range_chart
 from dashboard.session import analyst
 from dashboard.widgets.tables import download
 from dashboard.widgets.text import literal
+from dashboard.widgets.upload import UploadedFile, kept_files, kept_result, read_upload
 
-TABLES = ["csv", "tsv", "txt", "xlsx"]
 AT_EACH_END = 10  # of the restaurants that are charted
 
 
@@ -44,20 +46,17 @@ def show_menus() -> None:
 
 
 def _chosen() -> MenuAnswer | None:
-    """Scored again only when a file or the models change."""
-    menus = st.file_uploader(
-        "Menus: a row for each dish, with a column “name”",
-        TABLES,
-        on_change=_leave_sample,
-    )
+    """Show the uploaders, and return the scores of the user's menus or of the sample."""
+    label = "Menus: a row for each dish, with a column “name”"
+    files = kept_files(label, "menus", on_change=_leave_sample)
     with st.expander("Restaurants, nutrients and locations"):
         st.markdown(
             "Add a column **restaurant** to compare restaurants. A row with **energy, protein, "
             "fibre, sugars, saturated fat, cholesterol** and **sodium** is computed, not "
             "predicted. Add **latitude** and **longitude**, or **area**, for a map."
         )
-        places = st.file_uploader("Locations, if chains have several: a row for each", TABLES)
-        areas = st.file_uploader("Outlines of your areas, as GeoJSON", ["geojson", "json"])
+        places = kept_files("Locations, if chains have several: a row for each", "locations")
+        areas = kept_files("Outlines of your areas, as GeoJSON", "areas", ["geojson", "json"])
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Try", width="content")
         if st.button("the menus of an invented town", size="small"):
@@ -70,23 +69,39 @@ def _chosen() -> MenuAnswer | None:
             on_click="ignore",
             size="small",
         )
-    models, encoder = analyst().models, analyst().encoder
-    sample = "sample" in st.query_params
-    if not menus and not sample:
+    if "sample" in st.query_params:
+        st.subheader("Sample: the menus of an invented town", anchor=False)
+        if files:
+            st.button(f"Back to {literal(files[0].name)}", on_click=_leave_sample)
+        outlines = UploadedFile(SAMPLE_AREAS.name, SAMPLE_AREAS.read_bytes())
+        return _scored("sample", read_menus(SAMPLE.read_bytes(), SAMPLE.name), None, [outlines])
+    if not files:
         return None
-    stamp = sample, [each and each.file_id for each in (menus, places, areas)], models.manifest
-    if st.session_state.get("menus_scored_for") != stamp:
-        if menus and not sample:
-            table = read_menus(menus.getvalue(), menus.name)
-            outlets = read_locations(places.getvalue(), places.name) if places else None
-            outlines = read_boundaries(areas.getvalue(), areas.name) if areas else []
-        else:
-            table, outlets = read_menus(SAMPLE.read_bytes(), SAMPLE.name), None
-            outlines = read_boundaries(SAMPLE_AREAS.read_bytes(), SAMPLE_AREAS.name)
-        with st.spinner(f"Scoring {len(table.items):,} items…"):
-            st.session_state.menus_scored = score_menus(table, models, encoder, outlets, outlines)
-        st.session_state.menus_scored_for = stamp
-    return st.session_state.menus_scored
+    menus = read_upload("menus", files[0].data, partial(read_menus, files[0].data, files[0].name))
+    locations = None
+    for file in places:
+        st.caption(f"**{literal(file.name)}**")
+        locations = read_upload(
+            "locations", file.data, partial(read_locations, file.data, file.name)
+        )
+    if menus is None or (places and locations is None):
+        return None
+    st.subheader(literal(files[0].name), anchor=False)
+    return _scored("own", menus, locations, areas)
+
+
+def _scored(
+    key: str, menus: Menus, locations: Locations | None, areas: list[UploadedFile]
+) -> MenuAnswer:
+    """Score the menus again only when a file or the models change."""
+    models, encoder = analyst().models, analyst().encoder
+
+    def score() -> MenuAnswer:
+        outlines = [each for file in areas for each in read_boundaries(file.data, file.name)]
+        with st.spinner(f"Scoring {len(menus.items):,} items…"):
+            return score_menus(menus, models, encoder, locations, outlines)
+
+    return kept_result(f"scored-{key}-menus", (menus, locations, areas, models.manifest), score)
 
 
 def _leave_sample() -> None:

@@ -11,14 +11,16 @@ from core.analysis.recipes.classes import CAUTION, ClassAnswer, classify_recipe
 from core.analysis.substance.describe_substance import counted, listed, percent
 from core.errors import InputError
 from core.models.recipe_classes.model import RecipeClassifier
-from core.sources.recipes import RecipeFile, read_recipes, recipe_of_text
+from core.sources.recipes import RecipeFile, recipe_of_text
 from dashboard.access.server import show_error
-from dashboard.recipes.training import FILE_TYPES, own_model, rejected_rows
+from dashboard.recipes.files import FILE_TYPES, rejected_rows, uploaded_recipes
+from dashboard.recipes.training import own_model
 from dashboard.session import analyst
 from dashboard.widgets.charts import LEGEND, NAMES, SERIES, Bar, bar_chart
 from dashboard.widgets.inputs import button_row
 from dashboard.widgets.tables import SHARE, download
 from dashboard.widgets.text import literal
+from dashboard.widgets.upload import kept_files, kept_result
 
 EXAMPLES = {
     "a lentil soup": "Red lentil soup\nIngredients\n200 g red lentils\n1 onion\n2 carrots\n"
@@ -38,9 +40,7 @@ SHOWN_ROWS = 2_000
 
 
 def show() -> None:
-    st.write(
-        "Is a recipe vegetarian or meat, and which words say so? Or teach it your own classes."
-    )
+    st.write("Is a recipe vegetarian or meat, and which words say so? Or train your own classes.")
     choice = st.container()
     one, many, training = st.tabs(["One recipe", "A file of recipes", "Your own classes"])
     with training:
@@ -133,26 +133,23 @@ def _word_chart(answer: ClassAnswer) -> None:
 
 
 def _many(own: RecipeClassifier | None) -> None:
-    upload = st.file_uploader(
-        "A table with a column “ingredients” or “instructions”, or schema.org recipes",
-        FILE_TYPES,
-        key="recipes-to-classify",
+    label = "A table with a column “ingredients” or “instructions”, or schema.org recipes"
+    file = uploaded_recipes(
+        "recipes-to-classify", kept_files(label, "recipes-to-classify", FILE_TYPES)
     )
-    if not upload:
+    if file is None:
         st.session_state.pop("classified", None)
         return
-    kept = st.session_state.get("classified")
-    if not kept or kept[0] != upload.file_id or kept[1] is not own:
-        file = read_recipes(upload.getvalue(), upload.name)
-        kept = upload.file_id, own, _table(_classify_all(file, own)), file.rejected
-        st.session_state.classified = kept
-    *_, table, rejected = kept
+    # The model is kept beside its id, so that no later model can have the same one.
+    table = kept_result(
+        "classified", (file, id(own), own), lambda: _table(_classify_all(file, own))
+    )
     counts = Counter(table["Predicted class"]).most_common()
     leaders = listed([f"{count:,} {name}" for name, count in counts[:5]])
     st.markdown(f"**Predicted for {counted(len(table), 'recipe')}: {literal(leaders)}.**")
     bars = [Bar(name, "Predicted", count, f"{count:,}") for name, count in counts[:15]]
     st.altair_chart(bar_chart(bars, "Recipes", "d"), alt="Recipes in each class")
-    rejected_rows(rejected)
+    rejected_rows(file.rejected)
     st.dataframe(
         table[:SHOWN_ROWS],
         hide_index=True,

@@ -1,7 +1,7 @@
 """The Duplicates half of the Recipes page."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import streamlit as st
@@ -14,11 +14,12 @@ from core.sources.photos import Photos, uploaded_photos
 from core.sources.recipes import Recipe, RecipeFile, read_recipes, recipe_of_text
 from dashboard.access.server import show_error
 from dashboard.recipes.comparison import show_differences, show_similarities, show_verdict
-from dashboard.recipes.training import FILE_TYPES, rejected_rows
+from dashboard.recipes.files import FILE_TYPES, rejected_rows, uploaded_recipes
 from dashboard.session import analyst
 from dashboard.widgets.charts import Bar, bar_chart
 from dashboard.widgets.inputs import button_row
 from dashboard.widgets.tables import download
+from dashboard.widgets.upload import UploadedFile, kept_files, kept_result
 
 EXAMPLES = {"a reworded copy": (0, 1), "one ingredient changed": (0, 2), "two lentil soups": (3, 6)}
 SIDES = ("first", "second")
@@ -28,7 +29,6 @@ SHOWN = 1_000  # rows, groups or notes
 
 @dataclass(frozen=True)
 class SearchResult:
-    uploads: tuple[str, ...]  # their ids
     file: RecipeFile
     photos: Photos | None
     found: Duplicates
@@ -127,30 +127,27 @@ def _many() -> None:
 
 def _searched() -> SearchResult | None:
     left, right = st.columns(2)
-    upload = left.file_uploader(
-        "A table with “title”, “ingredients” and “instructions”, or schema.org recipes",
-        FILE_TYPES,
-        key="recipes-to-search",
-    )
-    pictures = right.file_uploader(
-        "The photos that its column “photo” names (optional)",
-        PHOTO_TYPES,
-        accept_multiple_files=True,
-        key="recipe-photos",
-    )
-    if not upload and not st.toggle("Try a sample"):
+    with left:
+        label = "A table with “title”, “ingredients” and “instructions”, or schema.org recipes"
+        files = kept_files(label, "recipes-to-search", FILE_TYPES)
+    with right:
+        label = "The photos that its column “photo” names (optional)"
+        pictures = kept_files(label, "recipe-photos", PHOTO_TYPES, several=True)
+    file = uploaded_recipes("recipes-to-search", files)
+    if not files and st.toggle("Try a sample", key="sample-recipes", persist_state="session"):
+        st.subheader("Sample: an invented collection", anchor=False)
+        file = _sample()
+    if file is None:
         st.session_state.pop("searched", None)
         return None
-    uploads = tuple(each.file_id for each in [upload, *pictures] if each)
-    if (kept := st.session_state.get("searched")) and kept.uploads == uploads:
-        return kept
+    return kept_result("searched", (file, pictures), partial(_search, file, pictures))
+
+
+def _search(file: RecipeFile, pictures: list[UploadedFile]) -> SearchResult:
     with st.spinner("Looking for duplicates…", show_time=True):
-        file = read_recipes(upload.getvalue(), upload.name) if upload else _sample()
-        files = {each.name: each.getvalue() for each in pictures}
+        files = {each.name: each.data for each in pictures}
         photos = uploaded_photos(files, (each.photo for each in file.recipes)) if files else None
-        found = find_duplicates(file.recipes, analyst().shipped, photos)
-    st.session_state.searched = SearchResult(uploads, file, photos, found)
-    return st.session_state.searched
+        return SearchResult(file, photos, find_duplicates(file.recipes, analyst().shipped, photos))
 
 
 def _inspect(searched: SearchResult, names: list[str]) -> None:

@@ -1,22 +1,20 @@
 """Training a recipe classifier on a visitor's own table. The model stays in their session."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import pandas as pd
 import streamlit as st
 
-from core.analysis.substance.describe_substance import counted
 from core.errors import InputError
 from core.models.recipe_classes.model import METHOD_NAMES, Method, RecipeClassifier
-from core.sources.recipes import read_recipes
-from core.sources.tables.reader import Rejection
 from dashboard.access.server import show_error
+from dashboard.recipes.files import FILE_TYPES, rejected_rows, uploaded_recipes
+from dashboard.widgets.text import literal
+from dashboard.widgets.upload import kept_files
 
 if TYPE_CHECKING:
     from core.analysis.recipes.training import TrainedClassifier
 
-FILE_TYPES = ["csv", "tsv", "txt", "xlsx", "json", "jsonld", "jsonl", "html", "htm"]
 _METHODS: dict[str, Method | None] = {
     "The better one": None,
     **{name: method for method, name in METHOD_NAMES.items()},
@@ -24,9 +22,9 @@ _METHODS: dict[str, Method | None] = {
 
 
 def own_model() -> RecipeClassifier | None:
-    """The controls that train or open a model, and the latest model from either."""
+    """Show the controls that train or open a model, and return the latest model."""
     st.write(
-        "Teach it cuisines, courses or any other classes, from recipes that you have labelled."
+        "Train a model for cuisines, courses or any other classes on recipes that you labelled."
     )
     training, opening = st.columns([3, 2], gap="large")
     for column, job in ((training, _train), (opening, _open)):
@@ -43,41 +41,45 @@ def own_model() -> RecipeClassifier | None:
     return model
 
 
-def rejected_rows(rejected: Sequence[Rejection]) -> None:
-    if rejected:
-        with st.expander(f"{counted(len(rejected), 'row')} left out", icon=":material/warning:"):
-            table = pd.DataFrame(rejected[:1000]).rename(columns=str.capitalize)
-            st.dataframe(table, hide_index=True, alt="Rows left out")
-
-
 def _train() -> None:
-    upload = st.file_uploader(
-        "A table with the columns “ingredients” or “instructions”, and “label”",
-        FILE_TYPES,
-        key="recipes-to-learn",
-    )
+    label = "A table with the columns “ingredients” or “instructions”, and “label”"
+    files = kept_files(label, "recipes-to-learn", FILE_TYPES)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        heading = st.text_input("Column with the classes", placeholder="label")
+        heading = st.text_input(
+            "Column with the classes",
+            key="class-column",
+            placeholder="label",
+            persist_state="session",
+        )
         method = st.selectbox("Method", list(_METHODS))
-        pressed = st.button("Train", type="primary", disabled=not upload)
-    if pressed and upload:
+        pressed = st.button("Train", type="primary", disabled=not files)
+    file = uploaded_recipes("recipes-to-learn", files, heading.strip() or None)
+    if pressed:
+        _forget_model()  # so that a failed training does not leave the last model's figures
+    if pressed and file:
         from core.analysis.recipes.training import train_recipe_model
 
         with st.spinner("Training. This takes about half a minute for 10,000 recipes."):
-            file = read_recipes(upload.getvalue(), upload.name, heading.strip() or None)
             trained = train_recipe_model(file, _METHODS[method])
         st.session_state.own_recipe_model = trained.model, trained
+        st.session_state.own_recipe_file = files[0].name
+
+
+def _forget_model() -> None:
+    st.session_state.pop("own_recipe_model", None)
 
 
 def _open() -> None:
     upload = st.file_uploader("Or open a model that you saved", ["safetensors"], key="saved-model")
     if upload and upload.file_id != st.session_state.get("opened_recipe_model"):
+        _forget_model()
         model = RecipeClassifier.from_bytes(upload.getvalue(), upload.name)
         st.session_state.own_recipe_model = model, None
         st.session_state.opened_recipe_model = upload.file_id
 
 
 def _report(trained: "TrainedClassifier") -> None:
+    st.caption(f"Trained on {literal(st.session_state.own_recipe_file)}.")
     st.markdown(f"**{trained.headline}**")
     for warning in trained.warnings:
         st.warning(warning, icon=":material/warning:")

@@ -1,6 +1,7 @@
 """Upload a table, see how it was read, answer its questions and change the reading."""
 
 import hashlib
+import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -16,6 +17,7 @@ from dashboard.widgets.text import literal
 from dashboard.widgets.upload_account import ChoiceEditor, show_account, show_questions
 
 Result = TypeVar("Result", bound=HasAccount)
+Value = TypeVar("Value")
 
 TABLE_TYPES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods")
 
@@ -84,7 +86,8 @@ def kept_files(
     help: str | None = None,  # noqa: A002
 ) -> list[UploadedFile]:
     """Show a file uploader whose files stay when the user goes to another view or page."""
-    state, widget = st.session_state, f"{key}-{st.session_state.get(f'{key}-round', 0)}"
+    state = st.session_state
+    widget = state.get(f"{key}-widget", key)
 
     def keep() -> None:
         chosen: Any = state[widget] or []
@@ -110,7 +113,17 @@ def kept_files(
     return files
 
 
+def kept_result(key: str, inputs: object, compute: Callable[[], Value]) -> Value:
+    """Return what `compute` gave for these inputs earlier in the session, or else call it."""
+    kept: tuple[object, Value] | None = st.session_state.get(key)
+    if kept is None or kept[0] != inputs:
+        st.session_state.pop(key, None)
+        st.session_state[key] = kept = inputs, compute()
+    return kept[1]
+
+
 def forget_files(key: str) -> None:
     """Empty the uploader of `kept_files`. Call it from a callback."""
     st.session_state.pop(f"{key}-files", None)
-    st.session_state[f"{key}-round"] = st.session_state.get(f"{key}-round", 0) + 1
+    # Only a new key empties an uploader.
+    st.session_state[f"{key}-widget"] = f"{key}-{secrets.token_hex(4)}"

@@ -31,7 +31,7 @@ def test_bad_rows_are_named_and_the_rest_are_read():
 
 
 def test_assumptions_are_stated():
-    notes = read_diary("date,food\nMon,egg\n,tea", "diary.csv").notes
+    notes = read_diary("date,food\nMon,egg\n,tea", "diary.csv").account.notes
     assert "each day counts as one meal" in notes[0]
     assert "the one above" in notes[1]
 

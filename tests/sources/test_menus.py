@@ -50,7 +50,7 @@ def test_other_numbers_settle_the_decimal_mark(other, amount):
     assert item("sodium", "1.200", other).amounts["sodium_mg"] == amount
 
 
-@pytest.mark.parametrize("cell", ["-3", "lots", "1.2.3", "5 kcal", "inf", "1e400", "1,200", "3-5"])
+@pytest.mark.parametrize("cell", ["-3", "lots", "1.2.3", "5 kcal", "inf", "1e400", "3-5"])
 def test_a_bad_amount_is_named(cell):
     assert f"“{cell}” under “protein”" in item("protein", cell).fault
 
@@ -64,7 +64,7 @@ def test_impossible_nutrients_spoil_only_their_row():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("price,size\n1,2", "no column headed “name”"),
+        ("price,size\n1,2", "no column headed “dish”"),
         ("name,protein", "no rows"),
         ("name,protein (per 100 g),fibre (per serving)\na,1,1", "use one for all"),
         pytest.param("name\n" + "pie\n" * (MAX_ITEMS + 1), "50,000 rows", id="too long"),

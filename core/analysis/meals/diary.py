@@ -24,6 +24,7 @@ from core.models.meals.diary_model import MIN_TIMES, DiaryModel
 from core.models.meals.model import NEIGHBOURS, MealModel, Texts, group_swaps
 from core.models.meals.salient_features import family, main_features
 from core.sources.meals.diaries import Diary, read_diary
+from core.sources.tables import Choices
 from core.vocabulary.tables import phrase_key
 
 SAMPLE = Path(__file__).with_name("diary_sample.csv")
@@ -40,19 +41,29 @@ class FittedDiary:
     @property
     def summary(self) -> str:
         meals, foods = counted(self.model.meals, "meal"), counted(len(self.foods), "food")
-        thin = " With so few meals, take the answers as hints." * (self.model.meals < FEW_MEALS)
-        return (
-            f"Fitted to {meals} and the {foods} eaten with others {MIN_TIMES} times or more.{thin}"
-        )
+        text = f"Fitted to {meals} and the {foods} eaten with others {MIN_TIMES} times or more."
+        if self.model.meals < FEW_MEALS:
+            text += " With so few meals, take the answers as hints."
+        return text
 
     @property
     def groups(self) -> Texts:
         return np.array([food.group for food in self.foods])
 
 
-def fit_diary(data: bytes | str, name: str, models: Checkpoints, encoder: Encoder) -> FittedDiary:
-    """Learn from a CSV or XLSX diary. Each food has the group and score of USDA's closest."""
-    diary = read_diary(data, name)
+def fit_diary(
+    data: bytes | str,
+    name: str,
+    models: Checkpoints,
+    encoder: Encoder,
+    choices: Choices | None = None,
+) -> FittedDiary:
+    """Read a diary from a file's bytes or from text, and fit a model to its meals."""
+    return fit_meals(read_diary(data, name, choices), models, encoder)
+
+
+def fit_meals(diary: Diary, models: Checkpoints, encoder: Encoder) -> FittedDiary:
+    """Fit a model to a diary. Each food gets the group and score of the closest USDA food."""
     model = DiaryModel.fit(diary.meals, encoder)
     catalogue = models.model(MealModel.load)
     foods = []
@@ -68,7 +79,7 @@ def fit_diary(data: bytes | str, name: str, models: Checkpoints, encoder: Encode
 def diary_substitutes(
     name: str, fitted: FittedDiary, *, better: bool = False, group: str | None = None
 ) -> WholeFoodAnswer:
-    """The diary's other foods that are eaten with the same things, best first."""
+    """Return the diary's other foods that are eaten with the same things, best first."""
     name, model = checked_name(name), fitted.model
     allowed = in_group(fitted.groups, group)
     names, families = model.names.tolist(), model.families.tolist()
@@ -104,7 +115,7 @@ def diary_substitutes(
 
 
 def diary_swaps(fitted: FittedDiary) -> tuple[Swap, ...]:
-    """Which food groups replace which in this diary."""
+    """Return how often each pair of food groups replace one another in this diary."""
     # Among few foods, the top ten would be nearly all of them.
     neighbours = min(NEIGHBOURS, max(len(fitted.foods) // 20, 1))
     cosines = fitted.model.contexts @ fitted.model.contexts.T * ~fitted.model.alongside

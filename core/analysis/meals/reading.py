@@ -1,4 +1,4 @@
-"""Which food of the catalogue do these words mean?"""
+"""Match a name to a food of the USDA catalogue."""
 
 import re
 from dataclasses import dataclass
@@ -44,9 +44,9 @@ _AMERICAN = {
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class WholeFoodMatch:
     status: Status  # 'inferred' if a food of another name is taken for it
-    at: int | None = None
+    at: int | None = None  # the food's position in the catalogue
     suggestions: tuple[str, ...] = ()
     reason: str | None = None  # for abstaining
 
@@ -58,67 +58,73 @@ def checked_name(name: str) -> str:
 
 
 def american(name: str) -> str:
+    """Return the American name for a British one, and any other name as it is."""
     return _AMERICAN.get(tuple(words(described(name))), name)
 
 
-def read_whole_food(name: str, models: Checkpoints, encoder: Encoder) -> Reading:
+def read_whole_food(name: str, models: Checkpoints, encoder: Encoder) -> WholeFoodMatch:
+    """Match a name to the catalogue, or abstain with suggestions."""
     model = models.model(MealModel.load)
     foods = model.foods
     if (at := foods.position(name)) is not None:
-        return Reading("known", at)
+        return WholeFoodMatch("known", at)
     text = american(described(name))
     vector = encoder.encode([text])[0]
     at = closest(text, vector, model)
-    # The gate was taught on substances, so a name made of food words outranks it.
+    # The gate was trained on substances, so it is skipped for a name made of food words.
     plainly_food = at is not None and other_words(text) <= _stems(foods.names[at])
     if not plainly_food and (ends_in_non_food(text) or models.gate.refusal(text, vector)):
         at = None
     if at is None:
         spelt = spelt_like(text, foods.names.tolist())
-        return Reading("abstained", suggestions=spelt, reason=_UNKNOWN)
+        return WholeFoodMatch("abstained", suggestions=spelt, reason=_UNKNOWN)
     if _is_of_something_else(text, foods.names[at]):
-        return Reading("abstained", suggestions=(str(foods.names[at]),), reason=_UNKNOWN)
+        return WholeFoodMatch("abstained", suggestions=(str(foods.names[at]),), reason=_UNKNOWN)
     near = largest(foods.text_embeddings @ vector, _SHORTLIST)
     near = one_of_each(near[near != at], foods.families)[:SUGGESTIONS]
-    return Reading("inferred", at, tuple(foods.names[near].tolist()))
+    return WholeFoodMatch("inferred", at, tuple(foods.names[near].tolist()))
 
 
 def closest(text: str, vector: Floats, model: MealModel) -> int | None:
-    """Of the foods that are what the text names, the one that adds least and is most eaten."""
+    """Return the position of the catalogue food that best matches a name, or None.
+
+    `vector` is the name's text embedding. Of the foods that match, one with few extra words and
+    many survey records is preferred.
+    """
     foods = model.foods
     if (at := foods.position(text)) is not None:
         return at
     asked, main, stems = _terms(text), main_features(text), _stems(text)
     cosines = foods.text_embeddings @ vector
-    understood = not other_words(text)  # and so beyond doubt, even in words the encoder lacks
-    same = (foods.families == family(text)) & (understood or any(not f.broad for f in main))
-    merits = cosines + 0.3 * same + 0.02 * model.surveyed + 0.02 * foods.eaten
-    merits -= 0.3 * (foods.groups == "Baby foods")
-    fitting = {}
-    for each in largest(merits, _SHORTLIST).tolist():
+    all_known = not other_words(text)  # then the features decide, whatever the embedding says
+    same = (foods.families == family(text)) & (all_known or any(not f.broad for f in main))
+    scores = cosines + 0.3 * same + 0.02 * model.surveyed + 0.02 * foods.eaten
+    scores -= 0.3 * (foods.groups == "Baby foods")
+    candidates = {}
+    for each in largest(scores, _SHORTLIST).tolist():
         name = str(foods.names[each])
         theirs = _terms(name)
         named = same[each] or (stems <= _stems(name) and main <= salient_features(name))
         covers = 2 * len(main & theirs) > len(main)
         alike = (named and cosines[each] >= _RELATED) or (covers and cosines[each] >= _NEAR)
-        if alike or (same[each] and understood):
+        if alike or (same[each] and all_known):
             # A word before the first comma makes another dish, as in 'Dessert pizza'.
             added, leading = theirs - asked, _terms(name.partition(",")[0]) - asked
             changes = sum(isinstance(each, Feature) or each == "no" for each in added)
-            unasked = 0.1 * np.sqrt(len(added)) + 0.4 * len(leading & added) + 0.15 * changes
-            fitting[each] = merits[each] - unasked - 0.25 * len(asked - theirs)
-    return max(fitting, key=fitting.__getitem__, default=None)
+            penalty = 0.1 * np.sqrt(len(added)) + 0.4 * len(leading & added) + 0.15 * changes
+            candidates[each] = scores[each] - penalty - 0.25 * len(asked - theirs)
+    return max(candidates, key=candidates.__getitem__, default=None)
 
 
 def _is_of_something_else(text: str, name: str) -> bool:
-    """The last word says what a thing is: neither chicken wire nor chicken katsu is chicken."""
+    """Whether the text's last word is missing from the food's name, as in chicken wire."""
     unexplained = other_words(text) - _stems(name) - _HELPINGS - _UNREMARKABLE
     return any(singular(last) in unexplained for last in words(_REMARK.split(text)[0])[-1:])
 
 
 @lru_cache(maxsize=8192)  # a diary's foods share their shortlists
 def _terms(name: str) -> frozenset[Feature | str]:
-    """What a name says, in a form that synonyms share."""
+    """Return a name's features and its other words, which are the same for synonyms."""
     features = salient_features(name)
     kinds = {each.category for each in features if not each.broad}
     said = {
@@ -130,6 +136,7 @@ def _terms(name: str) -> frozenset[Feature | str]:
 
 
 def spelt_like(text: str, names: list[str]) -> tuple[str, ...]:
+    """Return the names, up to their first comma, that are spelt nearly like the text."""
     heads = [name.partition(",")[0] for name in names]
     found = process.extract(
         text, heads, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=80, limit=50

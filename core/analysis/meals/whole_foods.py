@@ -16,8 +16,8 @@ from core.models.meals.model import SIGNALS, MealModel, Texts, WholeFoods
 from core.vocabulary.tables import phrase_key, words
 
 BETTER = 1.1  # times the food's own nutrition score; a smaller gain is within a recipe's variation
-DISTANT = 0.4  # a score
-_OF_THE_BEST = 0.6
+DISTANT = 0.4  # a best substitute with a lower similarity gets a warning
+_OF_THE_BEST = 0.6  # the share of the best similarity that a substitute must reach
 _KEPT_APART = ("Baby foods", "Alcoholic drinks")  # never offered for anything else, unless asked
 NO_SCORE = "This food has no nutrition score, so none can be called better."
 CAUTION = "A substitute may differ in allergens and in how it cooks."
@@ -80,7 +80,11 @@ def whole_food_substitutes(
     variants: bool = False,
     candidates: Sequence[str] = (),
 ) -> WholeFoodAnswer:
-    """One form of each other food, best first; `variants` admits every form, its own included."""
+    """Return substitutes for a food, best first, with one form of each.
+
+    `variants` admits every form, those of the food itself included. `better` keeps only foods
+    with a higher nutrition score, and `group` or `candidates` limit the foods considered.
+    """
     name, model = checked_name(name), models.model(MealModel.load)
     foods = model.foods
     allowed = in_group(foods.groups, group)
@@ -90,7 +94,7 @@ def whole_food_substitutes(
         return replace(answer, reason=reading.reason)
     signals = model.signals(at)
     scores = model.scores(signals)
-    notes = [f"“{name}” is read as {foods.names[at]}."] * (reading.status == "inferred")
+    notes = [f"“{name}” is read as {foods.names[at]}."] if reading.status == "inferred" else []
     if candidates:
         chosen, remarks = _chosen(candidates, models, encoder)
         allowed, notes = allowed & chosen, notes + remarks
@@ -123,13 +127,13 @@ def whole_food_substitutes(
 
 
 def survey_swaps(models: Checkpoints) -> tuple[Swap, ...]:
-    """Which food groups replace which, by the surveyed meals alone."""
+    """Return how often each pair of food groups replace one another in the surveyed meals."""
     model = models.model(MealModel.load)
     return swaps_of(model.swaps, model.foods.groups)
 
 
 def swaps_of(counts: Ints, groups: Texts) -> tuple[Swap, ...]:
-    """Every cell of the map that has a pair, largest share first."""
+    """Turn counts of shape (groups, groups) into swaps, largest share first."""
     names = np.unique(groups).tolist()
     pairs = counts + counts.T - np.diag(np.diag(counts))
     totals = pairs.sum(axis=1)
@@ -159,7 +163,7 @@ def in_group(groups: Texts, group: str | None) -> Bools:
 
 
 def ranking(scores: Floats, at: int, allowed: Bools, rrr: Floats | None) -> Ints:
-    """Other allowed foods, best first; given `rrr`, only those with a better one."""
+    """Rank the allowed foods other than `at`. With `rrr`, keep only those that score better."""
     allowed = allowed & (np.arange(len(scores)) != at)
     if rrr is not None:
         allowed &= rrr > BETTER * rrr[at]

@@ -4,21 +4,29 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
+import shapely
 
-from core.analysis.nutrition.polygons import contains
 from core.arrays import Floats
 from core.sources.menus import Outlet
 from core.sources.menus.boundaries import Boundary
+from core.sources.tables.cells import column_letter
 from core.vocabulary.tables import words
-
-Scored = tuple[Outlet, float, bool]  # with its restaurant's median, and whether that is predicted
 
 KM_PER_DEGREE = 111.2
 SQUARE_SIZES = (0.25, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)  # km
 SQUARES_ACROSS = 16
+STRAY_DEGREES = 5
+
+
+class ScoredOutlet(NamedTuple):
+    outlet: Outlet
+    score: float  # its restaurant's median
+    predicted: bool  # whether that rests on any prediction
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,20 +39,25 @@ class Area:
     rings: tuple[Floats, ...]
 
 
-def area_scores(scored: Sequence[Scored], boundaries: Sequence[Boundary]) -> list[Area]:
-    """Areas are the `boundaries`, or else those that the outlets name, or else squares."""
+def area_scores(scored: Sequence[ScoredOutlet], boundaries: Sequence[Boundary]) -> list[Area]:
+    """Return each area's mean score, highest first.
+
+    The areas are the `boundaries`, or else those that the outlets name, or else grid squares.
+    """
     if not scored:
         return []
     outlets = [outlet for outlet, _, _ in scored]
     outlines: dict[str, list[Floats]] = {}
     if boundaries:
         names, outlines = _by_boundary(outlets, boundaries)
-    elif any(outlet.area for outlet in outlets):
+    elif _has_named_areas(outlets):
         spellings = {_key(outlet.area): outlet.area for outlet in reversed(outlets)}
         names = [spellings[_key(outlet.area)] for outlet in outlets]
     else:
         names, outlines = _by_square(outlets)
-    members: dict[str, list[Scored]] = {name: [] for name in [*outlines, *filter(None, names)]}
+    members: dict[str, list[ScoredOutlet]] = {
+        name: [] for name in [*outlines, *filter(None, names)]
+    }
     for name, each in zip(names, scored, strict=True):
         if name:
             members[name].append(each)
@@ -52,7 +65,27 @@ def area_scores(scored: Sequence[Scored], boundaries: Sequence[Boundary]) -> lis
     return sorted(areas, key=lambda area: 1 if area.rnd is None else -area.rnd)
 
 
-def _area(name: str, inside: Sequence[Scored], rings: Sequence[Floats]) -> Area:
+def swapped_outlets(outlets: Sequence[Outlet]) -> set[Outlet]:
+    """Return the outlets that lie among the others only if their coordinates are exchanged."""
+    located = [outlet for outlet in outlets if outlet.point]
+    if len(located) < 3:
+        return set()
+    points = np.array([outlet.point for outlet in located])
+    centre = np.median(points, axis=0)
+    distances, if_swapped = (np.abs(x - centre).max(axis=1) for x in (points, points[:, ::-1]))
+    is_swapped = (distances > STRAY_DEGREES + 5 * np.median(distances)) & (
+        if_swapped < distances / 5
+    )
+    return set(compress(located, is_swapped))
+
+
+def _has_named_areas(outlets: Sequence[Outlet]) -> bool:
+    """One name for all, such as their city, tells less than their coordinates do."""
+    names, points = {_key(x.area) for x in outlets}, {x.point for x in outlets}
+    return any(names) and (len(names) > 1 or None in points or len(points) == 1)
+
+
+def _area(name: str, inside: Sequence[ScoredOutlet], rings: Sequence[Floats]) -> Area:
     points = [outlet.point for outlet, _, _ in inside if outlet.point]
     centre = None
     if rings:
@@ -61,31 +94,33 @@ def _area(name: str, inside: Sequence[Scored], rings: Sequence[Floats]) -> Area:
     elif points:
         centre = tuple(np.median(points, axis=0).tolist())
     rnd = fmean(score for _, score, _ in inside) if inside else None
-    return Area(name, rnd, len(inside), sum(each[2] for each in inside), centre, tuple(rings))
+    return Area(
+        name, rnd, len(inside), sum(predicted for _, _, predicted in inside), centre, tuple(rings)
+    )
 
 
 def _by_boundary(
     outlets: Sequence[Outlet], boundaries: Sequence[Boundary]
 ) -> tuple[list[str], dict[str, list[Floats]]]:
-    """An outlet goes by its coordinates or, where these are in no area, by the area it names."""
+    """Place each outlet by its coordinates or, if these are in no area, by the area it names."""
     naming = _naming_property(boundaries, {_key(outlet.area) for outlet in outlets} - {""})
     outlines: dict[str, list[Floats]] = defaultdict(list)
     located = [at for at, outlet in enumerate(outlets) if outlet.point]
     points = np.array([outlets[at].point for at in located]).reshape(-1, 2)
-    order = np.argsort(points[:, 1])
-    points = points[order]
+    tree = shapely.STRtree(shapely.points(points))
     found: dict[int, str] = {}
     for number, boundary in enumerate(boundaries, start=1):
         name = boundary.properties.get(naming) or f"Area {number}"
         outlines[name] += boundary.rings
-        found |= {located[at]: name for at in order[contains(boundary.rings, points)]}
+        _, inside = tree.query(np.array(boundary.polygons), predicate="intersects")
+        found |= {located[at]: name for at in inside}
     by_key = {_key(name): name for name in outlines}
     names = [found.get(at) or by_key.get(_key(each.area), "") for at, each in enumerate(outlets)]
     return names, outlines
 
 
 def _naming_property(boundaries: Sequence[Boundary], named: set[str]) -> str:
-    """The one with most of the names that outlets give; failing that, a name that varies most."""
+    """Return the GeoJSON property that holds most outlets' area names, or else varies most."""
     values = {(key, _key(text)) for each in boundaries for key, text in each.properties.items()}
     matched = Counter(key for key, text in values if text in named)
     distinct = Counter(key for key, _ in values)
@@ -105,7 +140,12 @@ def _by_square(outlets: Sequence[Outlet]) -> tuple[list[str], dict[str, list[Flo
     size = next((size for size in SQUARE_SIZES if size * across >= extent), SQUARE_SIZES[-1])
     side = size / km
     corners = np.floor(points / side) * side
-    names = [f"{size:g} km square at {y:.3f}, {x:.3f}" for x, y in corners + side / 2]
+    # Letters run from west to east, and numbers from north to south.
+    steps = np.rint(np.abs(corners - (corners[:, 0].min(), corners[:, 1].max())) / side).astype(int)
+    names = [
+        f"{column_letter(east)}{south + 1}: {size:g} km square at {y:.3f}, {x:.3f}"
+        for (east, south), (x, y) in zip(steps.tolist(), corners + side / 2, strict=True)
+    ]
     square = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]) * side
     return names, {name: [corner + square] for name, corner in zip(names, corners, strict=True)}
 

@@ -26,7 +26,7 @@ def span(interval: tuple[float, float] | None) -> str:
 
 
 def headline(dish: Dish) -> str:
-    """For a dish that has a score."""
+    """Return the sentence that states a dish's score. The dish must have one."""
     name, score = dish.item.name, number(dish.rrr_macro)
     rank = f"higher than about {percent(dish.above)} of" if dish.above else "among the lowest of"
     if dish.status == "computed":
@@ -48,8 +48,8 @@ def with_micronutrients(dish: Dish) -> str:
 
 def make_up(explanation: Explanation) -> str:
     return (
-        f"{explanation.debit[0].name.capitalize()} is predicted to count most against it, and "
-        f"{explanation.credit[0].name} most for it."
+        f"{explanation.restricted[0].name.capitalize()} is predicted to count most against it, and "
+        f"{explanation.recommended[0].name} most for it."
     )
 
 

@@ -62,11 +62,12 @@ class Effect:
 @dataclass(frozen=True, slots=True)
 class Explanation:
     words: tuple[Effect, ...]  # the predicted RRR-macro, less what it is without the word
-    credit: tuple[Effect, ...]  # shares of the recommended nutrients' sum, largest first
-    debit: tuple[Effect, ...]  # and of the restricted ones'
+    recommended: tuple[Effect, ...]  # each nutrient's share of the numerator, largest first
+    restricted: tuple[Effect, ...]  # each nutrient's share of the denominator
 
 
 def score_dish(name: str, models: Checkpoints, encoder: Encoder) -> Dish:
+    """Predict one dish's scores from its name. Raises InputError for an unusable name."""
     (dish,) = score_items([Item(" ".join(name.split()))], models, encoder)
     if dish.status == "error":
         raise InputError(dish.reason)
@@ -74,7 +75,7 @@ def score_dish(name: str, models: Checkpoints, encoder: Encoder) -> Dish:
 
 
 def score_items(items: Sequence[Item], models: Checkpoints, encoder: Encoder) -> list[Dish]:
-    """One answer an item, in order. A bad item has the status `error`."""
+    """Score each item, in order. A bad item has the status `error`."""
     model = models.model(NutritionModel.load)
     settled = [_without_model(item, model) for item in items]
     names = (item.name for item, dish in zip(items, settled, strict=True) if not dish)
@@ -87,7 +88,7 @@ def score_items(items: Sequence[Item], models: Checkpoints, encoder: Encoder) ->
 
 
 def explain_dish(dish: Dish, models: Checkpoints, encoder: Encoder) -> Explanation:
-    """What a prediction leans on."""
+    """Return the effect of each word and each nutrient on a predicted score."""
     text = plain_name(dish.item.name)
     found = list(_WORD.finditer(text))
     found = [each for each in found if each[0] not in _LINKS and len(found) > 1]

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,8 +12,9 @@ from core.analysis.analyst import Analyst
 from core.analysis.substance.describe_substance import percent
 from core.cli import console
 from core.cli.console import Commands, first
+from core.cli.uploads import add_reading_options, read_file
 from core.errors import InputError
-from core.sources.tables.reader import Rejection, read_bytes, read_text
+from core.sources.tables import Rejection, read_bytes, read_text
 
 if TYPE_CHECKING:
     from core.analysis.recipes.classes import ClassAnswer
@@ -31,10 +33,13 @@ def register(commands: Commands) -> None:
     own = parser.add_mutually_exclusive_group()
     own.add_argument("--model", type=Path, metavar="FILE", help="use a model that you saved")
     own.add_argument("--train", type=Path, metavar="FILE", help="learn from labelled recipes")
-    parser.add_argument("--label-column", metavar="HEADING", help="where the classes are")
+    parser.add_argument(
+        "--label-column", dest="label", metavar="HEADING", help="where the classes are"
+    )
     parser.add_argument("--method", choices=("linear", "gcn"), help="default: the better of both")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the trained model here")
     console.add_output_options(parser)
+    add_reading_options(parser)
     parser.set_defaults(run=_run)
 
 
@@ -42,7 +47,7 @@ def _run(options: argparse.Namespace) -> None:
     from core.analysis.recipes.classes import classify_recipe
     from core.models.recipe_classes.model import RecipeClassifier
 
-    if not options.train and (options.save or options.method or options.label_column):
+    if not options.train and (options.save or options.method or options.label):
         raise InputError("--save, --method and --label-column go with --train.")
     file = _asked(options)
     own = _train(options) if options.train else None
@@ -77,7 +82,8 @@ def _asked(options: argparse.Namespace) -> "RecipeFile | None":
     if prose:
         return RecipeFile((recipe_of_text(read_text(prose), prose.name),), ())
     if table:
-        return read_recipes(read_bytes(table), table.name)
+        read = partial(read_recipes, read_bytes(table), table.name, None)
+        return read_file(options, lambda x: read(x.for_second_file() if options.train else x))
     if not options.train:
         raise InputError("Give a recipe, a file of recipes, or --train with a labelled table.")
     return None
@@ -89,7 +95,8 @@ def _train(options: argparse.Namespace) -> "RecipeClassifier":
 
     if options.save and (options.save.suffix != ".safetensors" or not options.save.parent.is_dir()):
         raise InputError("--save needs a name that ends in .safetensors, in a folder that exists.")
-    file = read_recipes(read_bytes(options.train), options.train.name, options.label_column)
+    data, name = read_bytes(options.train), options.train.name
+    file = read_file(options, partial(read_recipes, data, name, options.label))
     trained = train_recipe_model(file, options.method)
     if options.save:
         console.write_file(options.save, trained.model.to_bytes())
@@ -121,7 +128,7 @@ def _train(options: argparse.Namespace) -> "RecipeClassifier":
 
 def _show(answer: "ClassAnswer", top: int) -> None:
     recipe = answer.recipe
-    if name := ": ".join(filter(None, [f"Row {recipe.row}" * bool(recipe.row), recipe.title])):
+    if name := ": ".join(filter(None, [f"Row {recipe.row}" if recipe.row else "", recipe.title])):
         print(name)
     print(answer.headline)
     if len(answer.classes) > 2:

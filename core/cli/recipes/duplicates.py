@@ -3,14 +3,16 @@
 import argparse
 import sys
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
 from core.cli import console
 from core.cli.console import Commands, first
+from core.cli.uploads import add_reading_options, read_file
 from core.errors import InputError
-from core.sources.tables.reader import read_bytes, read_text
+from core.sources.tables import read_bytes, read_text
 
 if TYPE_CHECKING:
     from core.analysis.recipes.differences import Span
@@ -40,6 +42,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--top", type=console.count, metavar="N", help="groups (default 10, or all with --json)"
     )
+    add_reading_options(parser)
     parser.set_defaults(run=_run)
 
 
@@ -47,7 +50,7 @@ def _run(options: argparse.Namespace) -> None:
     from core.analysis.recipes.duplicates import compare_recipes, find_duplicates
 
     _check_destination(options.out, options.files)
-    files = list(map(_read, options.files))
+    files = [_read(path, options) for path in options.files]
     recipes, photos = _with_photos(options, files)
     rejected = [
         {"file": path.name, **asdict(each)}
@@ -66,11 +69,11 @@ def _run(options: argparse.Namespace) -> None:
         _show_groups(find_duplicates(recipes, models, photos), rejected, options)
 
 
-def _read(path: Path) -> "RecipeFile":
+def _read(path: Path, options: argparse.Namespace) -> "RecipeFile":
     from core.sources.recipes import RecipeFile, read_recipes, recipe_of_text
 
     if path.suffix.lower() not in _PROSE:
-        return read_recipes(read_bytes(path), path.name)
+        return read_file(options, partial(read_recipes, read_bytes(path), path.name, None))
     recipe = recipe_of_text(read_text(path), path.name)
     return RecipeFile((replace(recipe, source=path.name, row=1),), ())
 

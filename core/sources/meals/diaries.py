@@ -1,75 +1,73 @@
 """A user's food diary: a table with a row for each food eaten."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
 
-from core.errors import InputError
-from core.sources.tables.dates import date_order, read_date
-from core.sources.tables.reader import Rejection, parse_table, tidy
+from core.sources.tables import (
+    Account,
+    Choices,
+    Rejection,
+    Schema,
+    is_total,
+    load_headings,
+    read_tables,
+    tidy,
+)
 from core.vocabulary.query import MAX_NAME
-from core.vocabulary.tables import phrase_key, words
+from core.vocabulary.tables import words
 
-HEADINGS = {
-    "food": ("food name", "food description", "food item", "food entry", "item", "dish", "entry",
-             "description", "name"),
-    "meal": ("meal id", "meal name", "meal type", "occasion", "eating occasion", "time", "group"),
-    "date": ("day", "date time", "timestamp"),
-    "person": ("person id", "user", "user id", "participant", "participant id"),
-}  # fmt: skip
+_SCHEMA = Schema(
+    "diary",
+    load_headings("diary_headings.csv", __file__),
+    required=[{"food", "meal"}, {"food", "date"}],
+    dates={"date"},
+)
+_MEAL_ROLES = ("person", "date", "meal")
 
 
 @dataclass(frozen=True, slots=True)
 class Diary:
     meals: tuple[tuple[str, ...], ...]  # the entries of each
     rejected: tuple[Rejection, ...] = ()
-    notes: tuple[str, ...] = ()  # on how the table was read
+    account: Account = field(default_factory=Account, compare=False)
 
 
-def read_diary(data: bytes | str, name: str) -> Diary:
-    """Rows with the same person, date and meal are one meal."""
-    table = parse_table(data, name, HEADINGS)
-    if "food" not in table.columns:
-        raise InputError(f"{name} has no column headed “food”.")
-    if not {"meal", "date"} & set(table.columns):
-        raise InputError(f"{name} needs a column “meal” or “date” to say what was eaten together.")
-    rows = table.rows()
-    order = date_order((row.cells.get("date", "") for row in rows), "day-first")
+def read_diary(data: bytes | str, name: str, choices: Choices | None = None) -> Diary:
+    """Read a diary. Rows with the same person, date and meal are one meal."""
+    reading = read_tables(data, name, _SCHEMA, choices)
+    meals: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    rejected = []
+    for table in reading.tables:
+        if dates := table.column("date"):  # either order groups the rows alike, so do not ask
+            reading.date_order(table, dates, usual="day-first")
+        roles = [role for role in _MEAL_ROLES if role in table.roles]
+        if "meal" not in roles:
+            reading.note("There is no column “meal”, so each day counts as one meal.")
+        # Without a column for them, a sheet may hold one person or one day.
+        sheet = "" if {"person", "date"} <= table.roles else table.sheet
+        above = [x.value.text for x in map(table.stated_above, _MEAL_ROLES) if x]
+        current: dict[str, str] = {}
+        for row in reading.rows(table):
+            given = {role: _label(row.cells[role]) for role in roles if row.cells[role]}
+            current |= {} if row.fault else given
+            food = tidy(row.cells.get("food"))
+            if fault := row.fault or _fault(food, [x for x in roles if x not in current]):
+                rejected.append(Rejection(row.number, fault))
+            elif is_total(food):
+                reading.skip(table, row.line, "a total, which was not read")
+            else:
+                if len(given) < len(roles):
+                    reading.note("An empty date, meal or person is read as the one above it.")
+                meals[sheet, *above, *(current[role] for role in roles)].append(food)
+    return Diary(tuple(map(tuple, meals.values())), tuple(rejected), reading.finish())
 
-    @cache
-    def day(text: str) -> str:
-        try:
-            return read_date(text, order).isoformat()
-        except InputError:  # a label such as 'Day 3' groups rows just as well
-            return _label(text)
 
-    readers: dict[str, Callable[[str], str]] = {"person": _label, "date": day, "meal": _label}
-    fields = [field for field in readers if field in table.columns]
-    meals, rejected, continued = defaultdict(list), [], 0
-    current: dict[str, str] = {}
-    for row in rows:
-        if row.fault:
-            rejected.append(Rejection(row.number, row.fault))
-            continue
-        given = {field: readers[field](row.cells[field]) for field in fields if row.cells[field]}
-        current |= given
-        food = tidy(row.cells["food"])
-        if missing := [field for field in fields if field not in current]:
-            rejected.append(Rejection(row.number, f"It has no {missing[0]}."))
-        elif not any(map(str.isalpha, food)):
-            rejected.append(Rejection(row.number, "It names no food."))
-        elif len(food) > MAX_NAME:
-            rejected.append(Rejection(row.number, f"Its food has over {MAX_NAME} characters."))
-        elif phrase_key(food) != "total":
-            continued += len(given) < len(fields)
-            meals[tuple(current[field] for field in fields)].append(food)
-    notes = [
-        *["There is no column “meal”, so each day counts as one meal."] * ("meal" not in fields),
-        *["An empty date, meal or person is read as the one above it."] * bool(continued),
-        *(f"The sheet “{sheet}” is not read." for sheet in table.other_sheets),
-    ]
-    return Diary(tuple(map(tuple, meals.values())), tuple(rejected), tuple(notes))
+def _fault(food: str, missing_roles: list[str]) -> str | None:
+    if missing_roles:
+        return f"It has no {missing_roles[0]}."
+    if not any(map(str.isalpha, food)):
+        return "It names no food."
+    return f"Its food has over {MAX_NAME} characters." if len(food) > MAX_NAME else None
 
 
 def _label(text: str) -> str:

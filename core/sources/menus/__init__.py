@@ -2,31 +2,45 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from core.errors import InputError
-from core.sources.menus import amounts as menu_amounts
-from core.sources.tables.reader import Row, parse_table, tidy
-from core.vocabulary.tables import entries, words
+from core.sources.menus import amounts as nutrients
+from core.sources.tables import (
+    Account,
+    Choices,
+    Reading,
+    Row,
+    Schema,
+    Table,
+    is_total,
+    load_headings,
+    read_tables,
+    tidy,
+)
+from core.vocabulary.tables import words
 
 MAX_ITEMS = 50_000
 SAMPLE = Path(__file__).with_name("menus_sample.csv")  # invented, like its areas
 SAMPLE_AREAS = SAMPLE.with_suffix(".geojson")
 
-# Likeliest first. Beside a column that is plainly of dishes, "name" is the restaurant's.
-_DISH = entries("dish name|item name|menu item|food name|name|item|food|product|title|description")
-_RESTAURANT = entries("restaurant name|chain|brand|business name|business|venue|outlet|dba|name")
-_PLACE = {
-    "area": entries(
-        "neighbourhood|neighborhood|zip code|zip|postcode|postal code|district|ward|borough|town"
-        "|city|region"
-    ),
-    "latitude": ["lat"],
-    "longitude": ["lon", "lng", "long"],
-}
+# Beside a column that is plainly of dishes, "name" is the restaurant's.
+_HEADINGS = load_headings("headings.csv", __file__)
+_MENUS = Schema(
+    "menus",
+    _HEADINGS | nutrients.HEADINGS,
+    required=[{"dish"}],
+    numbers=set(nutrients.HEADINGS),
+    repeated=set(nutrients.HEADINGS),
+    max_rows=MAX_ITEMS,
+)
+_LOCATIONS = Schema(
+    "locations",
+    {role: others for role, others in _HEADINGS.items() if role != "dish"},
+    required=[{"restaurant", "area"}, {"restaurant", "latitude", "longitude"}],
+)
 _DEGREES = re.compile(r"[-+]?\d{1,3}(?:\.\d*)?(?:[eE][-+]?\d\d?)?")
-_TOTAL = re.compile(r"(?:grand |sub)?totals?|sum|average|mean", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,25 +63,30 @@ class Outlet:
 class Locations:
     outlets: tuple[Outlet, ...]
     faults: tuple[str, ...]
+    account: Account = field(default_factory=Account, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Menus:
     items: tuple[Item, ...]
     locations: Locations
-    notes: tuple[str, ...]
+    account: Account = field(default_factory=Account, compare=False)
 
 
-def read_menus(data: bytes | str, name: str) -> Menus:
-    """A CSV or XLSX table with a row a dish. `name` is for messages."""
-    headings = {"dish": _DISH, "restaurant": _RESTAURANT, **_PLACE, **menu_amounts.HEADINGS}
-    table = parse_table(data, name, headings, MAX_ITEMS)
-    if "dish" not in table.columns:
-        raise InputError(f"{name} has no column headed “name” or “dish”.")
-    if not (rows := table.rows()):
+def read_menus(data: bytes | str, name: str, choices: Choices | None = None) -> Menus:
+    """Read a table with a row a dish. `name` is for messages."""
+    reading = read_tables(data, name, _MENUS, choices)
+    items: list[Item] = []
+    rows: list[Row] = []
+    for table in reading.tables:
+        columns = nutrients.choose_nutrient_columns(table, reading)
+        shared = _shared_cells(table, reading)
+        own = [replace(row, cells={**shared, **row.cells}) for row in reading.rows(table)]
+        items += (_item(row, columns) for row in own)
+        rows += own
+    account = reading.finish()
+    if not rows:
         raise InputError(f"{name} has no rows below its header.")
-    columns = menu_amounts.nutrient_columns(table)
-    others = [f"The sheet “{tidy(sheet)}” is not read." for sheet in table.other_sheets]
     found = _locations([row for row in rows if not row.fault])
     # Each row may repeat its restaurant's place, in whole or in part.
     outlets: dict[tuple[object, ...], Outlet] = {}
@@ -75,25 +94,37 @@ def read_menus(data: bytes | str, name: str) -> Menus:
     for each in found.outlets:
         if each.point or _place(each) not in exact:
             outlets.setdefault((_place(each), each.point), each)
-    return Menus(
-        tuple(_item(row, columns) for row in rows),
-        Locations(tuple(outlets.values()), found.faults),
-        (*columns.notes, *others),
-    )
+    return Menus(tuple(items), Locations(tuple(outlets.values()), found.faults), account)
 
 
-def read_locations(data: bytes | str, name: str) -> Locations:
-    """A table with a row an outlet, for restaurants that have several."""
-    table = parse_table(data, name, {"restaurant": _RESTAURANT, **_PLACE})
-    if "restaurant" not in table.columns:
-        raise InputError(f"{name} has no column headed “restaurant”.")
-    if "area" not in table.columns and not {"latitude", "longitude"} <= set(table.columns):
-        raise InputError(f"{name} needs a column “area”, or “latitude” and “longitude”.")
-    return _locations(table.rows())
+def read_locations(data: bytes | str, name: str, choices: Choices | None = None) -> Locations:
+    """Read a table with a row an outlet, for restaurants that have several."""
+    reading = read_tables(data, name, _LOCATIONS, choices)
+    return replace(_locations(reading.rows()), account=reading.finish())
+
+
+def _shared_cells(table: Table, reading: Reading) -> dict[str, str]:
+    """Return the restaurant and area that a line above a table, or its sheet's name, gives."""
+    stated = filter(None, map(table.stated_above, ("restaurant", "area")))
+    shared = {each.role: each.value.text for each in stated}
+    for role in shared:
+        reading.note(f"A line above a table gives the {role} of its rows.")
+    if "restaurant" not in {*shared, *table.roles}:
+        if len({each.sheet for each in reading.tables}) == 1:
+            reading.note("No column gives the restaurant, so all dishes count as one menu.")
+        elif _sheets_are_restaurants(reading):
+            shared["restaurant"] = table.sheet
+    return shared
+
+
+def _sheets_are_restaurants(reading: Reading) -> bool:
+    text = "No column gives the restaurant. Is each sheet the menu of another restaurant?"
+    options = {"yes": "Yes, named as the sheet", "no": "No, they make one menu"}
+    return reading.ask("restaurants by sheet", text, options) == "yes"
 
 
 def name_key(name: str) -> str:
-    """Case, accents and punctuation do not make another restaurant or area."""
+    """Return a name without case, accents or punctuation, for matching."""
     return "".join(words(name)) or name
 
 
@@ -101,14 +132,14 @@ def _place(outlet: Outlet) -> tuple[str, str]:
     return name_key(outlet.restaurant), name_key(outlet.area)
 
 
-def _item(row: Row, columns: menu_amounts.Columns) -> Item:
-    name, restaurant = tidy(row.cells["dish"]), tidy(row.cells.get("restaurant"))
+def _item(row: Row, columns: Mapping[str, nutrients.NutrientColumn]) -> Item:
+    name, restaurant = tidy(row.cells.get("dish")), tidy(row.cells.get("restaurant"))
     if row.fault:
         return Item(name, restaurant, row=row.number, fault=row.fault)
-    if _TOTAL.fullmatch(name.rstrip(":")):
+    if is_total(name):
         return Item(name, restaurant, row=row.number, fault="This row sums up others.")
     try:
-        return Item(name, restaurant, columns.amounts(row), row.number)
+        return Item(name, restaurant, nutrients.amounts_of(row, columns), row.number)
     except InputError as error:
         return Item(name, restaurant, row=row.number, fault=str(error))
 
@@ -123,7 +154,7 @@ def _locations(rows: list[Row]) -> Locations:
         try:
             point = _point(row.cells.get("longitude", ""), row.cells.get("latitude", ""))
         except InputError as error:
-            faults.append(f"Row {row.number}: {error}")
+            faults.append(f"{row.place}: {error}")
         if point or area:
             outlets.append(Outlet(tidy(row.cells.get("restaurant")), area, point))
     return Locations(tuple(outlets), tuple(faults))

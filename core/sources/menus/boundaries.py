@@ -6,23 +6,31 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import shapely
+from shapely.errors import ShapelyError
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.sources.tables.reader import tidy
+from core.sources.tables import tidy
 
 MAX_BYTES = 30_000_000
 MAX_AREAS = 10_000
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError, ShapelyError)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Boundary:
     properties: Mapping[str, str]
-    rings: tuple[Floats, ...]  # outlines and holes alike: rows of longitude and latitude
+    polygons: tuple[shapely.Polygon, ...]  # in longitude and latitude
+
+    @property
+    def rings(self) -> list[Floats]:
+        """Outlines and holes alike, each of shape (corners, 2)."""
+        return [shapely.get_coordinates(ring) for ring in shapely.get_rings(self.polygons)]
 
 
 def read_boundaries(data: bytes, name: str) -> list[Boundary]:
-    """The features that are polygons. `name` is for messages."""
+    """Read the features that are polygons. `name` is for messages."""
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB.")
     try:
@@ -30,8 +38,8 @@ def read_boundaries(data: bytes, name: str) -> list[Boundary]:
         features = [document] if document["type"] == "Feature" else document["features"]
         if len(features) > MAX_AREAS:
             raise InputError(f"{name} has more than the limit of {MAX_AREAS:,} areas.")
-        found = [boundary for boundary in map(_boundary, features) if boundary.rings]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        found = [boundary for boundary in map(_boundary, features) if boundary.polygons]
+    except _DAMAGE as error:
         raise InputError(f"{name} is not a readable GeoJSON file of features.") from error
     if not found:
         raise InputError(f"{name} has no polygons.")
@@ -42,15 +50,17 @@ def read_boundaries(data: bytes, name: str) -> list[Boundary]:
 
 def _boundary(feature: Any) -> Boundary:
     geometry = feature.get("geometry") or {}
-    rings = []
+    polygons = []
     if geometry.get("type") == "Polygon":
-        rings = geometry["coordinates"]
+        polygons = [geometry["coordinates"]]
     elif geometry.get("type") == "MultiPolygon":
-        rings = [ring for polygon in geometry["coordinates"] for ring in polygon]
+        polygons = geometry["coordinates"]
     properties = {
         key: tidy(value)
         for key, value in (feature.get("properties") or {}).items()
         if isinstance(value, str | int)
     }
-    closed = ([*ring, ring[0]] for ring in rings if len(ring) > 2)
-    return Boundary(properties, tuple(np.array(ring, dtype=float)[:, [0, 1]] for ring in closed))
+    flat = (
+        [np.array(x, dtype=float)[:, [0, 1]] for x in rings if len(x) > 2] for rings in polygons
+    )
+    return Boundary(properties, tuple(shapely.Polygon(x[0], x[1:]) for x in flat if x))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from core.errors import InputError
 from core.sources.recipes.schema_org import (
     Node,
+    component_recipes,
     image_address,
     json_values,
     nodes_by_id,
@@ -15,23 +16,34 @@ from core.sources.recipes.schema_org import (
     texts,
     without_markup,
 )
-from core.sources.tables.reader import Rejection, Row, check_size, decode, parse_table, tidy
-from core.sources.tables.workbooks import is_workbook
-from core.vocabulary.tables import entries
+from core.sources.tables import (
+    Account,
+    Choices,
+    Reading,
+    Rejection,
+    Row,
+    Schema,
+    check_size,
+    decode,
+    is_workbook,
+    load_headings,
+    read_tables,
+    tidy,
+)
+from core.sources.tables.files import encoding_of
 
 MAX_RECIPES = 250_000
 MAX_CHARACTERS = 50_000  # in one recipe; the longest of the training data has a fifth of this
 
-HEADINGS = {
-    "title": "recipe title|recipe name|name|dish|dish name",
-    "ingredients": "recipe ingredient|ingredient list|recipe ingredient parts",
-    "instructions": "recipe instructions|method|directions|steps|preparation|recipe text|text",
-    "author": "author name|contributor|contributor id|author id|chef|submitted by",
-    "photo": "image|picture|photo name|image name|photo file|image file|image url|photo url",
-    "label": "class|category|recipe category",
-}
-
-_CONTENTS = ("ingredients", "instructions")
+_FIELDS = ("title", "ingredients", "instructions", "author", "photo", "label")
+_CONTENTS = {"ingredients", "instructions"}
+_SCHEMA = Schema(
+    "recipes",
+    load_headings("headings.csv", __file__),
+    required=[{"ingredients"}, {"instructions"}, {"recipe"}],
+    repeated=_CONTENTS,
+    max_rows=MAX_RECIPES,
+)
 _JSON_NAMES = (".json", ".jsonld", ".jsonl")
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]]|<(?:!|\?xml|html|head|script))', re.IGNORECASE)
 # A list as Python, JSON or R prints it, which is how the public collections are exported.
@@ -67,17 +79,24 @@ class Recipe:
 class RecipeFile:
     recipes: tuple[Recipe, ...]
     rejected: tuple[Rejection, ...]
+    account: Account = field(default_factory=Account, compare=False)  # empty unless from a table
 
 
-def read_recipes(data: bytes | str, name: str, label: str | None = None) -> RecipeFile:
-    """A CSV, XLSX or schema.org file. `label` names the column or property with the labels."""
+def read_recipes(
+    data: bytes | str, name: str, label: str | None = None, choices: Choices | None = None
+) -> RecipeFile:
+    """Read a table or a schema.org file. `label` names the column or property with the labels."""
     check_size(data, name)
-    if isinstance(data, bytes) and not is_workbook(data):
-        data = decode(data, name)
-    if isinstance(data, str) and (is_structured(data) or name.lower().endswith(_JSON_NAMES)):
-        read = _from_json(data.removeprefix("\ufeff"), name, label)
+    account = Account()
+    if not is_workbook(data) and (
+        name.lower().endswith(_JSON_NAMES) or is_structured(_start(data, name))
+    ):
+        text = data if isinstance(data, str) else decode(data, name)
+        read = _from_json(text.removeprefix("\ufeff"), name, label)
     else:
-        read = _from_table(data, name, label)
+        reading = _read_table(data, name, label, choices or Choices())
+        rows, account = reading.rows(), reading.finish()
+        read = (_of_row(row, name) for row in rows)
     try:
         found = list(islice(read, MAX_RECIPES + 1))
     except RecursionError as error:
@@ -90,7 +109,7 @@ def read_recipes(data: bytes | str, name: str, label: str | None = None) -> Reci
     rejected = tuple(each for each in found if isinstance(each, Rejection))
     if not recipes:
         raise InputError(rejected[0].reason)
-    return RecipeFile(recipes, rejected)
+    return RecipeFile(recipes, rejected, account)
 
 
 def is_structured(text: str) -> bool:
@@ -118,30 +137,30 @@ def recipe_of_text(text: str, name: str = "The text") -> Recipe:
     return Recipe(title, tuple(ingredients), "\n".join(steps))
 
 
-def _from_table(data: bytes | str, name: str, label: str | None) -> Iterator[Recipe | Rejection]:
-    headings = {field: entries(others) for field, others in HEADINGS.items()}
-    headings["recipe"] = []
-    if label:  # first and under its own key, so that it takes its column from any other field
-        del headings["label"]
-        headings = {f"{label} ": [], **headings}
-    table = parse_table(data, name, headings, MAX_RECIPES)
-    columns = dict(table.columns)
+def _start(data: bytes | str, name: str) -> str:
+    return data if isinstance(data, str) else data[:4096].decode(encoding_of(data, name), "ignore")
+
+
+def _read_table(data: bytes | str, name: str, label: str | None, choices: Choices) -> Reading:
     if label:
-        if f"{label} " not in columns:
-            raise InputError(f"{name} has no column headed “{label}”.")
-        columns["label"] = columns.pop(f"{label} ")
-    if "recipe" in columns:  # the title beside a recipe's parts, and otherwise the whole text
-        has_parts = not columns.keys().isdisjoint(_CONTENTS) and "title" not in columns
-        columns.setdefault("title" if has_parts else "instructions", columns.pop("recipe"))
-    if columns.keys().isdisjoint(_CONTENTS):
-        raise InputError(f"{name} has no column headed “ingredients” or “instructions”.")
-    return (_of_row(row, name) for row in table.rows(columns))
+        choices = replace(choices, columns={**choices.columns, label: "label"})
+    reading = read_tables(data, name, _SCHEMA, choices)
+    for table in reading.tables:
+        # "Recipe" heads the title beside a recipe's parts, and otherwise its whole text.
+        if column := table.column("recipe"):
+            role = (
+                "title"
+                if table.roles & _CONTENTS and "title" not in table.roles
+                else "instructions"
+            )
+            column.role = "" if role in table.roles else role
+    return reading
 
 
 def _of_row(row: Row, name: str) -> Recipe | Rejection:
     if row.fault:
         return Rejection(row.number, row.fault)
-    fields = {field: _items(cell) for field, cell in row.cells.items()}
+    fields = {role: _items(cell) for role, cell in row.cells.items()}
     return _recipe(fields, name, row.number, "Row")
 
 
@@ -160,9 +179,13 @@ def _fields(node: Node, known: Mapping[str, Node], label: str | None) -> dict[st
     def first(*keys: str) -> list[str]:
         return next(filter(None, (list(texts(node.get(key), known)) for key in keys)), [])
 
+    parts = [
+        x for part in component_recipes(node) for x in texts(part.get("recipeIngredient"), known)
+    ]
+    own = first("recipeIngredient", "ingredients")
     return {
         "title": first("name", "headline", "title")[:1],
-        "ingredients": first("recipeIngredient", "ingredients"),
+        "ingredients": [*own, *(line for line in parts if line not in own)],
         "instructions": first("recipeInstructions", "step", "instructions", "directions", "steps"),
         "author": first("author", "creator"),
         "photo": [image_address(node.get("image") or node.get("photo"), known)],
@@ -173,7 +196,7 @@ def _fields(node: Node, known: Mapping[str, Node], label: str | None) -> dict[st
 def _recipe(
     fields: Mapping[str, list[str]], name: str, number: int, noun: str
 ) -> Recipe | Rejection:
-    title, ingredients, steps, author, photo, label = (fields.get(each, []) for each in HEADINGS)
+    title, ingredients, steps, author, photo, label = (fields.get(each, []) for each in _FIELDS)
     if sum(map(len, [*title, *ingredients, *steps, *author, *label])) > MAX_CHARACTERS:
         limit = f"the limit of {MAX_CHARACTERS:,} characters"
         return Rejection(number, f"{noun} {number} is longer than {limit}.")

@@ -12,10 +12,15 @@ from core.errors import InputError
 Node = Mapping[str, Any]
 
 _MORE = re.compile(r"\S")
+# Older sites hide a script from XML or HTML parsers, inside CDATA or a comment.
+_WRAPPER = re.compile(
+    r"\A(?://|/\*)? ?(?:<!\[CDATA\[|<!--) ?(?:\*/)?|(?://|/\*)? ?(?:\]\]>|-->) ?(?:\*/)?\Z"
+)
 _BREAK = re.compile(r"</?(?:br|p|li|div|h\d)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][^<>]*>", re.IGNORECASE)
 _CONTENTS = frozenset({"ingredients", "recipeInstructions", "instructions", "directions"})
-_PARTS = ("itemListElement", "steps", "item", "@list")
+_PARTS = ("itemListElement", "steps", "item", "@list", "recipeInstructions")
+_COMPONENT_KEYS = ("recipeInstructions", "recipeIngredient", "hasPart", "step")
 
 
 class _Scripts(HTMLParser):
@@ -43,7 +48,7 @@ def json_values(text: str, name: str) -> Iterator[Any]:
     page = _Scripts()
     page.feed(text)
     for script in page.found:
-        yield from _values(script, f"A script in {name}")
+        yield from _values(_WRAPPER.sub("", script.strip()), f"A script in {name}")
 
 
 def _values(text: str, name: str) -> Iterator[Any]:
@@ -78,6 +83,13 @@ def recipe_nodes(value: Any, untyped: bool = True) -> Iterator[Node]:
             return
         inside = [each for key, each in value.items() if key != "@context"]
         yield from recipe_nodes(inside, untyped and not types)
+
+
+def component_recipes(recipe: Node) -> Iterator[Node]:
+    """The recipes within a recipe, such as its topping, at any depth."""
+    for part in recipe_nodes([recipe.get(key) for key in _COMPONENT_KEYS], untyped=False):
+        yield part
+        yield from component_recipes(part)
 
 
 def _is_record(node: Node) -> bool:

@@ -34,7 +34,7 @@ class Conventions:
     def decimal_mark(
         self, table: Table, column: Column, usual: DecimalMark | None = None
     ) -> DecimalMark:
-        """Return a column's decimal mark. `usual` stands in for a question that a caller can answer."""
+        """Return a column's decimal mark. `usual` applies if the file does not settle it."""
         if column in self.marks:
             return self.marks[column]
         proved, ambiguous = decimal_evidence(table.cells(column))
@@ -62,7 +62,7 @@ class Conventions:
         return self.marks.setdefault(column, mark or ".")
 
     def date_order(self, table: Table, column: Column, usual: Order | None = None) -> Order:
-        """Return a column's order. `usual` stands in for a question that a caller can answer."""
+        """Return a column's order. `usual` applies if the file does not settle it."""
         if column in self.orders:
             return self.orders[column]
         proved, ambiguous = _order_evidence(table.cells(column))

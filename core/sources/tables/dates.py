@@ -32,10 +32,10 @@ _MONTHS = (
     "december dec dezember dez decembre diciembre dic dicembre",
 )
 _FILLERS = (
-    "er de del le il den am montag dienstag mittwoch donnerstag freitag samstag sonntag lundi mardi "
-    "mercredi jeudi vendredi samedi dimanche lunes martes miercoles jueves viernes sabado domingo "
-    "lunedi martedi mercoledi giovedi venerdi sabato domenica maandag dinsdag woensdag donderdag "
-    "vrijdag zaterdag zondag"
+    "er de del le il den am montag dienstag mittwoch donnerstag freitag samstag sonntag lundi "
+    "mardi mercredi jeudi vendredi samedi dimanche lunes martes miercoles jueves viernes sabado "
+    "domingo lunedi martedi mercoledi giovedi venerdi sabato domenica maandag dinsdag woensdag "
+    "donderdag vrijdag zaterdag zondag"
 )
 _TIME = r"(?:[ T,]+(?:at )?\d\d?[:.]\d\d.*)?"
 _NUMERIC = re.compile(rf"(\d\d?)([-./ ]) ?(\d\d?)\2 ?(\d{{4}}|\d\d){_TIME}")

@@ -65,13 +65,13 @@ class Reading:
         self.decimal_mark = self._conventions.decimal_mark
         self.date_order = self._conventions.date_order
         self._skipped: dict[Table, dict[Line, str]] = {table: {} for table in self.tables}
-        self._notes: list[str] = []
+        self._notes: dict[str, None] = {}
         self._several_sheets = len({table.sheet for table in self.tables}) > 1
         self._offsets = _offsets(self.tables)
 
     def note(self, sentence: str) -> None:
-        """Add a sentence to the account."""
-        self._notes.append(sentence)
+        """Add a sentence to the account, once."""
+        self._notes[sentence] = None
 
     def skip(self, table: Table, line: Line, reason: str) -> None:
         """Leave a line out of `rows`. The account gives the reason, such as "a total"."""

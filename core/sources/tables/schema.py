@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from core.sources.tables.dates import Order
@@ -76,6 +76,10 @@ class Choices:
     skip_hidden_rows: bool = False
     recall: Callable[[str], Mapping[str, str]] | None = field(default=None, compare=False)
     """Returns the answers that were remembered for a layout."""
+
+    def for_second_file(self) -> "Choices":
+        """Return the choices without those that name one file's sheets, rows and columns."""
+        return replace(self, sheets=(), columns={}, header_row=None)
 
 
 def heading_key(heading: str) -> str:

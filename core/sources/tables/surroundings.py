@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from core.sources.tables.cells import Line, Sheet
-from core.sources.tables.headings import properties_of
+from core.sources.tables.headings import line_roles, properties_of
 from core.sources.tables.schema import Schema
 from core.sources.tables.table import Property, Table
 
@@ -106,4 +106,6 @@ def _is_divider(line: Line, header: list[Line], schema: Schema) -> bool:
     first = next(cell.text for cell in line.cells if cell.text)
     if ":" not in first or len(first) > 100:
         return False
-    return any(each.role for each in properties_of(line, schema, need_colon=True))
+    roles = {each.role for each in properties_of(line, schema, need_colon=True)}
+    # "Ingredients: water, salt" under the heading "Ingredients" is data.
+    return bool(roles - {"", *line_roles(header[-1], schema)})

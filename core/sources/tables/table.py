@@ -68,6 +68,11 @@ class Table:
     def columns_of(self, role: str) -> list[Column]:
         return [column for column in self.columns if column.role == role]
 
+    def stated_above(self, role: str) -> Property | None:
+        """Return the key and value above the table that has this role, unless a column has it."""
+        found = (each for each in reversed(self.properties) if each.role == role)
+        return None if self.column(role) else next(found, None)
+
     def cells(self, column: Column) -> list[Cell]:
         return [line[column.at] for line in self.lines]
 

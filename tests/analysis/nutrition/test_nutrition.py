@@ -57,7 +57,7 @@ def test_the_portion_and_the_price_change_nothing(score):
 def test_the_telling_word_is_found(score, models, encoder):
     why = explain_dish(score("homemade lentil stew"), models, encoder)
     helpful = max(why.words, key=lambda word: word.value)
-    assert (helpful.name, why.credit[0].name) == ("lentil", "fibre")
+    assert (helpful.name, why.recommended[0].name) == ("lentil", "fibre")
 
 
 def test_given_nutrients_are_computed_and_never_blended(models, encoder):
