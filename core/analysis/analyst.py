@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 from core import paths
 from core.analysis.label.answer import LabelAnswer, answer_label
 from core.analysis.observations.catalogue import Catalogue, catalogue, to_record
+from core.analysis.observations.outcome_counts import counts_by_place
 from core.analysis.observations.own_results import with_own_results
+from core.analysis.observations.typed_entries import named_as
 from core.analysis.reviews.verdicts import Verdicts
 from core.analysis.substance.answer import LATEST, SubstanceAnswer, answer_substance
 from core.analysis.substance.identify import Subject, identify, identify_all
@@ -129,7 +131,10 @@ class Analyst:
 
         The same result with the same `token` is recorded once, so a call can safely be repeated.
         """
-        place = resolve_place(place) if isinstance(place, str) else place
+        details = details or Details()
+        if isinstance(place, str):
+            name, place = place, resolve_place(place)
+            details = details if details.material else named_as(name, place, details)
         substance = to_record(self.identify(query))
         self.observations.record(substance, place, present=present, details=details, token=token)
         return self.substance(query)
@@ -140,7 +145,7 @@ class Analyst:
 
         models = self.models
         answer = answer_food(name, origin, models, self.encoder, self.database)
-        (answer,) = with_own_results([answer], self.database, models.substances)
+        (answer,) = with_own_results([answer], self.database, models)
         return replace(answer, reviews=self.verdicts().of_place(answer.place))
 
     def label(self, statement: str | Label) -> LabelAnswer:
@@ -182,7 +187,8 @@ class Analyst:
         self, subject: Subject, observed: Catalogue, verdicts: Verdicts, models: Checkpoints
     ) -> SubstanceAnswer:
         store, stored = self.observations, observed.stored(subject.query)
-        answer = answer_substance(subject, store.by_place(stored), store.of(stored, LATEST), models)
+        tallies = counts_by_place(stored, self.database, models)
+        answer = answer_substance(subject, tallies, store.of(stored, LATEST), models)
         return replace(answer, reviews=verdicts.of_substance(subject.query))
 
 
