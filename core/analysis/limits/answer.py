@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from core.models.food_reader.reading import FoodReading
 from core.models.limits.limit import BorderControl, Limit, LimitKind
 
 Standing = Literal["banned drug", "unapproved pesticide", "approved pesticide"]
-PESTICIDE_RESIDUES, VETERINARY_RESIDUES = "pesticide-residues", "veterinary-residues"
+PESTICIDE_RESIDUES, VETERINARY_RESIDUES = "pesticide-residues", "veterinary-drug-residues"
 """The ids of the two regulated hazards that stand for a whole group of substances."""
 
 
@@ -20,6 +21,20 @@ class FoodItem:
     material: str = ""  # the name as the team wrote it
     code: str = ""  # the team's item code
     supplier: str = ""
+    additive: str = ""  # the substance's id, if the material is a named additive
+    in_blend: bool = False  # the food is one of several, so its limits are an ingredient's
+
+    @classmethod
+    def of(cls, reading: FoodReading, code: str = "", supplier: str = "") -> tuple["FoodItem", ...]:
+        """An item for each food of a reading, or one without a food if it has none."""
+        additive = reading.additive.id if reading.additive else ""
+        foods: list[tuple[str | None, str | None]] = [
+            (food.id, term) for food, term in zip(reading.foods, reading.terms, strict=True)
+        ]
+        return tuple(
+            cls(food, reading.forms, term, reading.text, code, supplier, additive, len(foods) > 1)
+            for food, term in foods or [(None, None)]
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,5 +66,5 @@ class RegulatedHazard:
     controls: tuple[BorderControl, ...] = ()
     members: tuple[str, ...] = ()  # ids of the substances that its limits measure
     direct: bool = True  # False if only the food's raw commodity is regulated
-    general: bool = False  # set for nearly all foods (melamine), so no reason to test this one
+    general: bool = False  # set for nearly all foods (melamine) or only for a special use
     note: str = ""  # for a group, how many limits are held and their date

@@ -29,6 +29,8 @@ class Limit:
     note: str = ""  # the source's remarks
     basis: str = ""  # "fat", "dry matter", "as prepared", or "" for the food as it is
     is_sum: bool = False  # it limits a sum, of which the substance asked about is only a part
+    is_part: bool = False  # it limits only a part of the substance or group asked about
+    special_use: bool = False  # it is for a use that must be stated, so it judges no result
     valid_from: date | None = None  # where the source gives it
     old: bool = False  # a pesticide limit that may have been lowered since `as_of`
     ready_to_eat: bool = False  # it holds only if the food is ready to eat

@@ -1,0 +1,1 @@
+"""Compile the published tables of limits into the checkpoint."""
