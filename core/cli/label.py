@@ -22,7 +22,7 @@ from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.cli.reviews.verdicts import print_reasons, reviews_json
 from core.errors import InputError
-from core.sources.tables.reader import read_table
+from core.sources.batches import STATEMENT
 from core.vocabulary.label.parser import Ingredient, Label
 
 
@@ -60,7 +60,7 @@ def _run(options: argparse.Namespace) -> None:
 
     if options.batch:
         rows, answer_all = (
-            read_table(options.batch, ["text"]),
+            console.batch_rows(options, {"text": STATEMENT}),
             partial(answer_labels, models=models),
         )
         console.print_batch(rows, read, answer_all, show, as_json=options.json)

@@ -46,6 +46,7 @@ _STEM_SPELLINGS = (
     (re.compile("phos$"), "fos"),
 )
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+_PADDED_CAS = re.compile(r"0+[1-9]\d{1,6} \d\d \d")
 _E_NUMBER = re.compile(r"(?:e|ins(?: no| number)?) (\d{3,4}(?: [a-z]{1,5}){0,2})")
 # A lake is the same dye laid on alumina, and labels use the two names interchangeably.
 _US_COLOUR = re.compile(
@@ -80,6 +81,8 @@ def name_key(text: str) -> str:
         return colour[1] + colour[2]
     if phrase.startswith("cas ") and words[-1].isdigit():
         words = [word for word in words if word not in ("cas", "no", "number", "rn")]
+    if _PADDED_CAS.fullmatch(" ".join(words)):  # some registers write 108-78-1 as 000108-78-1
+        words = [words[0].lstrip("0"), *words[1:]]
     # Spaces go, so that corn starch is cornstarch, but 2,4-D must not become 24-D.
     parts = words[:1]
     for word in words[1:]:
