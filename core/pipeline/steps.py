@@ -8,6 +8,7 @@ from core.models.glossary.train import write_glossary
 from core.models.hazards.train import train_hazard_model
 from core.models.ingredient_embeddings.train import train_ingredient_embeddings
 from core.models.label.train import train_label_model
+from core.models.limits.train.step import compile_limits
 from core.models.meals.train import train_meal_model
 from core.models.methods.train import count_methods
 from core.models.nutrition.train import train_nutrition_model
@@ -39,6 +40,7 @@ STEPS = {
     "trace": Step(train_trace, ("records",), ships=ALL),
     "methods": Step(count_methods, ("vocabulary",), ships=ALL),
     "map": Step(write_atlas, ("records", "texts", "embeddings"), ("thesis",), ALL),
+    "limits": Step(compile_limits, reads=("limits", "knowledge"), ships=ALL, optional=True),
     "meals": Step(train_meal_model, reads=("meals", "nutrition"), ships=ALL, optional=True),
     "nutrition": Step(
         train_nutrition_model, reads=("nutrition", "labels", "knowledge"), ships=ALL, optional=True
