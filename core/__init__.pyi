@@ -7,6 +7,8 @@ from .analysis.food.names import reading_of as reading_of
 from .analysis.food.names import remember_reading as remember_reading
 from .analysis.history import history as history
 from .analysis.label.answer import LabelAnswer as LabelAnswer
+from .analysis.limits.answer import FoodItem as FoodItem
+from .analysis.limits.book import LimitBook as LimitBook
 from .analysis.meals.diary import diary_substitutes as diary_substitutes
 from .analysis.meals.diary import fit_diary as fit_diary
 from .analysis.meals.whole_foods import whole_food_substitutes as whole_food_substitutes
@@ -34,12 +36,16 @@ from .errors import RoleError as RoleError
 from .errors import WorkspaceError as WorkspaceError
 from .models.checkpoints import Checkpoints as Checkpoints
 from .models.food_reader.reading import FoodReading as FoodReading
+from .models.limits.limit import Limit as Limit
 from .sources.materials import read_materials as read_materials
 from .sources.menus import read_menus as read_menus
 from .sources.photos import folder_photos as folder_photos
 from .sources.recipes import Recipe as Recipe
 from .sources.recipes import read_recipes as read_recipes
 from .sources.recipes import recipe_of_text as recipe_of_text
+from .sources.tables.account import Account as Account
+from .sources.tables.account import OpenQuestionsError as OpenQuestionsError
+from .sources.tables.schema import Choices as Choices
 from .vocabulary.query import Query as Query
 from .workspace.entries import Details as Details
 from .workspace.history import Filter as Filter
