@@ -52,7 +52,9 @@ def _observe(options: argparse.Namespace) -> None:
     details = details_of(options, named_as(options.place, place, Details()), present=present)
     analyst = Analyst()
     subject = analyst.identify(query)
-    substance = substance_to_record(subject, correcting=False, new=options.new_substance)
+    substance = substance_to_record(
+        subject, analyst.models.substances, correcting=False, new=options.new_substance
+    )
     store = analyst.observations
     saved, is_new = store.save(Entry(substance, place, present, details), options.token)
     done = "Recorded as number" if is_new else "This token has already recorded number"

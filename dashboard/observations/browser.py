@@ -151,7 +151,8 @@ def _correction(old: Observation, key: str) -> Callable[[], Entry]:
         )
         substance: Query | Substance = old.substance
         if name.strip() != today.substance.name:
-            substance = substance_to_record(analyst().identify(name), correcting=True, new=new)
+            subject, known = analyst().identify(name), analyst().models.substances
+            substance = substance_to_record(subject, known, correcting=True, new=new)
         place, present = places[title], _RESULTS[result]
         details = with_result(start, was_present=old.present, present=present)
         if place != old.place:  # the old food's name and forms no longer describe it

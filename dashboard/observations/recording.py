@@ -67,7 +67,7 @@ def _form(answer: SubstanceAnswer) -> None:
                 on_click=_clicked,
                 args=(answer, present, typed, token, f"new-{token}"),
             )
-        if looks_like_known(answer.subject):
+        if looks_like_known(answer.subject, analyst().models.substances):
             st.checkbox("It is a new substance", key=f"new-{token}")
         # Not a correction, an imported row, or a colleague's entry that has just come in.
         entered = (x for x in answer.observations if not (x.replaces or x.details.source))
@@ -86,7 +86,9 @@ def _clicked(
 
     def record() -> str:
         new = st.session_state.get(new_key, False)
-        substance = substance_to_record(answer.subject, correcting=False, new=new)
+        substance = substance_to_record(
+            answer.subject, analyst().models.substances, correcting=False, new=new
+        )
         entry = Entry(substance, place, present, with_typed(Details(), typed(), present=present))
         saved, _ = analyst().observations.save(entry, token)
         return f"Recorded as number {saved.id}: {_described(saved)}"

@@ -79,3 +79,28 @@ def test_a_filled_in_plan_for_a_substance_with_no_name_imports(run, tmp_path):
     assert after["misplaced"] < after["misplaced_before"]
     leader = run("substance", "--text", text, "--json")["foods"][0]
     assert after["places"][0]["probability"] == pytest.approx(leader["probability"])
+
+
+def test_a_result_is_stored_with_its_supplier_and_limit_and_repeated(run, caplog):
+    caplog.set_level("INFO")
+    about = "--supplier", "Acme", "--code", "RM1", "--unit", "mg/kg", "--limit", "500 ppb"
+    run("observe", "lead", "--in", "honey", "--level", "0,52", *about)
+    assert "present at 0.52 mg/kg" in caplog.text
+    assert "supplier Acme, item code RM1. Outcome: breach (limit: 500 ppb)" in caplog.text
+    assert "within" in run("observations", "correct", 1, "--level", "0.400", "--reason", "Slip.")
+    (now,) = run("observations", "list", "--json")["observations"]
+    keys = "outcome", "limit", "limit_unit", "supplier", "code"
+    assert [now[key] for key in keys] == ["within", 500, "ppb", "Acme", "RM1"]
+
+
+def test_invalid_details_slips_and_empty_corrections_store_nothing(run, analyst):
+    observe = "observe", "Sudan I", "--in", "honey"
+    for wrong in ("--level=-3", "--level=1,234", "--samples=0", "--limit=low"):
+        run(*observe, wrong, code=2)
+    assert "Did you mean Sudan IV" in run("observe", "Sudan 1V", "--in", "honey", code=2)
+    run(*observe)
+    correct = "observations", "correct", 1, "--reason", "Why not."
+    assert "changes nothing" in run(*correct, "--in", "honey", "--substance", "sudan 1", code=2)
+    assert "Did you mean" in run(*correct, "--substance", "Sudan 1V", code=2)
+    assert analyst.observations.version() == (1, 0)
+    assert "number 2" in run(*correct, "--substance", "Sudan 1V", "--new-substance")

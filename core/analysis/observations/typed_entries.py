@@ -11,7 +11,7 @@ from core.analysis.substance.identify import Subject
 from core.errors import InputError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
-from core.vocabulary.substances import Substance
+from core.vocabulary.substances import Substance, Substances
 from core.vocabulary.units import read_unit
 from core.workspace.entries import Details
 
@@ -24,7 +24,7 @@ _GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}([ .,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]
 _DECIMAL_OR_THOUSANDS = re.compile(r"([1-9]\d{0,2})([.,])(\d{3})")
 _NUMBER_AND_UNIT = re.compile(r"(.*?\d)\s*((?![eE][-+]?\d)(?:[^\W\d]|%).*)?")
 _MUST_BE_ABSENT = re.compile(r"(?i)(?:must be )?(?:absent|not detected|nd)(?: in \d+ ?(?:g|ml))?")
-_LOOK_ALIKES = str.maketrans("1l0", "iio")
+_LOOK_ALIKES = ("1I", "1l", "lI", "l1", "0O", "O0")  # a character, and what it may stand for
 
 
 def read_number(text: str, what: str, *, point_is_decimal: bool = False) -> float:
@@ -109,20 +109,24 @@ def named_as(text: str, place: Place, details: Details) -> Details:
     return replace(details, material=name, forms=() if details.material else details.forms)
 
 
-def looks_like_known(subject: Subject) -> list[str]:
+def looks_like_known(subject: Subject, substances: Substances) -> list[str]:
     """The known names that differ from a new one only in characters that look alike."""
-    typed = subject.query.name.casefold().translate(_LOOK_ALIKES)
-    names = (each.name for each in subject.suggestions)
-    return [name for name in names if name.casefold().translate(_LOOK_ALIKES) == typed]
+    name = "" if subject.substance else subject.query.name
+    variants = (name.replace(typed, meant) for typed, meant in _LOOK_ALIKES if typed in name)
+    return list(dict.fromkeys(each.name for each in map(substances.resolve, variants) if each))
 
 
-def substance_to_record(subject: Subject, *, correcting: bool, new: bool) -> Substance | Query:
+def substance_to_record(
+    subject: Subject, substances: Substances, *, correcting: bool, new: bool
+) -> Substance | Query:
     """The substance to store, unless its name may be a slip and the user has not called it `new`.
 
     A correction is questioned for any near name. A new result is questioned only for a name that
     looks the same as a known one, as "Sudan 1V" does, since new substances are expected there.
     """
-    near = [each.name for each in subject.suggestions] if correcting else looks_like_known(subject)
+    near = looks_like_known(subject, substances)
+    if correcting and not near:
+        near = [each.name for each in subject.suggestions]
     if near and not (new or subject.substance or subject.query.text or subject.reason):
         raise InputError(
             f"Nothing was stored: “{subject.name}” is not a known substance. Did you mean "

@@ -7,7 +7,7 @@ the nearest rows as "unstated", so that a breach is never lost to a loose descri
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal, NamedTuple
@@ -70,8 +70,12 @@ class MaterialMatcher:
         self._rows = [_of_material(each) for each in materials]
         self._index: dict[tuple[str, str], list[int]] = defaultdict(list)
         for at, (row, material) in enumerate(zip(self._rows, materials, strict=True)):
-            for key in _index_keys(row, material.foods):
-                self._index[key].append(at)
+            keys = {("code", row.code), ("name", row.name)}
+            keys |= {("food", food) for food in material.foods}
+            keys |= {("under", each) for food in material.foods for each in broader_foods(food)}
+            for key in keys:
+                if key[1]:
+                    self._index[key].append(at)
 
     def matches(self, item: FoodItem, origin: str) -> dict[int, Match]:
         """For a result in `item` from `origin`, the match of each related row, by position."""
@@ -86,7 +90,9 @@ class MaterialMatcher:
             item.food,
             frozenset(item.forms),
         )
-        keys = _index_keys(result, [item.food] if item.food else [])
+        keys = [("code", result.code), ("name", result.name)]
+        if item.food:
+            keys += [("under", item.food), *(("food", each) for each in broader_foods(item.food))]
         related = {at: self._rows[at] for key in keys for at in self._index.get(key, ())}
         fits = {
             at: fit
@@ -134,12 +140,6 @@ def _code_key(code: str) -> str:
 
 def _name_key(name: str) -> str:
     return " ".join(words(name)) or name.casefold().strip()
-
-
-def _index_keys(identity: _Identity, foods: Iterable[str]) -> list[tuple[str, str]]:
-    keys = [("code", identity.code), ("name", identity.name)]
-    keys += {("food", broader) for food in foods for broader in broader_foods(food)}
-    return [key for key in keys if key[1]]
 
 
 def _share_origin(result: _Identity, row: _Identity) -> bool:

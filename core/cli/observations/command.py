@@ -138,7 +138,9 @@ def _correct(options: argparse.Namespace) -> None:
     substance: Query | Substance = old.substance
     if options.substance:
         subject = analyst.identify(options.substance)
-        substance = substance_to_record(subject, correcting=True, new=options.new_substance)
+        substance = substance_to_record(
+            subject, analyst.models.substances, correcting=True, new=options.new_substance
+        )
     place = resolve_place(options.place) if options.place else old.place
     if options.place and (place != old.place or details.material):
         details = named_as(options.place, place, details)

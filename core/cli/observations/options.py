@@ -29,7 +29,9 @@ def add_detail_options(parser: argparse.ArgumentParser) -> None:
     for name, meaning in _TEXTS.items():
         parser.add_argument(f"--{name}", help=meaning)
     parser.add_argument(
-        "--new-substance", action="store_true", help="its name is no slip for a known one"
+        "--new-substance",
+        action="store_true",
+        help="mark a name near a known one as a new substance",
     )
 
 

@@ -1,0 +1,132 @@
+"""A result's outcome, and what each outcome does to a substance's prediction."""
+
+import pytest
+
+from core.analysis.observations.describe_observations import own_finds
+from core.analysis.observations.outcomes import judged
+from core.analysis.observations.outlook import sampling_plan
+from core.analysis.observations.planned_samples import planned_samples
+from core.errors import InputError
+from core.vocabulary.places import Place
+from core.vocabulary.query import Query
+from core.workspace.entries import Details, Entry, is_plan_number
+
+COCOA, HONEY = Place("food", "cocoa"), Place("food", "honey")
+PASS = Details(level=0.08, unit="mg/kg", limit=0.6)
+
+
+def judge(analyst, substance, place, present=True, **details):
+    saved, _ = analyst.observations.save(
+        Entry(Query(substance), place, present, Details(**details))
+    )
+    return judged([saved], analyst.database, analyst.models)[0][2]
+
+
+def shares(analyst, substance, view="foods"):
+    return {row.name: row.probability for row in getattr(analyst.substance(substance), view)}
+
+
+def test_a_result_is_judged_by_its_own_limit_and_verdict(analyst):
+    mg = {"unit": "mg/kg"}
+    for details, outcome, share in [
+        ({"level": 0.5, "limit": 2, **mg}, "within", 0.25),
+        ({"level": 2, "limit": 2}, "within", 1),
+        ({"level": 2300, "limit": 2, **mg}, "breach", 1150),
+        ({"level": 0.6, "limit": 600, "limit_unit": "µg/kg", **mg}, "within", 1),
+        ({"level": 0.9, "limit": 600, "limit_unit": "ppb", **mg}, "breach", 1.5),
+        ({"limit": 0}, "breach", None),
+        ({"level": 0.5, "limit": 2, "verdict": "fail"}, "breach", 0.25),
+        ({"level": 3, "limit": 2, "verdict": "pass"}, "breach", 1.5),
+        ({"level": 0.6, "verdict": "pass"}, "within", None),
+        ({"level": 1000, "at_least": True, "limit": 1000}, "breach", 1),
+        # Nothing that cannot be compared is called a pass.
+        ({"level": 1000, "at_least": True, "limit": 10_000}, "found", None),
+        ({"level": 0.5, "limit": 2, "limit_unit": "mg/kg fat", **mg}, "found", None),
+        ({"level": 0.5, "limit": 2, "limit_unit": "mg/l", **mg}, "found", None),
+        ({"level": 0.5, "limit": 2, "limit_unit": "mg/kg"}, "found", None),
+        ({"limit": 2, **mg}, "found", None),
+        ({"level": 0.5, **mg}, "found", None),
+    ]:
+        judgement = judge(analyst, "tartrazine", HONEY, **details)
+        assert (judgement.outcome, judgement.share) == (outcome, pytest.approx(share)), details
+
+
+def test_an_absence_says_when_its_test_could_not_see_the_limit(analyst):
+    blind, sharp = (judge(analyst, "tin", HONEY, False, loq=loq, limit=1) for loq in (5, 0.5))
+    assert (blind.outcome, sharp.outcome, sharp.note) == ("absent", "absent", "")
+    assert "cannot detect" in blind.note
+
+
+def test_passes_are_no_incidents_and_turn_the_plan_elsewhere(analyst):
+    before = analyst.substance("cadmium")
+    leader = before.foods[0].place
+    analyst.observations.add(
+        [Entry(Query("cadmium"), at, True, PASS) for at in (COCOA, leader)] * 12
+    )
+    after = analyst.substance("cadmium")
+    assert [row.probability for row in after.foods] == [row.probability for row in before.foods]
+    assert (after.tallies[COCOA].within, after.tallies[COCOA].incidents) == (12, 0)
+    assert "Found in" not in own_finds(after)
+    plans = [sampling_plan(each, "food", 5, analyst.models) for each in (before, after)]
+    assert [leader in plan for plan in plans] == [True, False]
+    (own,) = analyst.food("cocoa").observed
+    assert (own.counts.within, own.counts.breaches) == (12, 0)
+
+
+@pytest.mark.parametrize("place", [COCOA, Place("shelf", "candy")])
+def test_one_find_moves_the_chart_and_forty_do_not_drain_the_others(analyst, place):
+    view = "foods" if place.kind == "food" else "shelves"
+    before = shares(analyst, "cadmium", view)
+    analyst.observe("cadmium", place)
+    one = shares(analyst, "cadmium", view)
+    analyst.observations.add([Entry(Query("cadmium"), place, True)] * 39)
+    forty = shares(analyst, "cadmium", view)
+    assert before[place.name] + 0.05 < one[place.name] < forty[place.name]
+    leader = next(iter(before))
+    assert forty[leader] > 0.8 * before[leader]
+
+
+def test_a_food_counts_by_its_rate_and_a_find_never_leaves_it_below_its_prediction(analyst):
+    before = shares(analyst, "melamine")["honey"]
+    seen = [analyst.observe("melamine", HONEY).foods]
+    for entry in (
+        Entry(Query("melamine"), HONEY, True, PASS),
+        Entry(Query("melamine"), HONEY, False),
+    ):
+        analyst.observations.add([entry] * 20)
+        seen.append(analyst.substance("melamine").foods)
+    honey = [next(row.probability for row in rows if row.id == "honey") for rows in seen]
+    assert honey[0] > honey[1] > honey[2] > before
+
+
+def test_an_ingredient_seen_on_a_shelf_counts_in_full_as_in_the_thesis(analyst):
+    shelf = analyst.substance("tartrazine").shelves[-1].place
+    analyst.observations.add([Entry(Query("tartrazine"), shelf, True)] * 40)
+    assert shares(analyst, "tartrazine", "shelves")[shelf.name] > 0.8
+
+
+def test_a_corrected_level_changes_the_outcome_in_every_answer(analyst):
+    analyst.observe("cadmium", COCOA, details=PASS)
+    assert analyst.food("cocoa").observed[0].counts.breaches == 0
+    over = Entry(Query("cadmium"), COCOA, True, Details(level=0.8, unit="mg/kg", limit=0.6))
+    analyst.observations.correct(1, over, "A slip.")
+    assert analyst.food("cocoa").observed[0].counts.breaches == 1
+    assert "cocoa (1 breach)" in own_finds(analyst.substance("cadmium"))
+
+
+def test_sample_numbers_hold_within_a_round_and_differ_between_rounds(analyst):
+    def plan(samples, name="Sudan I"):
+        answer = analyst.substance(name)
+        return planned_samples(answer, "food", samples, analyst.models, analyst.database)
+
+    first = plan(10)
+    assert plan(4) == first[:4] == plan(10, "sudan 1")[:4]
+    assert all(is_plan_number(each.number) for each in first)
+    entry = Entry(Query("Sudan I"), first[0].place, False, Details(reference=first[0].number))
+    analyst.observations.add([entry])
+    with pytest.raises(InputError, match="already has a result, observation 1"):
+        analyst.observations.save(entry)
+    second = plan(10)
+    analyst.observations.retract(1, "Spilt.")
+    rounds = first, second, plan(10), plan(10, "melamine")
+    assert len({each.number for samples in rounds for each in samples}) == 40
