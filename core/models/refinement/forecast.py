@@ -9,8 +9,8 @@ from core.models.refinement.model import Mixture
 from core.vocabulary.substances import Substances
 
 COMPONENTS = 200
-BY_MEANING = 5.0
-BY_PLACES = 10.0
+TEXT_WEIGHT = 5.0
+OVERLAP_WEIGHT = 10.0
 MIN_RECORDS = 3  # below this a substance's own distribution is mostly noise
 
 
@@ -57,9 +57,9 @@ class Profiles:
     def prior(self, prediction: Floats, similarity: Floats) -> Mixture:
         """A prior around `prediction`, made of the substances that are most like this one.
 
-        They should be close in meaning (`similarity`) and be found where this one is predicted.
+        They have a high cosine `similarity` of text embeddings, and occur where it is predicted.
         """
         overlap = self._roots @ np.sqrt(prediction, dtype=np.float32)
-        scores = BY_MEANING * similarity[self._recorded] + BY_PLACES * overlap
+        scores = TEXT_WEIGHT * similarity[self._recorded] + OVERLAP_WEIGHT * overlap
         nearest = largest(scores, COMPONENTS)
         return Mixture.around(prediction, self._shares[nearest], np.exp(scores[nearest]))

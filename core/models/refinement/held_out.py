@@ -1,32 +1,48 @@
 """Predictions for ingredients that a model never saw, and refinement methods run on them."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints, shares
+from core.models.common.storage import load_arrays, save_arrays
+from core.models.common.stored_model import StoredModel
 from core.models.places.model import PlaceModel
+from core.models.refinement.chosen_samples import effective_finds
 from core.models.refinement.diagonal import diagonal_updates, naive_updates
 from core.models.refinement.forecast import Profiles
 
 STEPS_REPLAYED = 100
 WINDOWS = {"Batch": None, "Mini-batch": 10, "Online": 1}  # the thesis's, Table 7.1
 METHODS = ("True", "Uniform", "Baseline", "Naive", *WINDOWS, "Bayesian")
+BY_RATE = "Bayesian, by rate"  # the update for samples that a team chose
 
 
 @dataclass(frozen=True)
-class HeldOut:
-    positions: Ints
+class HeldOut(StoredModel):
+    """A shelf model's predictions for the ingredients that were left out of its training."""
+
+    FILES = ("held_out.safetensors",)
+
+    positions: Ints  # (ingredients,): in the vocabulary
     log_predictions: Floats  # logarithms, because float16 cannot hold a small probability
     embedded: Floats  # the dual encoder's two sides
     places: Floats
-    hidden: Bools  # every substance that the model was not taught
+    hidden: Bools  # (substances,): whether each was left out of training
 
     @classmethod
     def of(cls, model: PlaceModel, vectors: Floats, positions: Ints, hidden: Bools) -> Self:
         logs = np.log(model.predict(vectors))
         return cls(positions, logs, model.dual.embed(vectors), model.dual.places, hidden)
+
+    def save(self, folder: Path) -> None:
+        save_arrays(folder / self.FILES[0], vars(self))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(**load_arrays(folder / cls.FILES[0]))
 
     def refined(
         self, method: str, rows: Ints, sequences: Ints, text_embeddings: Floats, declared: Ints
@@ -39,12 +55,13 @@ class HeldOut:
             )
         if method == "Naive":
             return naive_updates(start, sequences)
-        if method == "Bayesian":
+        if method in ("Bayesian", BY_RATE):
+            counted = _by_rate if method == BY_RATE else np.asarray
             known = Profiles(declared[~self.hidden])
             similarities = text_embeddings[positions] @ text_embeddings[~self.hidden].T
             return np.array(
                 [
-                    known.prior(prediction, similarity).along(sequence)
+                    known.prior(prediction, similarity).along(sequence, counted)
                     for prediction, similarity, sequence in zip(
                         start, similarities, sequences, strict=True
                     )
@@ -56,6 +73,10 @@ class HeldOut:
             "Baseline": start,
         }[method]
         return np.broadcast_to(fixed[:, None], (*sequences.shape, fixed.shape[1]))
+
+
+def _by_rate(finds: Floats) -> Floats:
+    return effective_finds(finds, tested=finds)
 
 
 def shuffled_occurrences(counts: Ints, random: np.random.Generator) -> Ints:

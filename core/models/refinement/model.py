@@ -9,8 +9,12 @@ Gamma(c * profile[k, p], c). A find is a Poisson count of one there, in one unit
 every place. An absence is exposure for its own place alone, with no count. The posterior is
 conjugate and depends only on totals, so order cannot matter. Observations also change which k is
 likely, and that is what moves related places.
+
+Counts are taken as occurrences that arrive at random. `chosen_samples.py` makes such counts from
+the results of samples that a team chose.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -25,6 +29,8 @@ ABSENCE = 4.0  # a first absence lowers its place by about a quarter; no data he
 
 @dataclass(frozen=True, slots=True)
 class Mixture:
+    """A prior over a substance's rate in each place: a weighted mixture of gamma distributions."""
+
     weights: Floats  # (components,)
     shapes: Floats  # (components, places)
     rates: Floats  # (components,)
@@ -61,19 +67,27 @@ class Mixture:
         before = self.shapes[:, found]
         return np.log(self.weights) + (
             (gammaln(before + present[found]) - gammaln(before)).sum(axis=1)
-            + self._cost_of_exposure(present.sum())
+            + self._exposure_log_likelihood(present.sum())
             - ((self.shapes[:, cleared] + present[cleared]) * np.log(exposure)).sum(axis=1)
         )
 
-    def along(self, sequence: Ints) -> Floats:
-        """The posterior before each of a sequence of finds, all at once: (steps, places)."""
+    def along(self, sequence: Ints, counted: Callable[[Floats], Floats] = np.asarray) -> Floats:
+        """The posterior mean before each of a sequence of finds, with shape (steps, places).
+
+        `counted` maps the number of finds in each place to the number that the update is given.
+        """
+        from scipy.special import gammaln
+
         seen = np.eye(self.shapes.shape[1])[sequence]
-        earlier, finds = seen.cumsum(axis=0) - seen, np.arange(len(sequence))[:, None]
-        steps = np.log(self.shapes[:, sequence].T + (earlier * seen).sum(axis=1, keepdims=True))
-        evidence = steps.cumsum(axis=0) - steps + self._cost_of_exposure(finds)
+        later = counted(seen.cumsum(axis=0))
+        earlier = np.concatenate([np.zeros_like(later[:1]), later[:-1]])
+        before, after = ((each * seen).sum(axis=1, keepdims=True) for each in (earlier, later))
+        shapes, finds = self.shapes[:, sequence].T, earlier.sum(axis=1, keepdims=True)
+        steps = gammaln(shapes + after) - gammaln(shapes + before)
+        evidence = steps.cumsum(axis=0) - steps + self._exposure_log_likelihood(finds)
         weights = softmax(np.log(self.weights) + evidence) / (self.rates + finds)
         return shares(weights @ self.shapes + weights.sum(axis=1, keepdims=True) * earlier)
 
-    def _cost_of_exposure(self, finds: float | Ints) -> Floats:
+    def _exposure_log_likelihood(self, finds: float | Floats) -> Floats:
         total = self.shapes.sum(axis=1)
         return total * np.log(self.rates) - (total + finds) * np.log(self.rates + finds)

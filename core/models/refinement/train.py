@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 
-from core.models.common.storage import save_arrays
 from core.models.places.train import fit_place_model, in_families, unrelated_rare_names
 from core.models.refinement.held_out import STEPS_REPLAYED, HeldOut
 from core.models.training_context import Metrics, TrainingContext
@@ -18,5 +17,5 @@ def train_replay(context: TrainingContext, out: Path) -> Metrics:
     model = fit_place_model(context, "shelf", ~hidden, unrelated_rare_names(context, hidden))
     positions = np.flatnonzero(hidden & (context.records.products >= STEPS_REPLAYED))
     held_out = HeldOut.of(model, context.text_embeddings[positions], positions, hidden)
-    save_arrays(out / "held_out.safetensors", vars(held_out))
+    held_out.save(out)
     return {"ingredients": len(positions)}

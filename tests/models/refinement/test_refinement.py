@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.arrays import shares, softmax
+from core.models.refinement.chosen_samples import effective_counts, effective_finds
 from core.models.refinement.diagonal import diagonal_updates, naive_updates
 from core.models.refinement.forecast import Shrinkage
 from core.models.refinement.model import Mixture
@@ -45,6 +46,10 @@ def test_the_stream_agrees_with_the_counts_so_order_cannot_matter(seed, sequence
     assert stream[0] == pytest.approx(prediction)
     from_counts = mixture.posterior(np.bincount(sequence, minlength=6), np.zeros(6))
     assert stream[-1] == pytest.approx(from_counts, abs=1e-4)
+    counts = np.bincount(sequence, minlength=6).astype(float)
+    by_rate = mixture.along(np.array([*sequence, 0]), lambda each: effective_finds(each, each))
+    expected = mixture.posterior(*effective_counts(counts, 0 * counts, 0 * counts))
+    assert by_rate[-1] == pytest.approx(expected, abs=1e-4)
 
 
 @settings(derandomize=True, deadline=None)

@@ -10,6 +10,7 @@ from core.models.common.results import Result, ResultRow, ResultTable, Role, Sco
 from core.models.places.evaluate.ingredient_split import split_ingredients
 from core.models.places.evaluate.substance_shelves import held_out_model
 from core.models.refinement.held_out import (
+    BY_RATE,
     METHODS,
     STEPS_REPLAYED,
     HeldOut,
@@ -28,7 +29,8 @@ _PAPER = {
     "Mini-batch": 3.11,
     "Online": 3.13,
 }
-_ROLES: dict[str, Role] = {"Baseline": "baseline", "Bayesian": "ours"}
+_ROLES: dict[str, Role] = {"Baseline": "baseline", "Bayesian": "ours", BY_RATE: "variant"}
+_MEASURED = (*METHODS[:-1], BY_RATE, METHODS[-1])
 
 
 def run(context: TrainingContext) -> Result:
@@ -61,7 +63,11 @@ def run(context: TrainingContext) -> Result:
                 f"{len(real):,} ingredients, each for its first {STEPS_REPLAYED} products or as "
                 f"many as it has (median {median:.0f}); the paper runs to the end of each. Every "
                 "method starts from the shipped model's prediction, and the thesis's methods keep "
-                "its settings. Labels hold no absences, so only finds are measured.",
+                "its settings. Labels hold no absences, so only finds are measured. Bayesian is the "
+                "update that ships for an ingredient seen on shelves. Results in foods, and all "
+                f"results of an adulterant, use “{BY_RATE}”, which does not take the number of "
+                "finds in a place for its share, since a team chooses what it tests. Here "
+                "products do arrive at random, so that row shows what the caution costs.",
             ),
             ResultTable(
                 f"{STEPS_REPLAYED} draws from the true distribution",
@@ -79,7 +85,7 @@ def run(context: TrainingContext) -> Result:
 def _rows(
     context: TrainingContext, held_out: HeldOut, sequences: Sequence[Ints]
 ) -> list[ResultRow]:
-    loss = {method: mean_losses(context, held_out, method, sequences) for method in METHODS}
+    loss = {method: mean_losses(context, held_out, method, sequences) for method in _MEASURED}
     return [
         ResultRow(
             method,
@@ -89,7 +95,7 @@ def _rows(
                 "Loss": mean_score(loss[method]),
             },
         )
-        for method in METHODS
+        for method in _MEASURED
     ]
 
 

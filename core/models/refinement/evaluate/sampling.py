@@ -12,6 +12,7 @@ from core.models.common.results import Result, ResultRow, ResultTable, Role
 from core.models.places.evaluate.ingredient_split import split_ingredients
 from core.models.places.evaluate.substance_shelves import held_out_model
 from core.models.places.train import in_families
+from core.models.refinement.chosen_samples import effective_counts
 from core.models.refinement.forecast import Profiles
 from core.models.refinement.held_out import shuffled_occurrences
 from core.models.refinement.posterior import COVERAGE, PATIENCE, Posterior, next_samples, priority
@@ -67,24 +68,26 @@ def in_proportion(ranking: Floats) -> Policy:
     return choose
 
 
-def simulate(case: Case, policy: Policy, chance: float) -> Ints:
+def simulate(case: Case, policy: Policy, chance: float, *, by_rate: bool = False) -> Ints:
     """How many samples had been taken when each affected shelf was found, in order.
 
-    The nth sample from a shelf has the same result under every policy.
+    The nth sample from a shelf has the same result under every policy. With `by_rate`, results
+    count as they do for an adulterant, by their rate in each shelf.
     """
     random, affected = np.random.default_rng(case.seed), case.affected
     positive = (random.random((BUDGET, len(affected))) < chance) & affected
     taken, found_at = np.zeros(len(affected), int), np.full(len(affected), BUDGET + 1)
-    belief = case.prior()
+    belief = prior = case.prior()
+    results = np.zeros((2, len(affected)))
     while taken.sum() < BUDGET and (found_at[affected] > BUDGET).any():
-        results = np.zeros((2, len(affected)))
         for shelf in policy(belief, found_at > BUDGET, random)[: BUDGET - taken.sum()]:
             found = positive[taken[shelf], shelf]
             taken[shelf] += 1
             results[int(not found), shelf] += 1
             if found:
                 found_at[shelf] = min(found_at[shelf], taken.sum())
-        belief = belief.after(*results)
+        finds, absent = results
+        belief = prior.after(*(effective_counts(finds, absent, 0 * finds) if by_rate else results))
     return np.sort(found_at[affected])
 
 
@@ -153,7 +156,8 @@ def run(context: TrainingContext) -> Result:
             ResultTable(
                 "Is the stated uncertainty right?",
                 _uncertainty_rows(test),
-                "After real products of each test ingredient are observed at random. Misplaced is "
+                "After real products of each test ingredient are observed at random, and counted "
+                "in full; the ranges for results that count by rate are not measured. Misplaced is "
                 "the part of the prediction on the wrong shelf. The ranges are those of the ten "
                 f"leading shelves, and should hold the true share {COVERAGE:.0%} of the time; a "
                 "share within half a percentage point counts, since no range reaches zero.",
@@ -182,7 +186,7 @@ def _compared(cases: Sequence[Case], common: Floats, chance: float) -> list[Resu
         f"Suggested, in rounds of {ROUND}": ("ours", lambda _: suggested(PATIENCE, ROUND)),
     }
     first = [case.prior().mean() for case in cases]
-    return [
+    rows = [
         row(
             name,
             role,
@@ -190,6 +194,9 @@ def _compared(cases: Sequence[Case], common: Floats, chance: float) -> list[Resu
         )
         for name, (role, policy) in policies.items()
     ]
+    by_rate = [simulate(case, suggested(PATIENCE, ROUND), chance, by_rate=True) for case in cases]
+    rows.insert(-1, row("Suggested, counting by rate as for an adulterant", "variant", by_rate))
+    return rows
 
 
 def _uncertainty_rows(cases: Sequence[Case]) -> list[ResultRow]:
