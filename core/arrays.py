@@ -31,5 +31,5 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 def largest(values: Floats | Ints, count: int) -> Ints:
-    """Positions of the `count` largest values, largest first. Ties keep their order."""
+    """Return the positions of the `count` largest values, largest first. Ties keep their order."""
     return np.argsort(-values, kind="stable")[:count]

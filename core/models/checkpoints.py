@@ -27,6 +27,8 @@ Model = TypeVar("Model")
 
 
 class Checkpoints:
+    """The models and tables in one folder. Opening it checks every file against the manifest."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.manifest = Manifest.load(folder)
@@ -36,7 +38,11 @@ class Checkpoints:
 
     @cached_property
     def coverage(self) -> str:
-        """One late import does not bring the record up to its date, so the two are told apart."""
+        """Describe the period that the incidents cover.
+
+        Imports are listed apart from the shipped cut-off, because one recent import does not make
+        the record complete up to its date.
+        """
         if not self.imported:
             return self.cutoff
         sources = Counter(each.source for each in self.imported)
@@ -90,12 +96,12 @@ class Checkpoints:
 
     @cached_property
     def text_embeddings(self) -> Floats:
-        """Each substance's sentence vector, so that a known one needs no encoder."""
+        """Each substance's sentence embedding (substances, 384)."""
         return TextEmbeddings.load(self.folder).vectors
 
     @cached_property
     def ingredient_embeddings(self) -> Floats:
-        """Each substance's skip-ingredient vector; zero if no label lists it."""
+        """Skip-ingredient embeddings (substances, 64); zero for one that no label lists."""
         return IngredientEmbeddings.load(self.folder).vectors
 
     @cached_property
@@ -125,4 +131,5 @@ class Checkpoints:
 
     @cached_property
     def held_out(self) -> HeldOut:
+        """Predictions for ingredients left out of training, on which refinement is replayed."""
         return HeldOut(**load_arrays(self.folder / "held_out.safetensors"))

@@ -23,8 +23,10 @@ Metrics = dict[str, float]
 
 @dataclass(frozen=True)
 class TrainingContext:
-    data: Path
-    folder: Path
+    """What a training step or an experiment is given. Each property is read on first use."""
+
+    data: Path  # the folder of source data
+    folder: Path  # where finished steps keep their files
     options: TrainingOptions
 
     @cached_property
@@ -49,7 +51,7 @@ class TrainingContext:
 
     @cached_property
     def rare_names(self) -> pd.DataFrame:
-        """Columns name and declared, the latter a count for each shelf."""
+        """Label wordings too rare for the vocabulary: `name`, and `declared` by shelf."""
         return pd.read_parquet(self.folder / "rare_names.parquet")
 
     @cached_property
@@ -58,20 +60,20 @@ class TrainingContext:
 
     @cached_property
     def descriptions(self) -> pd.DataFrame:
-        """Columns substance (a position) and text, each substance's best first."""
+        """Columns `substance` (a position) and `text`, each substance's best text first."""
         return pd.read_parquet(self.folder / "descriptions.parquet")
 
     @cached_property
     def texts(self) -> Columns:
-        """Sentence vectors: of names, descriptions, rare_names, shelves and foods."""
+        """Sentence embeddings (rows, 384) of names, descriptions, rare_names, shelves, foods."""
         return load_arrays(self.folder / "texts.safetensors")
 
     @cached_property
     def text_embeddings(self) -> Floats:
-        """Each substance's name and best description, as one sentence vector."""
+        """One sentence embedding for each substance, of its name and best description."""
         return TextEmbeddings.load(self.folder).vectors
 
     @cached_property
     def ingredient_embeddings(self) -> Floats:
-        """Skip-ingredient vectors."""
+        """Skip-ingredient embeddings (substances, 64)."""
         return IngredientEmbeddings.load(self.folder).vectors

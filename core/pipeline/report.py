@@ -20,10 +20,12 @@ gone, so its figures come from other data, and are a guide rather than a like-fo
 
 
 def figure(value: float) -> str:
+    """Format a number with three decimals below 10, one below 100, and none above."""
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.{1 if abs(value) >= 10 else 3}f}"
 
 
 def score_text(score: Score | None) -> str:
+    """Format a score and its interval, or return "" for a missing one."""
     if score is None:
         return ""
     if score.low is None or score.high is None or score.low == score.high:
@@ -32,10 +34,12 @@ def score_text(score: Score | None) -> str:
 
 
 def verdict(target: Target) -> str:
+    """Return "met" or "missed"."""
     return "met" if target.value >= target.goal else "missed"
 
 
 def table_markdown(table: ResultTable) -> str:
+    """Format a table, with the shipped method in bold."""
     return _markdown(
         ["Method", "Role", *table.measures],
         (
@@ -50,14 +54,16 @@ def table_markdown(table: ResultTable) -> str:
 
 
 def results_markdown(results: Mapping[str, Result]) -> str:
+    """Format the targets and then each result, given the results by experiment name."""
     targets = [target for result in results.values() for target in result.targets]
-    blocks = [
+    summary = [
         "## Targets",
         _markdown(
             ["Measure", "Target", "Measured", ""],
             ([each.name, f"{each.goal:g}", figure(each.value), verdict(each)] for each in targets),
         ),
-    ] * bool(targets)
+    ]
+    blocks = summary if targets else []
     for name, result in results.items():
         blocks += [f"## {result.title}", f"{result.explanation} (`--only {name}`)"]
         for table in result.tables:
@@ -66,6 +72,7 @@ def results_markdown(results: Mapping[str, Result]) -> str:
 
 
 def page() -> str:
+    """Return the text of docs/evaluation.md."""
     return f"{_INTRODUCTION}\n{results_markdown(load_results(paths.SHIPPED_CHECKPOINTS))}\n"
 
 

@@ -80,7 +80,7 @@ class Pipeline:
 
     def data_digests(self, folders: Iterable[str]) -> dict[str, str]:
         """Map each file in these data folders, by its path within the data, to its SHA-256."""
-        digests = {}
+        digests: dict[str, str] = {}
         for name in sorted(folders):
             if name not in self._data:
                 self._data[name] = _folder_digests(self.context.data, name)

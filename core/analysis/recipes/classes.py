@@ -6,7 +6,7 @@ from typing import Literal
 
 from core.analysis.substance.describe_substance import listed, percent
 from core.models.checkpoints import Checkpoints
-from core.models.recipe_classes.animal_ingredients import Animal
+from core.models.recipe_classes.animal_ingredients import AnimalIngredient
 from core.models.recipe_classes.model import RecipeClassifier
 from core.models.recipe_classes.recipe_gate import RecipeGate
 from core.models.recipe_classes.verdict import Cause, ClassShare, WeightedWord, judge_recipe
@@ -33,21 +33,25 @@ _REASONS: dict[Cause, str] = {
 
 @dataclass(frozen=True, slots=True)
 class ClassAnswer:
+    """A recipe's class, or the reason why none is given, with the evidence."""
+
     recipe: Recipe
     status: Literal["classified", "uncertain", "abstained"]
     label: str | None = None  # None unless classified
     reason: str = ""
     classes: tuple[ClassShare, ...] = ()  # likeliest first; empty where the model is overruled
-    words: tuple[WeightedWord, ...] = ()  # strongest first, without the likes of "the"
-    animals: tuple[Animal, ...] = ()
-    unknown: tuple[str, ...] = ()  # words of the ingredients that the model has not learnt
+    words: tuple[WeightedWord, ...] = ()  # strongest first, without stop words
+    animals: tuple[AnimalIngredient, ...] = ()
+    unknown: tuple[str, ...] = ()  # words of the ingredients that the model does not know
 
     @property
     def probability(self) -> float | None:
+        """The likeliest class's probability, or None if the classifier's answer is not used."""
         return self.classes[0].probability if self.classes else None
 
     @property
     def headline(self) -> str:
+        """The answer as one or two sentences."""
         if self.probability is None:
             return self.reason
         return f"Predicted: {self.label} ({percent(self.probability)}). {self.reason}".strip()
@@ -56,7 +60,11 @@ class ClassAnswer:
 def classify_recipe(
     models: Checkpoints, recipe: Recipe, own: RecipeClassifier | None = None
 ) -> ClassAnswer:
-    """Vegetarian or meat, or with `own` one of that model's classes."""
+    """Classify a recipe as vegetarian or meat, or with `own` into that model's classes.
+
+    A vegetarian answer is checked against a list of animal ingredients. A text that is not a recipe
+    gets the status "abstained".
+    """
     shipped, gate = models.model(RecipeClassifier.load), models.model(RecipeGate.load)
     verdict = judge_recipe(shipped, gate, recipe, own)
     reason = _REASONS[verdict.cause] if verdict.cause else ""

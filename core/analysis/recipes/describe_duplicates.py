@@ -8,7 +8,7 @@ import pandas as pd
 from core.analysis.recipes.differences import plain
 from core.analysis.recipes.duplicates import Comparison, Duplicates
 from core.analysis.substance.describe_substance import counted, listed
-from core.models.recipe_duplicates.model import DOUBT, SURE
+from core.models.recipe_duplicates.model import LIKELY_DIFFERENT, LIKELY_DUPLICATE
 from core.sources.recipes import Recipe
 
 MEANING = (
@@ -18,26 +18,38 @@ MEANING = (
 
 
 def name_of(recipe: Recipe) -> str:
+    """Return the recipe's title, or "Untitled"."""
     return recipe.title or "Untitled"
 
 
 def verdict(comparison: Comparison) -> str:
+    """Return a sentence that gives the comparison's outcome."""
     if comparison.score is None:
         return comparison.reason
     if comparison.word_for_word:
         return "Duplicates: the ingredients and instructions are the same, word for word."
     if comparison.duplicate:
-        said = "duplicates" if comparison.score >= SURE else "probably duplicates, but check"
+        said = (
+            "duplicates"
+            if comparison.score >= LIKELY_DUPLICATE
+            else "probably duplicates, but check"
+        )
     else:
-        said = "probably different, but check" if comparison.score >= DOUBT else "different recipes"
+        said = (
+            "probably different, but check"
+            if comparison.score >= LIKELY_DIFFERENT
+            else "different recipes"
+        )
     return f"Predicted: {said} (score {comparison.score:.2f})."
 
 
 def similarities(comparison: Comparison) -> dict[str, float | None]:
+    """Return the four similarities by their display names."""
     return {name.capitalize(): value for name, value in asdict(comparison.similarities).items()}
 
 
 def changes(comparison: Comparison) -> str:
+    """Return a sentence that counts the ingredient lines by how they differ."""
     kinds = Counter(each.change for each in comparison.differences if each.part == "ingredient")
     parts = {
         "alike": kinds["same"] + kinds["wording"],
@@ -51,6 +63,7 @@ def changes(comparison: Comparison) -> str:
 
 
 def headline(found: Duplicates) -> str:
+    """Return a sentence or two that sum up a search."""
     among = f"among {counted(found.recipes, 'recipe')}"
     if not found.groups:
         return f"Predicted: no duplicates {among}."
@@ -61,6 +74,7 @@ def headline(found: Duplicates) -> str:
 
 
 def group_table(found: Duplicates) -> pd.DataFrame:
+    """Return one row for each recipe that is in a group."""
     rows = [
         (number, recipe.source, recipe.row, recipe.title, recipe.author, round(score, 2))
         for number, group in enumerate(found.groups, start=1)
@@ -72,6 +86,7 @@ def group_table(found: Duplicates) -> pd.DataFrame:
 
 
 def difference_table(comparison: Comparison) -> pd.DataFrame:
+    """Return one row for each part of the two recipes, side by side."""
     rows = [
         (each.part, each.change, plain(each.first), plain(each.second))
         for each in comparison.differences

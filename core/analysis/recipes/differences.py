@@ -10,7 +10,12 @@ from typing import Literal
 from rapidfuzz.distance import Indel
 
 from core.models.recipe_duplicates.features import WordStatistics
-from core.models.recipe_duplicates.ingredient_lines import ROUNDING, align, log_ratio, read_item
+from core.models.recipe_duplicates.ingredient_lines import (
+    ROUNDING,
+    align,
+    log_ratio,
+    parse_ingredient_line,
+)
 from core.sources.recipes import Recipe
 
 Change = Literal["same", "wording", "scaled", "amount", "only first", "only second"]
@@ -20,12 +25,16 @@ _TOKEN = re.compile(r"(\w+(?:[/.]\d+)?)\W*")
 
 @dataclass(frozen=True, slots=True)
 class Span:
+    """A run of text, and whether the other recipe lacks it."""
+
     text: str
     differs: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Difference:
+    """A title, an ingredient line or the instructions, in both recipes."""
+
     part: Literal["title", "ingredient", "instructions"]
     change: Change
     first: tuple[Span, ...]  # which join to give the text as it is written
@@ -33,11 +42,12 @@ class Difference:
 
 
 def plain(spans: tuple[Span, ...]) -> str:
+    """Join spans back into their text."""
     return "".join(span.text for span in spans)
 
 
 def differences(first: Recipe, second: Recipe, lexicon: WordStatistics) -> tuple[Difference, ...]:
-    """The title, each ingredient beside its counterpart, and the instructions."""
+    """Return a row for the title, one for each aligned ingredient, and one for the instructions."""
     rows = [
         _row("title", first.title, second.title),
         *_ingredient_rows(first.ingredients, second.ingredients, lexicon),
@@ -49,7 +59,7 @@ def differences(first: Recipe, second: Recipe, lexicon: WordStatistics) -> tuple
 def _ingredient_rows(
     first: tuple[str, ...], second: tuple[str, ...], lexicon: WordStatistics
 ) -> Iterator[Difference]:
-    left, right = list(map(read_item, first)), list(map(read_item, second))
+    left, right = list(map(parse_ingredient_line, first)), list(map(parse_ingredient_line, second))
     partners = dict(align(left, right, lexicon.rarity_of))
     ratios = {
         at: ratio

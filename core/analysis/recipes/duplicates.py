@@ -1,4 +1,4 @@
-"""Whether two recipes are one, and which recipes of a collection are."""
+"""Compare two recipes, or find the groups of duplicates in a collection."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ from core.sources.recipes import Recipe
 
 @dataclass(frozen=True, slots=True)
 class Similarities:
-    """The paper's four, from 0 to 1. None where either recipe lacks that part."""
+    """The paper's four similarities, from 0 to 1. None where either recipe lacks that part."""
 
     instructions: float | None
     ingredients: float | None
@@ -38,6 +38,8 @@ class Similarities:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
+    """How likely two recipes are to be duplicates, and how they differ."""
+
     score: float | None  # from 0 to 1; None for an abstention
     reason: str  # for an abstention
     word_for_word: bool
@@ -47,17 +49,22 @@ class Comparison:
 
     @property
     def duplicate(self) -> bool | None:
+        """Whether the score reaches the threshold, or None for an abstention."""
         return None if self.score is None else self.score >= THRESHOLD
 
 
 @dataclass(frozen=True, slots=True)
 class GroupMember:
+    """A recipe in a group of duplicates."""
+
     recipe: Recipe
     score: float  # the lowest against the members that it was checked with
 
 
 @dataclass(frozen=True, slots=True)
 class Duplicates:
+    """The groups of duplicates found among a number of `recipes`."""
+
     recipes: int
     groups: tuple[tuple[GroupMember, ...], ...]  # the largest first; members in the order given
     pairs_scored: int
@@ -65,18 +72,23 @@ class Duplicates:
 
     @property
     def surplus(self) -> int:
-        """How many recipes would go if one of each group were kept."""
+        """The number of recipes that would be removed if one of each group were kept."""
         return sum(len(group) - 1 for group in self.groups)
 
 
 def compare_recipes(
     first: Recipe, second: Recipe, models: Checkpoints, photos: Photos | None = None
 ) -> Comparison:
+    """Score a pair from 0 to 1, or abstain if it cannot be compared.
+
+    `photos` maps a recipe's photo name to the file's bytes. Without it, only text and authors
+    count.
+    """
     model = models.model(DuplicateModel.load)
     first, second = with_ingredient_list(first), with_ingredient_list(second)
-    one, other = model.lexicon.profile(first), model.lexicon.profile(second)
-    album = PhotoCollection([first, second], photos)
-    photo = album.similarity(first, second)
+    one, other = model.lexicon.parse(first), model.lexicon.parse(second)
+    photo_collection = PhotoCollection([first, second], photos)
+    photo = photo_collection.similarity(first, second)
     authors = author_key(first.author), author_key(second.author)
     features = text_features(model.lexicon, one, other)
     features[PHOTO], features[AUTHOR] = photo or 0, all(authors) and authors[0] == authors[1]
@@ -90,15 +102,18 @@ def compare_recipes(
     reason = "" if identical else why_not_comparable(one, other)
     score = 1.0 if identical else None if reason else float(model.score(features))
     marked = differences(first, second, model.lexicon)
-    return Comparison(score, reason, identical, similarities, marked, tuple(album.notes))
+    return Comparison(score, reason, identical, similarities, marked, tuple(photo_collection.notes))
 
 
 def find_duplicates(
     recipes: Sequence[Recipe], models: Checkpoints, photos: Photos | None = None
 ) -> Duplicates:
-    album = PhotoCollection(recipes, photos)
-    found = group_duplicates(recipes, models.model(DuplicateModel.load), album.similarity)
-    notes = album.notes
+    """Group the duplicates among `recipes`. `photos` maps a photo's name to the file's bytes."""
+    photo_collection = PhotoCollection(recipes, photos)
+    found = group_duplicates(
+        recipes, models.model(DuplicateModel.load), photo_collection.similarity
+    )
+    notes = photo_collection.notes
     if unread := found.unreadable:
         rows = ", ".join(str(recipes[at].row) for at in unread[:10])
         if len(unread) > 10:

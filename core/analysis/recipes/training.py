@@ -19,11 +19,13 @@ from core.sources.tables.reader import Rejection
 
 MAX_TRAINING = 50_000
 MAX_CLASSES = 100
-FEWEST = 5  # recipes in a class
+MIN_CLASS_SIZE = 5  # recipes in a class
 
 
 @dataclass(frozen=True, slots=True)
 class ClassResult:
+    """For one class: its recipes, how many were held out, and how many of those were right."""
+
     name: str
     recipes: int
     held_out: int
@@ -32,6 +34,8 @@ class ClassResult:
 
 @dataclass(frozen=True, slots=True)
 class TrainedClassifier:
+    """A trained classifier, and its accuracy on held-out recipes."""
+
     model: RecipeClassifier
     accuracy: float  # on the test recipes
     interval: tuple[float, float]  # 95%, Clopper-Pearson
@@ -70,31 +74,36 @@ class TrainedClassifier:
 
 
 def train_recipe_model(file: RecipeFile, method: Method | None = None) -> TrainedClassifier:
-    """With no `method`, both are fitted and the better on the validation recipes is kept."""
+    """Train a classifier on a file's labelled recipes, and test it on a fifth of them.
+
+    With no `method`, logistic regression is fitted, and so is the Text-GCN if torch is installed.
+    The better on validation recipes is kept. Raises InputError if there are too few recipes or
+    classes, or too many.
+    """
     methods = _methods_to_try(method)
-    recipes, names, rejected = _usable(file)
+    recipes, names, rejected = _usable_recipes(file)
     classes = tuple(name for name, _ in Counter(names).most_common())
     labels = np.array([classes.index(name) for name in names])
     texts = [stems(recipe.text) for recipe in recipes]
     lists = [" ".join(recipe.ingredients) or recipe.instructions for recipe in recipes]
     split = split_groups(near_copies([recipe.title for recipe in recipes], lists), labels)
-    if not (copies_apart := _serves(split, labels)):
+    if not (copies_apart := _is_usable_split(split, labels)):
         first = {text: at for at, text in enumerate(dict.fromkeys(map(tuple, texts)))}
         split = split_groups(np.array([first[tuple(text)] for text in texts]), labels)
-    if not _serves(split, labels):
+    if not _is_usable_split(split, labels):
         raise InputError("Too many of the recipes are copies of each other to hold any out.")
     data = LabelledRecipes(classes, texts, labels, split)
     fitted = [fit_classifier(data, each) for each in methods]
     model = best_of(fitted, data)
-    right, tested = data.right(model, split.test), labels[split.test]
+    right, tested = data.correct(model, split.test), labels[split.test]
     counts = (np.bincount(each, minlength=len(classes)) for each in (labels, tested, tested[right]))
     return TrainedClassifier(
         model,
         float(right.mean()),
-        _interval(int(right.sum()), int((~right).sum())),
+        _clopper_pearson(int(right.sum()), int((~right).sum())),
         float((tested == np.bincount(labels[split.train]).argmax()).mean()),
         tuple(map(ClassResult, classes, *(each.tolist() for each in counts))),
-        {each.method: float(data.right(each, split.validation).mean()) for each in fitted},
+        {each.method: float(data.correct(each, split.validation).mean()) for each in fitted},
         copies_apart,
         rejected,
     )
@@ -112,8 +121,8 @@ def _methods_to_try(asked: Method | None) -> list[Method]:
     return ["linear"]
 
 
-def _usable(file: RecipeFile) -> tuple[list[Recipe], list[str], tuple[Rejection, ...]]:
-    """The recipes to learn from, their classes in one spelling each, and the rows left out."""
+def _usable_recipes(file: RecipeFile) -> tuple[list[Recipe], list[str], tuple[Rejection, ...]]:
+    """Return the recipes to train on, their classes in one spelling each, and the rows left out."""
     if len(file.recipes) > MAX_TRAINING:
         raise InputError(f"Training is limited to {MAX_TRAINING:,} recipes: take a sample.")
     sizes = Counter(recipe.label.casefold() for recipe in file.recipes if recipe.label)
@@ -123,8 +132,8 @@ def _usable(file: RecipeFile) -> tuple[list[Recipe], list[str], tuple[Rejection,
     for recipe in file.recipes:
         if not recipe.label:
             fault = "has no class"
-        elif sizes[recipe.label.casefold()] < FEWEST:
-            fault = f"is in “{recipe.label[:60]}”, which has fewer than {FEWEST} recipes"
+        elif sizes[recipe.label.casefold()] < MIN_CLASS_SIZE:
+            fault = f"is in “{recipe.label[:60]}”, which has fewer than {MIN_CLASS_SIZE} recipes"
         elif not stems(recipe.text):
             fault = "has no words"
         else:
@@ -133,18 +142,20 @@ def _usable(file: RecipeFile) -> tuple[list[Recipe], list[str], tuple[Rejection,
         rejected.append(Rejection(recipe.row, f"Row {recipe.row} {fault}."))
     spelling = {recipe.label.casefold(): recipe.label for recipe in reversed(recipes)}
     if len(spelling) < 2:
-        raise InputError(f"Training needs two or more classes of at least {FEWEST} recipes each.")
+        raise InputError(
+            f"Training needs two or more classes of at least {MIN_CLASS_SIZE} recipes each."
+        )
     if len(spelling) > MAX_CLASSES:
         raise InputError(f"There are {len(spelling):,} classes, and the limit is {MAX_CLASSES}.")
     names = [spelling[recipe.label.casefold()] for recipe in recipes]
     return recipes, names, tuple(sorted(rejected, key=lambda each: each.row))
 
 
-def _serves(split: RecipeSplit, labels: Ints) -> bool:
+def _is_usable_split(split: RecipeSplit, labels: Ints) -> bool:
     enough = 10 * len(split.test) >= len(labels) and len(split.validation) > 0
     return enough and all(len(set(labels[part])) > 1 for part in (split.train, split.test))
 
 
-def _interval(right: int, wrong: int) -> tuple[float, float]:
+def _clopper_pearson(right: int, wrong: int) -> tuple[float, float]:
     low = betaincinv(right, wrong + 1, 0.025) if right else 0
     return float(low), float(betaincinv(right + 1, wrong, 0.975) if wrong else 1)

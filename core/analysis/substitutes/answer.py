@@ -1,6 +1,6 @@
-"""What can stand in for an ingredient? Its nearest neighbours (thesis 3.3.2).
+"""Rank an ingredient's substitutes by the similarity of their embeddings (thesis 3.3.2).
 
-Within a label, those that fit its other ingredients rise, and those that do not fall (3.5.3).
+Given a label, a substitute that fits its other ingredients poorly is ranked lower (3.5.3).
 """
 
 import math
@@ -29,22 +29,28 @@ MIN_ON_SHELF = 3  # products of a shelf that must list an ingredient for it to c
 
 @dataclass(frozen=True, slots=True)
 class Substitute:
+    """One ranked substitute."""
+
     substance: Substance
     score: float  # the similarity; within a label, less a penalty for a poor fit
-    kind: str
-    declared: int
-    similarity: float  # a cosine: 1 means used and described alike
+    kind: str  # such as "dairy"
+    declared: int  # the number of products that list it
+    similarity: float  # the mean cosine of the text and ingredient embeddings
     times: float | None = None  # how many times as likely it is in the label as on any label
 
 
 @dataclass(frozen=True, slots=True)
 class LeftOut:
+    """A candidate that the user named and that could not be ranked."""
+
     name: str
     reason: str
 
 
 @dataclass(frozen=True, slots=True)
 class SubstitutesAnswer:
+    """The substitutes, best first, or the reason for giving none."""
+
     subject: Subject
     substitutes: tuple[Substitute, ...] = ()
     left_out: tuple[LeftOut, ...] = ()  # candidates that could not be ranked
@@ -62,16 +68,18 @@ def find_substitutes(
     variants: bool = False,
     label: str | None = None,
 ) -> SubstitutesAnswer:
-    """Rank `candidates`, or else all common ingredients; `variants` admits forms of itself.
+    """Rank `candidates`, or else all common ingredients, as substitutes for `subject`.
 
-    `label` is the ingredient statement of the product in which the subject is to be replaced.
+    `shelf` and `kind` keep only the ingredients used on that shelf or of that kind, and raise
+    InputError if unknown. `variants` also allows other forms of the subject. `label` is the
+    ingredient statement of the product in which the subject is to be replaced.
     """
-    allowed = _restriction(models, shelf, kind)
+    allowed = _allowed_substances(models, shelf, kind)
     if subject.vector is None:
         return SubstitutesAnswer(subject, reason=subject.reason)
     records, substances = models.records, models.substances
-    seldom = subject.position is None or records.products[subject.position] < MIN_PRODUCTS
-    if seldom and is_adulterant(subject, subject.similarity(models), models):
+    rarely_listed = subject.position is None or records.products[subject.position] < MIN_PRODUCTS
+    if rarely_listed and is_adulterant(subject, subject.similarity(models), models):
         reason = "This looks like an adulterant or contaminant, not an ingredient to replace."
         return SubstitutesAnswer(subject, reason=reason)
 
@@ -95,8 +103,8 @@ def find_substitutes(
             at = substances.position(found.id) if found else None
             if at in others:
                 left_out.append(LeftOut(name, "already on the label"))
-            elif fault := _fault(name, at, subject, allowed, models):
-                left_out.append(LeftOut(name, fault))
+            elif why := _why_left_out(name, at, subject, allowed, models):
+                left_out.append(LeftOut(name, why))
             else:
                 chosen[at] = True
     else:
@@ -130,14 +138,16 @@ def find_substitutes(
 
 
 def _ingredient_embedding(subject: Subject, similarity: Floats, models: Checkpoints) -> Floats:
-    """Its skip-ingredient vector; if no label lists it, its nearest ingredients' (thesis 3.6)."""
+    """Return its own embedding or, if no label lists it, its neighbours' mean (thesis 3.6)."""
     if subject.position is not None and models.ingredient_embeddings[subject.position].any():
         return models.ingredient_embeddings[subject.position]
-    donors = largest(np.where(models.records.products > 0, similarity, -1), TEXT_NEIGHBOURS)
-    return unit(np.exp(TEXT_SHARPNESS * similarity[donors]) @ models.ingredient_embeddings[donors])
+    nearest = largest(np.where(models.records.products > 0, similarity, -1), TEXT_NEIGHBOURS)
+    return unit(
+        np.exp(TEXT_SHARPNESS * similarity[nearest]) @ models.ingredient_embeddings[nearest]
+    )
 
 
-def _restriction(models: Checkpoints, shelf: str | None, kind: str | None) -> Bools:
+def _allowed_substances(models: Checkpoints, shelf: str | None, kind: str | None) -> Bools:
     allowed = np.ones(len(models.substances), dtype=bool)
     if shelf:
         found = resolve_shelf(shelf)
@@ -152,7 +162,7 @@ def _restriction(models: Checkpoints, shelf: str | None, kind: str | None) -> Bo
     return allowed
 
 
-def _fault(
+def _why_left_out(
     name: str, at: int | None, subject: Subject, allowed: Bools, models: Checkpoints
 ) -> str | None:
     if at is None:

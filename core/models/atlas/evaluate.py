@@ -27,7 +27,7 @@ _CATCH_ALL = "other"
 def held_out_kinds(
     classifier: Any, vectors: Floats, kinds: NDArray[Any], folds: Ints
 ) -> NDArray[Any]:
-    """Each ingredient's kind, according to a classifier that was taught the other folds."""
+    """Predict each ingredient's kind with the classifier trained on the other folds."""
     return cross_val_predict(classifier, vectors, kinds, cv=PredefinedSplit(folds))
 
 
@@ -59,7 +59,7 @@ def run(context: TrainingContext) -> Result:
         }
         return ResultRow(name, role, scores)
 
-    ours = row("Support vector machine on usage and meaning", "ours", kind_classifier(), both)
+    ours = row("Support vector machine on the combined embeddings", "ours", kind_classifier(), both)
     rows = [
         ResultRow("Nearest neighbours by skip-ingredient", "paper", {"Accuracy": Score(0.7)}),
         row("The commonest kind", "baseline", DummyClassifier(), ingredient_embeddings),
@@ -67,17 +67,17 @@ def run(context: TrainingContext) -> Result:
         row(
             "Nearest neighbours by skip-ingredient", "reproduction", nearest, ingredient_embeddings
         ),
-        row("Nearest neighbours by usage and meaning", "variant", nearest, both),
+        row("Nearest neighbours by the combined embeddings", "variant", nearest, both),
         row("Logistic regression on those", "variant", LogisticRegression(C=20), both),
         ours,
     ]
     note = (
         f"{len(kinds)} substances of {len(set(kinds))} kinds, in {FOLDS} folds; one that has "
-        "several of the thesis's names takes the kind of the commonest. The paper tests 100 names "
-        f"once, and does not say whether “{_CATCH_ALL}” counts. That kind holds "
-        f"{(~specific).mean():.0%} of the substances, and many of them would fit another; the last "
-        "column neither teaches nor tests it. Our classifier was picked from a handful on other "
-        "folds of these same substances, which flatters it a little."
+        "several of the thesis's names takes the kind of the commonest. The paper tests 100 "
+        f"names once, and does not say whether “{_CATCH_ALL}” counts. That kind holds "
+        f"{(~specific).mean():.0%} of the substances, and many of them would fit another; the "
+        "last column leaves it out of training and testing. Our classifier was picked from a "
+        "handful on other folds of these same substances, which flatters it a little."
     )
     predicted = held_out_kinds(kind_classifier(), both, kinds, at_random)
     return Result(

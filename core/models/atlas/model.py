@@ -1,4 +1,8 @@
-"""Where each substance lies among the others: its kind, and its place on the maps."""
+"""Each substance's kind, such as dairy, and its map coordinates (thesis 3.3.2).
+
+The thesis predicts a kind by nearest neighbours. Here a support vector machine does, since it is
+more accurate. The coordinates are computed in training, because UMAP is slow to import.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,13 +22,16 @@ ADULTERANT = "adulterant or contaminant"
 
 @dataclass(frozen=True)
 class Atlas(StoredModel):
+    """The predicted kinds and the coordinates, in the order of the vocabulary."""
+
     FILES = (FILE,)
 
-    kinds: NDArray[Any]
+    kinds: NDArray[Any]  # (substances,): strings
     layouts: dict[str, Floats]  # name -> (substances, 2)
 
     @property
     def ingredient_kinds(self) -> list[str]:
+        """The names of the kinds, sorted, without `ADULTERANT`."""
         return sorted(set(self.kinds.tolist()) - {ADULTERANT})
 
     def save(self, folder: Path) -> None:

@@ -17,22 +17,28 @@ from core.models.training_context import Metrics, TrainingContext
 from core.sources.thesis import read_ingredients
 from core.vocabulary.substances import Substances
 
-RELIABLE = 50  # products at which an ingredient's use counts half
-USE_WEIGHT = 0.7
+HALF_WEIGHT_PRODUCTS = (
+    50  # the number of products at which an ingredient embedding gets half its weight
+)
+OCCURRENCE_WEIGHT = 0.7  # of where a substance occurs, against 1 for its text
 
 
 def labelled_kinds(data: Path, substances: Substances) -> tuple[Ints, NDArray[Any]]:
-    """Positions and kinds of the ingredients that the thesis's author labelled."""
+    """Return the positions and kinds of the ingredients that the thesis's author labelled."""
     table = read_ingredients(data, substances).dropna(subset="kind").drop_duplicates("substance")
     return table["substance"].to_numpy(), table["kind"].to_numpy(dtype=str)
 
 
 def kind_classifier() -> SVC:
-    """For unit vectors. A curved boundary suits "other", which lies in many places."""
+    """Return an unfitted classifier of unit vectors.
+
+    Its RBF kernel suits the kind "other", which is spread over many clusters.
+    """
     return SVC(C=5, gamma=1)
 
 
 def make_atlas(context: TrainingContext) -> Atlas:
+    """Predict every substance's kind, and lay the substances out by UMAP and t-SNE."""
     from umap.umap_ import UMAP  # takes up to a minute
 
     embeddings = combine_embeddings(context.text_embeddings, context.ingredient_embeddings)
@@ -53,15 +59,26 @@ def make_atlas(context: TrainingContext) -> Atlas:
 
 
 def _map_vectors(context: TrainingContext) -> Floats:
-    """Meaning, and use as far as there are records of it. An adulterant's use is its foods."""
+    """Combine the text embedding with where the substance occurs, weighted by its records.
+
+    For an ingredient that is its ingredient embedding, and for an adulterant its shares of foods.
+    """
     records = context.records
     ingredient_embeddings = (
-        context.ingredient_embeddings * (records.products / (records.products + RELIABLE))[:, None]
+        context.ingredient_embeddings
+        * (records.products / (records.products + HALF_WEIGHT_PRODUCTS))[:, None]
     )
     incidents = records.incidents * records.is_adulterant
-    foods = np.sqrt(shares(records.reported)) * (incidents / (incidents + RELIABLE / 10))[:, None]
+    foods = (
+        np.sqrt(shares(records.reported))
+        * (incidents / (incidents + HALF_WEIGHT_PRODUCTS / 10))[:, None]
+    )
     vectors = np.hstack(
-        [context.text_embeddings, USE_WEIGHT * ingredient_embeddings, USE_WEIGHT * foods]
+        [
+            context.text_embeddings,
+            OCCURRENCE_WEIGHT * ingredient_embeddings,
+            OCCURRENCE_WEIGHT * foods,
+        ]
     )
     return unit(
         PCA(min(100, len(vectors)), random_state=context.options.seed).fit_transform(vectors)

@@ -16,11 +16,14 @@ _STEPS = 2  # of conjugate gradients in each half-step
 
 @dataclass(frozen=True, slots=True)
 class Factors:
-    rows: Floats
-    columns: Floats
+    """A low-rank factorisation of a matrix."""
+
+    rows: Floats  # (rows, rank)
+    columns: Floats  # (columns, rank)
 
     @property
     def scores(self) -> Floats:
+        """The reconstructed matrix (rows, columns)."""
         return self.rows @ self.columns.T
 
 
@@ -35,7 +38,10 @@ class _Cells:
 
 
 def fit_signs(signs: Ints, *, rank: int, penalty: float, iterations: int, seed: int) -> Factors:
-    """As in the thesis: +1 is possible, -1 is impossible, and a cell of 0 has no weight."""
+    """Factorise a matrix of +1 (possible), -1 (impossible) and 0 (unknown), as the thesis does.
+
+    Unknown cells have no weight. `penalty` is the L2 coefficient.
+    """
     cells = np.nonzero(signs != 0)
     weights = np.ones(len(cells[0]))
     return _fit(signs.shape, cells, signs[cells], weights, 0, rank, penalty, iterations, seed)
@@ -44,7 +50,11 @@ def fit_signs(signs: Ints, *, rank: int, penalty: float, iterations: int, seed: 
 def fit_counts(
     counts: Ints, *, rank: int, penalty: float, trust: float, iterations: int, seed: int
 ) -> Factors:
-    """For counts without negatives (Hu et al., 2008): an empty cell is a 0 of weight one."""
+    """Factorise a matrix of counts as implicit feedback (Hu et al., 2008).
+
+    An empty cell has target 0 and weight 1. Any other has target 1 and the weight
+    `count_weights(count, trust)`.
+    """
     cells = np.nonzero(counts > 0)
     weights = count_weights(counts[cells], trust)
     targets = np.ones(len(weights))
@@ -52,11 +62,12 @@ def fit_counts(
 
 
 def count_weights(counts: Ints, trust: float) -> Floats:
+    """Return the confidence 1 + trust * log(1 + count) of each count."""
     return 1 + trust * np.log1p(counts)
 
 
 def decide(scores: Floats, threshold: float) -> Ints:
-    """+1 or -1 where the score is confident, and 0 for no guess (Eq. 4.2)."""
+    """Return +1 or -1 where a score is beyond the threshold, and 0 otherwise (Eq. 4.2)."""
     return np.where(np.abs(scores) > threshold, np.sign(scores), 0).astype(int)
 
 
@@ -92,21 +103,21 @@ def _improve(
 
     starts = np.searchsorted(cells.rows, np.arange(len(factors) + 1))
     table = csr_array((cells.weighted_targets, cells.columns, starts), (len(factors), len(fixed)))
-    wanted = table @ fixed
+    right_side = table @ fixed
     shared = background * (fixed.T @ fixed) + penalty * np.eye(fixed.shape[1], dtype=np.float32)
-    partners = fixed.take(cells.columns, axis=0)
+    cell_factors = fixed.take(cells.columns, axis=0)
 
     def normal_matrix_times(vectors: Floats) -> Floats:
-        table.data = cells.extra_weights * _dots(vectors.take(cells.rows, axis=0), partners)
+        table.data = cells.extra_weights * _dots(vectors.take(cells.rows, axis=0), cell_factors)
         return vectors @ shared + table @ fixed
 
-    direction = residual = wanted - normal_matrix_times(factors)
+    direction = residual = right_side - normal_matrix_times(factors)
     size = _dots(residual, residual)
     for _ in range(_STEPS):
-        image = normal_matrix_times(direction)
-        step = (size / (_dots(direction, image) + 1e-20))[:, None]
+        product = normal_matrix_times(direction)
+        step = (size / (_dots(direction, product) + 1e-20))[:, None]
         factors += step * direction
-        residual = residual - step * image
+        residual = residual - step * product
         size, previous = _dots(residual, residual), size
         direction = residual + (size / (previous + 1e-20))[:, None] * direction
 

@@ -14,14 +14,14 @@ from core.models.common.network import Layer, Network
 
 @dataclass(frozen=True, slots=True)
 class TrainingOptions:
-    """How to train, as opposed to what."""
+    """The torch device and the random seed of a training run."""
 
     device: str = "cpu"
     seed: int = 0
 
     @classmethod
     def on(cls, device: str | None, seed: int) -> "TrainingOptions":
-        """On the named device, or on a GPU if there is one."""
+        """Use the named device, or else a GPU if there is one. Raises InputError if unknown."""
         devices = ["cpu", *(f"cuda:{number}" for number in range(torch.cuda.device_count()))]
         if torch.cuda.is_available():
             devices.insert(0, "cuda")
@@ -30,7 +30,7 @@ class TrainingOptions:
         return cls(device or devices[0], seed)
 
     def start(self) -> torch.device:
-        """Seed torch. Call this before a network's weights are drawn."""
+        """Seed torch and return the device. Call this before creating a network."""
         torch.manual_seed(self.seed)
         return torch.device(self.device)
 
@@ -46,9 +46,10 @@ def minimise(
     learning_rate: float,
     weight_decay: float = 0.01,
 ) -> float:
-    """AdamW with a one-cycle schedule. `loss_of` is given a batch's example numbers.
+    """Train `network` in place by AdamW with a one-cycle schedule, in mixed precision on a GPU.
 
-    Returns the last epoch's mean loss, and leaves the network in evaluation mode.
+    `loss_of` maps a batch of example numbers, from 0 to `examples` - 1, to a scalar loss. Returns
+    the last epoch's mean loss, and leaves the network in evaluation mode.
     """
     device = next(network.parameters()).device
     on_gpu = device.type == "cuda"

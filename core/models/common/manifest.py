@@ -21,6 +21,8 @@ _REMEDY = "reinstall foodrisk, or run `foodrisk train`"
 
 @dataclass(frozen=True, slots=True)
 class Manifest:
+    """The contents of manifest.json."""
+
     format: int
     encoder: str
     seed: int
@@ -32,7 +34,7 @@ class Manifest:
 
     @property
     def version(self) -> str:
-        """Changes whenever any weight or count does."""
+        """Ten hexadecimal digits that change whenever any checkpoint file does."""
         return digest(self.files.values())[:10]
 
     def save(self, folder: Path) -> None:
@@ -64,8 +66,10 @@ class Manifest:
 
 
 def digest(parts: Iterable[str]) -> str:
+    """Return the SHA-256 of a sequence of strings, in hexadecimal."""
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()
 
 
 def places_digest() -> str:
+    """Hash the shelves, foods and categories, whose order the models' outputs follow."""
     return digest([*(shelf.name for shelf in SHELVES), *(food.id for food in FOODS), *CATEGORIES])

@@ -1,4 +1,4 @@
-"""Other libraries' models, which ours are measured beside."""
+"""Other libraries' implementations, used as baselines for ours."""
 
 from itertools import pairwise
 
@@ -13,7 +13,7 @@ from core.models.common.als import Factors, count_weights
 
 
 def as_sentences(offsets: Ints, ingredients: Ints) -> list[list[str]]:
-    """Each label as gensim reads it: a list of words, which here are positions."""
+    """Convert labels to gensim's input: lists of words, each word a substance's position."""
     words = np.arange(ingredients.max() + 1).astype(str).astype(object)[ingredients].tolist()
     return [words[start:end] for start, end in pairwise(offsets.tolist())]
 
@@ -21,7 +21,7 @@ def as_sentences(offsets: Ints, ingredients: Ints) -> list[list[str]]:
 def gensim_vectors(
     sentences: list[list[str]], size: int, seed: int, *, epochs: int = 5, skip_gram: bool = False
 ) -> Floats:
-    """Word2vec on one thread, so that it repeats, and centred as our vectors are."""
+    """Train word2vec on one thread, for repeatability. Returns centred unit vectors (size, 64)."""
     learned = Word2Vec(
         sentences, vector_size=64, epochs=epochs, sg=skip_gram, min_count=1, workers=1, seed=seed
     ).wv

@@ -15,6 +15,8 @@ Role = Literal["paper", "baseline", "reproduction", "variant", "ours"]
 
 @dataclass(frozen=True, slots=True)
 class Score:
+    """One measured value."""
+
     value: float
     low: float | None = None  # a 95% interval
     high: float | None = None
@@ -22,6 +24,8 @@ class Score:
 
 @dataclass(frozen=True, slots=True)
 class ResultRow:
+    """One method's scores."""
+
     name: str
     role: Role
     scores: dict[str, Score]  # by measure; a row may lack some
@@ -29,6 +33,8 @@ class ResultRow:
 
 @dataclass(frozen=True, slots=True)
 class ResultTable:
+    """Methods compared on one test set."""
+
     title: str
     rows: list[ResultRow]  # the first measure of the first table is the experiment's headline
     note: str = ""  # the split, its size, and where the protocol differs from the paper's
@@ -40,6 +46,8 @@ class ResultTable:
 
 @dataclass(frozen=True, slots=True)
 class Target:
+    """A goal set for the project, and the value that was measured."""
+
     name: str
     goal: float  # to reach or exceed
     value: float
@@ -56,6 +64,8 @@ class Bin:
 
 @dataclass(frozen=True, slots=True)
 class Miss:
+    """An example of a wrong prediction."""
+
     item: str
     predicted: str
     actual: str

@@ -1,4 +1,4 @@
-"""Splits by hash, so that an item stays on its side when the data or the vocabulary changes."""
+"""Splits by hash, so that an item keeps its fold when the data or the vocabulary changes."""
 
 import hashlib
 from collections.abc import Iterable
@@ -9,5 +9,6 @@ from core.arrays import Ints
 
 
 def bucket(keys: Iterable[str], salt: str, buckets: int) -> Ints:
+    """Return a fold from 0 to `buckets` - 1 for each key. Another `salt` gives another split."""
     digests = (hashlib.sha256(f"{salt}:{key}".encode()).digest() for key in keys)
     return np.array([int.from_bytes(digest[:4]) % buckets for digest in digests])

@@ -1,4 +1,4 @@
-"""Encoding is the slowest part of training, and a new release of the data repeats most texts."""
+"""A disk cache of sentence embeddings, since encoding is the slowest part of training."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -16,6 +16,8 @@ CHUNK = 2048
 
 
 class CachingEncoder(SentenceEncoder):
+    """Encodes each text once, at full precision, and keeps the result in `folder` as float16."""
+
     def __init__(self, folder: Path) -> None:
         super().__init__(exact=True)
         self._folder = folder / digest([self.source])[:12]
@@ -30,6 +32,7 @@ class CachingEncoder(SentenceEncoder):
         }
 
     def encode(self, texts: Sequence[str]) -> Floats:
+        """Return unit vectors (texts, 384)."""
         new = sorted({text for text in texts if _key(text) not in self._known})
         new.sort(key=len)  # less padding
         for start in trange(0, len(new), CHUNK, desc="encoding", leave=False, disable=None):

@@ -15,6 +15,8 @@ _LONGEST = 4  # the most words and commas in a name of the taxonomy
 
 @dataclass(frozen=True, slots=True, order=True)
 class Feature:
+    """An entity of the taxonomy: a food, or a way of preparing one."""
+
     category: str
     subcategory: str
     entity: str
@@ -26,6 +28,7 @@ class Feature:
 
 
 def match_taxonomy(text: str) -> Iterator[Feature | str]:
+    """Yield the longest matching feature at each word, or the word's stem if none matches."""
     lexicon = _lexicon()
     tokens = [token for part in text.split(",") for token in (*taxonomy_stems(part), ",")]
     at = 0
@@ -38,6 +41,7 @@ def match_taxonomy(text: str) -> Iterator[Feature | str]:
 
 
 def taxonomy_stems(text: str) -> tuple[str, ...]:
+    """Return the singular words of a text, without "and"."""
     return tuple(singular(word) for word in words(text) if word != "and")
 
 

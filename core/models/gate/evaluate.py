@@ -15,11 +15,11 @@ from core.models.gate.examples import (
     draw_names,
     english_words,
     is_held_out,
+    read_gate_texts,
     read_lines,
-    read_material,
     training_examples,
 )
-from core.models.gate.model import Kind, TopicGate
+from core.models.gate.model import TextKind, TopicGate
 from core.models.gate.noise import gibberish
 from core.models.training_context import TrainingContext
 
@@ -58,31 +58,32 @@ def run(context: TrainingContext) -> Result:
             table(
                 "Should be answered",
                 list(ON_TOPIC_SETS),
-                "Lower is better. Names and descriptions are held out from the taxonomies, though "
-                "their synonyms may be taught; the typed descriptions are model-written.",
+                "Lower is better. Names and descriptions are held out from the taxonomies, "
+                "though their synonyms may be in the training set; the typed descriptions are "
+                "model-written.",
             ),
         ],
     )
 
 
 def held_out_sets(data: Path, encoder: SentenceEncoder) -> dict[str, list[str]]:
-    """Texts that no gate trains on. `ON_TOPIC_SETS` deserve an answer, and the others none."""
+    """Return the test texts by name. `ON_TOPIC_SETS` should be answered, and the others refused."""
     random = Random(0)
-    material = read_material(data, english_words(encoder), held_out=True)
-    noise = [gibberish(random, material.general_words) for _ in range(10_000)]
+    source = read_gate_texts(data, english_words(encoder), held_out=True)
+    noise = [gibberish(random, source.general_words) for _ in range(10_000)]
     return {
-        "substance names": draw_names(random, material, 1000),
-        "substance descriptions": draw_descriptions(random, material, 300),
+        "substance names": draw_names(random, source, 1000),
+        "substance descriptions": draw_descriptions(random, source, 300),
         "typed descriptions and news": read_lines(ABSTENTION_TEXTS / "typed_descriptions.txt"),
         "gibberish": draw(random, [text for text in noise if is_held_out(text)], 300),
-        "general words": draw(random, material.general_words, 500),
+        "general words": draw(random, source.general_words, 500),
         "off-topic names": read_lines(ABSTENTION_TEXTS / "off_topic_names.txt"),
         "off-topic paragraphs": read_lines(ABSTENTION_TEXTS / "off_topic_paragraphs.txt"),
     }
 
 
 def measure_abstention(gate: TopicGate, data: Path, encoder: SentenceEncoder) -> dict[str, Bools]:
-    """For each held-out set, whether the gate refuses each text."""
+    """Return, for each test set, whether the gate refuses each text."""
     return {
         name: np.array(
             [
@@ -96,15 +97,15 @@ def measure_abstention(gate: TopicGate, data: Path, encoder: SentenceEncoder) ->
 
 
 def measure_baseline(data: Path, encoder: SentenceEncoder, seed: int) -> dict[str, Bools]:
-    """The same for a threshold on the cosine to the nearest on-topic training text.
+    """Return the refusals of a threshold on the cosine to the nearest on-topic training text.
 
     The threshold is the one with the best balanced accuracy on the gate's training texts.
     """
     english = english_words(encoder)
-    material = read_material(data, english, held_out=False)
-    examples = training_examples(Random(seed), material, english)
+    source = read_gate_texts(data, english, held_out=False)
+    examples = training_examples(Random(seed), source, english)
     vectors = encoder.encode([example.text for example in examples])
-    on_topic = np.array([example.kind is Kind.ON_TOPIC for example in examples])
+    on_topic = np.array([example.kind is TextKind.ON_TOPIC for example in examples])
     cosines = vectors @ vectors[on_topic].T
     cosines[on_topic, np.arange(on_topic.sum())] = -1  # a text is not its own neighbour
     threshold = best_threshold(cosines.max(axis=1), on_topic)
@@ -115,7 +116,7 @@ def measure_baseline(data: Path, encoder: SentenceEncoder, seed: int) -> dict[st
 
 
 def best_threshold(scores: Floats, on_topic: Bools) -> float:
-    """The score below which refusing gives the best balanced accuracy."""
+    """Return the score below which refusing gives the best balanced accuracy."""
     wrongly, rightly = (
         np.searchsorted(np.sort(scores[side]), scores) / side.sum()
         for side in (on_topic, ~on_topic)

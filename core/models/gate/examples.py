@@ -1,4 +1,4 @@
-"""The texts that the topic gate learns from, and the split that keeps its test apart."""
+"""The topic gate's training examples, and the split that keeps its test texts out of them."""
 
 import zlib
 from collections import Counter
@@ -12,25 +12,25 @@ import pandas as pd
 
 from core.models.common.encoder import SentenceEncoder
 from core.models.gate.lexicon import words_of
-from core.models.gate.model import Kind
+from core.models.gate.model import TextKind
 from core.models.gate.noise import gibberish, misspell
 
 TEXTS = Path(__file__).parent / "gate_texts"  # all model-written
 OPENING_WORDS = 100
-# Their names are mostly genes, proteins, classes and far senses of everyday words, so they
-# lend words to the lexicon and give few examples.
+# Their names are mostly genes, proteins, classes and rare senses of everyday words, so they
+# add words to the lexicon but give few examples.
 BROAD_SOURCES = ("mesh", "foodon", "wordnet")
 
 
 @dataclass(frozen=True)
-class Example:
+class GateExample:
     text: str
-    kind: Kind
+    kind: TextKind
 
 
 @dataclass(frozen=True)
 class GateTexts:
-    """One side of the split."""
+    """The names, descriptions and general words of either the training or the test set."""
 
     names: pd.DataFrame  # source, name, synonyms
     descriptions: pd.DataFrame  # source, name, text
@@ -38,24 +38,26 @@ class GateTexts:
 
 
 def is_held_out(text: str) -> bool:
-    """One text in twenty, the same whatever its case and punctuation."""
+    """Return True for one text in twenty, by a hash that ignores case and punctuation."""
     return zlib.crc32(" ".join(words_of(text)).encode()) % 20 == 0
 
 
 def read_lines(path: Path) -> list[str]:
+    """Read a file's lines, without blank ones and comments."""
     lines = path.read_text(encoding="utf-8").splitlines()
     return [line for line in lines if line and not line.startswith("# ")]
 
 
 def english_words(encoder: SentenceEncoder) -> list[str]:
-    """The encoder's whole words. Its list runs from the commonest to the rarest."""
+    """List the whole words of the encoder's vocabulary, from the commonest to the rarest."""
     ranks = encoder.tokenizer.get_vocab()
     return sorted(
         (word for word in ranks if word.isascii() and word.isalpha()), key=ranks.__getitem__
     )
 
 
-def read_material(data: Path, english: Sequence[str], *, held_out: bool) -> GateTexts:
+def read_gate_texts(data: Path, english: Sequence[str], *, held_out: bool) -> GateTexts:
+    """Read the taxonomies' on-topic texts: the test set if `held_out`, else the training set."""
     terms = pd.read_parquet(data / "knowledge" / "hierarchies.parquet")
     descriptions = pd.read_parquet(data / "knowledge" / "descriptions.parquet")
     taken = {name.lower() for name in [*terms["name"], *terms["synonyms"].explode().dropna()]}
@@ -86,14 +88,15 @@ def read_material(data: Path, english: Sequence[str], *, held_out: bool) -> Gate
 
 
 def draw(random: Random, texts: Sequence[str], count: int) -> list[str]:
+    """Sample up to `count` distinct texts."""
     distinct = sorted(set(texts))
     return random.sample(distinct, min(count, len(distinct)))
 
 
-def draw_names(random: Random, material: GateTexts, count: int) -> list[str]:
-    """Mostly short names from the narrow sources, since those are what analysts type."""
-    names = material.names["name"].str.replace(r"\s+\([^()]*\)$", "", regex=True)
-    broad = material.names["source"].isin(BROAD_SOURCES)
+def draw_names(random: Random, source: GateTexts, count: int) -> list[str]:
+    """Sample names, mostly short ones from the narrow sources, since analysts type those."""
+    names = source.names["name"].str.replace(r"\s+\([^()]*\)$", "", regex=True)
+    broad = source.names["source"].isin(BROAD_SOURCES)
     short = names.str.fullmatch(r"[A-Za-z]{3,}( [A-Za-z]+)?")
     groups = [(short & ~broad, 0.6), (~short & ~broad, 0.25), (short & broad, 0.15)]
     return [
@@ -103,39 +106,42 @@ def draw_names(random: Random, material: GateTexts, count: int) -> list[str]:
     ]
 
 
-def draw_descriptions(random: Random, material: GateTexts, count: int) -> list[str]:
-    """Two thirds from Wikipedia, since that is what analysts paste."""
-    texts = material.descriptions["text"]
-    wiki = material.descriptions["source"].str.contains("wikipedia")
+def draw_descriptions(random: Random, source: GateTexts, count: int) -> list[str]:
+    """Sample descriptions' openings, two thirds from Wikipedia, since analysts paste those."""
+    texts = source.descriptions["text"]
+    wiki = source.descriptions["source"].str.contains("wikipedia")
     drawn = draw(random, texts[wiki].tolist(), count * 2 // 3)
     drawn += draw(random, texts[~wiki].tolist(), count // 3)
     return [opening(text, OPENING_WORDS) for text in drawn]
 
 
 def opening(text: str, words: int) -> str:
+    """Return the first `words` words."""
     return " ".join(text.split()[:words])
 
 
-def training_examples(random: Random, material: GateTexts, english: Sequence[str]) -> list[Example]:
-    """As many as one core encodes in about a minute."""
-    names = draw_names(random, material, 2300)
+def training_examples(
+    random: Random, source: GateTexts, english: Sequence[str]
+) -> list[GateExample]:
+    """Build examples of every `TextKind`, about as many as one core encodes in a minute."""
+    names = draw_names(random, source, 2300)
     random.shuffle(names)
-    frames = read_lines(TEXTS / "frames.txt")
+    templates = read_lines(TEXTS / "frames.txt")
     everyday = set(english)
-    plain = material.names["name"][material.names["source"].str.startswith("off_")].str.lower()
+    plain = source.names["name"][source.names["source"].str.startswith("off_")].str.lower()
     on_topic = [
-        *(random.choice(frames).format(name) for name in names[::10]),
+        *(random.choice(templates).format(name) for name in names[::10]),
         *(name for at, name in enumerate(names) if at % 10 > 1),
         *(misspell(random, name) for name in names[1::10]),
         # Without these, any word that the encoder knows whole would look off topic.
         *draw(random, [name for name in plain if name in everyday], 300),
         *(
             opening(text, random.choice([10, 15, 20, 30, 50, OPENING_WORDS]))
-            for text in draw_descriptions(random, material, 300)
+            for text in draw_descriptions(random, source, 300)
         ),
         *read_lines(TEXTS / "on_topic.txt"),
     ]
-    general = material.general_words
+    general = source.general_words
     written = read_lines(TEXTS / "off_topic.txt")
     passages = [text for text in written if len(text.split()) > 12]
     off_topic = [
@@ -147,13 +153,13 @@ def training_examples(random: Random, material: GateTexts, english: Sequence[str
         *(" ".join(random.sample(passages, 4)) for _ in range(30)),
     ]
     texts = {
-        Kind.ON_TOPIC: on_topic,
-        Kind.GIBBERISH: [gibberish(random, general) for _ in range(800)],
-        Kind.OFF_TOPIC: off_topic,
-        Kind.FOREIGN: read_lines(TEXTS / "foreign.txt"),
+        TextKind.ON_TOPIC: on_topic,
+        TextKind.GIBBERISH: [gibberish(random, general) for _ in range(800)],
+        TextKind.OFF_TOPIC: off_topic,
+        TextKind.FOREIGN: read_lines(TEXTS / "foreign.txt"),
     }
     return [
-        Example(text, kind)
+        GateExample(text, kind)
         for kind, group in texts.items()
         for text in dict.fromkeys(group)
         if not is_held_out(text)
@@ -161,7 +167,7 @@ def training_examples(random: Random, material: GateTexts, english: Sequence[str
 
 
 def _on_topic(terms: pd.DataFrame) -> list[bool]:
-    """Whether each term has a path to a root that avoids the branches of other things."""
+    """Return whether each term has a path to a root that avoids other_branches.txt."""
     branches = set(read_lines(TEXTS / "other_branches.txt"))
     names = dict(zip(terms["id"], terms["name"], strict=True))
     parents = dict(zip(terms["id"], terms["parent_ids"], strict=True))

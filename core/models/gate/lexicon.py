@@ -21,14 +21,14 @@ LOG_SCALE = 10  # log counts are stored in tenths, so that each fits a byte
 
 
 def words_of(text: str) -> list[str]:
-    """Runs of Latin letters, in lower case and without accents."""
+    """Split into runs of Latin letters, in lower case and without accents."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return re.findall("[a-z]+", re.sub("[\u0300-\u036f]", "", letters))
 
 
 @dataclass(frozen=True)
 class GateLexicon:
-    """Log counts by hash. It holds no text."""
+    """Logarithms of word and letter counts, looked up by hash. It holds no text."""
 
     hashes: Ints  # of words, sorted
     word_counts: Ints  # (words, 3): in names, in descriptions, in general English
@@ -38,7 +38,7 @@ class GateLexicon:
     def count(
         cls, names: Iterable[str], descriptions: Iterable[str], english: Sequence[str]
     ) -> "GateLexicon":
-        """`english` is a word list, commonest first."""
+        """Count the words of names and descriptions. `english` lists words, commonest first."""
         named = Counter(word for name in names for word in words_of(name))
         described = Counter(word for text in descriptions for word in set(words_of(text)))
         general = {word: len(english) / rank for rank, word in enumerate(english, 1)}  # Zipf's law
@@ -53,6 +53,7 @@ class GateLexicon:
         return cls(hashes, _log_bytes(word_counts), _log_bytes(np.column_stack(ngram_counts)))
 
     def features(self, text: str) -> Floats:
+        """Return 22 features: how common the text's words and spellings are in each source."""
         text = text[:MAX_CHARACTERS]
         words = words_of(text) or [""]
         hashes = np.array([_hash(word) for word in words], dtype=np.uint32)
@@ -88,7 +89,7 @@ class GateLexicon:
             len(set(letters[:12])) / len(letters[:12]),
             len(set(np.concatenate(ngrams).tolist())) / lengths.sum(),
         ]
-        # Long words weigh more, or the locants of a systematic name would drown it.
+        # Long words weigh more, or the short locants of a systematic name would dominate.
         mean = np.average(by_word, axis=1, weights=lengths)
         return np.concatenate([mean, by_word[3:].max(axis=1), overall])
 
@@ -98,7 +99,7 @@ def _hash(text: str) -> int:
 
 
 def _ngrams(word: str) -> list[int]:
-    """The bucket of every four letters in a row, the word's ends included."""
+    """Return the hash bucket of each 4-gram of letters, counting the word's start and end."""
     padded = f"^{word}$"
     return [_hash(padded[at : at + 4]) % BUCKETS for at in range(max(len(padded) - 3, 1))]
 

@@ -1,7 +1,7 @@
-"""Abstention: is a text about a substance or a food at all?
+"""Decide whether a text is about a substance or a food at all, so that others are refused.
 
 The thesis has no such step, and its model ranks shelves for any text. Here a network with one
-hidden layer reads the sentence vector and the lexicon's features, and names the kind of text.
+hidden layer classifies the text from its sentence embedding and the lexicon's features.
 """
 
 import unicodedata
@@ -23,50 +23,59 @@ from core.models.gate.lexicon import MAX_CHARACTERS, GateLexicon
 FILE = "gate.safetensors"
 
 
-class Kind(IntEnum):
+class TextKind(IntEnum):
+    """The classes that the gate predicts, in the order of the network's outputs."""
+
     ON_TOPIC = 0
     GIBBERISH = 1
     OFF_TOPIC = 2
     FOREIGN = 3
 
 
+Kind = TextKind
+
 REASONS = {
-    Kind.GIBBERISH: "This does not read as a name or a sentence, so there is no prediction.",
-    Kind.OFF_TOPIC: "This does not seem to be about a substance or a food, so there is no "
+    TextKind.GIBBERISH: "This does not read as a name or a sentence, so there is no prediction.",
+    TextKind.OFF_TOPIC: "This does not seem to be about a substance or a food, so there is no "
     "prediction; if it is one, paste a sentence or two that say what it is.",
-    Kind.FOREIGN: "This does not seem to be in English, the only language that the models read.",
+    TextKind.FOREIGN: "This does not seem to be in English, the only language that the models "
+    "read.",
 }
 
 
 def is_passage(text: str) -> bool:
+    """Return whether the text is long enough to count as prose rather than as a name."""
     return len(text.split()) >= 8
 
 
 @dataclass(frozen=True)
 class TopicGate(StoredModel):
+    """A classifier of texts, with the thresholds below which it refuses them."""
+
     FILES = (FILE,)
     USES_VOCABULARY = False
 
     lexicon: GateLexicon
     network: Network
-    thresholds: Floats  # the least chance of being on topic that is answered: names, passages
+    thresholds: Floats  # the lowest P(on topic) that is answered: for names, for passages
 
     def refusal(self, text: str, vector: Floats) -> str | None:
-        """Why `text`, with this sentence vector, gets no answer; None if it gets one."""
+        """Return why `text`, with sentence embedding `vector`, gets no answer, or else None."""
         kind = self.kind(text, vector)
-        return None if kind is Kind.ON_TOPIC else REASONS[kind]
+        return None if kind is TextKind.ON_TOPIC else REASONS[kind]
 
-    def kind(self, text: str, vector: Floats) -> Kind:
+    def kind(self, text: str, vector: Floats) -> TextKind:
+        """Classify `text`, given its sentence embedding (384,)."""
         opening = unicodedata.normalize("NFKC", text[:MAX_CHARACTERS])
         latin = [unicodedata.name(c, "").startswith("LATIN") for c in opening if c.isalpha()]
         if not latin:
-            return Kind.GIBBERISH
-        if sum(latin) < len(latin) / 2:  # a few Greek letters are at home in a chemical name
-            return Kind.FOREIGN
+            return TextKind.GIBBERISH
+        if sum(latin) < len(latin) / 2:  # a few Greek letters are normal in a chemical name
+            return TextKind.FOREIGN
         inputs = np.concatenate([vector, self.lexicon.features(text)], dtype=np.float32)
         probabilities = softmax(self.network(inputs))
-        if probabilities[Kind.ON_TOPIC] >= self.thresholds[int(is_passage(opening))]:
-            return Kind.ON_TOPIC
+        if probabilities[TextKind.ON_TOPIC] >= self.thresholds[int(is_passage(opening))]:
+            return TextKind.ON_TOPIC
         return max(REASONS, key=lambda kind: probabilities[kind])
 
     def save(self, folder: Path, file: str = FILE) -> None:
@@ -82,11 +91,11 @@ class TopicGate(StoredModel):
     @classmethod
     def load(cls, folder: Path, file: str = FILE) -> Self:
         try:
-            a = load_file(folder / file)
+            arrays = load_file(folder / file)
             return cls(
-                GateLexicon(a["hashes"], a["usage"], a["spelling"]),
-                Network.from_arrays(a),
-                a["thresholds"],
+                GateLexicon(arrays["hashes"], arrays["usage"], arrays["spelling"]),
+                Network.from_arrays(arrays),
+                arrays["thresholds"],
             )
         except (OSError, SafetensorError, KeyError) as error:
             raise CheckpointError(

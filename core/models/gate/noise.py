@@ -1,4 +1,4 @@
-"""Generated gibberish and typing slips."""
+"""Generated gibberish and typos."""
 
 import string
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ LOREM = (
 
 
 def gibberish(random: Random, english: Sequence[str]) -> str:
-    """One text of a random sort: word salad, filler Latin, or a few nonsense words."""
+    """Return a random text: unrelated English words, filler Latin, or a few nonsense words."""
     sort = random.random()
     if sort < 0.08:
         return " ".join(random.choices(english, k=random.randint(5, 20)))
@@ -29,8 +29,8 @@ def misspell(random: Random, name: str) -> str:
     """Drop, double, swap or replace one letter after the first."""
     at = random.randrange(1, max(len(name) - 1, 2))
     pair = name[at : at + 2]
-    slips = [pair[1:], pair[:1] + pair, pair[::-1], random.choice("aeiouy") + pair[1:]]
-    return name[:at] + random.choice(slips) + name[at + 2 :]
+    typos = [pair[1:], pair[:1] + pair, pair[::-1], random.choice("aeiouy") + pair[1:]]
+    return name[:at] + random.choice(typos) + name[at + 2 :]
 
 
 def _key_run(random: Random) -> str:

@@ -13,9 +13,9 @@ from sklearn.neural_network import MLPClassifier
 from core.arrays import Floats, Ints
 from core.models.common.encoder import SentenceEncoder
 from core.models.common.network import Layer, Network
-from core.models.gate.examples import GateTexts, english_words, read_material, training_examples
+from core.models.gate.examples import GateTexts, english_words, read_gate_texts, training_examples
 from core.models.gate.lexicon import GateLexicon
-from core.models.gate.model import Kind, TopicGate, is_passage
+from core.models.gate.model import TextKind, TopicGate, is_passage
 from core.models.training_context import Metrics, TrainingContext
 
 FOLDS = 5
@@ -24,30 +24,32 @@ VECTOR_SCALE = 4.0  # the unit vector's weight against features of unit variance
 
 
 def train_gate(data: Path, encoder: SentenceEncoder, seed: int) -> TopicGate:
+    """Train the gate on the taxonomies in `data` and on generated texts, and set its thresholds."""
     english = english_words(encoder)
-    material = read_material(data, english, held_out=False)
-    examples = training_examples(Random(seed), material, english)
+    source = read_gate_texts(data, english, held_out=False)
+    examples = training_examples(Random(seed), source, english)
     texts = [example.text for example in examples]
 
     # The gate is asked about new names, so it must not learn that every good name is listed.
-    lexicon = count_lexicon(material, english, without={text.lower() for text in texts[::2]})
+    lexicon = count_lexicon(source, english, without={text.lower() for text in texts[::2]})
     features = np.array([lexicon.features(text) for text in texts])
     kinds = np.array([example.kind for example in examples])
     network, validation = fit_network(encoder.encode(texts), features, kinds, seed)
     passage = np.array([is_passage(text) for text in texts])
     thresholds = [
-        np.quantile(validation[(kinds == Kind.ON_TOPIC) & group], FALSE_REFUSALS)
+        np.quantile(validation[(kinds == TextKind.ON_TOPIC) & group], FALSE_REFUSALS)
         for group in (~passage, passage)
     ]
     # A text that is more likely on topic than not is always answered.
-    return TopicGate(count_lexicon(material, english), network, np.minimum(thresholds, 0.5))
+    return TopicGate(count_lexicon(source, english), network, np.minimum(thresholds, 0.5))
 
 
 def count_lexicon(
-    material: GateTexts, english: Sequence[str], without: Collection[str] = ()
+    source: GateTexts, english: Sequence[str], without: Collection[str] = ()
 ) -> GateLexicon:
-    names = material.names[~material.names["name"].str.lower().isin(without)]
-    described = material.descriptions[~material.descriptions["name"].str.lower().isin(without)]
+    """Count the words of `source`, leaving out the terms whose lower-case name is in `without`."""
+    names = source.names[~source.names["name"].str.lower().isin(without)]
+    described = source.descriptions[~source.descriptions["name"].str.lower().isin(without)]
     every_name = {*names["name"], *names["synonyms"].explode().dropna()}
     return GateLexicon.count(every_name, described["text"], english)
 
@@ -55,7 +57,11 @@ def count_lexicon(
 def fit_network(
     vectors: Floats, features: Floats, kinds: Ints, seed: int
 ) -> tuple[Network, Floats]:
-    """One network a fold, joined into one; and each text's out-of-fold chance of being on topic."""
+    """Train one network for each fold, and merge them into one that averages their logits.
+
+    `vectors` is (texts, 384), `features` is (texts, n), and `kinds` holds each text's `TextKind`.
+    Also returns each text's out-of-fold probability of being on topic.
+    """
     inputs = np.hstack([vectors, features]).astype(np.float32)
     centre = inputs.mean(axis=0)
     scale = np.r_[np.full(vectors.shape[1], VECTOR_SCALE), 1 / (features.std(axis=0) + 1e-3)]
@@ -73,7 +79,7 @@ def fit_network(
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             member.fit(scaled[fit], kinds[fit])  # stopping early is meant
-        validation[check] = member.predict_proba(scaled[check])[:, Kind.ON_TOPIC]
+        validation[check] = member.predict_proba(scaled[check])[:, TextKind.ON_TOPIC]
         members.append(member)
 
     # Hidden layers side by side average the members' logits; the scaling folds into the weights.

@@ -1,7 +1,7 @@
-"""What public taxonomies call a name that has no record of its own.
+"""The classes that public taxonomies give to a name with no record. This is not in the thesis.
 
-"Isocycloseram" says nothing to the encoder, but "acaricide, insecticide" does. And lemon balm is
-a herb, whatever its first word suggests.
+The encoder makes little of "isocycloseram", but it does know "acaricide, insecticide". The glossary
+also lists namesakes, such as lemon balm, which is a herb and not a form of lemon.
 """
 
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ SHORTEST_NAME = 5  # a shorter entry is an abbreviation, and its first class spe
 
 @dataclass(frozen=True)
 class Glossary(StoredModel):
+    """A look-up from a name to its parent classes."""
+
     FILES = (FILE,)
     USES_VOCABULARY = False
 
@@ -28,14 +30,15 @@ class Glossary(StoredModel):
     namesakes: frozenset[str]  # the keys of things that are only named after a food
 
     def classes(self, name: str) -> tuple[str, ...]:
-        """The classes directly above this very name; none for a name that no taxonomy has."""
+        """Return the parent classes of exactly this name, or none if no taxonomy has it."""
         found = self.entries.get(name_key(name))
         return tuple(found.split("; ")) if found else ()
 
     def reading(self, name: str) -> tuple[str, ...]:
-        """The name, spelt out if it is an abbreviation, and then a description if there is one.
+        """Return the texts to encode for a name: the name, then its classes if it has any.
 
-        That is worded as ChEBI's lists of roles are, which the models were trained on.
+        An abbreviation is spelt out. The classes are worded like ChEBI's lists of roles, which the
+        models were trained on.
         """
         classes = self.classes(name)
         if classes and len(name) < SHORTEST_NAME:
@@ -43,6 +46,7 @@ class Glossary(StoredModel):
         return (name, f"{name}. Classes: {', '.join(classes)}") if classes else (name,)
 
     def is_namesake(self, name: str) -> bool:
+        """Return whether the name starts with a food but is a different thing."""
         return name_key(name) in self.namesakes
 
     def save(self, folder: Path) -> None:

@@ -23,22 +23,22 @@ SOURCES = (
     "efsa_foodex2",
     "foodon",
 )
-MOST_CLASSES = 6
-FOODS_OF_A_FORM = 3
+MAX_CLASSES = 6
+MIN_FOODS_OF_FORM = 3
 NAME_LENGTHS = range(SHORTEST_NAME, 41)  # nobody types a longer one
 
 
 def build_glossary(knowledge: Knowledge) -> Glossary:
-    """Only a term's own name counts, because taxonomies' synonyms are loose."""
+    """Index the taxonomies by each term's own name. Their synonyms are too loose to use."""
     terms = [term for term in knowledge.terms.values() if term.source in SOURCES]
     classes: dict[str, dict[str, None]] = defaultdict(dict)
     for term in sorted(terms, key=lambda term: SOURCES.index(term.source)):
         if len(key := name_key(term.name)) in NAME_LENGTHS:
             parents = (knowledge.terms[parent].name for parent in term.parent_ids)
             classes[key] |= dict.fromkeys(name.lower().replace(";", ",") for name in parents)
-    for name, *ours in read_rows(Path(__file__).with_name("abbreviations.txt")):
-        classes[name_key(name)] = dict.fromkeys(ours) | classes[name_key(name)]
-    kept = {key: list(names)[:MOST_CLASSES] for key, names in classes.items() if names}
+    for name, *written in read_rows(Path(__file__).with_name("abbreviations.txt")):
+        classes[name_key(name)] = dict.fromkeys(written) | classes[name_key(name)]
+    kept = {key: list(names)[:MAX_CLASSES] for key, names in classes.items() if names}
     return Glossary(
         {key: "; ".join(names) for key, names in kept.items()},
         _namesakes({term.name.lower() for term in terms if term.source != "chebi"}, kept),
@@ -46,9 +46,10 @@ def build_glossary(knowledge: Knowledge) -> Glossary:
 
 
 def _namesakes(names: Iterable[str], classes: Mapping[str, list[str]]) -> frozenset[str]:
-    """Lemon balm and milk thistle: a food, and then a noun that is not a form of that food.
+    """Find the keys of names like lemon balm: a food, then a noun that is not a form of it.
 
-    A form, such as powder, follows many foods, or a taxonomy files it with the food.
+    The noun is a form, such as powder, if it follows many foods or if a taxonomy puts the name in
+    the food's class.
     """
     after: dict[str, dict[str, Food]] = defaultdict(dict)
     for name in names:
@@ -66,7 +67,7 @@ def _namesakes(names: Iterable[str], classes: Mapping[str, list[str]]) -> frozen
     return frozenset(
         name_key(name)
         for foods in after.values()
-        if len(set(foods.values())) < FOODS_OF_A_FORM
+        if len(set(foods.values())) < MIN_FOODS_OF_FORM
         for name, food in foods.items()
         if not filed_with(food, name)
     )

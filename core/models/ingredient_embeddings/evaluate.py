@@ -45,8 +45,8 @@ _SETTINGS = (
 
 
 @dataclass(frozen=True)
-class Annotations:
-    """What the thesis's author marked, among a pool of ingredients."""
+class NeighbourAnnotations:
+    """The neighbours and kinds that the thesis's author marked, within a pool of ingredients."""
 
     neighbours: Bools  # (pool, pool)
     kinds: Ints  # -1 for none
@@ -57,48 +57,49 @@ class Annotations:
         member = pd.factorize(names[identity])[0]
         of_name = dict(zip(names["name"], member, strict=True))
         pairs = neighbours[["ingredient", "neighbour"]].map(of_name.get).dropna().to_numpy(int)
-        marked = np.zeros((member.max() + 1,) * 2, dtype=bool)
-        marked[pairs[:, 0], pairs[:, 1]] = True
-        np.fill_diagonal(marked, False)
-        return cls(marked, pd.factorize(names["kind"].groupby(member).first())[0])
+        annotated = np.zeros((member.max() + 1,) * 2, dtype=bool)
+        annotated[pairs[:, 0], pairs[:, 1]] = True
+        np.fill_diagonal(annotated, False)
+        return cls(annotated, pd.factorize(names["kind"].groupby(member).first())[0])
 
     @property
-    def asked(self) -> Ints:
+    def queries(self) -> Ints:
+        """The positions of the ingredients that have a marked neighbour."""
         return np.flatnonzero(self.neighbours.any(axis=1))
 
     def row(self, name: str, role: Role, vectors: Floats) -> ResultRow:
-        """The thesis's four scores."""
-        ranks, marked = neighbour_ranks(vectors, self.asked), self.neighbours[self.asked]
-        best = ranks.min(axis=1, where=marked, initial=len(vectors))
+        """Score embeddings (pool, dimensions) by the thesis's four measures."""
+        ranks, annotated = neighbour_ranks(vectors, self.queries), self.neighbours[self.queries]
+        best = ranks.min(axis=1, where=annotated, initial=len(vectors))
         alike = (self.kinds[:, None] == self.kinds) & (self.kinds >= 0)
         np.fill_diagonal(alike, False)
         labelled = np.flatnonzero(alike.any(axis=1))
         values = (
             best <= 3,
             best,
-            ranks.mean(axis=1, where=marked),
+            ranks.mean(axis=1, where=annotated),
             neighbour_ranks(vectors, labelled).mean(axis=1, where=alike[labelled]),
         )
         return ResultRow(name, role, dict(zip(MEASURES, map(mean_score, values), strict=True)))
 
 
-def neighbour_ranks(vectors: Floats, asked: Ints) -> Ints:
-    """For each of `asked`, every vector's rank by cosine: 1 is the nearest, and itself is last."""
-    cosines = unit(vectors[asked]) @ unit(vectors).T
-    cosines[np.arange(len(asked)), asked] = -np.inf
+def neighbour_ranks(vectors: Floats, queries: Ints) -> Ints:
+    """Return ranks (queries, vectors) by cosine: 1 is the nearest, and the query itself is last."""
+    cosines = unit(vectors[queries]) @ unit(vectors).T
+    cosines[np.arange(len(queries)), queries] = -np.inf
     ranks = np.empty(cosines.shape, dtype=int)
     np.put_along_axis(ranks, np.argsort(-cosines, axis=1), np.arange(1, len(vectors) + 1), axis=1)
     return ranks
 
 
 def published_vectors(context: TrainingContext) -> Floats:
-    """The author's own, in the order of his table of ingredients."""
+    """Read the thesis's published embeddings, in the order of its table of ingredients."""
     table = read_thesis_table(context.data, "published_embeddings.parquet")
     return table.drop(columns="name").to_numpy(np.float32)
 
 
 def only_listing(offsets: Ints, ingredients: Ints, pool: Ints) -> tuple[Ints, Ints]:
-    """The same labels, without the ingredients that are outside the pool."""
+    """Return the labels' offsets and ingredients, without the ingredients outside `pool`."""
     kept = np.isin(ingredients, pool)
     return np.concatenate([[0], kept.cumsum()])[offsets], ingredients[kept]
 
@@ -135,7 +136,7 @@ def _table(
     word2vec: Floats,
 ) -> ResultTable:
     names = names[names["rank"] <= setting.names]
-    marked = Annotations.among(names, "substance", neighbours)
+    annotated = NeighbourAnnotations.among(names, "substance", neighbours)
     commonest = names.drop_duplicates("substance")
     pool = commonest["substance"].to_numpy()
     labels = only_listing(context.corpus.offsets, context.corpus.substances, pool)
@@ -144,9 +145,11 @@ def _table(
             ResultRow(name, "paper", dict(zip(MEASURES, map(Score, figures), strict=False)))
             for name, figures in setting.paper.items()
         ),
-        marked.row("Random", "baseline", np.random.default_rng(0).normal(size=(len(pool), 30))),
-        marked.row("Word2vec by gensim, on our labels", "baseline", word2vec[pool]),
-        marked.row("The author's vectors", "baseline", published_vectors(context)[commonest.index]),
+        annotated.row("Random", "baseline", np.random.default_rng(0).normal(size=(len(pool), 30))),
+        annotated.row("Word2vec by gensim, on our labels", "baseline", word2vec[pool]),
+        annotated.row(
+            "The author's vectors", "baseline", published_vectors(context)[commonest.index]
+        ),
     ]
     for name, min_count in (("with", setting.min_count or MIN_COUNT), ("without", None)):
         vectors = fit_skip_ingredient(
@@ -160,28 +163,30 @@ def _table(
             warm_start=False,
         )
         role: Role = "reproduction" if min_count == setting.min_count else "variant"
-        rows.append(marked.row(f"Skip-ingredient, {name} selective dropout", role, vectors[pool]))
+        rows.append(
+            annotated.row(f"Skip-ingredient, {name} selective dropout", role, vectors[pool])
+        )
     rows += [
-        marked.row(
-            "Usage and meaning",
+        annotated.row(
+            "Ingredient and text embeddings combined",
             "ours",
             combine_embeddings(context.text_embeddings, context.ingredient_embeddings)[pool],
         ),
-        marked.row(
-            "Usage alone: the shipped skip-ingredient",
+        annotated.row(
+            "The shipped skip-ingredient embeddings alone",
             "variant",
             context.ingredient_embeddings[pool],
         ),
-        marked.row("Meaning alone: the sentence encoder", "variant", context.text_embeddings[pool]),
+        annotated.row("Text embeddings alone", "variant", context.text_embeddings[pool]),
     ]
     return ResultTable(
         f"The commonest {setting.names:,} names",
         rows,
-        f"Our vocabulary merges some of the thesis's names and lacks others, so these are "
-        f"{len(pool):,} substances, of which {len(marked.asked)} have listed neighbours. Every row "
-        "but the paper's is scored on the same substances. The reproduction has the paper's "
-        "dimensions, context length and dropout, and sees only this pool; it is trained by AdamW "
-        "on counts of pairs. The paper's labels were a different set.",
+        "Our vocabulary merges some of the thesis's names and lacks others, so these are "
+        f"{len(pool):,} substances, of which {len(annotated.queries)} have listed neighbours. "
+        "Every row but the paper's is scored on the same substances. The reproduction has the "
+        "paper's dimensions, context length and dropout, and sees only this pool; it is trained "
+        "by AdamW on counts of pairs. The paper's labels were a different set.",
     )
 
 
@@ -190,7 +195,7 @@ def _unmerged_table(context: TrainingContext, neighbours: pd.DataFrame) -> Resul
     return ResultTable(
         "The author's vectors, with no names merged",
         [
-            Annotations.among(names[: each.names], "rank", neighbours).row(
+            NeighbourAnnotations.among(names[: each.names], "rank", neighbours).row(
                 f"The commonest {each.names:,} names", "baseline", vectors[: each.names]
             )
             for each in _SETTINGS
@@ -202,19 +207,22 @@ def _unmerged_table(context: TrainingContext, neighbours: pd.DataFrame) -> Resul
 def _misses(
     context: TrainingContext, names: pd.DataFrame, neighbours: pd.DataFrame
 ) -> tuple[Miss, ...]:
-    marked, pool = Annotations.among(names, "substance", neighbours), names["substance"].unique()
+    annotated, pool = (
+        NeighbourAnnotations.among(names, "substance", neighbours),
+        names["substance"].unique(),
+    )
     ranks = neighbour_ranks(
         combine_embeddings(context.text_embeddings, context.ingredient_embeddings)[pool],
-        marked.asked,
+        annotated.queries,
     )
-    listed = marked.neighbours[marked.asked]
+    listed = annotated.neighbours[annotated.queries]
     best = ranks.min(axis=1, where=listed, initial=len(pool))
-    called = np.array([context.substances[position].name for position in pool])
+    pool_names = np.array([context.substances[position].name for position in pool])
     return tuple(
         Miss(
-            str(called[marked.asked[row]]),
-            ", ".join(called[ranks[row] <= 3]),
-            ", ".join(called[listed[row]][:3]),
+            str(pool_names[annotated.queries[row]]),
+            ", ".join(pool_names[ranks[row] <= 3]),
+            ", ".join(pool_names[listed[row]][:3]),
         )
         for row in np.argsort(-best)[:8]
         if best[row] > 3

@@ -52,16 +52,16 @@ def fit_skip_ingredient(
     device = options.start()
     targets = torch.tensor(shares(pairs.toarray()), device=device)
     weights = torch.tensor(weight / weight.mean(), dtype=torch.float32, device=device)
-    usual = weights @ targets / len(inputs)
+    base_rate = weights @ targets / len(inputs)
     embedding = nn.Embedding(len(inputs), dimensions)
-    output = nn.Linear(2 * dimensions, len(usual))
+    output = nn.Linear(2 * dimensions, len(base_rate))
     network = nn.Sequential(embedding, nn.Linear(dimensions, 2 * dimensions), nn.Tanh(), output)
     network.to(device)
-    output.bias.data = usual.log()
-    # Whatever noise the start holds stays in the vectors of rare ingredients.
+    output.bias.data = base_rate.log()
+    # Start small: a rare ingredient gets few updates, and keeps its initial noise.
     nn.init.uniform_(embedding.weight, -0.002, 0.002)
     if warm_start:
-        factors = _factorise(targets, usual, dimensions)
+        factors = _factorise(targets, base_rate, dimensions)
         embedding.weight.data[:, : factors.shape[1]] += factors
 
     def loss_of(batch: torch.Tensor) -> torch.Tensor:
@@ -85,7 +85,7 @@ def fit_skip_ingredient(
 
 
 def context_counts(offsets: Ints, ingredients: Ints, size: int, top_k: int) -> sparse.csr_array:
-    """How many labels list ingredient i and have j, another one, among their first k."""
+    """Count, at (i, j), the labels that list i and have another ingredient j in their first k."""
     pairs = sparse.csr_array((size, size), dtype=np.float32)
     for first in range(0, len(offsets) - 1, _LABELS_AT_ONCE):
         bounds = offsets[first : first + _LABELS_AT_ONCE + 1]
@@ -99,9 +99,9 @@ def context_counts(offsets: Ints, ingredients: Ints, size: int, top_k: int) -> s
     return sparse.csr_array(pairs - sparse.diags_array(pairs.diagonal()))
 
 
-def _factorise(targets: torch.Tensor, usual: torch.Tensor, dimensions: int) -> torch.Tensor:
-    """The leading components of how much likelier than usual each context is."""
-    lift = torch.log1p(targets / (usual + 1e-5))
+def _factorise(targets: torch.Tensor, base_rate: torch.Tensor, dimensions: int) -> torch.Tensor:
+    """Return the leading principal components of each context's log ratio to its base rate."""
+    lift = torch.log1p(targets / (base_rate + 1e-5))
     left, strength, _ = torch.pca_lowrank(lift, min(dimensions + 10, *lift.shape))
     factors = (left * strength.sqrt())[:, :dimensions]
     return 0.1 * factors / (factors.std() + 1e-9)

@@ -7,13 +7,13 @@ import torch
 from torch import nn
 
 from core.arrays import Floats
-from core.models.label.lists import Lists
+from core.models.label.lists import IngredientLists
 
 WIDTH = 64  # training reads this many ingredients of a label; 99% of labels have fewer
 
 
-def padded(lists: Lists, device: torch.device) -> torch.Tensor:
-    """One row a list, with -1 after its end."""
+def padded(lists: IngredientLists, device: torch.device) -> torch.Tensor:
+    """Return vocabulary positions (lists, up to `WIDTH`), with -1 after each list's end."""
     rows = np.full((len(lists), min(WIDTH, int(lists.lengths.max()))), -1, np.int32)
     for rank in range(rows.shape[1]):
         long_enough = lists.lengths > rank
@@ -22,7 +22,7 @@ def padded(lists: Lists, device: torch.device) -> torch.Tensor:
 
 
 def pooled(table: torch.Tensor, rows: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
-    """Each row's weighted sum of vectors. An item of weight zero costs nothing."""
+    """Return each row's weighted sum of `table`'s vectors. Items of weight zero are skipped."""
     kept = weights > 0
     counts = kept.sum(dim=1)
     offsets = (counts.cumsum(dim=0) - counts).to(rows.dtype)
@@ -31,13 +31,17 @@ def pooled(table: torch.Tensor, rows: torch.Tensor, weights: torch.Tensor) -> to
     )
 
 
-def evenly(kept: torch.Tensor) -> torch.Tensor:
-    """Weights that keep a sum about the same size for a list of any length."""
+def length_normalised(kept: torch.Tensor) -> torch.Tensor:
+    """Turn a mask (lists, width) into weights of 1 / sqrt(items kept in that list)."""
     return kept / kept.sum(dim=1, keepdim=True).clamp(min=1).sqrt()
 
 
-def table_from(text_embeddings: Floats, dimensions: int, scale: float) -> nn.Parameter:
-    """Vectors that start from what the names mean, which is most of what a rare one has."""
+def initial_embeddings(text_embeddings: Floats, dimensions: int, scale: float) -> nn.Parameter:
+    """Initialise an embedding table from the text embeddings' principal components.
+
+    A rare ingredient gets few updates, so its name supplies most of its final vector. `scale` is
+    the standard deviation.
+    """
     centred = text_embeddings - text_embeddings.mean(axis=0)
     axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :dimensions]
     start = torch.tensor(centred @ axes, dtype=torch.float32)
@@ -45,5 +49,5 @@ def table_from(text_embeddings: Floats, dimensions: int, scale: float) -> nn.Par
 
 
 def batch_size(examples: int) -> int:
-    """A small corpus still gets enough steps."""
+    """Return a batch size that gives even a small corpus about 32 steps an epoch."""
     return min(1024, math.ceil(examples / 32))

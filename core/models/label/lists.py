@@ -1,4 +1,4 @@
-"""Many ingredient lists in two flat arrays, and the made-up lists that they are told from."""
+"""Many ingredient lists in two flat arrays, and random lists to use as negative examples."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,18 +10,19 @@ import numpy as np
 
 from core.arrays import Floats, Ints, shares
 
-CHUNK = 256  # lists a time, which bounds the memory of a prediction
+CHUNK = 256  # the number of lists handled at once, which bounds the memory of a prediction
 
 
 @dataclass(frozen=True)
-class Lists:
-    """List i is `items[offsets[i] : offsets[i + 1]]`: distinct substances, by position."""
+class IngredientLists:
+    """List i is `items[offsets[i] : offsets[i + 1]]`: distinct positions in the vocabulary."""
 
     offsets: Ints
     items: Ints
 
     @classmethod
     def of(cls, lists: Sequence[Sequence[int]]) -> Self:
+        """Pack lists of vocabulary positions."""
         return cls(np.cumsum([0, *map(len, lists)]), np.fromiter(chain(*lists), np.int32))
 
     def __len__(self) -> int:
@@ -33,34 +34,44 @@ class Lists:
 
     @property
     def owners(self) -> Ints:
-        """The list that each item is in."""
+        """The number of the list that each item is in (items,)."""
         return np.repeat(np.arange(len(self)), self.lengths)
 
     @property
     def ranks(self) -> Ints:
-        """Each item's place in its list, from zero."""
+        """Each item's position within its list, from zero (items,)."""
         return np.arange(len(self.items)) - np.repeat(self.offsets[:-1], self.lengths)
 
-    def take(self, rows: Ints, most: Ints | int | None = None) -> "Lists":
-        """These lists, cut to their first `most` items."""
-        lengths = self.lengths[rows] if most is None else np.minimum(self.lengths[rows], most)
+    def take(self, rows: Ints, max_length: Ints | int | None = None) -> "IngredientLists":
+        """Select the lists numbered `rows`, each cut to its first `max_length` items."""
+        lengths = (
+            self.lengths[rows] if max_length is None else np.minimum(self.lengths[rows], max_length)
+        )
         offsets = np.concatenate([[0], lengths.cumsum()])
         shifts = np.repeat(self.offsets[rows] - offsets[:-1], lengths)
-        return Lists(offsets, self.items[shifts + np.arange(offsets[-1])])
+        return IngredientLists(offsets, self.items[shifts + np.arange(offsets[-1])])
 
-    def chunks(self) -> Iterator["Lists"]:
+    def chunks(self) -> Iterator["IngredientLists"]:
+        """Yield the lists in order, `CHUNK` at a time."""
         for start in range(0, len(self), CHUNK):
             yield self.take(np.arange(start, min(start + CHUNK, len(self))))
 
     def reduce(self, operation: np.ufunc, values: Floats) -> Floats:
-        """One value a list from one value an item. No list may be empty."""
+        """Reduce values (items, ...) within each list to (lists, ...). No list may be empty."""
         return operation.reduceat(values, self.offsets[:-1])
 
 
-def made_up(lengths: Ints, weights: Floats | Ints, random: np.random.Generator) -> Lists:
-    """Lists of ingredients drawn independently by weight, without repeats (thesis 3.5.2)."""
+Lists = IngredientLists
+
+
+def random_lists(
+    lengths: Ints, weights: Floats | Ints, random: np.random.Generator
+) -> IngredientLists:
+    """Draw lists of these lengths, without repeats, by `weights` (substances,) (thesis 3.5.2)."""
     chances = shares(weights.astype(np.float64))
-    lists = Lists(np.concatenate([[0], lengths.cumsum()]), np.zeros(lengths.sum(), np.int32))
+    lists = IngredientLists(
+        np.concatenate([[0], lengths.cumsum()]), np.zeros(lengths.sum(), np.int32)
+    )
     owners, redraw = lists.owners, np.arange(len(lists.items))
     while len(redraw):
         lists.items[redraw] = random.choice(len(chances), len(redraw), p=chances)
@@ -70,10 +81,10 @@ def made_up(lengths: Ints, weights: Floats | Ints, random: np.random.Generator) 
     return lists
 
 
-def invalid_lists(lengths: Ints, listed: Ints, random: np.random.Generator) -> Lists:
-    """The thesis's mixture: 95% of lists drawn by how often each is `listed`, 5% uniformly."""
+def invalid_lists(lengths: Ints, listed: Ints, random: np.random.Generator) -> IngredientLists:
+    """Draw the thesis's negatives: 95% of lists by the frequencies `listed`, and 5% uniformly."""
     uniform = len(lengths) // 20
-    first = made_up(lengths[:uniform], np.minimum(listed, 1), random)
-    second = made_up(lengths[uniform:], listed, random)
+    first = random_lists(lengths[:uniform], np.minimum(listed, 1), random)
+    second = random_lists(lengths[uniform:], listed, random)
     offsets = np.concatenate([first.offsets, first.offsets[-1] + second.offsets[1:]])
-    return Lists(offsets, np.concatenate([first.items, second.items]))
+    return IngredientLists(offsets, np.concatenate([first.items, second.items]))

@@ -1,4 +1,4 @@
-"""The shipped models of whole labels, in one file. Prediction needs only numpy."""
+"""The models of a whole label: its shelf (thesis 3.4, Eq. 3.5-3.6) and plausibility (3.5)."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,11 @@ FILE = "label_model.safetensors"
 
 @dataclass(frozen=True)
 class LabelModel(StoredModel):
+    """The three parts, stored in one file.
+
+    Each part's module says how it departs from the thesis.
+    """
+
     FILES = (FILE,)
 
     shelf: ShelfNetwork
@@ -23,7 +28,7 @@ class LabelModel(StoredModel):
     plausibility: Plausibility
 
     def save(self, folder: Path) -> None:
-        arrays = {}
+        arrays: dict[str, Any] = {}
         for part, model in vars(self).items():
             for name, value in vars(model).items():
                 named = value.to_arrays() if isinstance(value, Network) else {name: value}

@@ -1,7 +1,7 @@
-"""Is a list a real label, or ingredients drawn at random (thesis 3.5)? And which does not belong?
+"""Tell a real label from ingredients drawn at random (thesis 3.5), and flag a misfit.
 
 A logistic regression reads a summary of the ingredients' fits. It and the flag's threshold are set
-on labels that the network has not seen, so both are calibrated.
+on labels that the network was not trained on, so both are calibrated.
 """
 
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ import numpy as np
 
 from core.arrays import Floats, sigmoid
 from core.models.label.fit_network import FitNetwork
-from core.models.label.lists import Lists
+from core.models.label.lists import IngredientLists
 
 FALSE_FLAGS = 0.02  # the share of real labels that may get a flag
 MIN_TO_FLAG = 3  # of two ingredients that clash, neither is the odd one out
@@ -18,16 +18,22 @@ MIN_TO_FLAG = 3  # of two ingredients that clash, neither is the odd one out
 
 @dataclass(frozen=True)
 class Plausibility:
+    """The weights of the logistic regression, and the fit below which an item is flagged."""
+
     weights: Floats
     threshold: Floats  # one number: an ingredient that fits worse is unexpected
 
-    def predict(self, network: FitNetwork, lists: Lists, fits: Floats) -> Floats:
-        """The chance that each list is real, if real and made-up lists are equally common."""
+    def predict(self, network: FitNetwork, lists: IngredientLists, fits: Floats) -> Floats:
+        """Return the probability (lists,) that each list is real, given `network.fits(lists)`.
+
+        It assumes that real and random lists are equally common.
+        """
         logits = summary_features(network, lists, fits) @ self.weights
         return sigmoid(logits)
 
 
-def summary_features(network: FitNetwork, lists: Lists, fits: Floats) -> Floats:
+def summary_features(network: FitNetwork, lists: IngredientLists, fits: Floats) -> Floats:
+    """Summarise each list's fits and the rarity of its items, as (lists, features)."""
     rarity = np.log((network.listed.max() + 1) / (network.listed[lists.items] + 1))
     averaged = np.column_stack(
         [*(fits.clip(low, low + 2) for low in range(-6, 6, 2)), rarity / 3, rarity * (fits < 0) / 3]

@@ -12,30 +12,32 @@ import numpy as np
 
 from core.arrays import Floats, Ints, softmax
 from core.models.common.network import Network
-from core.models.label.lists import Lists
+from core.models.label.lists import IngredientLists
 
 LEADING = np.array([1, 0.6, 0.4, 0.3, 0.2, 0], np.float32)  # by rank; the last is for all others
 
 
 @dataclass(frozen=True)
 class ShelfNetwork:
+    """Two bags of ingredient vectors, read by a network with one hidden layer."""
+
     bag: Floats  # (substances, dimensions): summed over the whole list
     leading: Floats  # (substances, dimensions): summed with the weights `LEADING`
     network: Network
 
-    def predict(self, lists: Lists) -> Floats:
-        """For each list, the share of products like it that are on each shelf."""
+    def predict(self, lists: IngredientLists) -> Floats:
+        """Return shares (lists, shelves): of the products with such a list, those on each shelf."""
         return softmax(np.concatenate([self._logits(chunk) for chunk in lists.chunks()]))
 
-    def _logits(self, lists: Lists) -> Floats:
+    def _logits(self, lists: IngredientLists) -> Floats:
         scale = np.sqrt(lists.lengths, dtype=np.float32)[:, None]
         bag = lists.reduce(np.add, self.bag[lists.items]) / scale
         weights = LEADING.take(lists.ranks, mode="clip")[:, None]
         leading = lists.reduce(np.add, self.leading[lists.items] * weights)
         return self.network(np.hstack([bag, leading]))
 
-    def calibrated(self, lists: Lists, shelves: Ints, weights: Floats) -> Self:
-        """At the temperature with the least cross-entropy on these held-out labels."""
+    def calibrated(self, lists: IngredientLists, shelves: Ints, weights: Floats) -> Self:
+        """Return a copy at the temperature with the least cross-entropy on held-out lists."""
         logits = np.concatenate([self._logits(chunk) for chunk in lists.chunks()])
         truth = np.arange(len(lists)), shelves
         best = min(

@@ -9,7 +9,7 @@ from core.arrays import Bools, Floats, Ints
 from core.errors import InputError
 from core.models.common.fitting import TrainingOptions
 from core.models.label.fit_network import FitNetwork
-from core.models.label.lists import Lists, invalid_lists
+from core.models.label.lists import IngredientLists, invalid_lists
 from core.models.label.model import LabelModel
 from core.models.label.plausibility import FALSE_FLAGS, MIN_TO_FLAG, Plausibility, summary_features
 from core.models.label.shelf_network import ShelfNetwork
@@ -18,10 +18,11 @@ from core.models.records.label_corpus import LabelCorpus
 from core.models.training_context import Metrics, TrainingContext
 
 VALIDATION_FOLDS = 25
-MOST_VALIDATION = 20_000  # enough to set a few numbers, however large the corpus
+MAX_VALIDATION = 20_000  # enough to set a few numbers, however large the corpus
 
 
 def train_label_model(context: TrainingContext, out: Path) -> Metrics:
+    """Train on every product, and write the model to `out`."""
     corpus, everything = context.corpus, np.ones(len(context.corpus), dtype=bool)
     model = LabelModel(
         fit_shelves(corpus, everything, context.text_embeddings, context.options),
@@ -35,38 +36,39 @@ def train_label_model(context: TrainingContext, out: Path) -> Metrics:
 
 
 def fit_shelves(
-    corpus: LabelCorpus, trained_on: Bools, text_embeddings: Floats, options: TrainingOptions
+    corpus: LabelCorpus, in_training: Bools, text_embeddings: Floats, options: TrainingOptions
 ) -> ShelfNetwork:
-    """Learn from the products that are `taught`, keeping some aside to calibrate on."""
+    """Train on the products in the mask `in_training`, keeping some aside for calibration."""
 
-    def examples(chosen: Bools) -> tuple[Lists, Ints, Floats]:
-        rows, products = distinct(corpus, chosen)
+    def examples(chosen: Bools) -> tuple[IngredientLists, Ints, Floats]:
+        rows, products = distinct_products(corpus, chosen)
         # A statement that many products share counts for more, but not in proportion.
-        return lists_of(corpus).take(rows), corpus.shelf[rows], np.sqrt(products)
+        return corpus_lists(corpus).take(rows), corpus.shelf[rows], np.sqrt(products)
 
-    training, validation = _set_aside(corpus, trained_on)
+    training, validation = _validation_split(corpus, in_training)
     return train_shelf_network(*examples(training), text_embeddings, options).calibrated(
         *examples(validation)
     )
 
 
 def fit_combinations(
-    corpus: LabelCorpus, trained_on: Bools, text_embeddings: Floats, options: TrainingOptions
+    corpus: LabelCorpus, in_training: Bools, text_embeddings: Floats, options: TrainingOptions
 ) -> tuple[FitNetwork, Plausibility]:
+    """Train the fit network and the plausibility model on the products in the mask."""
     training, validation = (
-        distinct_lists(corpus, chosen) for chosen in _set_aside(corpus, trained_on)
+        distinct_lists(corpus, chosen) for chosen in _validation_split(corpus, in_training)
     )
     network = train_fit_network(training, text_embeddings, options)
     return network, fit_plausibility(network, validation, options.seed)
 
 
-def fit_plausibility(network: FitNetwork, held_out: Lists, seed: int) -> Plausibility:
+def fit_plausibility(network: FitNetwork, held_out: IngredientLists, seed: int) -> Plausibility:
     """Fit the logistic regression and the flag's threshold on lists that `network` never saw."""
     random = np.random.default_rng(seed)
     rows = np.flatnonzero(held_out.lengths > 1)
     # Each label counts whole and cut short, since short lists are the hard ones.
-    most = np.concatenate([held_out.lengths[rows], random.integers(2, 10, len(rows))])
-    real = held_out.take(np.tile(rows, 2), most)
+    max_length = np.concatenate([held_out.lengths[rows], random.integers(2, 10, len(rows))])
+    real = held_out.take(np.tile(rows, 2), max_length)
     invalid = invalid_lists(random.permutation(real.lengths), network.listed, random)
     summaries = [summary_features(network, each, network.fits(each)) for each in (real, invalid)]
     regression = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
@@ -77,12 +79,13 @@ def fit_plausibility(network: FitNetwork, held_out: Lists, seed: int) -> Plausib
     return Plausibility(regression.coef_[0], np.quantile(worst, [FALSE_FLAGS]))
 
 
-def lists_of(corpus: LabelCorpus) -> Lists:
-    return Lists(corpus.offsets, corpus.substances)
+def corpus_lists(corpus: LabelCorpus) -> IngredientLists:
+    """Return one ingredient list for each product."""
+    return IngredientLists(corpus.offsets, corpus.substances)
 
 
-def distinct(corpus: LabelCorpus, chosen: Bools) -> tuple[Ints, Ints]:
-    """One chosen product for each pair of statement and shelf, and how many it stands for."""
+def distinct_products(corpus: LabelCorpus, chosen: Bools) -> tuple[Ints, Ints]:
+    """Return one chosen product's row for each (statement, shelf), and how many share it."""
     rows = np.flatnonzero(chosen)
     pairs = np.ravel_multi_index(
         (corpus.statement[rows], corpus.shelf[rows]), (len(corpus), corpus.shelf.max() + 1)
@@ -91,25 +94,26 @@ def distinct(corpus: LabelCorpus, chosen: Bools) -> tuple[Ints, Ints]:
     return rows[first], products
 
 
-def distinct_lists(corpus: LabelCorpus, chosen: Bools) -> Lists:
+def distinct_lists(corpus: LabelCorpus, chosen: Bools) -> IngredientLists:
+    """Return each distinct statement among the chosen products once."""
     rows = np.flatnonzero(chosen)
-    return lists_of(corpus).take(rows[np.unique(corpus.statement[rows], return_index=True)[1]])
+    return corpus_lists(corpus).take(rows[np.unique(corpus.statement[rows], return_index=True)[1]])
 
 
-def set_keys(lists: Lists, salt: int) -> Ints:
-    """A random number for each list, equal for the same ingredients in any order."""
+def set_keys(lists: IngredientLists, salt: int) -> Ints:
+    """Hash each list to an integer that is equal for the same ingredients in any order."""
     return np.add.reduceat(item_keys(lists, salt), lists.offsets[:-1])
 
 
-def item_keys(lists: Lists, salt: int) -> Ints:
-    """A random number for each item, equal for the same substance."""
+def item_keys(lists: IngredientLists, salt: int) -> Ints:
+    """Hash each item to an integer that is equal for the same substance."""
     return np.random.default_rng(salt).integers(1 << 40, size=lists.items.max() + 1)[lists.items]
 
 
-def _set_aside(corpus: LabelCorpus, trained_on: Bools) -> tuple[Bools, Bools]:
-    lists = lists_of(corpus)
-    folds = max(VALIDATION_FOLDS, len(corpus) // MOST_VALIDATION)
-    aside = set_keys(lists, salt=1) % folds == 0
-    if not (trained_on & aside & (lists.lengths >= MIN_TO_FLAG)).any():
+def _validation_split(corpus: LabelCorpus, in_training: Bools) -> tuple[Bools, Bools]:
+    lists = corpus_lists(corpus)
+    folds = max(VALIDATION_FOLDS, len(corpus) // MAX_VALIDATION)
+    in_validation = set_keys(lists, salt=1) % folds == 0
+    if not (in_training & in_validation & (lists.lengths >= MIN_TO_FLAG)).any():
         raise InputError("There are too few product labels to train the label model.")
-    return trained_on & ~aside, trained_on & aside
+    return in_training & ~in_validation, in_training & in_validation

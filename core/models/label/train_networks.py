@@ -9,9 +9,15 @@ from torch.nn.functional import embedding, softplus
 
 from core.arrays import Floats, Ints, shares
 from core.models.common.fitting import TrainingOptions, export_network, minimise, to_numpy
-from core.models.label.batches import batch_size, evenly, padded, pooled, table_from
+from core.models.label.batches import (
+    batch_size,
+    initial_embeddings,
+    length_normalised,
+    padded,
+    pooled,
+)
 from core.models.label.fit_network import FitNetwork
-from core.models.label.lists import Lists
+from core.models.label.lists import IngredientLists
 from core.models.label.shelf_network import LEADING, ShelfNetwork
 from core.vocabulary.shelves import SHELVES
 
@@ -29,7 +35,7 @@ SHORTENED = 0.25  # the share of lists cut short, since people also type only th
 
 
 def train_shelf_network(
-    lists: Lists,
+    lists: IngredientLists,
     shelves: Ints,
     weights: Floats,
     text_embeddings: Floats,
@@ -46,7 +52,8 @@ def train_shelf_network(
     importance = torch.as_tensor(weights / weights.mean(), dtype=torch.float32, device=device)
     by_rank = torch.as_tensor(LEADING.take(range(rows.shape[1]), mode="clip"), device=device)
     tables = nn.ParameterList(
-        table_from(text_embeddings, size, 0.3) for size in (BAG_DIMENSIONS, LEADING_DIMENSIONS)
+        initial_embeddings(text_embeddings, size, 0.3)
+        for size in (BAG_DIMENSIONS, LEADING_DIMENSIONS)
     )
     hidden = nn.Linear(sum(table.shape[1] for table in tables), SHELF_HIDDEN)
     output = nn.Linear(SHELF_HIDDEN, len(SHELVES))
@@ -57,7 +64,10 @@ def train_shelf_network(
         items = rows[batch]
         kept = (items >= 0) & (torch.rand(items.shape, device=device) > DROPPED)
         kept[:, 0] = True
-        bags = pooled(tables[0], items, evenly(kept)), pooled(tables[1], items, kept * by_rank)
+        bags = (
+            pooled(tables[0], items, length_normalised(kept)),
+            pooled(tables[1], items, kept * by_rank),
+        )
         logits = tower(torch.cat(bags, dim=1))
         losses = nn.functional.cross_entropy(logits, targets[batch], reduction="none")
         return (importance[batch] * losses).mean()
@@ -76,7 +86,7 @@ def train_shelf_network(
 
 
 def train_fit_network(
-    lists: Lists, text_embeddings: Floats, options: TrainingOptions, epochs: int = 8
+    lists: IngredientLists, text_embeddings: Floats, options: TrainingOptions, epochs: int = 8
 ) -> FitNetwork:
     """Mask ingredients of real lists, and train the network to tell them from random ones.
 
@@ -93,7 +103,7 @@ def train_fit_network(
     )
     odds = (true / noise).nan_to_num(1).log() - math.log(NOISE_RATIO)
     tables = nn.ParameterList(
-        table_from(text_embeddings, FIT_DIMENSIONS, scale) for scale in (0.3, 0.1)
+        initial_embeddings(text_embeddings, FIT_DIMENSIONS, scale) for scale in (0.3, 0.1)
     )
     tables.append(torch.zeros(len(text_embeddings)))
     hidden = nn.Linear(tables[0].shape[1] + 1, FIT_HIDDEN)
@@ -114,7 +124,9 @@ def train_fit_network(
         last = (draws * present).amax(dim=1, keepdim=True)
         shown = present & ((draws > cut) | (draws == last))
         length = shown.sum(dim=1, keepdim=True).log()
-        queries = tower(torch.cat([pooled(context, items, evenly(shown)), length], dim=1))
+        queries = tower(
+            torch.cat([pooled(context, items, length_normalised(shown)), length], dim=1)
+        )
 
         owners, places = (present & ~shown).nonzero(as_tuple=True)
         real, drawn = (

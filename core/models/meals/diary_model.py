@@ -1,7 +1,7 @@
 """Substitutes from one diary's own meals (Achananuparp and Weber 2016, sections 2 and 3.3).
 
 A diary is far smaller than the paper's, so all wordings and preparations of a food are pooled,
-an entry outside the taxonomy is kept under its own words, and likeness of name has half the say.
+an entry outside the taxonomy is kept under its own words, and name similarity is half of the score.
 The paper also offers toast for bacon, since both go with coffee; here such pairs are left out.
 """
 
@@ -27,10 +27,12 @@ MAX_FOODS = 2000  # the commonest
 
 @dataclass(frozen=True)
 class DiaryModel:
+    """The foods of one diary, with the contexts computed from its meals."""
+
     names: Texts  # the commonest wording of each food, commonest food first
     families: Texts
-    times: Ints  # meals that hold each, beside another
-    meals: int  # of two or more foods
+    times: Ints  # for each food, the meals that hold it and another food
+    meals: int  # the number of meals of two or more foods
     association: Floats  # PPMI
     alongside: Bools  # pairs that are eaten together, and so do not replace each other
     contexts: Floats
@@ -38,6 +40,7 @@ class DiaryModel:
 
     @classmethod
     def fit(cls, meals: Sequence[Sequence[str]], encoder: Encoder) -> Self:
+        """Fit to meals, each a list of entries. Raises InputError if the diary is too small."""
         from core.models.meals import meal_contexts
 
         entries = Counter(entry for meal in meals for entry in meal)
@@ -76,7 +79,10 @@ class DiaryModel:
         )
 
     def scores(self, at: int) -> Floats:
-        """Zero for a food that goes with this one, or keeps none of the same company."""
+        """Score each food (foods,) as a substitute for food `at`, by the mean of two cosines.
+
+        The score is zero for a food that is eaten with it, or that shares no companion with it.
+        """
         both = (
             self.contexts @ self.contexts[at] + self.text_embeddings @ self.text_embeddings[at]
         ) / 2
@@ -85,7 +91,7 @@ class DiaryModel:
         )
 
     def companions(self, at: int, other: int, count: int) -> list[str]:
-        """What both foods are most markedly eaten with."""
+        """Name up to `count` foods that are most strongly associated with both of these."""
         both = self.association[at] * self.association[other]
         best = np.argsort(-both, kind="stable")[:count]
         return self.names[best[both[best] > 0]].tolist()

@@ -19,7 +19,7 @@ _SHARPNESS = 6  # of the preference for foods with nearly the same features
 def incidence(
     sets: Sequence[Collection[Hashable]], columns: Sequence[Hashable]
 ) -> sparse.csr_array:
-    """A row a set, with a one for each member that is among `columns`."""
+    """Return a matrix (sets, columns) with 1 where a set holds that column's value."""
     position = {member: at for at, member in enumerate(columns)}
     rows = [sorted({position[each] for each in members if each in position}) for members in sets]
     starts = np.cumsum([0, *map(len, rows)])
@@ -29,7 +29,7 @@ def incidence(
 
 
 def pair_counts(meals: sparse.csr_array) -> sparse.csr_array:
-    """How many meals hold each two foods. A food is not its own context."""
+    """From a matrix (meals, foods), count the meals that hold each pair. The diagonal is zero."""
     together = sparse.csr_array(meals.T @ meals)
     together.setdiag(0)
     together.eliminate_zeros()
@@ -37,7 +37,7 @@ def pair_counts(meals: sparse.csr_array) -> sparse.csr_array:
 
 
 def ppmi(together: sparse.csr_array) -> sparse.csr_array:
-    """Eq. 1: PMI, weighted by the root of the commoner food's count, where it is positive."""
+    """Return positive PMI (foods, foods), weighted by the root of the commoner's count (Eq. 1)."""
     pairs, totals = together.tocoo(), together.sum(axis=1, dtype=np.float64)
     food, context = totals[pairs.row], totals[pairs.col]
     pmi = np.log(pairs.data * totals.sum() / (food * context))
@@ -46,24 +46,30 @@ def ppmi(together: sparse.csr_array) -> sparse.csr_array:
 
 
 def svd_rows(matrix: sparse.csr_array, rank: int = RANK) -> Floats:
-    """UΣ of a symmetric matrix, strongest first. Its rows have the dot products of M_k's."""
+    """Return UΣ (foods, rank) of a symmetric matrix, largest singular value first.
+
+    Its rows have the same dot products as those of the paper's rank-k matrix.
+    """
     values, vectors = np.linalg.eigh(matrix.toarray())
     strongest = np.argsort(-np.abs(values))[:rank]
     return vectors[:, strongest] * np.abs(values[strongest])
 
 
 def context_vectors(rows: Floats) -> Floats:
-    """U√Σ from UΣ, for cosines. The paper's dot product favours whatever is eaten most."""
+    """Turn UΣ into the unit rows of U√Σ, since the paper's dot product favours common foods."""
     strengths = np.linalg.norm(rows[:, :KEPT], axis=0)
     rooted = rows[:, :KEPT] / np.sqrt(np.maximum(strengths, 1e-6))
     # A food with no context has only rounding errors, which scaling would blow up.
     return unit(rooted) * (np.linalg.norm(rows, axis=1, keepdims=True) > 1e-2)
 
 
-def donors(wanted: Sequence[Features], eaten: Sequence[Features], meals: Floats) -> Floats:
-    """For each wanted food, weights over the eaten ones that share a food feature with it.
+def neighbour_weights(
+    wanted: Sequence[Features], eaten: Sequence[Features], meals: Floats
+) -> Floats:
+    """Return weights (wanted, eaten) over the surveyed foods that share a food feature.
 
-    The paper ranks only foods that are in its diaries. This places any other among them.
+    The paper ranks only foods that are in its diaries. These weights give any other food the mean
+    context of its neighbours. `meals` counts the meals of each surveyed food.
     """
     features = sorted(set().union(*wanted, *eaten))
     weights = np.array([1 if each.is_food and not each.broad else 0.3 for each in features])

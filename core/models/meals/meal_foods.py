@@ -1,4 +1,4 @@
-"""Learn from the surveyed meals, and describe any list of USDA foods by them."""
+"""Compute contexts from the surveyed meals, and the features of any list of USDA foods."""
 
 import re
 from collections import Counter, defaultdict
@@ -34,17 +34,21 @@ _GROUPS = [
 
 
 @dataclass(frozen=True)
-class Survey:
-    """Each distinct set of salient features is a food (paper, sections 3.2 and 3.3)."""
+class MealSurvey:
+    """The surveyed foods and their contexts.
+
+    Each distinct set of salient features is one food (the paper's sections 3.2 and 3.3).
+    """
 
     foods: list[Features]
-    meals: Floats  # that hold each
+    meals: Floats  # the number of meals that hold each food
     ppmi: sparse.csr_array
     svd: Floats
     recognised: float  # the share of entries that have a feature
 
     @classmethod
     def of(cls, entries: pd.DataFrame) -> Self:
+        """Count the entries, which have the columns `meal_id` and `food_description`."""
         texts = entries["food_description"].tolist()
         features = {text: salient_features(text) for text in set(texts)}
         known = {text: found for text, found in features.items() if any(f.is_food for f in found)}
@@ -59,12 +63,15 @@ class Survey:
         recognised = sum(text in known for text in texts) / len(texts)
         return cls(foods, eaten.sum(axis=0), matrix, meal_contexts.svd_rows(matrix), recognised)
 
-    def donors(self, names: Sequence[str]) -> Floats:
-        return meal_contexts.donors(list(map(salient_features, names)), self.foods, self.meals)
+    def neighbour_weights(self, names: Sequence[str]) -> Floats:
+        """Return weights (names, surveyed foods) over the foods most like each name."""
+        return meal_contexts.neighbour_weights(
+            list(map(salient_features, names)), self.foods, self.meals
+        )
 
 
 def read_catalogue(data: Path) -> pd.DataFrame:
-    """Every food of FNDDS, and the plainest of SR28 for each food that FNDDS lacks."""
+    """Read every food of FNDDS, and SR28's shortest-named form of each food that FNDDS lacks."""
     eaten = read_fndds(data)
     eaten = eaten[~eaten["group"].str.startswith("Not included")]  # parts of other foods
     plain = read_sr28(data)
@@ -82,15 +89,15 @@ def read_catalogue(data: Path) -> pd.DataFrame:
 
 
 def food_group(usda_group: str, name: str) -> str:
-    """One scheme for the categories of FNDDS and of SR28."""
+    """Map a category of FNDDS or SR28, and the food's name, to a group of food_groups.csv."""
     return next(group for group, pattern in _GROUPS if pattern.match(f"{usda_group}: {name}"))
 
 
-def describe(table: pd.DataFrame, survey: Survey, encoder: Encoder) -> WholeFoods:
-    """`table` has the columns name, group (USDA's), vague and `AMOUNTS`."""
+def build_catalogue(table: pd.DataFrame, survey: MealSurvey, encoder: Encoder) -> WholeFoods:
+    """Compute the foods' features. `table` has name, group (USDA's), vague and `AMOUNTS`."""
     names = table["name"].tolist()
     groups = np.array(list(map(food_group, table["group"], names)))
-    donors = survey.donors(names)
+    weights = survey.neighbour_weights(names)
     subcategories = [{f"{f.category}:{f.subcategory}" for f in main_features(n)} for n in names]
     preparations = [
         {each.subcategory for each in salient_features(name) if not each.is_food} or {"uncooked"}
@@ -102,8 +109,8 @@ def describe(table: pd.DataFrame, survey: Survey, encoder: Encoder) -> WholeFood
         families=np.array(list(map(family, names))),
         vague=table["vague"].to_numpy(),
         rrr=rrr(table[list(NUTRIENTS)].to_numpy(float)).round(3),
-        eaten=np.log1p(donors @ survey.meals).round(2),
-        contexts=unit(donors @ meal_contexts.context_vectors(survey.svd)),
+        eaten=np.log1p(weights @ survey.meals).round(2),
+        contexts=unit(weights @ meal_contexts.context_vectors(survey.svd)),
         text_embeddings=encoder.encode(names),
         nutrients=_profiles(table[list(AMOUNTS)], groups),
         subcategories=_flags(subcategories),
@@ -112,7 +119,7 @@ def describe(table: pd.DataFrame, survey: Survey, encoder: Encoder) -> WholeFood
 
 
 def _grouped_families(table: pd.DataFrame) -> list[str]:
-    """Oats as a grain are not oats as a breakfast cereal."""
+    """Prefix each family with its group, to keep oats as a grain from oats as a cereal."""
     rows = zip(table["group"], table["name"], strict=True)
     return [f"{food_group(group, name)}: {family(name)}" for group, name in rows]
 

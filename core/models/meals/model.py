@@ -16,26 +16,26 @@ from numpy.typing import NDArray
 from core.arrays import Bools, Floats, Ints, largest, unit
 from core.models.common.storage import load_arrays, load_table, save_arrays, save_table
 from core.models.common.stored_model import StoredModel
-from core.models.meals.substitute_groups import SubstituteGroups, shared_circles
+from core.models.meals.substitute_groups import SubstituteGroups, shared_group_score
 from core.vocabulary.tables import singular, words
 
 Texts = NDArray[Any]
 
 SIGNALS = (
-    "meals",
-    "name",
-    "group",
-    "subcategory",
-    "preparation",
-    "nutrients",
-    "family",
-    "length",
-    "plainness",
-    "eaten",
-    "circles",
+    "meals",  # the cosine of their meal contexts (the paper's section 2.2)
+    "name",  # the cosine of their sentence embeddings
+    "group",  # 1 if they are in the same food group
+    "subcategory",  # the Jaccard index of their subcategories
+    "preparation",  # the Jaccard index of their preparations
+    "nutrients",  # minus the root of the distance between their nutrient profiles
+    "family",  # 1 if they are forms of one food
+    "length",  # the logarithm of the number of words in the substitute's name
+    "plainness",  # minus the logarithm of that name's rank by length within its family
+    "eaten",  # how commonly the substitute is eaten
+    "circles",  # how far they share the experts' groups of substitutes
 )
-_LIKENESSES = slice(0, 5)  # of the signals: these are 1 for a food and itself
-_MERITS = slice(7, None)  # and these have no natural top
+_SIMILARITIES = slice(0, 5)  # the signals that are 1 between a food and itself
+_UNBOUNDED = slice(7, None)  # the signals that have no fixed maximum
 NEIGHBOURS = 10  # the substitutes of each food that count towards the map of groups
 _TABLE, _ARRAYS = "whole_foods.parquet", "whole_foods.safetensors"
 _COLUMNS = ("names", "groups", "families", "vague", "rrr", "eaten")
@@ -43,22 +43,24 @@ _COLUMNS = ("names", "groups", "families", "vague", "rrr", "eaten")
 
 @dataclass(frozen=True)
 class WholeFoods:
+    """The catalogue of foods. Every array has one row for each food."""
+
     names: Texts
     groups: Texts
     families: Texts
-    vague: Bools  # such as 'Fish', which can be asked about and is no answer
-    rrr: Floats  # NaN where it is unknown
-    eaten: Floats  # log meals, of the surveyed foods most like it
-    contexts: Floats  # zero if nothing like it is eaten in the survey
+    vague: Bools  # too broad to offer as a substitute, such as 'Fish'
+    rrr: Floats  # nutrient density; NaN where it is unknown
+    eaten: Floats  # log(1 + meals) of the most similar surveyed foods
+    contexts: Floats  # meal-context embeddings; zero if no similar food was surveyed
     text_embeddings: Floats
     nutrients: Floats  # principal components
     subcategories: Bools
     preparations: Bools
 
-    def signals(self, at: int, nearness: Floats) -> Floats:
-        """A row for each food as a substitute for this one, and a column for each of `SIGNALS`.
+    def signals(self, at: int, group_similarity: Floats) -> Floats:
+        """Return the features (foods, `SIGNALS`) of each food as a substitute for food `at`.
 
-        `nearness` is that of these foods to the circles.
+        `group_similarity` is `SubstituteGroups.group_similarity` of these foods.
         """
         columns = [
             self.contexts @ self.contexts[at],
@@ -71,20 +73,20 @@ class WholeFoods:
             self._lengths,
             self._plainness,
             self.eaten,
-            shared_circles(nearness, at),
+            shared_group_score(group_similarity, at),
         ]
         return np.column_stack(columns).astype(np.float32)
 
     def alternatives(self, at: int, ranked: Ints) -> Ints:
-        """The best form of each family, without this food's own or those that add to it."""
+        """Keep the first of `ranked` from each family, except families that contain food `at`'s."""
         own = set(self.families[at].split("+"))
         firsts = one_of_each(ranked, self.families)
         other = [not own <= set(each.split("+")) for each in self.families[firsts].tolist()]
         return firsts[np.array(other, dtype=bool)]
 
     def position(self, name: str) -> int | None:
-        """Of the food with this name, as USDA writes it or as it is said."""
-        return self._written.get(name, self._keyed.get(_key(name)))
+        """Find a food by its name, in USDA's word order or in ordinary order."""
+        return self._by_name.get(name, self._by_key.get(_key(name)))
 
     @cached_property
     def _lengths(self) -> Floats:
@@ -100,51 +102,54 @@ class WholeFoods:
         return -np.log(places)
 
     @cached_property
-    def _written(self) -> dict[str, int]:
+    def _by_name(self) -> dict[str, int]:
         return {name: at for at, name in enumerate(self.names.tolist())}
 
     @cached_property
-    def _keyed(self) -> dict[tuple[str, ...], int]:
-        return {_key(name): at for name, at in self._written.items()}
+    def _by_key(self) -> dict[tuple[str, ...], int]:
+        return {_key(name): at for name, at in self._by_name.items()}
 
 
 @dataclass(frozen=True)
 class MealModel(StoredModel):
+    """Ranks substitutes by a weighted sum of `SIGNALS`."""
+
     FILES = (_TABLE, _ARRAYS)
     USES_VOCABULARY = False
 
     foods: WholeFoods
-    circles: SubstituteGroups
+    substitute_groups: SubstituteGroups
     weights: Floats  # of `SIGNALS`
     swaps: Ints  # from `group_swaps`
-    surveyed: Floats  # log entries in the survey with each food's own code
+    surveyed: Floats  # log(1 + entries) in the survey with each food's own code
 
     def signals(self, at: int) -> Floats:
-        return self.foods.signals(at, self._nearness)
+        """Return the features (foods, `SIGNALS`) of each food as a substitute for food `at`."""
+        return self.foods.signals(at, self._group_similarity)
 
     @cached_property
-    def _nearness(self) -> Floats:
-        return self.circles.nearness(self.foods.text_embeddings)
+    def _group_similarity(self) -> Floats:
+        return self.substitute_groups.group_similarity(self.foods.text_embeddings)
 
     def scores(self, signals: Floats) -> Floats:
-        """Scaled so that the median food has 0, and none can exceed 1."""
+        """Map signals to scores (foods,), scaled so that the median is 0 and none exceeds 1."""
         sums = signals @ self.weights
-        best = np.maximum(self.weights[_LIKENESSES], 0).sum()
-        best += (signals[:, _MERITS] @ self.weights[_MERITS]).max()
+        best = np.maximum(self.weights[_SIMILARITIES], 0).sum()
+        best += (signals[:, _UNBOUNDED] @ self.weights[_UNBOUNDED]).max()
         return np.minimum((sums - np.median(sums)) / (best - np.median(sums)), 1)
 
     def save(self, folder: Path) -> None:
         foods = self.foods
         save_table(folder / _TABLE, {name: getattr(foods, name) for name in _COLUMNS})
         arrays = {
-            "contexts": _bytes(foods.contexts),
-            "meaning": _bytes(foods.text_embeddings),
+            "contexts": _quantised(foods.contexts),
+            "meaning": _quantised(foods.text_embeddings),
             "nutrients": foods.nutrients,
             "subcategories": np.packbits(foods.subcategories, axis=1),
             "preparations": np.packbits(foods.preparations, axis=1),
-            "circle_vectors": _bytes(self.circles.vectors),
-            "circle_members": self.circles.members,
-            "circle_starts": self.circles.starts,
+            "circle_vectors": _quantised(self.substitute_groups.vectors),
+            "circle_members": self.substitute_groups.members,
+            "circle_starts": self.substitute_groups.starts,
             "weights": self.weights,
             "swaps": self.swaps,
             "surveyed": self.surveyed,
@@ -163,17 +168,22 @@ class MealModel(StoredModel):
             preparations=np.unpackbits(arrays["preparations"], axis=1).astype(bool),
         )
         vectors = unit(arrays["circle_vectors"].astype(np.float32))
-        circles = SubstituteGroups(vectors, arrays["circle_members"], arrays["circle_starts"])
-        return cls(foods, circles, arrays["weights"], arrays["swaps"], arrays["surveyed"])
+        substitute_groups = SubstituteGroups(
+            vectors, arrays["circle_members"], arrays["circle_starts"]
+        )
+        return cls(foods, substitute_groups, arrays["weights"], arrays["swaps"], arrays["surveyed"])
 
 
 def one_of_each(ranked: Ints, families: Texts) -> Ints:
-    """The first food of each family, in the order given."""
+    """Keep the first position of each family in `ranked`, in the order given."""
     return ranked[np.sort(np.unique(families[ranked], return_index=True)[1])]
 
 
 def group_swaps(cosines: Floats, groups: Texts, neighbours: int = NEIGHBOURS) -> Ints:
-    """How often a food of each group, in sorted order, has a top substitute in each group."""
+    """Count at (i, j) the top substitutes of group i's foods that are in group j.
+
+    `cosines` is (foods, foods), and the groups are in sorted order.
+    """
     names, group = np.unique(groups, return_inverse=True)
     swaps = np.zeros((len(names), len(names)), dtype=np.int32)
     for at, similarity in enumerate(cosines * (1 - np.eye(len(cosines)))):
@@ -183,6 +193,7 @@ def group_swaps(cosines: Floats, groups: Texts, neighbours: int = NEIGHBOURS) ->
 
 
 def _jaccard(sets: Bools, at: int) -> Floats:
+    """Return the Jaccard index of each row of flags with row `at`."""
     return (sets & sets[at]).sum(axis=1) / np.maximum((sets | sets[at]).sum(axis=1), 1)
 
 
@@ -192,7 +203,7 @@ def _key(name: str) -> tuple[str, ...]:
     return tuple(map(singular, words(" ".join([*reversed(rest), head]))))
 
 
-def _bytes(vectors: Floats) -> Ints:
-    """Only a vector's direction matters, and a byte a dimension keeps that."""
+def _quantised(vectors: Floats) -> Ints:
+    """Store each vector as int8. This keeps its direction, which is all that is used."""
     peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
     return np.round(127 * vectors / peaks).astype(np.int8)

@@ -20,23 +20,24 @@ Features = frozenset[Feature]
 
 
 def salient_features(entry: str) -> Features:
+    """Return the foods and preparations that an entry names, except those said to be absent."""
     return _matches(_ABSENT.sub("", described(entry)))
 
 
 def other_words(entry: str) -> frozenset[str]:
-    """The stems of the words that the taxonomy lacks."""
+    """Return the stems of the entry's words that the taxonomy lacks."""
     return frozenset(each for each in match_taxonomy(described(entry)) if isinstance(each, str))
 
 
 def described(entry: str) -> str:
-    """Without the brand and serving of `Chili's - Chicken Salad, 3 cups`."""
+    """Strip the brand and the serving from an entry such as `Chili's - Chicken Salad, 3 cups`."""
     entry = _SERVING.sub("", entry)
     _, dash, rest = entry.partition(" - ")
     return rest if dash and _foods(rest) else entry
 
 
 def main_features(entry: str) -> Features:
-    """What the food is, apart from its preparation and what comes with it."""
+    """Return the features that say what the food is, without its preparation or side dishes."""
     parts = _ABSENT.sub("", described(entry)).split(",")[:_NAMING_PARTS]
     parts = [_EXTRAS.split(part)[0] for part in parts]
     # The second part may complete the first, as in 'Milk, chocolate'.
@@ -51,7 +52,7 @@ def main_features(entry: str) -> Features:
 
 
 def family(entry: str) -> str:
-    """The same for every wording and preparation of one food."""
+    """Return a key that is the same for every wording and preparation of one food."""
     if found := main_features(entry):
         return "+".join(sorted(each.entity for each in found))
     return " ".join(taxonomy_stems(described(entry).partition(",")[0]))

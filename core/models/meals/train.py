@@ -1,4 +1,4 @@
-"""The step that makes whole-food substitutes: a catalogue, and weights taught by experts' pairs."""
+"""Build the catalogue of whole foods, and fit the signals' weights to experts' substitutes."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ from scipy.special import log_softmax
 
 from core.arrays import Bools, Floats, Ints, shares
 from core.models.common.splits import bucket
-from core.models.meals.meal_foods import Survey, describe, read_catalogue
+from core.models.meals.meal_foods import MealSurvey, build_catalogue, read_catalogue
 from core.models.meals.model import MealModel, WholeFoods, group_swaps, one_of_each
 from core.models.meals.substitute_groups import SubstituteGroups
 from core.models.training_context import Metrics, TrainingContext
@@ -29,11 +29,11 @@ class ExpertJudgements:
     tested: Bools  # of the queries; a family is on one side only
 
     @classmethod
-    def read(cls, context: TrainingContext, survey: Survey) -> Self:
+    def read(cls, context: TrainingContext, survey: MealSurvey) -> Self:
         candidates, pairs = read_candidates(context.data), read_expert_substitutes(context.data)
         amounts = read_sr28(context.data).set_index("code")[list(AMOUNTS)]
         table = candidates.rename(columns={"food": "name", "category": "group"})
-        foods = describe(
+        foods = build_catalogue(
             table.join(amounts, on="food_id").assign(vague=False), survey, context.encoder
         )
         position = {code: at for at, code in enumerate(candidates["food_id"])}
@@ -43,54 +43,71 @@ class ExpertJudgements:
         return cls(foods, queries, accepted, bucket(foods.families[queries], "meals", 5) >= 2)
 
     @cached_property
-    def offered(self) -> Bools:
-        """The pairs that may teach: none of a tested food, nor one of those the other way round."""
-        offered = np.ones_like(self.accepted)
-        offered[:, self.queries[self.tested]] = ~self.accepted[self.tested][:, self.queries].T
-        offered[np.arange(len(offered)), self.queries] = False
-        offered[self.tested] = False
-        return offered
+    def training_pairs(self) -> Bools:
+        """A mask (queries, candidates) of the pairs that may be used for training.
+
+        It leaves out the test queries, and the reverse of each pair accepted for a test query.
+        """
+        training_pairs = np.ones_like(self.accepted)
+        training_pairs[:, self.queries[self.tested]] = ~self.accepted[self.tested][
+            :, self.queries
+        ].T
+        training_pairs[np.arange(len(training_pairs)), self.queries] = False
+        training_pairs[self.tested] = False
+        return training_pairs
 
     @cached_property
-    def trained_on(self) -> Bools:
-        return (self.accepted & self.offered).sum(axis=1) > 0
+    def in_training(self) -> Bools:
+        """A mask of the queries that have an accepted training pair."""
+        return (self.accepted & self.training_pairs).sum(axis=1) > 0
 
     @cached_property
-    def circles(self) -> SubstituteGroups:
-        membership = self.accepted & self.offered
+    def substitute_groups(self) -> SubstituteGroups:
+        """One group for each training query: itself and its accepted substitutes."""
+        membership = self.accepted & self.training_pairs
         membership[np.arange(len(membership)), self.queries] = True
-        return SubstituteGroups.of(membership[self.trained_on], self.foods.text_embeddings)
+        return SubstituteGroups.of(membership[self.in_training], self.foods.text_embeddings)
 
     def signals(self, queries: Ints) -> Floats:
-        """Without the circles of a query's own family, which would give its answers away."""
-        nearness, families = self.circles.nearness(self.foods.text_embeddings), self.foods.families
-        centres = families[self.queries[self.trained_on]]
+        """Return (queries, candidates, `SIGNALS`).
+
+        The groups of a query's own family are left out, since they contain its answers.
+        """
+        group_similarity, families = (
+            self.substitute_groups.group_similarity(self.foods.text_embeddings),
+            self.foods.families,
+        )
+        group_families = families[self.queries[self.in_training]]
         return np.stack(
-            [self.foods.signals(at, nearness[centres != families[at]]) for at in queries]
+            [
+                self.foods.signals(at, group_similarity[group_families != families[at]])
+                for at in queries
+            ]
         )
 
 
 def fit_weights(judged: ExpertJudgements, signals: list[int] | slice = slice(None)) -> Floats:
-    """A conditional logit over the candidates, for these columns of the signals."""
-    offered = judged.offered[judged.trained_on]
-    wanted = shares((judged.accepted[judged.trained_on] & offered).astype(float))
-    inputs = judged.signals(judged.queries[judged.trained_on])[..., signals]
+    """Fit a conditional logit over the candidates. Returns a weight for each chosen signal."""
+    training_pairs = judged.training_pairs[judged.in_training]
+    targets = shares((judged.accepted[judged.in_training] & training_pairs).astype(float))
+    inputs = judged.signals(judged.queries[judged.in_training])[..., signals]
     spread = np.maximum(inputs.std(axis=(0, 1), dtype=float), 1e-6)
     flat = (inputs / spread).reshape(-1, len(spread))
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        sums = np.where(offered, (flat @ weights).reshape(offered.shape), -1e4)
+        sums = np.where(training_pairs, (flat @ weights).reshape(training_pairs.shape), -1e4)
         logs = log_softmax(sums, axis=1)
-        gradient = (np.exp(logs) - wanted).ravel() @ flat + weights
-        return float(weights @ weights / 2 - (wanted * logs).sum()), gradient
+        gradient = (np.exp(logs) - targets).ravel() @ flat + weights
+        return float(weights @ weights / 2 - (targets * logs).sum()), gradient
 
     return minimize(loss, np.zeros(len(spread)), jac=True, method="L-BFGS-B").x / spread
 
 
 def train_meal_model(context: TrainingContext, out: Path) -> Metrics:
+    """Write the catalogue and the fitted weights to `out`."""
     entries, catalogue = read_survey_meals(context.data), read_catalogue(context.data)
-    survey = Survey.of(entries)
-    foods = describe(catalogue, survey, context.encoder)
+    survey = MealSurvey.of(entries)
+    foods = build_catalogue(catalogue, survey, context.encoder)
     by_code = entries["food_code"].astype(int).value_counts()
     surveyed = np.log1p(catalogue["code"].map(by_code).fillna(0).to_numpy(float))
     # Each food counts once in the map of groups, however many wordings it has.
@@ -99,7 +116,7 @@ def train_meal_model(context: TrainingContext, out: Path) -> Metrics:
     contexts = foods.contexts[counted]
     swaps = group_swaps(contexts @ contexts.T, foods.groups[counted])
     judged = ExpertJudgements.read(context, survey)
-    MealModel(foods, judged.circles, fit_weights(judged), swaps, surveyed).save(out)
+    MealModel(foods, judged.substitute_groups, fit_weights(judged), swaps, surveyed).save(out)
     return {
         "foods": len(foods.names),
         "surveyed_foods": len(survey.foods),

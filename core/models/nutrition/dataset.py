@@ -29,14 +29,14 @@ _TRADE = re.compile(r"^the | (?:bread|donuts|juice|steakhouse)$")  # left off a 
 class DishSplit:
     """Masks over the dishes. All three held-out sets are hidden from one model."""
 
-    trained_on: Bools
+    train: Bools
     random: Bools
     grouped: Bools
     chains: Bools
 
 
 def read_dishes(data: Path) -> pd.DataFrame:
-    """FNDDS, SR28 and MenuStat, with `source`, the plain name as `text`, and the two scores."""
+    """Read FNDDS, SR28 and MenuStat, adding `source`, the plain name `text`, and both scores."""
     tables = {"fndds": read_fndds(data), "sr28": read_sr28(data), "menus": read_menustat(data)}
     dishes = pd.concat([table.assign(source=name) for name, table in tables.items()])
     dishes = dishes.assign(
@@ -45,21 +45,21 @@ def read_dishes(data: Path) -> pd.DataFrame:
         rrr=rrr(amounts(dishes)),
         rrr_macro=rrr_macro(amounts(dishes)),
     )
-    usable = dishes["rrr_macro"].notna() & (dishes["text"] != "") & possible(dishes)
+    usable = dishes["rrr_macro"].notna() & (dishes["text"] != "") & is_consistent(dishes)
     return dishes[usable].reset_index(drop=True)
 
 
 def read_products(data: Path, dishes: pd.DataFrame) -> pd.DataFrame:
-    """The median nutrients for each plain name on a label, which is the index.
+    """Return the median nutrients of labelled products, indexed by plain name.
 
-    Near copies of any dish, and products of any chain, are left out, so that one network taught
-    by labels serves every split.
+    Near copies of any dish, and products of any chain, are left out, so that one pretrained network
+    can be used with every split.
     """
     table = read_label_nutrients(data)
     grams = table[["protein_g", "carbohydrate_g", "fat_g"]].sum(axis=1, skipna=False)
     energy = 4 * grams + 5 * table["fat_g"]
     table = table[
-        possible(table)
+        is_consistent(table)
         & (grams <= 100 * _SLACK)
         & table["energy_kcal"].between(1, 900 * _SLACK)
         & (table["energy_kcal"] <= 1.5 * energy + 50)  # as when kilojoules are entered
@@ -74,11 +74,12 @@ def read_products(data: Path, dishes: pd.DataFrame) -> pd.DataFrame:
 
 
 def amounts(table: pd.DataFrame) -> Floats:
+    """Return the nutrient columns as an array (rows, `NUTRIENTS`)."""
     return table[list(NUTRIENTS)].to_numpy(dtype=float)
 
 
-def possible(table: pd.DataFrame) -> Bools:
-    """No amount is negative, no part outweighs its whole, and the energy covers its sources."""
+def is_consistent(table: pd.DataFrame) -> Bools:
+    """Mask the rows with no negative amount, no part above its whole, and enough energy."""
     least_energy = 4 * (table["protein_g"] + table["sugars_g"]) + 9 * table["fat_g"]
     impossible = (
         (table[list(NUTRIENTS)] < 0).any(axis=1)
@@ -90,7 +91,7 @@ def possible(table: pd.DataFrame) -> Bools:
 
 
 def names_chain(texts: "pd.Series[str]", chains: Iterable[str]) -> Bools:
-    """However it is punctuated: T.G.I. FRIDAY'S is TGI Friday's."""
+    """Mask the texts that name a chain, in any punctuation: T.G.I. FRIDAY'S is TGI Friday's."""
     names = ("".join(words(_TRADE.sub("", chain.lower()))) for chain in sorted(set(chains)))
     pattern = "|".join("[^a-z]{0,2}".join(name) for name in names if name)
     if not pattern:
@@ -99,7 +100,7 @@ def names_chain(texts: "pd.Series[str]", chains: Iterable[str]) -> Bools:
 
 
 def near_copies(texts: Iterable[str], originals: Iterable[str]) -> Bools:
-    """The same words in any order or, beyond three words, the same but for one more or fewer."""
+    """Mask the texts with an original's words in any order, or one word off if over three."""
     whole = set(map(_stems, originals))
     known = whole | {shorter for stems in whole for shorter in _shortened(stems)}
     return np.array(
@@ -122,7 +123,7 @@ def split(dishes: pd.DataFrame, fold: int) -> DishSplit:
     chains = _chain_folds(dishes["restaurant"]) == fold
     branded = is_food & names_chain(dishes["name"], dishes["restaurant"][chains])
     return DishSplit(
-        trained_on=~(hidden_names | hidden_heads | chains | branded),
+        train=~(hidden_names | hidden_heads | chains | branded),
         random=scored & hidden_names & ~hidden_heads,
         grouped=scored & hidden_heads,
         chains=chains,
@@ -130,7 +131,7 @@ def split(dishes: pd.DataFrame, fold: int) -> DishSplit:
 
 
 def _chain_folds(restaurants: "pd.Series[str]") -> Ints:
-    """Dealt out in the order of their hashes, since 50 chains would fall unevenly into buckets."""
+    """Assign chains to folds in turn, in hash order, since 50 would hash into uneven folds."""
     chains = np.array(sorted(set(restaurants) - {""}))
     dealt = chains[np.argsort(bucket(chains, "chain", 2**31))]
     folds = {chain: at % FOLDS for at, chain in enumerate(dealt)}

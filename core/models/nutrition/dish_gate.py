@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from core.models.gate import examples as gate_examples
-from core.models.gate.examples import draw, english_words, read_lines, read_material
+from core.models.gate.examples import draw, english_words, read_gate_texts, read_lines
 from core.models.gate.lexicon import GateLexicon
-from core.models.gate.model import Kind, TopicGate
+from core.models.gate.model import TextKind, TopicGate
 from core.models.gate.noise import gibberish, misspell
 from core.models.gate.train import fit_network
 from core.models.nutrition.dish_text import plain_name
@@ -26,9 +26,10 @@ WRITTEN_COPIES = 3  # the written texts are few, and the nearest to what people 
 def train_dish_gate(
     context: TrainingContext, dishes: pd.DataFrame, products: Sequence[str]
 ) -> TopicGate:
+    """Train on the dishes' `text` column. The lexicon is counted on the `products`' names."""
     random, english = Random(context.options.seed), english_words(context.encoder)
-    material = read_material(context.data, english, held_out=False)
-    terms = material.names[material.names["name"].str.len() < 40]
+    source = read_gate_texts(context.data, english, held_out=False)
+    terms = source.names[source.names["name"].str.len() < 40]
 
     def named(*sources: str) -> list[str]:
         return terms["name"][terms["source"].isin(sources)].tolist()
@@ -49,7 +50,7 @@ def train_dish_gate(
     def substances(*sources: str) -> list[str]:
         return [name for name in named(*sources) if name.lower().rpartition(" ")[2] not in nouns]
 
-    general = material.general_words
+    general = source.general_words
     others = [
         *draw(random, general, 2500),
         *(" ".join(random.choices(general, k=random.randint(2, 4))) for _ in range(600)),
@@ -61,10 +62,10 @@ def train_dish_gate(
     foreign = read_lines(gate_examples.TEXTS / "foreign.txt")
     eaten = {*map(plain_name, foods), *openings}
     examples = [
-        *((plain_name(text), Kind.ON_TOPIC) for text in foods),
-        *((plain_name(gibberish(random, general)), Kind.GIBBERISH) for _ in range(1000)),
-        *((text, Kind.OFF_TOPIC) for text in map(plain_name, others) if text not in eaten),
-        *((plain_name(text), Kind.FOREIGN) for text in foreign),
+        *((plain_name(text), TextKind.ON_TOPIC) for text in foods),
+        *((plain_name(gibberish(random, general)), TextKind.GIBBERISH) for _ in range(1000)),
+        *((text, TextKind.OFF_TOPIC) for text in map(plain_name, others) if text not in eaten),
+        *((plain_name(text), TextKind.FOREIGN) for text in foreign),
     ]
     texts = [text for text, _ in examples if text]
     kinds = np.array([kind for text, kind in examples if text])
@@ -75,7 +76,7 @@ def train_dish_gate(
     network, validation = fit_network(
         context.encoder.encode(texts), features, kinds, context.options.seed
     )
-    threshold = min(np.quantile(validation[kinds == Kind.ON_TOPIC], FALSE_REFUSALS), 0.5)
+    threshold = min(np.quantile(validation[kinds == TextKind.ON_TOPIC], FALSE_REFUSALS), 0.5)
     return TopicGate(lexicon, network, np.full(2, threshold))
 
 

@@ -1,9 +1,9 @@
-"""Nutrient density from a dish's name: the network that ships, in numpy.
+"""The network that predicts nutrient density from a dish's name, in numpy.
 
-It takes the place of MINT (section III-D), which `evaluate.mint` reproduces. Where MINT
-borrows strength from categories, this borrows it from product labels: a bag of n-grams is taught
-their nutrients, and a copy is then tuned on dishes. Several small heads read both, beside the
-sentence vector, and predict each nutrient's part in the score as well as the score.
+It replaces MINT (section III-D), which `evaluate.mint` reproduces. MINT makes up for scarce data
+with food categories. This network instead pretrains a bag of n-grams on the names and nutrients of
+labelled products, and fine-tunes a copy on dishes. An ensemble of small heads reads both bags and
+the sentence embedding, and predicts the scores and each nutrient's part in them.
 """
 
 from collections.abc import Sequence
@@ -25,53 +25,59 @@ _LAYERS = 3  # in both networks
 
 
 @dataclass(frozen=True)
-class Bag:
-    """In eight bits, since two of these are most of the checkpoint."""
+class QuantisedBag:
+    """A table of n-gram embeddings in eight bits, since two of these are most of the checkpoint."""
 
-    levels: Ints
-    step: Floats  # for each row
+    levels: Ints  # (buckets, dimensions)
+    step: Floats  # (buckets, 1): the value of one level
 
     @classmethod
     def of(cls, vectors: Floats) -> Self:
+        """Quantise vectors (buckets, dimensions)."""
         step = np.maximum(np.abs(vectors).max(axis=1, keepdims=True) / 127, 1e-4)
         return cls(np.rint(vectors / step).astype(np.int8), step)
 
-    def read(self, buckets: Ints, offsets: Ints) -> Floats:
+    def embed(self, buckets: Ints, offsets: Ints) -> Floats:
+        """Sum each name's vectors, divided by the root of their number. Takes `hashed`'s output."""
         sums = np.add.reduceat(self.levels[buckets] * self.step[buckets], offsets[:-1])
         return sums / np.sqrt(np.diff(offsets), dtype=np.float32)[:, None]
 
 
 @dataclass(frozen=True)
-class LabelNetwork:
-    bag: Bag
+class ProductNameNetwork:
+    """The network pretrained on the names and nutrients of labelled products."""
+
+    bag: QuantisedBag
     network: Network
 
     def features(self, buckets: Ints, offsets: Ints) -> Floats:
-        """The last hidden layer, then the outputs, which end with RRR-macro."""
-        hidden = self.network.hidden(self.bag.read(buckets, offsets))
+        """Return, for each name, the last hidden layer and then the outputs, RRR-macro last."""
+        hidden = self.network.hidden(self.bag.embed(buckets, offsets))
         outputs = self.network.layers[-1](hidden)
         return np.hstack([hidden, outputs[:, ::-1]])
 
 
 @dataclass(frozen=True)
-class Estimates:
-    """A row a dish."""
+class DishEstimates:
+    """Predictions, with one row for each dish."""
 
-    macro: Floats
-    full: Floats
+    macro: Floats  # RRR-macro
+    full: Floats  # RRR, which also counts vitamins and minerals
     parts: Floats  # as `per_restricted` gives them, without vitamins and minerals
-    error_features: Floats  # signs of a large error, which `Interval` weighs
+    error_features: Floats  # from which `ConformalInterval` predicts the size of the error
 
 
 @dataclass(frozen=True)
 class DishNetwork:
-    labels: LabelNetwork
-    bag: Bag
+    """The pretrained network, the fine-tuned bag and the heads that read both."""
+
+    labels: ProductNameNetwork
+    bag: QuantisedBag
     heads: Network  # an ensemble, whose members are on the first axis of each layer
     uses: Ints  # how many dishes had each bucket, up to 255
 
-    def estimate(self, texts: Sequence[str], vectors: Floats) -> Estimates:
-        """For one or more plain names, with their sentence vectors."""
+    def estimate(self, texts: Sequence[str], vectors: Floats) -> DishEstimates:
+        """Predict for one or more plain names, given their sentence embeddings (names, 384)."""
         pieces = [
             self._outputs(texts[start : start + _CHUNK], vectors[start : start + _CHUNK])
             for start in range(0, len(texts), _CHUNK)
@@ -88,15 +94,15 @@ class DishNetwork:
             np.abs(1 - (roots[:, 2:] ** 2).sum(axis=1)),  # true parts add up to one
             novelty,
         ]
-        return Estimates(macro, full, roots**2, np.column_stack(error_features))
+        return DishEstimates(macro, full, roots**2, np.column_stack(error_features))
 
     def _outputs(self, texts: Sequence[str], vectors: Floats) -> tuple[Floats, ...]:
         buckets, offsets = hashed(texts)
-        known = self.labels.features(buckets, offsets)
-        inputs = np.hstack([VECTOR_SCALE * vectors, known, self.bag.read(buckets, offsets)])
+        pretrained = self.labels.features(buckets, offsets)
+        inputs = np.hstack([VECTOR_SCALE * vectors, pretrained, self.bag.embed(buckets, offsets)])
         outputs = self.heads(inputs)
         rarity = np.add.reduceat(1 / (1.0 + self.uses[buckets]), offsets[:-1]) / np.diff(offsets)
-        return outputs.mean(axis=0), outputs.std(axis=0).mean(axis=1), known[:, -1], rarity
+        return outputs.mean(axis=0), outputs.std(axis=0).mean(axis=1), pretrained[:, -1], rarity
 
     def to_arrays(self) -> Columns:
         arrays: dict[str, Floats | Ints] = {"uses": self.uses}
@@ -110,15 +116,15 @@ class DishNetwork:
 
     @classmethod
     def from_arrays(cls, arrays: Columns) -> Self:
-        def part(name: str) -> tuple[Bag, Network]:
+        def part(name: str) -> tuple[QuantisedBag, Network]:
             network = Network.from_arrays(arrays, _layer_names(name))
-            return Bag(arrays[f"{name}.levels"], arrays[f"{name}.step"]), network
+            return QuantisedBag(arrays[f"{name}.levels"], arrays[f"{name}.step"]), network
 
-        return cls(LabelNetwork(*part("labels")), *part("dishes"), arrays["uses"])
+        return cls(ProductNameNetwork(*part("labels")), *part("dishes"), arrays["uses"])
 
 
 def targets(amounts: Floats) -> Floats:
-    """What the networks are taught: RRR-macro, log(1 + RRR), and the roots of the parts."""
+    """Map nutrient amounts to training targets: RRR-macro, log(1 + RRR), and the parts' roots."""
     parts = np.minimum(per_restricted(amounts)[:, : MICRO.start], MACRO_CAP)
     macro, full = np.minimum(rrr_macro(amounts), MACRO_CAP), np.minimum(rrr(amounts), FULL_CAP)
     return np.column_stack([macro, np.log1p(full), np.sqrt(parts)])

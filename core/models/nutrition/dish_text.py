@@ -28,21 +28,21 @@ _LINKS = frozenset(("with", "without", "for", "on", "in", "no", "not"))
 
 
 def plain_name(name: str) -> str:
-    """In lower case, with shorthand written out and without the portion."""
-    spelt = " ".join(_SHORT.sub(lambda match: _SHORTHAND[match[0]], name.casefold()).split())
-    parts = (" ".join(part.split()) for part in _PORTION.sub(" ", spelt).split(","))
+    """Return the name in lower case, with shorthand written out and without the portion."""
+    written_out = " ".join(_SHORT.sub(lambda match: _SHORTHAND[match[0]], name.casefold()).split())
+    parts = (" ".join(part.split()) for part in _PORTION.sub(" ", written_out).split(","))
     return ", ".join(part for part in parts if words(part))
 
 
 def hashed(names: Sequence[str]) -> tuple[Ints, Ints]:
-    """The buckets of all these plain names, end to end, and where each name's start and end."""
+    """Return all the names' hash buckets in one array, and offsets (names + 1,) into it."""
     bags = [_buckets(name) for name in names]
     offsets = np.cumsum([0, *map(len, bags)])
     return np.fromiter(chain.from_iterable(bags), np.int64, offsets[-1]), offsets
 
 
 def _buckets(name: str) -> list[int]:
-    """A word counts by its role too: the ham in 'ham, for a pizza' is not that in 'ham pizza'."""
+    """Hash each word with its role too: ham differs in 'ham, for a pizza' and 'ham pizza'."""
     buckets = [0]  # so that no bag is empty
     clauses = filter(None, map(words, _CLAUSE.split(name)))
     for number, clause in enumerate(clauses):

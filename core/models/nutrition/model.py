@@ -1,4 +1,7 @@
-"""Everything that answers for a dish: its scores, their intervals, and whether it is a dish."""
+"""Predict a dish's nutrient density from its name, the task of MINT (section III-D).
+
+`dish_network` and `conformal` say how the predictions and their intervals depart from MINT's.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +11,7 @@ from core.arrays import Floats
 from core.models.common.storage import load_arrays, save_arrays
 from core.models.common.stored_model import StoredModel
 from core.models.gate.model import TopicGate
-from core.models.nutrition.conformal import Interval
+from core.models.nutrition.conformal import ConformalInterval
 from core.models.nutrition.dish_network import DishNetwork
 
 FILE, GATE_FILE = "nutrition.safetensors", "nutrition_gate.safetensors"
@@ -16,12 +19,14 @@ FILE, GATE_FILE = "nutrition.safetensors", "nutrition_gate.safetensors"
 
 @dataclass(frozen=True)
 class NutritionModel(StoredModel):
+    """The network, its 95% intervals, and a gate that refuses what is not a dish."""
+
     FILES = (FILE, GATE_FILE)
     USES_VOCABULARY = False
 
     network: DishNetwork
-    macro_interval: Interval
-    full_interval: Interval
+    macro_interval: ConformalInterval
+    full_interval: ConformalInterval
     percentiles: Floats  # 0 to 100, of RRR-macro among FNDDS's foods
     gate: TopicGate  # for which only foods and drinks are on topic
 
@@ -39,8 +44,8 @@ class NutritionModel(StoredModel):
         arrays = load_arrays(folder / FILE)
         return cls(
             DishNetwork.from_arrays(arrays),
-            Interval(arrays["macro_interval"]),
-            Interval(arrays["full_interval"]),
+            ConformalInterval(arrays["macro_interval"]),
+            ConformalInterval(arrays["full_interval"]),
             arrays["percentiles"],
             TopicGate.load(folder, GATE_FILE),
         )

@@ -10,18 +10,23 @@ from torch.nn import functional
 from core.arrays import Floats, Ints
 from core.models.common.fitting import TrainingOptions, export_network, minimise, to_numpy
 from core.models.common.network import Layer, Network
-from core.models.nutrition.dish_network import VECTOR_SCALE, Bag, DishNetwork, LabelNetwork
+from core.models.nutrition.dish_network import (
+    VECTOR_SCALE,
+    DishNetwork,
+    ProductNameNetwork,
+    QuantisedBag,
+)
 from core.models.nutrition.dish_text import BUCKETS, hashed
 
 WIDTH = 48
 HEADS = 3
 LABEL_EPOCHS, DISH_EPOCHS = 6, 14
 TARGET_WEIGHTS = (1, 0.5, *[2] * 7)
-TURNED = 0.4  # how often 'cheese, cottage' is shown as 'cottage cheese'
+REORDERED = 0.4  # how often 'cheese, cottage' is shown as 'cottage cheese'
 
 
 class _Bags(nn.Module):
-    """Vectors for a fixed list of names."""
+    """Trainable bag-of-n-gram embeddings for a fixed list of names."""
 
     def __init__(self, vectors: Tensor, buckets: Ints, offsets: Ints, dropout: float) -> None:
         super().__init__()
@@ -41,8 +46,8 @@ class _Bags(nn.Module):
 
 def fit_label_network(
     texts: Sequence[str], targets: Floats, options: TrainingOptions
-) -> LabelNetwork:
-    """The first of the `targets` is RRR-macro, and none is unknown."""
+) -> ProductNameNetwork:
+    """Pretrain on product names. `targets` (names, n) has no NaN, and starts with RRR-macro."""
     device = options.start()
     bags = _Bags(0.02 * torch.randn(BUCKETS, WIDTH), *hashed(texts), dropout=0.1)
     layers = nn.Sequential(
@@ -50,10 +55,10 @@ def fit_label_network(
         nn.Linear(96, targets.shape[1]),
     )
     network = nn.Sequential(bags, layers).to(device)
-    wanted = torch.as_tensor(targets, dtype=torch.float32, device=device)
+    expected = torch.as_tensor(targets, dtype=torch.float32, device=device)
     minimise(
         network,
-        lambda batch: functional.smooth_l1_loss(network(batch), wanted[batch], beta=0.3),
+        lambda batch: functional.smooth_l1_loss(network(batch), expected[batch], beta=0.3),
         len(texts),
         title="label nutrients",
         epochs=LABEL_EPOCHS,
@@ -61,25 +66,28 @@ def fit_label_network(
         learning_rate=0.01,
         weight_decay=0.1,
     )
-    return LabelNetwork(Bag.of(to_numpy(bags.bag.weight)), export_network(layers))
+    return ProductNameNetwork(QuantisedBag.of(to_numpy(bags.bag.weight)), export_network(layers))
 
 
 def fit_dish_network(
-    labels: LabelNetwork,
+    labels: ProductNameNetwork,
     texts: Sequence[str],
     vectors: Floats,
     targets: Floats,
     weights: Floats,
     options: TrainingOptions,
 ) -> DishNetwork:
-    """A target that is NaN teaches nothing."""
+    """Fine-tune on dishes, with a row of `vectors`, `targets` and `weights` for each text.
+
+    A target that is NaN is left out of the loss.
+    """
     device = options.start()
-    buckets, offsets = hashed([*texts, *map(_turned, texts)])
+    buckets, offsets = hashed([*texts, *map(_reordered, texts)])
     # Only the rows in use are tuned, which is quicker and spares the others from decay.
     used, renumbered = np.unique(buckets, return_inverse=True)
     table = labels.bag.levels * labels.bag.step
     bags = _Bags(torch.as_tensor(table[used]), renumbered, offsets, dropout=0.2)
-    fixed, wanted, weighted = (
+    fixed, expected, weighted = (
         torch.as_tensor(array, dtype=torch.float32, device=device)
         for array in (
             np.hstack([np.tile(VECTOR_SCALE * vectors, (2, 1)), labels.features(buckets, offsets)]),
@@ -90,10 +98,10 @@ def fit_dish_network(
     heads = [_head(fixed.shape[1] + WIDTH, targets.shape[1]) for _ in range(HEADS)]
 
     def loss_of(batch: Tensor) -> Tensor:
-        shown = batch + len(texts) * (torch.rand(len(batch), device=device) < TURNED)
+        shown = batch + len(texts) * (torch.rand(len(batch), device=device) < REORDERED)
         inputs = torch.cat([fixed[shown], bags(shown)], dim=1)
         outputs = torch.stack([head(inputs) for head in heads])
-        goal = wanted[batch].expand_as(outputs)
+        goal = expected[batch].expand_as(outputs)
         errors = functional.smooth_l1_loss(outputs, goal, beta=0.2, reduction="none")
         return (errors * weighted[batch]).mean()
 
@@ -109,7 +117,7 @@ def fit_dish_network(
     )
     table[used] = to_numpy(bags.bag.weight)
     uses = np.bincount(buckets[: offsets[len(texts)]], minlength=BUCKETS).clip(max=255)
-    return DishNetwork(labels, Bag.of(table), _ensemble(heads), uses.astype(np.uint8))
+    return DishNetwork(labels, QuantisedBag.of(table), _ensemble(heads), uses.astype(np.uint8))
 
 
 def _head(inputs: int, outputs: int) -> nn.Sequential:
@@ -120,7 +128,7 @@ def _head(inputs: int, outputs: int) -> nn.Sequential:
     )
 
 
-def _turned(text: str) -> str:
+def _reordered(text: str) -> str:
     clauses = text.split(", ")
     return " ".join([*reversed(clauses[:3]), *clauses[3:]])
 

@@ -1,4 +1,4 @@
-"""What the text -> places models learn from."""
+"""The training examples of a `PlaceModel`."""
 
 from dataclasses import dataclass
 
@@ -11,21 +11,23 @@ FLATTENING = 0.35
 
 @dataclass(frozen=True)
 class PlaceExamples:
+    """Sentence embeddings of substances, with how often each substance occurs in each place."""
+
     vectors: Floats  # (examples, features): a name, a description or both
     counts: Ints  # (examples, places): where that substance occurs
     places: Floats  # (places, features): each place's own name
 
     @property
     def targets(self) -> Floats:
-        """The counts, flattened by a power, as shares.
+        """The counts raised to the power `FLATTENING`, as shares (examples, places).
 
-        A place where a substance is rare still matters to an analyst, and true shares would let
-        the loss ignore it. Calibration sharpens the predictions again.
+        A place where a substance is rare still matters to an analyst, and true shares would let the
+        loss ignore it. Calibration sharpens the predictions again.
         """
         return shares(self.counts.astype(np.float32) ** FLATTENING)
 
     @property
     def weights(self) -> Floats:
-        """A substance with few records is a noisy example."""
+        """Loss weights (examples,) with mean 1, lower for a substance with few records."""
         weights = np.log1p(self.counts.sum(axis=1), dtype=np.float32) ** 2
         return weights / weights.mean()

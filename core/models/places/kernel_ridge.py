@@ -1,7 +1,7 @@
-"""Kernel ridge regression from a text to the square roots of its shares.
+"""Kernel ridge regression from a sentence embedding to the square roots of a substance's shares.
 
 It is not in the thesis. With a few thousand substances it generalises as well as a network and
-errs differently, so the two together beat either. The Nyström method keeps the cost linear in the
+makes different errors, so their mean beats either. The Nyström method keeps the cost linear in the
 number of examples.
 """
 
@@ -12,7 +12,7 @@ import numpy as np
 from core.arrays import Floats, shares
 
 GAMMA = 3.0  # the kernel is exp(GAMMA * (cosine - 1))
-FLOOR = 3e-3  # no place is ruled out
+FLOOR = 3e-3  # the smallest root, so that no place has probability zero
 
 
 @dataclass(frozen=True)
@@ -22,5 +22,6 @@ class KernelRidge:
     mean: Floats  # (places,): the intercept
 
     def predict(self, vectors: Floats) -> Floats:
+        """Map sentence embeddings (..., features) to shares (..., places) that sum to one."""
         roots = np.exp(GAMMA * (vectors @ self.anchors.T - 1)) @ self.coefficients + self.mean
         return shares(np.maximum(roots, FLOOR) ** 2)

@@ -1,6 +1,7 @@
-"""The shipped text -> places model: the mean of a dual encoder and a kernel ridge, calibrated.
+"""Predict where a substance occurs from its text (thesis chapter 6, Eq. 6.1-6.3).
 
-One is trained for shelves and one for foods. Prediction needs only numpy.
+A place is a shelf or a food, and one model is trained for each. It averages the thesis's dual
+encoder with a kernel ridge regression, and is calibrated by one temperature.
 """
 
 from collections.abc import Mapping
@@ -22,15 +23,21 @@ _LAYERS = (("hidden", "hidden_bias"), ("output", None))
 
 @dataclass(frozen=True)
 class PlaceModel:
+    """The calibrated mean of a dual encoder and a kernel ridge regression."""
+
     dual: DualEncoder
     kernel: KernelRidge
     sharpness: float = 1.0  # the inverse of a softmax temperature: it never changes a ranking
 
     def predict(self, vectors: Floats) -> Floats:
+        """Map sentence embeddings (..., features) to shares (..., places) that sum to one."""
         return shares((self.dual.predict(vectors) + self.kernel.predict(vectors)) ** self.sharpness)
 
     def best_sharpness(self, vectors: Floats, counts: Ints) -> float:
-        """The sharpness with the least cross-entropy on substances that were held out."""
+        """Return the sharpness with the least cross-entropy on held-out substances.
+
+        `vectors` is (substances, features), and `counts` is (substances, places).
+        """
         blend, truth = replace(self, sharpness=1.0).predict(vectors), shares(counts)
         candidates = np.arange(0.5, 3.5, 0.05)
         losses = [-(truth * np.log(shares(blend**power))).sum() for power in candidates]

@@ -19,19 +19,24 @@ CALIBRATION_FOLDS = 8
 
 
 def place_counts(context: TrainingContext, kind: PlaceKind) -> Ints:
+    """Return products by (substance, shelf), or incidents by (substance, food)."""
     return context.records.on_shelves if kind == "shelf" else context.records.reported
 
 
 def place_examples(
-    context: TrainingContext, kind: PlaceKind, trained_on: Bools, rare: Bools
+    context: TrainingContext, kind: PlaceKind, in_training: Bools, rare: Bools
 ) -> PlaceExamples:
-    """Each taught substance by name, by each description, and by both; and some rare names."""
+    """Make an example of each substance's name, of each description, and of the two combined.
+
+    `in_training` (substances,) selects the substances. `rare` (rare names,) selects the rare label
+    wordings, which only the shelf model uses.
+    """
     names, described = context.texts["names"], context.texts["descriptions"]
-    owner = context.descriptions["substance"].to_numpy()
-    substance = np.concatenate([np.arange(len(names)), owner, owner])
-    vectors = np.concatenate([names, described, unit(names[owner] + described)])
+    described_substance = context.descriptions["substance"].to_numpy()
+    substance = np.concatenate([np.arange(len(names)), described_substance, described_substance])
+    vectors = np.concatenate([names, described, unit(names[described_substance] + described)])
     counts = place_counts(context, kind)
-    kept = (trained_on & counts.any(axis=1))[substance]
+    kept = (in_training & counts.any(axis=1))[substance]
     vectors, counts = vectors[kept], counts[substance[kept]]
     if kind == "food":
         return PlaceExamples(vectors, counts, context.texts["foods"])
@@ -43,12 +48,12 @@ def place_examples(
 
 
 def in_families(context: TrainingContext, salt: str, folds: int) -> Bools:
-    """The substances of one family in every `folds`."""
+    """Return a mask (substances,) that selects about one whole family in every `folds`."""
     return bucket((substance.family for substance in context.substances), salt, folds) == 0
 
 
 def unrelated_rare_names(context: TrainingContext, held_out: Bools) -> Bools:
-    """The rare names that contain neither a held-out substance's name nor its family's."""
+    """Return a mask of the rare names that contain no held-out substance's name or family."""
     held = [
         context.substances[at]
         for at in np.flatnonzero(held_out & (context.records.products > 0)).tolist()
@@ -58,7 +63,7 @@ def unrelated_rare_names(context: TrainingContext, held_out: Bools) -> Bools:
 
 
 def contains_any(names: Iterable[str], parts: Iterable[str]) -> Bools:
-    """Whether each name has one of `parts` in it, as whole words."""
+    """Return, for each name, whether it contains one of `parts` as whole words."""
     wanted = set(map(_stems, parts))
     return np.array(
         [
@@ -70,21 +75,29 @@ def contains_any(names: Iterable[str], parts: Iterable[str]) -> Bools:
 
 
 def fit_place_model(
-    context: TrainingContext, kind: PlaceKind, trained_on: Bools, rare: Bools
+    context: TrainingContext, kind: PlaceKind, in_training: Bools, rare: Bools
 ) -> PlaceModel:
-    """Find the sharpness on families that are set aside, then fit again with them."""
+    """Fit and calibrate a model, given the masks that `place_examples` takes.
+
+    A first model leaves out some families, on which the sharpness is chosen. The returned model is
+    then fitted with them.
+    """
     counts = place_counts(context, kind)
-    aside = trained_on & counts.any(axis=1) & in_families(context, "calibration", CALIBRATION_FOLDS)
-    unrelated = rare & unrelated_rare_names(context, aside)
+    validation = (
+        in_training & counts.any(axis=1) & in_families(context, "calibration", CALIBRATION_FOLDS)
+    )
+    unrelated = rare & unrelated_rare_names(context, validation)
     trial = fit_uncalibrated(
-        place_examples(context, kind, trained_on & ~aside, unrelated), context.options
+        place_examples(context, kind, in_training & ~validation, unrelated), context.options
     )
-    # One of each family, or hundreds of Salmonella serovars would decide it.
-    judges = list(
-        {context.substances[at].family: at for at in np.flatnonzero(aside)[::-1]}.values()
+    # Use one substance of each family, or hundreds of Salmonella serovars would dominate.
+    representatives = list(
+        {context.substances[at].family: at for at in np.flatnonzero(validation)[::-1]}.values()
     )
-    sharpness = trial.best_sharpness(context.text_embeddings[judges], counts[judges])
-    model = fit_uncalibrated(place_examples(context, kind, trained_on, rare), context.options)
+    sharpness = trial.best_sharpness(
+        context.text_embeddings[representatives], counts[representatives]
+    )
+    model = fit_uncalibrated(place_examples(context, kind, in_training, rare), context.options)
     return replace(model, sharpness=sharpness)
 
 
@@ -94,8 +107,10 @@ def _stems(name: str) -> tuple[str, ...]:
 
 def train_place_model(kind: PlaceKind, context: TrainingContext, out: Path) -> Metrics:
     """Write the model that predicts shelves, or foods, from a text embedding."""
-    trained_on = place_counts(context, kind).sum(axis=1) > 0
-    model = fit_place_model(context, kind, trained_on, np.ones(len(context.rare_names), dtype=bool))
+    in_training = place_counts(context, kind).sum(axis=1) > 0
+    model = fit_place_model(
+        context, kind, in_training, np.ones(len(context.rare_names), dtype=bool)
+    )
     stored = SubstanceShelfModel if kind == "shelf" else SubstanceFoodModel
     stored(model.dual, model.kernel, model.sharpness).save(out)
-    return {"substances": int(trained_on.sum()), "sharpness": model.sharpness}
+    return {"substances": int(in_training.sum()), "sharpness": model.sharpness}

@@ -1,8 +1,8 @@
-"""A recipe's class from its words, by a Text-GCN or by logistic regression on TF-IDF.
+"""Predict a recipe's class from its words, by a Text-GCN or by logistic regression on TF-IDF.
 
-Both come down to a vote for each word, so one class predicts, explains and stores either.
-The GCN is Muppala's (section 5.3, after Yao et al. 2019, Eq. 7), which can only classify the
-documents that were in its graph. Here a new recipe joins the trained graph by its TF-IDF edges,
+Both reduce to a weight (a vote) for each word and class, so one class predicts, explains and stores
+either. The GCN is Muppala's (section 5.3, after Yao et al. 2019, Eq. 7), which can only classify
+the documents that were in its graph. Here a new recipe joins the trained graph by its TF-IDF edges,
 and the word nodes keep the states that they had in training.
 """
 
@@ -30,6 +30,8 @@ METHOD_NAMES: dict[Method, str] = {"linear": "TF-IDF with logistic regression", 
 
 @dataclass(frozen=True)
 class RecipeClassifier(StoredModel):
+    """A trained classifier of recipes, given as lists of word stems."""
+
     FILES = (FILE,)
     USES_VOCABULARY = False
 
@@ -39,14 +41,17 @@ class RecipeClassifier(StoredModel):
     bias: Floats
     first: Floats  # word x hidden; the GCN's two layers, of width zero for logistic regression
     second: Floats  # hidden x class
-    usual_coverage: float = 1.0  # nearly every recipe like those it learnt from has this much
+    usual_coverage: float = 1.0  # the share of known words that 99% of validation recipes reach
 
     @property
     def method(self) -> Method:
         return "gcn" if len(self.second) else "linear"
 
     def explain(self, text: Stems) -> tuple[Ints, Floats]:
-        """The known words, and what each adds to each class's logit. With `bias`, that is all."""
+        """Return the known words' positions, and their contributions (words, classes).
+
+        The contributions and `bias` sum exactly to the logits.
+        """
         known, weights = self.lexicon.weights(text)
         if self.method == "linear":
             return known, weights[:, None] * self.votes[known]
@@ -57,15 +62,19 @@ class RecipeClassifier(StoredModel):
         return known, edges * self.votes[known] + through_own_loop
 
     def logits(self, text: Stems) -> Floats:
+        """Return one logit for each class."""
         return self.bias + self.explain(text)[1].sum(axis=0)
 
     def predict(self, text: Stems) -> Floats:
+        """Return one probability for each class."""
         return softmax(self.logits(text))
 
-    def sharpened(self, by: float) -> Self:
+    def scaled(self, by: float) -> Self:
+        """Return the classifier whose logits are `by` times these."""
         return replace(self, votes=self.votes * by, bias=self.bias * by, second=self.second * by)
 
     def to_bytes(self) -> bytes:
+        """Serialise as one safetensors file."""
         about = [FORMAT, self.classes, self.lexicon.stems, self.usual_coverage]
         arrays = {name: getattr(self, name) for name in ("votes", "bias", "first", "second")}
         arrays["idf"] = self.lexicon.idf
@@ -74,6 +83,7 @@ class RecipeClassifier(StoredModel):
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> Self:
+        """Read what `to_bytes` wrote. Raises InputError, naming the file `name`, for other data."""
         try:
             return cls._of(load(data))
         except (SafetensorError, KeyError, TypeError, ValueError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""Whether a text reads as a recipe in English: it is mostly kitchen words, and names some food."""
+"""Decide whether a text is a recipe in English: it is mostly kitchen words, and names some food."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -14,24 +14,26 @@ from core.models.recipe_classes.recipe_words import Stems
 
 FILE = "recipe_gate.parquet"
 KITCHEN_SHARE = 0.6  # of a text's words, leaving out the likes of "the"
-FEWEST_FOODS = 2
-_IN_ANY_WORKSHOP = frozenset({"water", "oil", "salt", "ice"})
+MIN_FOODS = 2
+_AMBIGUOUS_FOODS = frozenset({"water", "oil", "salt", "ice"})  # also common outside cooking
 _COMMON = 0.002  # the share of recipes that use a kitchen word
 _NAMED = 0.1  # of the recipes that use a food word, the share that end an ingredient with it
 
 
 @dataclass(frozen=True, slots=True)
 class RecipeGate(StoredModel):
+    """Three sets of word stems, counted from a collection of recipes."""
+
     FILES = (FILE,)
     USES_VOCABULARY = False
 
-    plain: frozenset[str]  # "the", "of": in every kind of text
-    kitchen: frozenset[str]
-    foods: frozenset[str]
+    plain: frozenset[str]  # stop words, such as "the" and "of"
+    kitchen: frozenset[str]  # words that are common in recipes
+    foods: frozenset[str]  # words that name an ingredient
 
     @classmethod
     def fit(cls, texts: Sequence[Stems], named: Sequence[Stems], plain: Collection[str]) -> Self:
-        """`named` holds the last word of each of a recipe's ingredients, which says what it is."""
+        """Count recipes' stems. `named` holds, for each recipe, its ingredients' last words."""
         used = Counter(stem for text in texts for stem in set(text))
         heads = Counter(stem for each in named for stem in set(each))
         foods = {stem for stem, count in heads.items() if count >= max(3, _NAMED * used[stem])}
@@ -39,12 +41,14 @@ class RecipeGate(StoredModel):
         return cls(frozenset(plain), frozenset(kitchen), frozenset(foods.difference(plain)))
 
     def kitchen_share(self, text: Stems) -> float:
-        telling = set(text) - self.plain
-        return len(telling & self.kitchen) / max(len(telling), 1)
+        """Return the share of the distinct words, stop words aside, that are kitchen words."""
+        content_words = set(text) - self.plain
+        return len(content_words & self.kitchen) / max(len(content_words), 1)
 
     def admits(self, text: Stems) -> bool:
+        """Return whether the text reads as a recipe."""
         foods = self.foods.intersection(text)
-        has_food = len(foods) >= FEWEST_FOODS and not foods <= _IN_ANY_WORKSHOP
+        has_food = len(foods) >= MIN_FOODS and not foods <= _AMBIGUOUS_FOODS
         return has_food and self.kitchen_share(text) >= KITCHEN_SHARE
 
     def save(self, folder: Path) -> None:

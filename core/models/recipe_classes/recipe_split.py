@@ -14,14 +14,16 @@ from core.models.recipe_classes.recipe_words import stems
 from core.vocabulary.tables import phrase_key
 
 SHARES = np.array([0.65, 0.15, 0.2])  # the paper tests on a fifth, and has no validation set
-ALIKE = 0.8  # the Jaccard index of two ingredient lists' words
-_BANDS, _BAND = 16, 5  # so that a pair at ALIKE shares a band 998 times in 1,000
+MIN_JACCARD = 0.8  # the Jaccard index of two ingredient lists' words
+_BANDS, _BAND = 16, 5  # so that a pair at MIN_JACCARD shares a band 998 times in 1,000
 _COMPARED = 5  # earlier members of a band, which keeps the work linear
 _LONGEST_SERIES = 30  # a title that more recipes share, such as "Untitled", names no dish
 
 
 @dataclass(frozen=True, slots=True)
 class RecipeSplit:
+    """The positions of the recipes in each part."""
+
     train: Ints
     validation: Ints
     test: Ints
@@ -32,7 +34,7 @@ class RecipeSplit:
 
 
 def near_copies(titles: Sequence[str], ingredients: Sequence[str]) -> Ints:
-    """A group for each recipe. Two share one if their titles or most ingredient words agree."""
+    """Return a group number for each recipe, shared if titles or most ingredient words agree."""
     words = [frozenset(stems(text)) for text in ingredients]
     named = defaultdict(list)
     for at, title in enumerate(titles):
@@ -55,21 +57,21 @@ def near_copies(titles: Sequence[str], ingredients: Sequence[str]) -> Ints:
 
 
 def split_groups(groups: Ints, labels: Ints) -> RecipeSplit:
-    """Each group goes whole to the part that most lacks its class, the largest groups first."""
+    """Split by whole groups. Each, largest first, goes to the part that most lacks its class."""
     sizes = np.bincount(groups)
     members = np.split(np.argsort(groups, kind="stable"), sizes.cumsum()[:-1])
     shuffled = np.random.default_rng(0).permutation(len(sizes))
-    held = np.zeros((labels.max() + 1, len(SHARES)))
+    class_counts = np.zeros((labels.max() + 1, len(SHARES)))
     sides = np.zeros(len(labels), dtype=int)
     for group in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
         own = labels[members[group]]
-        sides[members[group]] = side = (held[np.bincount(own).argmax()] / SHARES).argmin()
-        np.add.at(held[:, side], own, 1)
+        sides[members[group]] = side = (class_counts[np.bincount(own).argmax()] / SHARES).argmin()
+        np.add.at(class_counts[:, side], own, 1)
     return RecipeSplit(*(np.flatnonzero(sides == side) for side in range(len(SHARES))))
 
 
 def balanced(split: RecipeSplit, labels: Ints) -> RecipeSplit:
-    """Every part cut to equal numbers of each class."""
+    """Subsample every part to equal numbers of each class."""
     random = np.random.default_rng(0)
 
     def cut(part: Ints) -> Ints:
@@ -80,4 +82,4 @@ def balanced(split: RecipeSplit, labels: Ints) -> RecipeSplit:
 
 
 def _alike(one: Set[str], other: Set[str]) -> bool:
-    return len(one & other) >= ALIKE * len(one | other)
+    return len(one & other) >= MIN_JACCARD * len(one | other)

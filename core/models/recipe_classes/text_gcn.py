@@ -28,7 +28,7 @@ DROPOUT = 0.5
 
 
 def word_edges(lexicon: TfidfVocabulary, texts: Sequence[Stems]) -> sparse.csr_array:
-    """Pointwise mutual information between different words, where it is positive."""
+    """Return (words, words): the pointwise mutual information of different words, if positive."""
     numbers = [lexicon.numbers(text) for text in texts]
     starts = np.cumsum([0, *(-(-len(each) // WINDOW) for each in numbers)])
     rows = [at + np.arange(len(each)) // WINDOW for at, each in zip(starts, numbers, strict=False)]
@@ -42,7 +42,7 @@ def word_edges(lexicon: TfidfVocabulary, texts: Sequence[Stems]) -> sparse.csr_a
 
 
 def text_graph(lexicon: TfidfVocabulary, texts: Sequence[Stems]) -> tuple[sparse.csr_array, Floats]:
-    """The normalised adjacency, words first and then recipes, and each node's degree."""
+    """Return the normalised adjacency matrix, words first and then recipes, and the degrees."""
     tfidf = lexicon.matrix(texts)
     edges = sparse.block_array([[word_edges(lexicon, texts), tfidf.T], [tfidf, None]])
     edges = edges + sparse.eye_array(edges.shape[0])
@@ -67,6 +67,8 @@ class _Product(torch.autograd.Function):
 
 
 class TextGcn(nn.Module):
+    """Two graph convolutions over one fixed graph."""
+
     def __init__(
         self,
         graph: sparse.csr_array,
@@ -78,8 +80,8 @@ class TextGcn(nn.Module):
         """The first `featured` nodes have a one-hot feature, and the others have none."""
         super().__init__()
         device = options.start()
-        self.into_nodes = _both_ways(graph[:, :featured], device)
-        self.into_recipes = _both_ways(graph[words:], device)
+        self.into_nodes = _with_transpose(graph[:, :featured], device)
+        self.into_recipes = _with_transpose(graph[words:], device)
         self.first = nn.Parameter(0.1 * torch.randn(featured, HIDDEN))
         self.dropout = nn.Dropout(DROPOUT)
         self.second = nn.Linear(HIDDEN, classes, bias=False)
@@ -87,19 +89,20 @@ class TextGcn(nn.Module):
         self.to(device)
 
     def node_votes(self) -> torch.Tensor:
+        """Return (nodes, classes): what each node passes to its neighbours in the second layer."""
         return self.second(self.dropout(_Product.apply(*self.into_nodes, self.first).relu()))
 
     def forward(self) -> torch.Tensor:
-        """The logits of every recipe in the graph."""
+        """Return the logits (recipes, classes) of every recipe in the graph."""
         with torch.autocast(self.bias.device.type, enabled=False):  # sparse products need float32
             return _Product.apply(*self.into_recipes, self.node_votes()) + self.bias
 
-    def learn(self, labels: Ints) -> None:
-        """From the labels of the graph's first recipes. Any others stay unlabelled."""
-        wanted = torch.tensor(labels, device=self.bias.device)
+    def fit(self, labels: Ints) -> None:
+        """Train on the labels of the graph's first recipes. Any others stay unlabelled."""
+        targets = torch.tensor(labels, device=self.bias.device)
         minimise(
             self,
-            lambda _: nn.functional.cross_entropy(self()[: len(wanted)], wanted),
+            lambda _: nn.functional.cross_entropy(self()[: len(targets)], targets),
             examples=1,  # the whole graph
             title="Text-GCN",
             epochs=EPOCHS,
@@ -107,9 +110,10 @@ class TextGcn(nn.Module):
             learning_rate=LEARNING_RATE,
         )
 
-    def frozen(
+    def export(
         self, classes: tuple[str, ...], lexicon: TfidfVocabulary, degrees: Floats
     ) -> RecipeClassifier:
+        """Return a numpy classifier that gives the same logits, and also takes new recipes."""
         words = len(lexicon.stems)
         scale = degrees[:words, None] ** -0.5
         votes, first = scale * to_numpy(self.node_votes()[:words]), scale * to_numpy(self.first)
@@ -124,14 +128,15 @@ def fit_text_gcn(
     labels: Ints,
     options: TrainingOptions,
 ) -> RecipeClassifier:
+    """Train on texts and their positions in `classes`, and return the uncalibrated classifier."""
     graph, degrees = text_graph(lexicon, texts)
     words = len(lexicon.stems)
     network = TextGcn(graph, words, words, len(classes), options)
-    network.learn(labels)
-    return network.frozen(classes, lexicon, degrees)
+    network.fit(labels)
+    return network.export(classes, lexicon, degrees)
 
 
-def _both_ways(matrix: sparse.csr_array, device: torch.device) -> list[torch.Tensor]:
+def _with_transpose(matrix: sparse.csr_array, device: torch.device) -> list[torch.Tensor]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
         return [

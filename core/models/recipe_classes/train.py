@@ -1,4 +1,4 @@
-"""Vegetarian or meat, learnt from the sites' own tags."""
+"""Train the shipped classifier, of vegetarian against meat, on the recipe sites' own tags."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -31,8 +31,8 @@ LABEL_WORDS = (
 _ASIDE = re.compile(r"\([^()]*\)|,.*")
 
 
-def tagged_either_way(tagged: Sequence[TaggedRecipe]) -> list[tuple[Recipe, int]]:
-    """With its place in CLASSES. No tag, or both, says nothing."""
+def labelled_by_tags(tagged: Sequence[TaggedRecipe]) -> list[tuple[Recipe, int]]:
+    """Pair each recipe with its position in `CLASSES`, skipping those with both tags or none."""
     sides = (
         (each.recipe, [not each.tags.isdisjoint(tags) for tags in (VEGETARIAN_TAGS, MEAT_TAGS)])
         for each in tagged
@@ -41,12 +41,14 @@ def tagged_either_way(tagged: Sequence[TaggedRecipe]) -> list[tuple[Recipe, int]
 
 
 def masked_texts(recipes: Sequence[Recipe], words: Collection[str]) -> list[list[str]]:
+    """Return each recipe's stems, without those of `words`."""
     masked = set(stems(" ".join(words)))
     return [stems(recipe.text, masked) for recipe in recipes]
 
 
 def vegetarian_or_meat(tagged: Sequence[TaggedRecipe]) -> tuple[list[Recipe], LabelledRecipes]:
-    examples = tagged_either_way(tagged)
+    """Return the labelled recipes, and their texts with a balanced split."""
+    examples = labelled_by_tags(tagged)
     recipes, labels = [recipe for recipe, _ in examples], np.array([at for _, at in examples])
     lists = [" ".join(recipe.ingredients) or recipe.instructions for recipe in recipes]
     groups = near_copies([recipe.title for recipe in recipes], lists)
@@ -57,24 +59,25 @@ def vegetarian_or_meat(tagged: Sequence[TaggedRecipe]) -> tuple[list[Recipe], La
 def fit_gate(
     tagged: Sequence[TaggedRecipe], recipes: Sequence[Recipe], split: RecipeSplit
 ) -> RecipeGate:
-    """From every recipe that is not held out, since fish and cake are recipes too."""
+    """Fit the gate to every recipe that is not held out, including those of neither class."""
     held_out = {recipes[at].row for part in (split.validation, split.test) for at in part}
-    trained_on = [each.recipe for each in tagged if each.recipe.row not in held_out]
+    train = [each.recipe for each in tagged if each.recipe.row not in held_out]
     named = [
         [stem for line in recipe.ingredients for stem in stems(_ASIDE.sub("", line))[-1:]]
-        for recipe in trained_on
+        for recipe in train
     ]
-    return RecipeGate.fit(masked_texts(trained_on, ()), named, stems(" ".join(ENGLISH_STOP_WORDS)))
+    return RecipeGate.fit(masked_texts(train, ()), named, stems(" ".join(ENGLISH_STOP_WORDS)))
 
 
 def train_recipe_classifier(context: TrainingContext, out: Path) -> Metrics:
+    """Write the gate, and whichever method is more accurate on validation recipes."""
     tagged = read_tagged_recipes(context.data)
     recipes, data = vegetarian_or_meat(tagged)
     models = [fit_classifier(data, method, context.options) for method in METHOD_NAMES]
     best_of(models, data).save(out)
     fit_gate(tagged, recipes, data.split).save(out)
     accuracies = {
-        f"validation accuracy, {model.method}": data.right(model, data.split.validation).mean()
+        f"validation accuracy, {model.method}": data.correct(model, data.split.validation).mean()
         for model in models
     }
     return {"recipes": len(data.split.train), **accuracies}

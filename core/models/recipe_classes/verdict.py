@@ -7,10 +7,10 @@ from typing import Literal
 
 from core.arrays import largest
 from core.models.dish_taxonomy.matching import match_taxonomy
-from core.models.recipe_classes.animal_ingredients import Animal, read_animals
+from core.models.recipe_classes.animal_ingredients import AnimalIngredient, find_animal_ingredients
 from core.models.recipe_classes.model import RecipeClassifier
 from core.models.recipe_classes.recipe_gate import RecipeGate
-from core.models.recipe_classes.recipe_words import spelt, stems
+from core.models.recipe_classes.recipe_words import stems, stems_and_words
 from core.models.recipe_duplicates.ingredient_lines import UNITS
 from core.sources.recipes import Recipe
 
@@ -34,12 +34,16 @@ Cause = Literal[
 
 @dataclass(frozen=True, slots=True)
 class ClassShare:
+    """A class and its predicted probability."""
+
     name: str
     probability: float
 
 
 @dataclass(frozen=True, slots=True)
 class WeightedWord:
+    """A word of the recipe, and how far it moved the prediction."""
+
     word: str
     weight: float  # added to the log-odds of the likeliest class against the next
 
@@ -54,34 +58,41 @@ class RecipeVerdict:
     named: tuple[str, ...] = ()  # the ingredients that `cause` refers to
     classes: tuple[ClassShare, ...] = ()
     words: tuple[WeightedWord, ...] = ()
-    animals: tuple[Animal, ...] = ()
+    animals: tuple[AnimalIngredient, ...] = ()
     unknown: tuple[str, ...] = ()
 
 
 def judge_recipe(
     shipped: RecipeClassifier, gate: RecipeGate, recipe: Recipe, own: RecipeClassifier | None = None
 ) -> RecipeVerdict:
-    if cause := _why_not(gate, recipe, own):
+    """Classify as vegetarian or meat with `shipped`, or into a user's classes with `own`."""
+    if cause := _abstention_cause(gate, recipe, own):
         return RecipeVerdict("abstained", cause=cause)
     if own:
         answer = _predicted(own, gate, recipe, ())
         if answer.classes[0].name.lower() not in _MEATLESS_CLASSES:
             return answer
         known = shipped.lexicon.position
-        return _checked(replace(answer, animals=read_animals(recipe, known).found))
-    reading = read_animals(recipe, shipped.lexicon.position)
-    answer = replace(_predicted(shipped, gate, recipe, reading.lookalikes), animals=reading.found)
-    answer = _checked(answer)
-    if answer.label == "vegetarian" and (strange := _strange(gate, recipe, answer.unknown)):
+        return _checked_against_ingredients(
+            replace(answer, animals=find_animal_ingredients(recipe, known).found)
+        )
+    findings = find_animal_ingredients(recipe, shipped.lexicon.position)
+    answer = replace(_predicted(shipped, gate, recipe, findings.lookalikes), animals=findings.found)
+    answer = _checked_against_ingredients(answer)
+    if answer.label == "vegetarian" and (
+        unknown := _unknown_ingredients(gate, recipe, answer.unknown)
+    ):
         return RecipeVerdict(
-            "uncertain", cause="unknown ingredient", named=strange, unknown=answer.unknown
+            "uncertain", cause="unknown ingredient", named=unknown, unknown=answer.unknown
         )
     return answer
 
 
-def _strange(gate: RecipeGate, recipe: Recipe, unknown: Collection[str]) -> tuple[str, ...]:
-    """Ingredients named only in unknown words, which may be meat in another language."""
-    doubtful = {
+def _unknown_ingredients(
+    gate: RecipeGate, recipe: Recipe, unknown: Collection[str]
+) -> tuple[str, ...]:
+    """List ingredients named only in unknown words, which may be meat in another language."""
+    unmatched = {
         word for word in unknown if any(isinstance(part, str) for part in match_taxonomy(word))
     }
     lines = recipe.ingredients or re.split(r"[,;:\n]", recipe.instructions)
@@ -89,14 +100,16 @@ def _strange(gate: RecipeGate, recipe: Recipe, unknown: Collection[str]) -> tupl
         word
         for line in lines
         if gate.foods.isdisjoint(stems(line))
-        and len(name := spelt(re.split(r"[,(]", line)[0])) <= _MAX_NAME_WORDS
+        and len(name := stems_and_words(re.split(r"[,(]", line)[0])) <= _MAX_NAME_WORDS
         for _, word in name
-        if word in doubtful
+        if word in unmatched
     )
     return tuple(dict.fromkeys(found))
 
 
-def _why_not(gate: RecipeGate, recipe: Recipe, own: RecipeClassifier | None) -> Cause | None:
+def _abstention_cause(
+    gate: RecipeGate, recipe: Recipe, own: RecipeClassifier | None
+) -> Cause | None:
     text = stems(recipe.text)
     coverage = own.lexicon.coverage(text) if own else 0
     if own and coverage >= max(own.usual_coverage, 0.5) and len(set(text) - gate.plain) > 1:
@@ -114,13 +127,13 @@ def _why_not(gate: RecipeGate, recipe: Recipe, own: RecipeClassifier | None) -> 
 def _predicted(
     model: RecipeClassifier, gate: RecipeGate, recipe: Recipe, masked: Collection[str]
 ) -> RecipeVerdict:
-    pairs = [(stem, word) for stem, word in spelt(recipe.text) if stem not in masked]
+    pairs = [(stem, word) for stem, word in stems_and_words(recipe.text) if stem not in masked]
     text, spelling = [stem for stem, _ in pairs], dict(reversed(pairs))
     probabilities = model.predict(text)
     order = largest(probabilities, len(probabilities))
     known, votes = model.explain(text)
     weights = votes[:, order[0]] - votes[:, order[1]]
-    ingredients = spelt(" ".join(recipe.ingredients) or recipe.text)
+    ingredients = stems_and_words(" ".join(recipe.ingredients) or recipe.text)
     familiar = model.lexicon.position, gate.kitchen, UNITS
     unknown = (word for stem, word in ingredients if not any(stem in each for each in familiar))
     return RecipeVerdict(
@@ -136,8 +149,8 @@ def _predicted(
     )
 
 
-def _checked(answer: RecipeVerdict) -> RecipeVerdict:
-    """The model's answer stands only if the ingredients bear it out."""
+def _checked_against_ingredients(answer: RecipeVerdict) -> RecipeVerdict:
+    """Keep the classifier's answer only if the animal ingredients found agree with it."""
     says_meat = answer.label == "meat"
     if says_meat and any(each.kind == "meat" for each in answer.animals):
         return answer

@@ -6,8 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from core.models.recipe_duplicates.features import AUTHOR, PHOTO, Profile, author_key, text_features
-from core.models.recipe_duplicates.model import DOUBT, SURE, DuplicateModel
+from core.models.recipe_duplicates.features import (
+    AUTHOR,
+    PHOTO,
+    ParsedRecipe,
+    author_key,
+    text_features,
+)
+from core.models.recipe_duplicates.model import LIKELY_DIFFERENT, LIKELY_DUPLICATE, DuplicateModel
 from core.models.recipe_duplicates.search import find_candidates, find_groups
 from core.sources.recipes import Recipe
 
@@ -37,42 +43,44 @@ def group_duplicates(
     for at, recipe in enumerate(recipes):
         copies[content_key(recipe)].append(at)
     read = [
-        (places, model.lexicon.profile(with_ingredient_list(recipes[places[0]])))
+        (places, model.lexicon.parse(with_ingredient_list(recipes[places[0]])))
         for places in copies.values()
     ]
-    places = [each for each, profile in read if profile.readable]
-    profiles = [profile for _, profile in read if profile.readable]
+    places = [each for each, parsed in read if parsed.readable]
+    readable = [parsed for _, parsed in read if parsed.readable]
     authors = [author_key(recipes[each[0]].author) for each in places]
-    telling = {author for author, count in Counter(authors).items() if author and count < PROLIFIC}
+    rare_authors = {
+        author for author, count in Counter(authors).items() if author and count < PROLIFIC
+    }
     scores: dict[tuple[int, int], float] = {}
 
     def score(one: int, other: int) -> float:
         if (pair := (min(one, other), max(one, other))) not in scores:
-            features = text_features(model.lexicon, profiles[one], profiles[other])
-            if DOUBT <= (scored := model.score(features)) < SURE:
+            features = text_features(model.lexicon, readable[one], readable[other])
+            if LIKELY_DIFFERENT <= (scored := model.score(features)) < LIKELY_DUPLICATE:
                 pictured = recipes[places[one][0]], recipes[places[other][0]]
                 features[PHOTO] = photo_similarity(*pictured) or 0
-                features[AUTHOR] = authors[one] in telling and authors[one] == authors[other]
+                features[AUTHOR] = authors[one] in rare_authors and authors[one] == authors[other]
                 scored = model.score(features)
             scores[pair] = (
-                0 if why_not_comparable(profiles[one], profiles[other]) else float(scored)
+                0 if why_not_comparable(readable[one], readable[other]) else float(scored)
             )
         return scores[pair]
 
     groups = [
         {at: scored for member, scored in group.items() for at in places[member]}
-        for group in find_groups(len(profiles), find_candidates(model.lexicon, profiles), score)
+        for group in find_groups(len(readable), find_candidates(model.lexicon, readable), score)
     ]
     grouped = {at for group in groups for at in group}
     exact = (each for each in copies.values() if len(each) > 1 and each[0] not in grouped)
     groups += [dict.fromkeys(each, 1.0) for each in exact]
     groups.sort(key=lambda group: (-len(group), min(group)))
-    unreadable = [each[0] for each, profile in read if not profile.readable]
+    unreadable = [each[0] for each, parsed in read if not parsed.readable]
     return Grouping(groups, len(scores), unreadable)
 
 
 def with_ingredient_list(recipe: Recipe) -> Recipe:
-    """In a text without headings, the short lines before the first sentence are the list."""
+    """If a recipe has no list, take the short lines before its first sentence as one."""
     if recipe.ingredients:
         return recipe
     lines = recipe.instructions.splitlines()
@@ -83,16 +91,17 @@ def with_ingredient_list(recipe: Recipe) -> Recipe:
 
 
 def content_key(recipe: Recipe) -> bytes:
-    """Alike for word-for-word copies. Only the title tells two scanty recipes apart."""
+    """Hash a recipe so that exact copies agree. The title counts only for an incomplete recipe."""
     whole = len(recipe.ingredients) >= 3 and recipe.instructions
     parts = ["" if whole else recipe.title, *sorted(recipe.ingredients), recipe.instructions]
     text = " ".join(" | ".join(parts).casefold().split())
     return hashlib.sha256(text.encode(errors="replace")).digest()
 
 
-def why_not_comparable(first: Profile, second: Profile) -> str:
-    for profile, which in ((first, "first"), (second, "second")):
-        if not profile.readable:
+def why_not_comparable(first: ParsedRecipe, second: ParsedRecipe) -> str:
+    """Return the reason why the pair cannot be scored, or "" if it can."""
+    for parsed, which in ((first, "first"), (second, "second")):
+        if not parsed.readable:
             return f"The {which} text has too few English cooking words to be read as a recipe."
     if not (first.listed and second.listed) and not (len(first.steps) and len(second.steps)):
         return "One recipe has only ingredients and the other only instructions."

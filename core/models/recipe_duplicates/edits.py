@@ -10,7 +10,7 @@ from core.models.recipe_duplicates.features import WordStatistics
 from core.models.recipe_duplicates.ingredient_lines import (
     NUMBER,
     naming_stems,
-    read_item,
+    parse_ingredient_line,
     stems,
     value_of,
 )
@@ -27,12 +27,17 @@ _PHRASES = dict(_ROWS)
 _SYNONYMS = {word: group for kind, group in _ROWS if kind == "synonyms" for word in group}
 
 
-class Editor:
-    """New lines and wordings are borrowed from `recipes`."""
+class RecipeEditor:
+    """Makes random edits of recipes, borrowing new lines and wordings from `recipes`."""
 
     def __init__(self, recipes: Sequence[Recipe], lexicon: WordStatistics, random: Random) -> None:
         self.recipes, self.lexicon, self.random = recipes, lexicon, random
-        lines = [line for each in recipes for line in each.ingredients if read_item(line).name]
+        lines = [
+            line
+            for each in recipes
+            for line in each.ingredients
+            if parse_ingredient_line(line).name
+        ]
         self.minor = [line for line in lines if self._is_minor(line)]
         self.main = [line for line in lines if self._prominence(line) >= MAIN]
         self.wordings = defaultdict(list)
@@ -40,10 +45,11 @@ class Editor:
             self.wordings[self._food(line)].append(line)
 
     def chance(self, probability: float) -> bool:
+        """Return True with this probability."""
         return self.random.random() < probability
 
-    def restyled(self, recipe: Recipe, akin: Recipe) -> Recipe:
-        """As another site or cook might write it. `akin` is another recipe for a like dish."""
+    def restyled(self, recipe: Recipe, similar: Recipe) -> Recipe:
+        """Reword, rescale and reorder the same dish, borrowing sentences from a `similar` one."""
         strength = self.random.choice([0, 0.02, 0.05, 0.15, 0.15, 0.3, 0.3, 0.5, 0.8])
         lines = [self._reworded(line, strength / 2) for line in recipe.ingredients]
         if self.chance(0.15):
@@ -52,28 +58,30 @@ class Editor:
         if self.chance(0.06):
             lines = [self._metric(line) for line in lines]
         elif self.chance(0.1):
-            lines = [" ".join(read_item(line).name) for line in lines]
+            lines = [" ".join(parse_ingredient_line(line).name) for line in lines]
         if self.chance(0.3):
             self.random.shuffle(lines)
-        steps = self._retold(recipe.instructions, akin.instructions, strength)
+        steps = self._reworded_steps(recipe.instructions, similar.instructions, strength)
         title = self._retitled(recipe, freely=strength <= 0.3)
         return replace(recipe, title=title, ingredients=tuple(lines), instructions=steps)
 
-    def rewritten(self, recipe: Recipe, akin: Recipe) -> Recipe:
-        """The list of ingredients is copied, and the rest is told afresh."""
-        steps = self._retold(recipe.instructions, akin.instructions, 1.6)
+    def rewritten(self, recipe: Recipe, similar: Recipe) -> Recipe:
+        """Keep the list of ingredients, and rewrite the title and the instructions."""
+        steps = self._reworded_steps(recipe.instructions, similar.instructions, 1.6)
         return replace(recipe, title=self._retitled(recipe, freely=True), instructions=steps)
 
     def tweaked(self, recipe: Recipe) -> Recipe:
-        """With up to two minor ingredients and a few amounts changed."""
-        for _ in range(self.random.choice([0, 0, 0, 1, 1, 2]) if self._roomy(recipe) else 0):
+        """Change up to two minor ingredients and a few amounts."""
+        for _ in range(
+            self.random.choice([0, 0, 0, 1, 1, 2]) if self._has_minor_ingredients(recipe) else 0
+        ):
             minor = [line for line in recipe.ingredients if self._is_minor(line)]
             old = self.random.choice(minor) if minor and self.chance(0.6) else ""
             new = self.random.choice(self.minor) if not old or self.chance(0.4) else ""
             recipe = self._swapped(recipe, old, new)
         lines = list(recipe.ingredients)
         named = set(stems(recipe.title))
-        unnamed = [line for line in lines if named.isdisjoint(read_item(line).name)]
+        unnamed = [line for line in lines if named.isdisjoint(parse_ingredient_line(line).name)]
         if len(lines) > 5 and unnamed and self.chance(0.1):  # forgotten, but still in the method
             lines.remove(self.random.choice(unnamed))
         changed = min(self.random.choice([0, 0, 0, 1, 1, 2, 3]), len(lines) // 3)
@@ -83,22 +91,23 @@ class Editor:
         return replace(recipe, ingredients=tuple(lines))
 
     def with_other_main(self, recipe: Recipe) -> Recipe:
-        """A main ingredient is swapped, or one is added."""
+        """Swap or add a main ingredient, which makes another dish."""
         named = set(naming_stems(recipe.title))
         mains = [line for line in recipe.ingredients if self._prominence(line) >= MAIN]
         mains = [line for line in mains if self._food(line) in named] or mains
         old = self.random.choice(mains) if mains and self.chance(0.65) else ""
         new = self._new_line(self.main, recipe)
         if old and (amount := NUMBER.match(old)):
-            new = f"{amount[0]} {_unit_word(old)} {' '.join(read_item(new).name)}"
+            new = f"{amount[0]} {_unit_word(old)} {' '.join(parse_ingredient_line(new).name)}"
         recipe = self._swapped(recipe, old, new)
         if self.chance(0.8):
-            gone = read_item(old).name
+            gone = parse_ingredient_line(old).name
             kept = [word for word in recipe.title.split() if set(stems(word)).isdisjoint(gone)]
             recipe = replace(recipe, title=" ".join([self._food(new), *kept]))
         return recipe
 
     def with_many_changes(self, recipe: Recipe) -> Recipe:
+        """Add, remove or swap three to five ingredients, which makes another dish."""
         lines = list(recipe.ingredients)
         self.random.shuffle(lines)
         for _ in range(self.random.randint(3, 5)):
@@ -109,31 +118,33 @@ class Editor:
         return recipe
 
     def with_other_proportions(self, recipe: Recipe) -> Recipe:
+        """Scale each amount by its own factor, which makes another dish."""
         factors = [0.33, 0.5, 0.67, 1, 1, 1.5, 2, 3]
         lines = (_scaled(line, self.random.choice(factors)) for line in recipe.ingredients)
         return replace(recipe, ingredients=tuple(lines))
 
     def within_another(self, recipe: Recipe) -> Recipe:
-        """As the sauce or crust of a larger dish."""
+        """Append the recipe to another one, as if it were its sauce or crust."""
         dish = self.random.choice(self.recipes)
         lines = (*dish.ingredients, *recipe.ingredients)
         return Recipe(dish.title, lines, f"{dish.instructions}\n{recipe.instructions}")
 
     def stub(self) -> str:
+        """Return placeholder instructions that say nothing about the dish."""
         return self.random.choice(_PHRASES["stub"])
 
-    def _roomy(self, recipe: Recipe) -> bool:
-        """In a drink of four ingredients, none is minor."""
+    def _has_minor_ingredients(self, recipe: Recipe) -> bool:
+        """Mostly False for five ingredients or fewer, as in a drink, where each one matters."""
         return len(recipe.ingredients) > 5 or self.chance(0.2)
 
     def _food(self, line: str) -> str:
-        return max(read_item(line).name, key=self.lexicon.prominence_of, default="")
+        return max(parse_ingredient_line(line).name, key=self.lexicon.prominence_of, default="")
 
     def _prominence(self, line: str) -> float:
-        return max(map(self.lexicon.prominence_of, read_item(line).name), default=0)
+        return max(map(self.lexicon.prominence_of, parse_ingredient_line(line).name), default=0)
 
     def _is_minor(self, line: str) -> bool:
-        item = read_item(line)
+        item = parse_ingredient_line(line)
         small = not item.amount or (item.measure == "volume" and item.amount <= SPOONFULS)
         return bool(item.name) and self._prominence(line) < (MAIN + 0.1 if small else MINOR / 2)
 
@@ -143,9 +154,9 @@ class Editor:
         return next((line for line in drawn if self._food(line) not in present), drawn[0])
 
     def _swapped(self, recipe: Recipe, old: str, new: str) -> Recipe:
-        """Either line may be empty. The instructions follow suit."""
+        """Replace line `old` by `new`, in the instructions too. Either may be empty."""
         lines = [line for line in recipe.ingredients if line != old] + [new] * bool(new)
-        gone, name = self._food(old), " ".join(read_item(new).name)
+        gone, name = self._food(old), " ".join(parse_ingredient_line(new).name)
         steps = recipe.instructions.split()
         if old:
             steps = [name if gone in stems(word) else word for word in steps]
@@ -154,14 +165,14 @@ class Editor:
         return replace(recipe, ingredients=tuple(lines), instructions=" ".join(steps))
 
     def _reworded(self, line: str, probability: float) -> str:
-        item = read_item(line)
+        item = parse_ingredient_line(line)
         if not (item.name and self.chance(probability)):
             return line
         amount = NUMBER.match(line)
         opening = f"{amount[0]} {_unit_word(line)}" if amount and "(" not in line else ""
         match self.random.randrange(5):
             case 3 if opening and self.chance(0.4):
-                other = " ".join(read_item(self.random.choice(self.minor)).name)
+                other = " ".join(parse_ingredient_line(self.random.choice(self.minor)).name)
                 return f"{opening} {other} or {' '.join(item.name)}"
             case 0 if opening:
                 return f"{opening} {self.random.choice(_PHRASES['brand'])} {' '.join(item.name)}"
@@ -170,13 +181,13 @@ class Editor:
                 return " ".join([opening, *(stem for stem in item.name if stem != dropped)])
             case 2 if opening:
                 drawn = self.random.choices(self.wordings[self._food(line)] or [line], k=3)
-                names = (read_item(each).name for each in drawn)
+                names = (parse_ingredient_line(each).name for each in drawn)
                 near = (name for name in names if len(set(name) ^ set(item.name)) <= 2)
                 return " ".join([opening, *next(near, item.name)])
         return line + self.random.choice(_PHRASES["aside"])
 
     def _metric(self, line: str) -> str:
-        item = read_item(line)
+        item = parse_ingredient_line(line)
         if item.measure not in ("volume", "weight") or item.amount <= SPOONFULS:
             return line
         unit = "g" if item.measure == "weight" or self.chance(0.6) else "ml"
@@ -197,27 +208,27 @@ class Editor:
     def _dish_word(self) -> str:
         return self.random.choice(self.recipes).title.rpartition(" ")[2]
 
-    def _retold(self, steps: str, akin: str, strength: float) -> str:
-        """Words change, and sentences give way to a like recipe's, but the foods stay."""
-        others, own = _SENTENCE.split(akin), set(stems(steps))
-        told = []
+    def _reworded_steps(self, steps: str, similar: str, strength: float) -> str:
+        """Change words, and replace sentences by a similar recipe's, keeping the foods."""
+        others, own = _SENTENCE.split(similar), set(stems(steps))
+        words_out = []
         for sentence in _SENTENCE.split(steps):
             if self.chance(strength / 8):
                 continue
-            said = sentence.split()
+            sentence_words = sentence.split()
             if self.chance(strength / 2):
                 borrowed = self.random.choice(others).split()
-                said = [word for word in said if self._is_food(word)] + [
+                sentence_words = [word for word in sentence_words if self._is_food(word)] + [
                     word for word in borrowed if not self._is_food(word) or own & set(stems(word))
                 ]
-            told += [
+            words_out += [
                 self.random.choice(_SYNONYMS.get(word.lower(), [word, word, word, ""]))
                 if self.chance(strength)
                 else word
-                for word in said
+                for word in sentence_words
             ]
-        told += self.random.sample(_PHRASES["note"], self.random.choice([0, 0, 0, 1, 1, 3]))
-        return " ".join(told)
+        words_out += self.random.sample(_PHRASES["note"], self.random.choice([0, 0, 0, 1, 1, 3]))
+        return " ".join(words_out)
 
     def _is_food(self, word: str) -> bool:
         return any(self.lexicon.prominence_of(stem) >= MINOR for stem in stems(word))
@@ -229,4 +240,4 @@ def _scaled(line: str, factor: float) -> str:
 
 def _unit_word(line: str) -> str:
     after = NUMBER.sub("", line, count=1).split()
-    return after[0] if after and read_item(line).measure != "count" else ""
+    return after[0] if after and parse_ingredient_line(line).measure != "count" else ""

@@ -48,13 +48,13 @@ OURS = "Those four, with main ingredients, proportions, titles and phrases"
 
 def run(context: TrainingContext) -> Result:
     split = CollectionSplit.read(context.data)
-    lexicon = fit_lexicon(split.trained_on, context.options.seed)
-    trained_on = examples_of(context, split, lexicon, held_out=False)
+    lexicon = fit_lexicon(split.train, context.options.seed)
+    train = examples_of(context, split, lexicon, held_out=False)
     model = DuplicateModel(
-        lexicon, fit_perceptron(trained_on.features, trained_on.duplicate, context.options)
+        lexicon, fit_perceptron(train.features, train.duplicate, context.options)
     )
     ablated = {
-        name: fit_perceptron(trained_on.features, trained_on.duplicate, context.options, columns)
+        name: fit_perceptron(train.features, train.duplicate, context.options, columns)
         for name, (columns, _) in ABLATION.items()
     }
     real = _real_table(model, ablated, split.everything)
@@ -68,13 +68,14 @@ def run(context: TrainingContext) -> Result:
     )
 
 
-def scored_row(name: str, role: Role, called: Bools, duplicate: Bools) -> ResultRow:
-    right = (called & duplicate).astype(float)
+def scored_row(name: str, role: Role, predicted: Bools, duplicate: Bools) -> ResultRow:
+    """Score predicted against true duplicates (pairs,) by F1, precision and recall."""
+    right = (predicted & duplicate).astype(float)
     scores = {
         # Each is a ratio of sums over the pairs, which is what gap_closed resamples.
         measure: gap_closed(right, np.zeros(len(right)), among)
         for measure, among in zip(
-            MEASURES, (called / 2 + duplicate / 2, called / 1, duplicate / 1), strict=True
+            MEASURES, (predicted / 2 + duplicate / 2, predicted / 1, duplicate / 1), strict=True
         )
     }
     return ResultRow(name, role, scores)
@@ -86,8 +87,8 @@ def _paper(name: str, values: Sequence[float]) -> ResultRow:
 
 def _top_k(part: str, similarities: Floats, duplicate: Bools, share: float) -> ResultRow:
     count = round(share * duplicate.sum())
-    called = np.isin(np.arange(len(duplicate)), largest(similarities, count))
-    return scored_row(f"The top {count:,} pairs by {part}", "baseline", called, duplicate)
+    predicted = np.isin(np.arange(len(duplicate)), largest(similarities, count))
+    return scored_row(f"The top {count:,} pairs by {part}", "baseline", predicted, duplicate)
 
 
 def _model_rows(
@@ -114,7 +115,7 @@ def _real_table(
 
     def measure(pair: JudgedPair) -> Floats:
         both = by_id[pair.first], by_id[pair.second]
-        row = text_features(model.lexicon, *(model.lexicon.profile(each) for each in both))
+        row = text_features(model.lexicon, *(model.lexicon.parse(each) for each in both))
         first, second = (author_key(each.author) for each in both)
         row[AUTHOR] = bool(first) and first == second
         return row
@@ -163,10 +164,10 @@ def _generated_tables(
         "by the generator, so this shows that they are used, and not what they are worth on a "
         "real site."
     )
-    called, kinds = model.score(features) >= THRESHOLD, np.array(examples.kinds)
+    predicted, kinds = model.score(features) >= THRESHOLD, np.array(examples.kinds)
     by_kind = [
         ResultRow(
-            kind, "ours", {"Judged rightly": mean_score((called == duplicate)[kinds == kind])}
+            kind, "ours", {"Judged rightly": mean_score((predicted == duplicate)[kinds == kind])}
         )
         for kind in SHARES
     ]
@@ -180,7 +181,7 @@ def _generated_tables(
 
 
 def _search(model: DuplicateModel, recipes: list[Recipe]) -> ResultTable:
-    near = find_candidates(model.lexicon, [model.lexicon.profile(each) for each in recipes])
+    near = find_candidates(model.lexicon, [model.lexicon.parse(each) for each in recipes])
     ids = np.array([each.row for each in recipes])
     candidates = set(map(frozenset, zip(ids[near.first], ids[near.second], strict=True)))
     found = group_duplicates(recipes, model, lambda first, second: None)

@@ -1,4 +1,4 @@
-"""Pairs of recipes to learn from: generated edits, and other recipes for the same dish."""
+"""Training pairs of recipes: generated edits, and real recipes for a similar dish."""
 
 import io
 from collections import defaultdict
@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageEnhance, ImageOps
 
 from core.arrays import Bools, Floats
-from core.models.recipe_duplicates.edits import Editor
+from core.models.recipe_duplicates.edits import RecipeEditor
 from core.models.recipe_duplicates.features import (
     AMOUNTS_APART,
     AUTHOR,
@@ -50,7 +50,7 @@ SHARES = {
 
 @dataclass(frozen=True, slots=True)
 class JudgedPair:
-    """Real recipes, by their ids, and a verdict as duplicate_pairs.md defines it."""
+    """Two real recipes' ids, and a model-labelled verdict as duplicate_pairs.md defines it."""
 
     first: int
     second: int
@@ -60,12 +60,16 @@ class JudgedPair:
 
 @dataclass(frozen=True)
 class PhotoCosines:
+    """Cosines between photo embeddings, from which generated pairs draw their photo feature."""
+
     edited: Floats  # of a photo and an edit of it
-    others: Floats  # of a photo and the few likest photos of other dishes
+    others: Floats  # of a photo and the few most similar photos of other dishes
 
 
 @dataclass(frozen=True)
 class PairExamples:
+    """Features (pairs, features), and the key of `SHARES` that says how each pair was made."""
+
     features: Floats
     kinds: list[str]
 
@@ -75,6 +79,7 @@ class PairExamples:
 
 
 def judged_pairs() -> list[JudgedPair]:
+    """Read duplicate_pairs.csv."""
     rows = read_table("duplicate_pairs.csv", __file__)
     return [
         JudgedPair(
@@ -85,6 +90,7 @@ def judged_pairs() -> list[JudgedPair]:
 
 
 def photo_cosines(photos: Sequence[Image.Image], random: Random) -> PhotoCosines:
+    """Embed each photo and a random edit of it, and collect their cosines."""
     originals = np.array([encode_photo(photo) for photo in photos])
     edits = np.array([encode_photo(_edited(photo, random)) for photo in photos])
     among = originals @ originals.T - 2 * np.eye(len(photos))
@@ -92,7 +98,7 @@ def photo_cosines(photos: Sequence[Image.Image], random: Random) -> PhotoCosines
 
 
 def _edited(photo: Image.Image, random: Random) -> Image.Image:
-    """Cropped, perhaps mirrored, lighter or darker, shrunk and compressed."""
+    """Crop, perhaps mirror, lighten or darken, shrink and compress a photo."""
     left, top, right, bottom = (side * random.uniform(0, 0.15) for side in photo.size * 2)
     photo = photo.crop((left, top, photo.width - right, photo.height - bottom))
     photo = ImageOps.mirror(photo) if random.random() < 0.2 else photo
@@ -111,27 +117,30 @@ def make_examples(
     count: int,
     random: Random,
 ) -> PairExamples:
-    editor = Editor(recipes, lexicon, random)
-    akin = _akin(recipes, lexicon)
-    with_akin = sorted(akin)
+    """Generate `count` pairs, of each kind in the proportions of `SHARES`."""
+    editor = RecipeEditor(recipes, lexicon, random)
+    similar = _similar_recipes(recipes, lexicon)
+    with_similar = sorted(similar)
     features: list[Floats] = []
     kinds: list[str] = []
     while len(kinds) < count:
         (kind,) = random.choices(list(SHARES), list(SHARES.values()))
         # Every kind starts from the same recipes, so that no style of recipe gives a kind away.
-        at = random.choice(with_akin) if editor.chance(0.85) else random.randrange(len(recipes))
-        if kind == SAME_DISH and at not in akin:
+        at = random.choice(with_similar) if editor.chance(0.85) else random.randrange(len(recipes))
+        if kind == SAME_DISH and at not in similar:
             continue
-        like = recipes[random.choice(akin[at])] if at in akin else random.choice(recipes)
-        first, second = recipes[at], _other(editor, kind, recipes[at], like)
-        row = text_features(lexicon, *(lexicon.profile(each) for each in (first, second)))
+        similar_recipe = (
+            recipes[random.choice(similar[at])] if at in similar else random.choice(recipes)
+        )
+        first, second = recipes[at], _second_recipe(editor, kind, recipes[at], similar_recipe)
+        row = text_features(lexicon, *(lexicon.parse(each) for each in (first, second)))
         if kind == SAME_DISH and _may_be_a_copy(row):
             continue
         if editor.chance(0.12):
-            if not (bare := _bare(editor, kind, first, second)):
+            if not (partial_pair := _with_part_missing(editor, kind, first, second)):
                 continue
-            row = text_features(lexicon, *(lexicon.profile(each) for each in bare))
-        row[PHOTO] = photo_similarity(_cosine(editor, kind, cosines))
+            row = text_features(lexicon, *(lexicon.parse(each) for each in partial_pair))
+        row[PHOTO] = photo_similarity(_photo_cosine(editor, kind, cosines))
         # A cook posts variants almost as readily as copies.
         row[AUTHOR] = editor.chance(0.3 if kind == COPY else 0.22)
         features.append(row)
@@ -140,40 +149,46 @@ def make_examples(
 
 
 def _may_be_a_copy(row: Floats) -> bool:
-    """A natural pair has no label, and is taught as different only where it plainly is."""
+    """Return whether an unlabelled real pair is too alike to be used as a negative example."""
     if row[SHARED_PHRASES] >= 0.5:
         return row[SHARED_FOODS] >= 0.65
     alike = row[SHARED_TITLE] >= 0.25 or row[SHARED_PHRASES] >= 0.3
     return alike and row[SHARED_FOODS] >= 0.7 and row[AMOUNTS_APART] < 0.7
 
 
-def _akin(recipes: Sequence[Recipe], lexicon: WordStatistics) -> dict[int, list[int]]:
-    """Those with the same title, and those that a search of the collection would score."""
-    near = find_candidates(lexicon, [lexicon.profile(each) for each in recipes])
+def _similar_recipes(recipes: Sequence[Recipe], lexicon: WordStatistics) -> dict[int, list[int]]:
+    """Map each recipe's position to those with its title or that a search would score with it."""
+    near = find_candidates(lexicon, [lexicon.parse(each) for each in recipes])
     pairs = list(zip(near.first.tolist(), near.second.tolist(), strict=True))
     last: dict[str, int] = {}
     for at, recipe in enumerate(recipes):
         if (title := recipe.title.casefold()) in last:
             pairs.append((last[title], at))
         last[title] = at
-    akin = defaultdict(list)
+    similar = defaultdict(list)
     for first, second in pairs:
-        akin[first].append(second)
-        akin[second].append(first)
-    return dict(akin)
+        similar[first].append(second)
+        similar[second].append(first)
+    return dict(similar)
 
 
-def _other(editor: Editor, kind: str, recipe: Recipe, like: Recipe) -> Recipe:
+def _second_recipe(
+    editor: RecipeEditor, kind: str, recipe: Recipe, similar_recipe: Recipe
+) -> Recipe:
     if kind == SAME_DISH:
-        return like if editor.chance(0.9) else editor.restyled(like, recipe)
+        return similar_recipe if editor.chance(0.9) else editor.restyled(similar_recipe, recipe)
     if kind == COPY and editor.chance(0.06):
-        return editor.rewritten(recipe, like)
+        return editor.rewritten(recipe, similar_recipe)
     unrelated = editor.random.choice(editor.recipes)
     if kind == UNRELATED:
         return unrelated
     if kind == METHOD:
-        named_alike = set(stems(like.title)) & set(stems(recipe.title))
-        dish = unrelated if named_alike or like.instructions == recipe.instructions else like
+        named_alike = set(stems(similar_recipe.title)) & set(stems(recipe.title))
+        dish = (
+            unrelated
+            if named_alike or similar_recipe.instructions == recipe.instructions
+            else similar_recipe
+        )
         return replace(editor.tweaked(recipe), title=dish.title, instructions=dish.instructions)
     change = {
         MAIN: editor.with_other_main,
@@ -182,11 +197,13 @@ def _other(editor: Editor, kind: str, recipe: Recipe, like: Recipe) -> Recipe:
         PART: editor.within_another,
     }.get(kind)
     changed = change(recipe) if change else recipe
-    return editor.restyled(editor.tweaked(changed), like)
+    return editor.restyled(editor.tweaked(changed), similar_recipe)
 
 
-def _bare(editor: Editor, kind: str, first: Recipe, second: Recipe) -> list[Recipe]:
-    """The pair with a part left out, or none if what makes it differ would go with the part."""
+def _with_part_missing(
+    editor: RecipeEditor, kind: str, first: Recipe, second: Recipe
+) -> list[Recipe]:
+    """Return the pair with a part left out, or [] if that part is what makes them differ."""
     both = editor.chance(0.6)
     match editor.random.randrange(4):
         case 0 if kind != METHOD:
@@ -210,8 +227,8 @@ def _bare(editor: Editor, kind: str, first: Recipe, second: Recipe) -> list[Reci
     return []
 
 
-def _cosine(editor: Editor, kind: str, cosines: PhotoCosines) -> float:
-    """Most pairs have no photos. Different recipes, too, borrow a photo or share a placeholder."""
+def _photo_cosine(editor: RecipeEditor, kind: str, cosines: PhotoCosines) -> float:
+    """Draw a cosine. Most pairs have no photos, and different recipes sometimes share one."""
     if editor.chance(0.65):
         return 0
     if not editor.chance(0.7 if kind == COPY else 0.25):

@@ -22,7 +22,7 @@ from core.models.recipe_duplicates.ingredient_lines import (
     align,
     log_ratio,
     naming_stems,
-    read_item,
+    parse_ingredient_line,
     stems,
 )
 from core.models.recipe_duplicates.scdv import Scdv
@@ -36,39 +36,43 @@ UNKNOWN_PROMINENCE = 0.15  # most unknown words are brands
 MIN_KNOWN_WORDS = 3
 MIN_KNOWN_SHARE = 0.6
 TYPICAL_PIECE = 50  # grams, for a line that counts pieces
-_NOBODY = {"anon", "anonymous", "unknown", "n a", "na", "nan", "none", "null", "admin", "guest"}
+_ANONYMOUS = {"anon", "anonymous", "unknown", "n a", "na", "nan", "none", "null", "admin", "guest"}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Profile:
-    """A recipe, ready to be compared."""
+class ParsedRecipe:
+    """A recipe's words and ingredient lines, ready to be compared."""
 
     title: tuple[str, ...]
     items: tuple[IngredientLine, ...]  # one for each ingredient line
     steps: Ints  # the known words of the instructions
     phrases: NDArray[np.uint32]  # sorted hashes of their pairs of adjacent words
-    readable: bool  # as a recipe in English
+    readable: bool  # whether enough of its words are known for it to be an English recipe
 
     @property
     def listed(self) -> bool:
+        """Whether the recipe has a list of ingredients."""
         return any(item.name for item in self.items)
 
 
 @dataclass(frozen=True)
 class WordStatistics:
+    """The known word stems, with one row for each in every array."""
+
     words: NDArray[Any]
     rarity: Floats  # IDF among ingredient lists and titles
     prominence: Floats  # how often a recipe that has this ingredient is named after it
     scdv: Scdv
 
-    def profile(self, recipe: Recipe) -> Profile:
-        items = tuple(map(read_item, recipe.ingredients))
+    def parse(self, recipe: Recipe) -> ParsedRecipe:
+        """Stem the recipe's text and parse its ingredient lines."""
+        items = tuple(map(parse_ingredient_line, recipe.ingredients))
         steps = stems(recipe.instructions)
         named = [stem for item in items for stem in item.name]
         known = [self._ids[stem] for stem in steps if stem in self._ids]
         recognised = [*known, *(self._ids[stem] for stem in named if stem in self._ids)]
         hashes = np.array(list(map(word_hash, steps)), dtype=np.uint32)
-        return Profile(
+        return ParsedRecipe(
             tuple(sorted(set(naming_stems(recipe.title)))),
             items,
             np.array(known, dtype=np.int16),
@@ -78,9 +82,11 @@ class WordStatistics:
         )
 
     def rarity_of(self, stem: str) -> float:
-        return self._rarity.get(stem, self._rarest)
+        """Return the stem's IDF, or the median IDF if it is unknown."""
+        return self._rarity.get(stem, self._default_rarity)
 
     def prominence_of(self, stem: str) -> float:
+        """Return the share of recipes with this ingredient that name it in their title."""
         return self._prominence.get(stem, UNKNOWN_PROMINENCE)
 
     def stems_of(self, word_ids: Ints) -> set[str]:
@@ -95,7 +101,7 @@ class WordStatistics:
         return dict(zip(self._ids, self.rarity.tolist(), strict=True))
 
     @cached_property
-    def _rarest(self) -> float:
+    def _default_rarity(self) -> float:
         return float(np.median(self.rarity))
 
     @cached_property
@@ -109,17 +115,18 @@ def word_hash(stem: str) -> int:
 
 
 def photo_similarity(cosine: float) -> float:
+    """Rescale the cosine of two photo embeddings to the range 0 to 1."""
     return min(max((cosine - UNLIKE_PHOTOS) / (1 - UNLIKE_PHOTOS), 0), 1)
 
 
 def author_key(author: str) -> str:
-    """Empty where no author is named."""
+    """Normalise an author's name. Returns "" for a placeholder such as "anonymous"."""
     key = " ".join(words(author))
-    return "" if key in _NOBODY else key
+    return "" if key in _ANONYMOUS else key
 
 
-def text_features(lexicon: WordStatistics, first: Profile, second: Profile) -> Floats:
-    """The same in either order. The photo and the author are left at 0."""
+def text_features(lexicon: WordStatistics, first: ParsedRecipe, second: ParsedRecipe) -> Floats:
+    """Return a pair's features, the same in either order. Those of photo and author are 0."""
     if _order(first) > _order(second):  # ties in the alignment fall one way
         first, second = second, first
     pairs = align(first.items, second.items, lexicon.rarity_of)
@@ -128,8 +135,8 @@ def text_features(lexicon: WordStatistics, first: Profile, second: Profile) -> F
     phrases, *steps = _step_features(first, second)
     apart, *amounts = _amount_features([(first.items[at], second.items[to]) for at, to in pairs])
     if all(names):
-        left = _one_sided(lexicon, first, {at for at, _ in pairs}, foods[1], second)
-        right = _one_sided(lexicon, second, {at for _, at in pairs}, foods[0], first)
+        left = _unmatched_features(lexicon, first, {at for at, _ in pairs}, foods[1], second)
+        right = _unmatched_features(lexicon, second, {at for _, at in pairs}, foods[0], first)
         sides = [*map(min, left, right), *map(max, left, right)]
     else:
         sides = [0.0] * 16
@@ -153,12 +160,14 @@ def text_features(lexicon: WordStatistics, first: Profile, second: Profile) -> F
     return np.array(features, dtype=np.float32)
 
 
-def _order(profile: Profile) -> list[tuple[tuple[str, ...], float]]:
-    return [(item.name, item.amount) for item in profile.items]
+def _order(parsed: ParsedRecipe) -> list[tuple[tuple[str, ...], float]]:
+    return [(item.name, item.amount) for item in parsed.items]
 
 
-def _instruction_similarity(lexicon: WordStatistics, first: Profile, second: Profile) -> float:
-    """The Euclidean distance of unit vectors, turned so that unrelated ones give 0."""
+def _instruction_similarity(
+    lexicon: WordStatistics, first: ParsedRecipe, second: ParsedRecipe
+) -> float:
+    """Return 1 less the scaled distance of the SCDV vectors, so that unrelated ones give 0."""
     if not (len(first.steps) and len(second.steps)):
         return 0
     apart = lexicon.scdv.embed(first.steps) - lexicon.scdv.embed(second.steps)
@@ -170,34 +179,41 @@ def _overlap(lexicon: WordStatistics, first: set[str], second: set[str]) -> floa
     return math.fsum(map(lexicon.rarity_of, first & second)) / either if either else 0
 
 
-def _one_sided(
-    lexicon: WordStatistics, own: Profile, paired: set[int], other_foods: set[str], other: Profile
+def _unmatched_features(
+    lexicon: WordStatistics,
+    own: ParsedRecipe,
+    paired: set[int],
+    other_foods: set[str],
+    other: ParsedRecipe,
 ) -> list[float]:
-    """How much this recipe has that the other lacks."""
+    """Measure the number, bulk and prominence of the ingredients that only `own` has."""
     lines = [item for item in own.items if item.name]
     unpaired = [item for at, item in enumerate(own.items) if item.name and at not in paired]
     new = [item for item in unpaired if not other_foods.issuperset(item.name)]
     lacking = {stem for item in lines for stem in item.name} - other_foods
-    unspoken = lacking - lexicon.stems_of(other.steps) if lacking else lacking
-    naming = lacking.intersection(own.title).difference(other.title)
+    unmentioned = lacking - lexicon.stems_of(other.steps) if lacking else lacking
+    in_title = lacking.intersection(own.title).difference(other.title)
     return [
         math.log1p(len(new)),
         2 * len(unpaired) / len(lines),
-        2 * math.sqrt(sum(map(_bulk, new)) / max(sum(map(_bulk, lines)), 1)),
+        2
+        * math.sqrt(
+            sum(map(_approximate_grams, new)) / max(sum(map(_approximate_grams, lines)), 1)
+        ),
         2 * max(map(lexicon.prominence_of, lacking), default=0),
-        2 * max(map(lexicon.prominence_of, unspoken), default=0),
-        math.log1p(2 * math.fsum(map(lexicon.prominence_of, unspoken))),
+        2 * max(map(lexicon.prominence_of, unmentioned), default=0),
+        math.log1p(2 * math.fsum(map(lexicon.prominence_of, unmentioned))),
         math.log1p(math.fsum(map(lexicon.rarity_of, lacking))) / 2,
-        2 * max(map(lexicon.prominence_of, naming), default=0),
+        2 * max(map(lexicon.prominence_of, in_title), default=0),
     ]
 
 
-def _bulk(item: IngredientLine) -> float:
+def _approximate_grams(item: IngredientLine) -> float:
     return item.amount * (TYPICAL_PIECE if item.measure == "count" else 1)
 
 
 def _amount_features(pairs: list[tuple[IngredientLine, IngredientLine]]) -> list[float]:
-    """How far the amounts are from one recipe's being the other, scaled."""
+    """Measure how far the paired amounts are from sharing one scale factor."""
     ratios = [ratio for pair in pairs if (ratio := log_ratio(*pair)) is not None]
     if len(ratios) < 2:
         return [0] * 5
@@ -207,7 +223,7 @@ def _amount_features(pairs: list[tuple[IngredientLine, IngredientLine]]) -> list
     return [2 * gaps[-2], gaps[-1], 2 * changed / len(gaps), 4 * statistics.fmean(gaps), 1]
 
 
-def _step_features(first: Profile, second: Profile) -> list[float]:
+def _step_features(first: ParsedRecipe, second: ParsedRecipe) -> list[float]:
     fewer, more = sorted([len(first.phrases), len(second.phrases)])
     if not fewer:
         return [0] * 5
@@ -216,12 +232,12 @@ def _step_features(first: Profile, second: Profile) -> list[float]:
 
 
 def _foods_in_steps(
-    lexicon: WordStatistics, first: Profile, second: Profile, foods: list[set[str]]
+    lexicon: WordStatistics, first: ParsedRecipe, second: ParsedRecipe, foods: list[set[str]]
 ) -> list[float]:
-    """The main foods that only one recipe mentions anywhere, for those without a list."""
-    spoken = [
+    """Measure the main foods that only one recipe mentions, which works without lists too."""
+    mentioned = [
         lexicon.stems_of(each.steps).union(listed, each.title)
         for each, listed in zip((first, second), foods, strict=True)
     ]
-    alone = (spoken[0] - spoken[1], spoken[1] - spoken[0])
+    alone = (mentioned[0] - mentioned[1], mentioned[1] - mentioned[0])
     return sorted(2 * max(map(lexicon.prominence_of, each), default=0) for each in alone)

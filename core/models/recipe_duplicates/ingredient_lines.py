@@ -1,4 +1,4 @@
-"""A recipe's ingredient lines as what and how much, and which lines of two recipes correspond."""
+"""Parse a recipe's ingredient lines into names and amounts, and align two recipes' lines."""
 
 import math
 import re
@@ -10,8 +10,8 @@ from functools import lru_cache
 
 from core.vocabulary.tables import entries, read_table, singular, words
 
-MAX_UNLIKE = 60  # lines of a recipe that are compared with every line of the other
-MIN_LIKENESS = 0.45
+MAX_FUZZY_LINES = 60  # lines of a recipe that are compared with every line of the other
+MIN_SIMILARITY = 0.45
 ROUNDING = 0.08  # amounts this near are the same, as a cup and 250 ml are
 
 NUMBER = re.compile(
@@ -36,23 +36,26 @@ _NO_NAME = {word for kind, _, word in _WORDS if kind != "spelling"}
 
 @dataclass(frozen=True, slots=True)
 class IngredientLine:
+    """What one line names, and how much of it."""
+
     name: tuple[str, ...]  # sorted stems; none for a heading, a note or equipment
     amount: float  # millilitres, grams or a count; 0 where none is given
-    measure: str
+    measure: str  # "volume", "weight", "count", or "" without an amount
 
 
 def log_ratio(first: IngredientLine, second: IngredientLine) -> float | None:
-    """Of their amounts, or None where those cannot be compared."""
+    """Return the logarithm of the ratio of the amounts, or None if they are not comparable."""
     comparable = first.amount and second.amount and first.measure == second.measure
     return math.log(first.amount / second.amount) if comparable else None
 
 
 def stems(text: str) -> list[str]:
+    """Return the text's words in the singular and in one spelling, without digits."""
     return [_stem(word) for word in words(_DIGITS.sub(" ", text))]
 
 
 def naming_stems(text: str) -> list[str]:
-    """Without units, and words for size and preparation."""
+    """Return the stems that can name a food: no units, and no words for size or preparation."""
     return [stem for stem in stems(text) if len(stem) > 1 and stem not in _NO_NAME]
 
 
@@ -63,7 +66,8 @@ def _stem(word: str) -> str:
 
 
 @lru_cache(maxsize=1 << 17)  # the same lines recur across a collection
-def read_item(line: str) -> IngredientLine:
+def parse_ingredient_line(line: str) -> IngredientLine:
+    """Parse a line such as "2 cups flour, sifted"."""
     text = " ".join(_FRACTION.sub(_spelt_out, line.lower()).split())
     if _NOT_FOOD.match(text):
         return IngredientLine((), 0, "")
@@ -72,7 +76,7 @@ def read_item(line: str) -> IngredientLine:
 
 
 def value_of(number: re.Match[str]) -> float:
-    """Of a match of NUMBER."""
+    """Return the value of a match of `NUMBER`, such as 1.5 for "1 1/2"."""
     whole, above, below, decimal = number.groups()
     if not decimal:
         return int(whole or 0) + int(above) / int(below)
@@ -104,7 +108,11 @@ def align(
     second: Sequence[IngredientLine],
     weight: Callable[[str], float],
 ) -> list[tuple[int, int]]:
-    """Pairs of positions, each at most once: the same name and amount first, then near names."""
+    """Return (position in first, position in second) for matching lines, each used at most once.
+
+    Lines with the same name and amount are matched first, then the same name, then similar names.
+    `weight` gives a stem's importance.
+    """
     left = {at: item for at, item in enumerate(first) if item.name}
     right = {at: item for at, item in enumerate(second) if item.name}
     pairs = []
@@ -120,23 +128,23 @@ def align(
             if same := waiting.get(key(item)):
                 pairs.append((at, same.pop()))
                 del left[at], right[pairs[-1][1]]
-    for _, _, at, other in sorted(_likenesses(left, right, weight), reverse=True):
+    for _, _, at, other in sorted(_similar_pairs(left, right, weight), reverse=True):
         if at in left and other in right:
             pairs.append((at, other))
             del left[at], right[other]
     return pairs
 
 
-def _likenesses(
+def _similar_pairs(
     left: dict[int, IngredientLine],
     right: dict[int, IngredientLine],
     weight: Callable[[str], float],
 ) -> Iterator[tuple[float, tuple[str, ...], int, int]]:
-    others = [(at, set(item.name)) for at, item in list(right.items())[:MAX_UNLIKE]]
-    for at, item in list(left.items())[:MAX_UNLIKE]:
+    others = [(at, set(item.name)) for at, item in list(right.items())[:MAX_FUZZY_LINES]]
+    for at, item in list(left.items())[:MAX_FUZZY_LINES]:
         for other, name in others:
             if shared := name.intersection(item.name):
                 sizes = math.fsum(map(weight, item.name)) * math.fsum(map(weight, name))
-                likeness = math.fsum(map(weight, shared)) / math.sqrt(sizes)
-                if likeness >= MIN_LIKENESS:
-                    yield likeness, tuple(sorted(shared)), at, other
+                similarity = math.fsum(map(weight, shared)) / math.sqrt(sizes)
+                if similarity >= MIN_SIMILARITY:
+                    yield similarity, tuple(sorted(shared)), at, other

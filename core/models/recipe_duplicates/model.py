@@ -2,7 +2,7 @@
 
 It has their one hidden layer of 32 units, and more inputs than their four. In their data a shared
 author or photo nearly settles the matter. Elsewhere one cook writes many variants and one photo
-stands in for many dishes, so here the two count only where the words leave doubt.
+stands in for many dishes, so here the two count only if the text leaves the pair undecided.
 """
 
 from dataclasses import dataclass
@@ -19,8 +19,8 @@ from core.models.recipe_duplicates.features import AUTHOR, PHOTO, WordStatistics
 from core.models.recipe_duplicates.scdv import Scdv
 
 THRESHOLD = 0.5
-DOUBT = 0.25  # below this score from the words alone, no photo or author is heard
-SURE = 0.85  # from this score up, none is needed
+LIKELY_DIFFERENT = 0.25  # below this score from the text alone, photo and author are ignored
+LIKELY_DUPLICATE = 0.85  # from this score up, they are ignored too
 _WORDS, _SCDV, _NETWORK = (
     f"duplicate_{name}" for name in ("words.parquet", "scdv.safetensors", "network.safetensors")
 )
@@ -33,6 +33,8 @@ def duplicate_probability(network: Network, features: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class DuplicateModel(StoredModel):
+    """The word statistics that give a pair's features, and the network that scores them."""
+
     FILES = (_WORDS, _SCDV, _NETWORK)
     USES_VOCABULARY = False
 
@@ -40,12 +42,17 @@ class DuplicateModel(StoredModel):
     network: Network
 
     def score(self, features: Floats) -> Floats:
-        """From 0 to 1, for one pair's features or a row for each. A match never lowers it."""
+        """Map features (..., features) to scores from 0 to 1.
+
+        A matching photo or author never lowers a score.
+        """
         plain = features.copy()
         plain[..., [PHOTO, AUTHOR]] = 0
         by_words = duplicate_probability(self.network, plain)
         by_all = np.maximum(duplicate_probability(self.network, features), by_words)
-        return np.where((by_words >= DOUBT) & (by_words < SURE), by_all, by_words)
+        return np.where(
+            (by_words >= LIKELY_DIFFERENT) & (by_words < LIKELY_DUPLICATE), by_all, by_words
+        )
 
     def save(self, folder: Path) -> None:
         lexicon, scdv = self.lexicon, self.lexicon.scdv

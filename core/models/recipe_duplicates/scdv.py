@@ -18,12 +18,17 @@ SPARSITY = 0.04
 
 @dataclass(frozen=True)
 class Scdv:
+    """Word vectors with their soft cluster memberships and IDF."""
+
     vectors: Floats  # word, dimension
     clusters: Floats  # word, cluster: the chance that it belongs
     idf: Floats
 
     def embed(self, word_ids: Ints) -> Floats:
-        """A unit vector, or zeros for no words. Small values are cut by the text's own range."""
+        """Return a unit vector (`CLUSTERS` * `WIDTH`,), or zeros for no words.
+
+        Values under `SPARSITY` of half the vector's own range are set to zero.
+        """
         vector = (self._weighted[word_ids].T @ self.vectors[word_ids]).ravel()
         vector[np.abs(vector) < SPARSITY * np.ptp(vector) / 2] = 0
         return unit(vector)

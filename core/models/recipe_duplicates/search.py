@@ -13,30 +13,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
-from core.models.recipe_duplicates.features import Profile, WordStatistics, word_hash
+from core.models.recipe_duplicates.features import ParsedRecipe, WordStatistics, word_hash
 from core.models.recipe_duplicates.model import THRESHOLD
 
 HASHES = 48  # of the ingredients, and as many of the instructions
 ORDERS = 16  # by the ingredients, by the instructions, and by both: this many of each
-MIN_LIKENESS = 0.4  # estimated Jaccard index
-WITNESSES = 4  # earliest members that a newcomer must match, besides the least alike so far
-PATIENCE = 6  # candidates that a group may turn down, and one more for each member
+MIN_SIMILARITY = 0.4  # estimated Jaccard index
+CHECKED_MEMBERS = 4  # earliest members that a candidate must match, besides the weakest one
+MAX_REJECTIONS = 6  # after this many, plus one for each member, a group stops growing
 
 _MULTIPLIERS = np.random.default_rng(0).integers(1 << 32, size=HASHES, dtype=np.uint32) | 1
 Signatures = NDArray[np.uint16]
 
 
 @dataclass(frozen=True)
-class Candidates:
+class CandidatePairs:
+    """Pairs of recipe positions that are worth scoring, with their estimated similarity."""
+
     first: Ints
     second: Ints
-    likeness: Floats
+    similarity: Floats
 
 
-def find_candidates(lexicon: WordStatistics, profiles: Sequence[Profile]) -> Candidates:
-    """Each pair once, the earlier recipe first."""
-    foods, steps = _signatures(lexicon, profiles)
-    listed = np.array([each.listed for each in profiles], dtype=bool)
+def find_candidates(lexicon: WordStatistics, recipes: Sequence[ParsedRecipe]) -> CandidatePairs:
+    """Find similar pairs by MinHash. Each is listed once, with the earlier recipe first."""
+    foods, steps = _signatures(lexicon, recipes)
+    listed = np.array([each.listed for each in recipes], dtype=bool)
     random = np.random.default_rng(0)
     found = []
     for parts in [(foods,) * 4, (steps,) * 4, (foods, foods, steps, steps)] * ORDERS:
@@ -48,86 +50,86 @@ def find_candidates(lexicon: WordStatistics, profiles: Sequence[Profile]) -> Can
         by_steps = (steps[first] == steps[second]).mean(axis=1)
         # Many drinks share their instructions word for word, so those alone do not suffice.
         mixed = np.maximum(0.7 * by_foods + 0.3 * by_steps, 0.8 * by_foods)
-        likeness = np.where(listed[first] & listed[second], mixed, by_steps)
-        near = likeness >= MIN_LIKENESS
-        found.append((first[near], second[near], likeness[near]))
-    first, second, likeness = map(np.concatenate, zip(*found, strict=True))
-    _, once = np.unique(first * len(profiles) + second, return_index=True)
-    return Candidates(first[once], second[once], likeness[once])
+        similarity = np.where(listed[first] & listed[second], mixed, by_steps)
+        near = similarity >= MIN_SIMILARITY
+        found.append((first[near], second[near], similarity[near]))
+    first, second, similarity = map(np.concatenate, zip(*found, strict=True))
+    _, once = np.unique(first * len(recipes) + second, return_index=True)
+    return CandidatePairs(first[once], second[once], similarity[once])
 
 
 def _signatures(
-    lexicon: WordStatistics, profiles: Sequence[Profile]
+    lexicon: WordStatistics, recipes: Sequence[ParsedRecipe]
 ) -> tuple[Signatures, Signatures]:
     @lru_cache(maxsize=1 << 16)
     def draws(stem: str) -> Floats:
-        """A race of exponential times, which rare words tend to win: a weighted MinHash."""
+        """Draw exponential values that tend to be smaller for rare words: a weighted MinHash."""
         times = np.random.default_rng(word_hash(stem)).exponential(size=HASHES)
         return (times / lexicon.rarity_of(stem)).astype(np.float32)
 
     # A missing part keeps random values, which match nothing.
-    shape = 2, len(profiles), HASHES
+    shape = 2, len(recipes), HASHES
     foods, steps = np.random.default_rng(0).integers(1 << 16, size=shape, dtype=np.uint16)
-    for at, profile in enumerate(profiles):
-        if named := [draws(stem) for item in profile.items for stem in item.name]:
+    for at, parsed in enumerate(recipes):
+        if named := [draws(stem) for item in parsed.items for stem in item.name]:
             foods[at] = np.min(named, axis=0).view(np.uint32) & 0xFFFF
-        if len(profile.phrases):
-            steps[at] = (profile.phrases[:, None] * _MULTIPLIERS).min(axis=0) >> 4 & 0xFFFF
+        if len(parsed.phrases):
+            steps[at] = (parsed.phrases[:, None] * _MULTIPLIERS).min(axis=0) >> 4 & 0xFFFF
     return foods, steps
 
 
 def find_groups(
-    count: int, candidates: Candidates, score: Callable[[int, int], float]
+    count: int, candidates: CandidatePairs, score: Callable[[int, int], float]
 ) -> Iterator[dict[int, float]]:
-    """Each group's members, with the lowest score that each had on joining.
+    """Yield each group, as a map from its members to the lowest score that each had on joining.
 
-    A group grows from the likest pair outwards. A newcomer must be a duplicate of its earliest
+    A group grows from its most similar pair. A candidate must be a duplicate of its earliest
     members and of the one least like them, so a chain of small changes does not make one group.
     """
     ends = np.concatenate([candidates.first, candidates.second])
-    likeness = np.tile(candidates.likeness, 2)
-    order = np.lexsort((-likeness, ends))
+    similarity = np.tile(candidates.similarity, 2)
+    order = np.lexsort((-similarity, ends))
     neighbours = np.concatenate([candidates.second, candidates.first])[order]
-    starts, likeness = np.searchsorted(ends[order], np.arange(count + 1)), likeness[order]
+    starts, similarity = np.searchsorted(ends[order], np.arange(count + 1)), similarity[order]
     seeds = np.flatnonzero(np.diff(starts))
     taken: set[int] = set()
 
-    def around(at: int) -> Iterator[tuple[float, int]]:
+    def neighbours_of(at: int) -> Iterator[tuple[float, int]]:
         span = slice(starts[at], starts[at + 1])
-        return zip((-likeness[span]).tolist(), neighbours[span].tolist(), strict=True)
+        return zip((-similarity[span]).tolist(), neighbours[span].tolist(), strict=True)
 
-    for seed in seeds[np.argsort(-likeness[starts[seeds]], kind="stable")].tolist():
-        if seed not in taken and len(group := _grow(seed, around, score, taken)) > 1:
+    for seed in seeds[np.argsort(-similarity[starts[seeds]], kind="stable")].tolist():
+        if seed not in taken and len(group := _grow(seed, neighbours_of, score, taken)) > 1:
             taken.update(group)
             yield group
 
 
 def _grow(
     seed: int,
-    around: Callable[[int], Iterator[tuple[float, int]]],
+    neighbours_of: Callable[[int], Iterator[tuple[float, int]]],
     score: Callable[[int, int], float],
     taken: set[int],
 ) -> dict[int, float]:
-    group, witnesses, weakest = {seed: 1.0}, [seed], seed
-    waiting = list(around(seed))  # sorted, and so a heap
+    group, checked, weakest = {seed: 1.0}, [seed], seed
+    waiting = list(neighbours_of(seed))  # sorted, and so a heap
     seen = {seed, *(at for _, at in waiting)}
-    refused = 0
-    while waiting and refused < PATIENCE + len(group):
-        if (newcomer := heapq.heappop(waiting)[1]) in taken:
+    rejections = 0
+    while waiting and rejections < MAX_REJECTIONS + len(group):
+        if (candidate := heapq.heappop(waiting)[1]) in taken:
             continue
         lowest = 1.0
-        for witness in dict.fromkeys([*witnesses, weakest]):
-            if (lowest := min(lowest, score(witness, newcomer))) < THRESHOLD:
-                refused += 1
+        for member in dict.fromkeys([*checked, weakest]):
+            if (lowest := min(lowest, score(member, candidate))) < THRESHOLD:
+                rejections += 1
                 break
         else:
-            group[newcomer] = lowest
-            witnesses = [*witnesses, newcomer][:WITNESSES]
-            weakest = min(weakest, newcomer, key=group.__getitem__)
-            for entry in around(newcomer):
+            group[candidate] = lowest
+            checked = [*checked, candidate][:CHECKED_MEMBERS]
+            weakest = min(weakest, candidate, key=group.__getitem__)
+            for entry in neighbours_of(candidate):
                 if entry[1] not in seen:
                     seen.add(entry[1])
                     heapq.heappush(waiting, entry)
     if len(group) > 1:
-        group[seed] = group[witnesses[1]]
+        group[seed] = group[checked[1]]
     return group

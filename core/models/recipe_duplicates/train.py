@@ -1,4 +1,4 @@
-"""The `duplicates` step: the words of recipes, and the network that compares two of them."""
+"""Count the words of a recipe collection, and train the network that compares two recipes."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,7 +21,11 @@ from core.models.recipe_duplicates.examples import (
     photo_cosines,
 )
 from core.models.recipe_duplicates.features import UNKNOWN_PROMINENCE, WordStatistics
-from core.models.recipe_duplicates.ingredient_lines import naming_stems, read_item, stems
+from core.models.recipe_duplicates.ingredient_lines import (
+    naming_stems,
+    parse_ingredient_line,
+    stems,
+)
 from core.models.recipe_duplicates.model import DuplicateModel
 from core.models.recipe_duplicates.train_networks import fit_perceptron
 from core.models.training_context import Metrics, TrainingContext
@@ -37,28 +41,32 @@ HELD_OUT = 5  # one title and one photo in this many are kept for generated test
 
 @dataclass(frozen=True)
 class CollectionSplit:
+    """All the recipes, and those from which training and test pairs are generated."""
+
     everything: list[Recipe]
-    trained_on: list[Recipe]
+    train: list[Recipe]
     held_out: list[Recipe]
 
     @classmethod
     def read(cls, data: Path) -> Self:
-        """The recipes of the judged pairs, and any with their ingredients, are on neither side."""
+        """Split by title. Recipes with a judged pair's ingredients are in neither set."""
         recipes = [each.recipe for each in read_tagged_recipes(data)]
         judged = {row for pair in judged_pairs() for row in (pair.first, pair.second)}
         lists = {each.ingredients for each in recipes if each.row in judged}
         free = [each for each in recipes if each.ingredients not in lists]
         folds = bucket((each.title.casefold() for each in free), "duplicates", HELD_OUT)
         sides = list(zip(free, folds, strict=True))
-        trained_on = [each for each, fold in sides if fold]
-        return cls(recipes, trained_on, [each for each, fold in sides if not fold])
+        train = [each for each, fold in sides if fold]
+        return cls(recipes, train, [each for each, fold in sides if not fold])
 
 
 def fit_lexicon(recipes: Sequence[Recipe], seed: int) -> WordStatistics:
+    """Compute each common word's rarity, prominence and SCDV vectors."""
     steps = [stems(each.instructions) for each in recipes]
     titles = [set(naming_stems(each.title)) for each in recipes]
     foods = [
-        {stem for line in each.ingredients for stem in read_item(line).name} for each in recipes
+        {stem for line in each.ingredients for stem in parse_ingredient_line(line).name}
+        for each in recipes
     ]
     in_steps = Counter(stem for each in steps for stem in set(each))
     listed = Counter(stem for each in foods for stem in each)
@@ -71,18 +79,20 @@ def fit_lexicon(recipes: Sequence[Recipe], seed: int) -> WordStatistics:
     def column(counter: Counter[str]) -> Floats:
         return np.array([counter[word] for word in words], dtype=np.float32)
 
-    learnt = Word2Vec(
+    word_vectors = Word2Vec(
         steps, vector_size=scdv.WIDTH, sg=1, min_count=3, epochs=3, seed=seed, workers=1
     ).wv
-    vectors = np.array([learnt[word] if word in learnt else np.zeros(scdv.WIDTH) for word in words])
+    vectors = np.array(
+        [word_vectors[word] if word in word_vectors else np.zeros(scdv.WIDTH) for word in words]
+    )
     mixture = GaussianMixture(scdv.CLUSTERS, covariance_type="tied", random_state=seed)
     clusters = mixture.fit(vectors[vectors.any(axis=1)]).predict_proba(vectors)
     # A word of the method, such as 'bake', is no main ingredient for having once been listed.
-    seldom = np.maximum(column(in_steps) / 5 - column(listed), 0)
+    method_only = np.maximum(column(in_steps) / 5 - column(listed), 0)
     return WordStatistics(
         np.array(words),
         np.log((len(recipes) + 20) / (column(named) + 10)),
-        (column(naming) + 10 * UNKNOWN_PROMINENCE) / (column(listed) + seldom + 10),
+        (column(naming) + 10 * UNKNOWN_PROMINENCE) / (column(listed) + method_only + 10),
         scdv.Scdv(
             vectors.astype(np.float32),
             clusters.astype(np.float32),
@@ -94,17 +104,19 @@ def fit_lexicon(recipes: Sequence[Recipe], seed: int) -> WordStatistics:
 def examples_of(
     context: TrainingContext, split: CollectionSplit, lexicon: WordStatistics, *, held_out: bool
 ) -> PairExamples:
+    """Generate the training pairs or, if `held_out`, test pairs from other recipes and photos."""
     random = Random(context.options.seed)
     photos = read_training_photos(context.data)
     own = [photo for at, photo in enumerate(photos) if (at % HELD_OUT == 0) == held_out]
-    recipes, count = (split.held_out, PAIRS // 10) if held_out else (split.trained_on, PAIRS)
+    recipes, count = (split.held_out, PAIRS // 10) if held_out else (split.train, PAIRS)
     return make_examples(recipes, lexicon, photo_cosines(own, random), count, random)
 
 
 def train_duplicate_model(context: TrainingContext, out: Path) -> Metrics:
+    """Write the word statistics and the trained network to `out`."""
     split = CollectionSplit.read(context.data)
-    lexicon = fit_lexicon(split.trained_on, context.options.seed)
+    lexicon = fit_lexicon(split.train, context.options.seed)
     examples = examples_of(context, split, lexicon, held_out=False)
     network = fit_perceptron(examples.features, examples.duplicate, context.options)
     DuplicateModel(lexicon, network).save(out)
-    return {"recipes": len(split.trained_on), "words": len(lexicon.words), "pairs": PAIRS}
+    return {"recipes": len(split.train), "words": len(lexicon.words), "pairs": PAIRS}

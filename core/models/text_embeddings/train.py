@@ -21,11 +21,11 @@ DESCRIPTIONS = 2  # for each substance
 
 def embed_texts(context: TrainingContext, out: Path) -> Metrics:
     """Write the sentence embeddings of names, descriptions, shelves and foods."""
-    ours = dict(read_rows(Path(__file__).with_name("descriptions.txt")))
+    written = dict(read_rows(Path(__file__).with_name("descriptions.txt")))
 
     def describe(substance: Substance) -> list[str]:
         public = context.knowledge.descriptions([substance.name, *substance.synonyms])
-        texts = filter(None, [ours.get(substance.name), *(each.text for each in public)])
+        texts = filter(None, [written.get(substance.name), *(each.text for each in public)])
         return list(map(opening, islice(texts, DESCRIPTIONS)))
 
     descriptions = pd.DataFrame(
@@ -49,7 +49,11 @@ def embed_texts(context: TrainingContext, out: Path) -> Metrics:
 
 
 def with_best_descriptions(names: Floats, described: Floats, owner: Ints) -> Floats:
-    """One vector a substance, made as for a user who gives both a name and a description."""
+    """Add each substance's first description to its name, and return unit vectors.
+
+    `names` is (substances, features), `described` is (descriptions, features), and `owner` gives
+    each description's substance. A user's name and description are combined in the same way.
+    """
     substances, first = np.unique(owner, return_index=True)
     vectors = names.copy()
     vectors[substances] += described[first]

@@ -10,7 +10,7 @@ import pytest
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from core.models.gate import evaluate as abstention
-from core.models.gate.examples import english_words, read_material, training_examples
+from core.models.gate.examples import english_words, read_gate_texts, training_examples
 from core.models.gate.train import train_gate
 
 STEMS = ["meth", "eth", "prop", "but", "chlor", "brom", "fluor", "nitr", "sulf", "phen", "benz"]
@@ -66,7 +66,7 @@ def test_the_baseline_judges_the_same_texts(data):
 
 def test_no_held_out_text_is_trained_on(data):
     english = english_words(ENCODER)
-    material = read_material(data, english, held_out=False)
+    material = read_gate_texts(data, english, held_out=False)
     seen = {example.text.lower() for example in training_examples(Random(0), material, english)}
     seen |= set(material.names["name"]) | set(material.descriptions["text"].str.lower())
     for texts in abstention.held_out_sets(data, ENCODER).values():
@@ -75,7 +75,7 @@ def test_no_held_out_text_is_trained_on(data):
 
 
 def test_other_branches_and_articles_are_left_out(data):
-    sides = [read_material(data, WORDS, held_out=side) for side in (False, True)]
+    sides = [read_gate_texts(data, WORDS, held_out=side) for side in (False, True)]
     assert {name for side in sides for name in side.names["name"]} == set(NAMES)
     assert {name for side in sides for name in side.descriptions["name"]} == set(NAMES)
 

@@ -4,7 +4,7 @@ import pytest
 from core.errors import CheckpointError
 from core.models.common.network import Layer, Network
 from core.models.gate.lexicon import GateLexicon
-from core.models.gate.model import FILE, REASONS, Kind, TopicGate
+from core.models.gate.model import FILE, REASONS, TextKind, TopicGate
 
 
 @pytest.fixture
@@ -26,19 +26,19 @@ def vector(*percent):
 @pytest.mark.parametrize(
     ("text", "percent", "kind"),
     [
-        ("salt", (97, 1, 1, 1), Kind.ON_TOPIC),
-        ("salt", (30, 1, 68, 1), Kind.ON_TOPIC),
-        ("salt " * 8, (30, 1, 68, 1), Kind.OFF_TOPIC),
-        ("salt " * 8, (40, 30, 20, 10), Kind.GIBBERISH),
-        ("salt", (10, 1, 88, 1), Kind.OFF_TOPIC),
-        ("salt", (10, 1, 1, 88), Kind.FOREIGN),
-        ("β-HCH", (97, 1, 1, 1), Kind.ON_TOPIC),
-        ("jalapeño", (97, 1, 1, 1), Kind.ON_TOPIC),
-        ("三聚氰胺", (97, 1, 1, 1), Kind.FOREIGN),
-        ("меламин E", (97, 1, 1, 1), Kind.FOREIGN),
-        ("", (97, 1, 1, 1), Kind.GIBBERISH),
-        ("12345 ?!", (97, 1, 1, 1), Kind.GIBBERISH),
-        ("🍕\x00", (97, 1, 1, 1), Kind.GIBBERISH),
+        ("salt", (97, 1, 1, 1), TextKind.ON_TOPIC),
+        ("salt", (30, 1, 68, 1), TextKind.ON_TOPIC),
+        ("salt " * 8, (30, 1, 68, 1), TextKind.OFF_TOPIC),
+        ("salt " * 8, (40, 30, 20, 10), TextKind.GIBBERISH),
+        ("salt", (10, 1, 88, 1), TextKind.OFF_TOPIC),
+        ("salt", (10, 1, 1, 88), TextKind.FOREIGN),
+        ("β-HCH", (97, 1, 1, 1), TextKind.ON_TOPIC),
+        ("jalapeño", (97, 1, 1, 1), TextKind.ON_TOPIC),
+        ("三聚氰胺", (97, 1, 1, 1), TextKind.FOREIGN),
+        ("меламин E", (97, 1, 1, 1), TextKind.FOREIGN),
+        ("", (97, 1, 1, 1), TextKind.GIBBERISH),
+        ("12345 ?!", (97, 1, 1, 1), TextKind.GIBBERISH),
+        ("🍕\x00", (97, 1, 1, 1), TextKind.GIBBERISH),
     ],
 )
 def test_refusal(gate, text, percent, kind):

@@ -3,7 +3,11 @@ import pandas as pd
 import pytest
 
 from core.models.common.peers import as_sentences, gensim_vectors
-from core.models.ingredient_embeddings.evaluate import Annotations, neighbour_ranks, only_listing
+from core.models.ingredient_embeddings.evaluate import (
+    NeighbourAnnotations,
+    neighbour_ranks,
+    only_listing,
+)
 
 ANGLES = np.radians([0, 10, 30, 70, 150])
 VECTORS = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)]) * [[1], [5], [1], [0.1], [1]]
@@ -32,14 +36,14 @@ def test_ranks_go_by_cosine_with_oneself_last():
 
 
 def test_merged_names_are_one_member_and_not_their_own_neighbour():
-    marked = Annotations.among(NAMES, "substance", NEIGHBOURS)
+    marked = NeighbourAnnotations.among(NAMES, "substance", NEIGHBOURS)
     assert np.argwhere(marked.neighbours).tolist() == [[0, 4], [1, 2], [1, 3]]
     assert marked.kinds.tolist() == [0, 1, 1, -1, 0]
 
 
 def test_the_four_scores():
     # Salt has pepper 4th. Sugar has honey 2nd and milk 3rd. Honey has sugar 1st; pepper, salt 4th.
-    row = Annotations.among(NAMES, "substance", NEIGHBOURS).row("test", "ours", VECTORS)
+    row = NeighbourAnnotations.among(NAMES, "substance", NEIGHBOURS).row("test", "ours", VECTORS)
     assert [score.value for score in row.scores.values()] == pytest.approx(
         [1 / 2, (4 + 2) / 2, (4 + 2.5) / 2, (4 + 2 + 1 + 4) / 4]
     )

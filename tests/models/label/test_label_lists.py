@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.models.label.lists import CHUNK, Lists, invalid_lists, made_up
+from core.models.label.lists import CHUNK, IngredientLists, invalid_lists, random_lists
 
 ROWS = st.lists(st.lists(st.integers(0, 30), min_size=1, unique=True), min_size=1, max_size=8)
 
@@ -16,17 +16,19 @@ def rows_of(lists):
 @given(ROWS, st.integers(1, 6))
 def test_take_picks_and_cuts(rows, most):
     backwards = np.arange(len(rows))[::-1]
-    assert rows_of(Lists.of(rows).take(backwards)) == rows[::-1]
-    assert rows_of(Lists.of(rows).take(backwards, most)) == [row[:most] for row in rows[::-1]]
+    assert rows_of(IngredientLists.of(rows).take(backwards)) == rows[::-1]
+    assert rows_of(IngredientLists.of(rows).take(backwards, most)) == [
+        row[:most] for row in rows[::-1]
+    ]
 
 
 def test_chunks_cover_every_list_in_order():
     rows = [[at, at + 1] for at in range(2 * CHUNK + 1)]
-    assert [row for chunk in Lists.of(rows).chunks() for row in rows_of(chunk)] == rows
+    assert [row for chunk in IngredientLists.of(rows).chunks() for row in rows_of(chunk)] == rows
 
 
 def test_made_up_lists_follow_the_weights():
-    lists = made_up(np.ones(4000, int), np.array([3, 0, 1]), np.random.default_rng(0))
+    lists = random_lists(np.ones(4000, int), np.array([3, 0, 1]), np.random.default_rng(0))
     assert np.bincount(lists.items) / 4000 == pytest.approx([0.75, 0, 0.25], abs=0.03)
 
 

@@ -8,7 +8,7 @@ import pytest
 from core.errors import InputError
 from core.models.common.fitting import TrainingOptions
 from core.models.label.evaluate import baselines as label_baselines
-from core.models.label.lists import Lists, made_up
+from core.models.label.lists import IngredientLists, random_lists
 from core.models.label.model import LabelModel
 from core.models.label.train import set_keys, train_label_model
 from core.models.records.label_corpus import LabelCorpus
@@ -21,7 +21,7 @@ def recipes(count, seed):
     random = np.random.default_rng(seed)
     shelves = random.integers(CUISINES, size=count)
     rows = [shelf * EACH + random.permutation(EACH)[: random.integers(3, 8)] for shelf in shelves]
-    return Lists.of(rows), shelves
+    return IngredientLists.of(rows), shelves
 
 
 def work_on(lists, shelves):
@@ -53,13 +53,13 @@ def test_shelves_are_learnt(model):
 
 def test_real_lists_are_told_from_frequency_matched_ones(model):
     real, _ = recipes(300, 1)
-    invalid = made_up(real.lengths, model.fit.listed, np.random.default_rng(0))
+    invalid = random_lists(real.lengths, model.fit.listed, np.random.default_rng(0))
     assert (plausibility(model, real) > 0.5).mean() > 0.95
     assert (plausibility(model, invalid) < 0.5).mean() > 0.9
 
 
 def test_a_stranger_fits_worst_and_real_lists_are_seldom_flagged(model):
-    fits = model.fit.fits(Lists.of([[0, 1, 30, 2, 3]]))
+    fits = model.fit.fits(IngredientLists.of([[0, 1, 30, 2, 3]]))
     assert fits.argmin() == 2
     assert fits[2] < model.plausibility.threshold
     real, _ = recipes(1000, 1)
@@ -71,16 +71,20 @@ def test_fit_is_a_log_ratio_and_ignores_order(model):
     beside = model.fit.fits_beside(np.array([0, 1, 2]))
     # Only nine of 48 equally common ingredients can join these three.
     assert beside[3:EACH].mean() == pytest.approx(np.log(48 / 9), abs=0.4)
-    assert model.fit.fits(Lists.of([[2, 5, 0, 1]]))[1] == pytest.approx(beside[5], abs=1e-4)
+    assert model.fit.fits(IngredientLists.of([[2, 5, 0, 1]]))[1] == pytest.approx(
+        beside[5], abs=1e-4
+    )
 
 
 def test_too_few_labels_are_refused(tmp_path):
     with pytest.raises(InputError, match="too few product labels"):
-        train_label_model(work_on(Lists.of([[0, 1]]), np.array([0])), tmp_path)
+        train_label_model(work_on(IngredientLists.of([[0, 1]]), np.array([0])), tmp_path)
 
 
 def test_the_same_ingredients_in_another_order_fall_on_one_side():
-    first, reordered, other = set_keys(Lists.of([[1, 2, 3], [3, 1, 2], [1, 2, 4]]), salt=0)
+    first, reordered, other = set_keys(
+        IngredientLists.of([[1, 2, 3], [3, 1, 2], [1, 2, 4]]), salt=0
+    )
     assert first == reordered != other
 
 
@@ -99,4 +103,4 @@ def test_the_thesis_models_learn_shelves(method):
 
 def test_pair_counts_find_a_stranger():
     fits = label_baselines.fit_pair_counts(recipes(600, 0)[0], SIZE)
-    assert fits(Lists.of([[0, 1, 30, 2]])).argmin() == 2
+    assert fits(IngredientLists.of([[0, 1, 30, 2]])).argmin() == 2

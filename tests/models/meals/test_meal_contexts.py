@@ -5,8 +5,8 @@ import pytest
 
 from core.models.meals.meal_contexts import (
     context_vectors,
-    donors,
     incidence,
+    neighbour_weights,
     pair_counts,
     ppmi,
     svd_rows,
@@ -40,6 +40,6 @@ def test_same_company_means_same_context():
 def test_a_preparation_alone_makes_no_donor():
     eaten = [salient_features(name) for name in ("fried cod", "cod and peas", "fried egg")]
     wanted = [salient_features(name) for name in ("cod, fried", "fried okra")]
-    cod, okra = donors(wanted, eaten, np.ones(3))
+    cod, okra = neighbour_weights(wanted, eaten, np.ones(3))
     assert cod[0] > 0.9 > cod[1] > cod[2] == 0
     assert not okra.any()

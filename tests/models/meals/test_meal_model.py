@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.models.meals.meal_foods import Survey, describe, food_group
+from core.models.meals.meal_foods import MealSurvey, build_catalogue, food_group
 from core.models.meals.model import SIGNALS, MealModel
 from core.models.meals.train import ExpertJudgements, fit_weights
 from core.sources.nutrients.food_tables import AMOUNTS
@@ -14,18 +14,22 @@ NAMES = ["Fish, cod", "Fish, haddock", "Fish, pollock", "Apples, raw", "Pears, r
 def judged(encoder):
     meals = [(name, "peas" if "Fish" in name else "tea") for name in NAMES] * 5
     rows = [(number, food) for number, meal in enumerate(meals) for food in meal]
-    survey = Survey.of(pd.DataFrame(rows, columns=["meal_id", "food_description"]))
+    survey = MealSurvey.of(pd.DataFrame(rows, columns=["meal_id", "food_description"]))
     table = pd.DataFrame(np.random.default_rng(0).random((6, len(AMOUNTS))), columns=AMOUNTS)
     table = table.assign(name=NAMES, group=["Fish"] * 3 + ["Apples"] * 3, vague=False)
     accepted = np.zeros((3, 6), dtype=bool)
     accepted[[0, 0, 1, 2], [1, 2, 0, 4]] = True
     tested = np.array([False, True, False])
-    return ExpertJudgements(describe(table, survey, encoder), np.array([0, 1, 3]), accepted, tested)
+    return ExpertJudgements(
+        build_catalogue(table, survey, encoder), np.array([0, 1, 3]), accepted, tested
+    )
 
 
 def test_no_tested_pair_teaches_either_way_round(judged):
-    assert np.argwhere(judged.accepted & judged.offered).tolist() == [[0, 2], [2, 4]]
-    assert judged.circles.vectors == pytest.approx(judged.foods.text_embeddings[[0, 2, 3, 4]])
+    assert np.argwhere(judged.accepted & judged.training_pairs).tolist() == [[0, 2], [2, 4]]
+    assert judged.substitute_groups.vectors == pytest.approx(
+        judged.foods.text_embeddings[[0, 2, 3, 4]]
+    )
 
 
 def test_a_query_does_not_see_its_own_circle(judged):
@@ -33,7 +37,9 @@ def test_a_query_does_not_see_its_own_circle(judged):
 
 
 def test_a_saved_model_ranks_as_it_was_taught(judged, tmp_path):
-    model = MealModel(judged.foods, judged.circles, fit_weights(judged), np.eye(2), np.zeros(6))
+    model = MealModel(
+        judged.foods, judged.substitute_groups, fit_weights(judged), np.eye(2), np.zeros(6)
+    )
     model.save(tmp_path)
     loaded = MealModel.load(tmp_path)
     scores = loaded.scores(loaded.signals(1))

@@ -3,7 +3,7 @@ import pytest
 
 from core.models.common.fitting import TrainingOptions
 from core.models.common.storage import load_arrays, save_arrays
-from core.models.nutrition.conformal import Interval
+from core.models.nutrition.conformal import ConformalInterval
 from core.models.nutrition.dish_network import DishNetwork, targets
 from core.models.nutrition.dish_text import plain_name
 from core.models.nutrition.train_networks import fit_dish_network, fit_label_network
@@ -42,7 +42,7 @@ def test_intervals_cover_easy_and_hard_items_alike():
     hard = random.integers(2, size=(8000, 1)).astype(float)
     predicted = random.uniform(4, 6, 8000)
     actual = (np.sqrt(predicted) + random.normal(0, 0.2 + 0.4 * hard[:, 0])) ** 2
-    interval = Interval.fit(predicted[:4000], hard[:4000], actual[:4000], np.ones(4000))
+    interval = ConformalInterval.fit(predicted[:4000], hard[:4000], actual[:4000], np.ones(4000))
     low, high = interval.bounds(predicted[4000:], hard[4000:]).T
     inside = (low <= actual[4000:]) & (actual[4000:] <= high)
     for level in (0, 1):

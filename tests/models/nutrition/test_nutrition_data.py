@@ -60,9 +60,9 @@ def test_nothing_held_out_is_taught_and_validation_is_apart():
     assert not (held[0] & np.any(held[1:], axis=0)).any()
     heads = dishes["text"].str.split(",").str[0]
     for each, hidden in zip(folds, held, strict=True):
-        assert not (each.trained_on & hidden).any()
+        assert not (each.train & hidden).any()
         unseen = {*heads[each.grouped], *dishes["restaurant"][each.chains].str.lower()}
-        assert unseen.isdisjoint(heads[each.trained_on])
+        assert unseen.isdisjoint(heads[each.train])
 
 
 @pytest.mark.parametrize("read", [read_fndds, read_sr28])

@@ -12,9 +12,9 @@ from core.models.places.evaluate.hierarchy import (
 from core.models.places.evaluate.thesis_shelves import paper_row
 
 
-def test_vectors_sum_to_one_over_the_taught_nodes():
+def test_vectors_sum_to_one_over_the_training_nodes():
     nodes = [{"grain", "wheat"}, {"milk"}, {"grain", "rye"}, {"lead"}, set()]
-    assert hierarchy_vectors(nodes, trained_on=2).toarray().tolist() == [
+    assert hierarchy_vectors(nodes, train_size=2).toarray().tolist() == [
         [0.5, 0, 0.5],
         [0, 1, 0],
         [1, 0, 0],

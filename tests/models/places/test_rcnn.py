@@ -3,11 +3,11 @@ import pytest
 import torch
 
 from core.models.common.fitting import TrainingOptions
-from core.models.places.evaluate.rcnn import Words, predict_shelves
+from core.models.places.evaluate.rcnn import WordVectors, predict_shelves
 from core.models.places.evaluate.rcnn_network import RcnnEncoder
 
 VOCABULARY = ["milk", "wheat", "white", "dry", "fine", "fresh", "dairy", "bakery"]
-WORDS = Words(
+WORDS = WordVectors(
     {word: number for number, word in enumerate(VOCABULARY, 2)},
     np.pad(3 * np.eye(8), ((2, 0), (0, 0))),
 )
@@ -35,8 +35,8 @@ def test_a_batch_follows_the_equations_text_by_text():
 
 
 def test_unknown_words_and_padding_have_vectors_of_zeros():
-    words = Words.learn(["Eggs and milk", "egg, milk, saffron"], seed=0)
-    numbers = words.number(["saffron egg", "", "Milk"]).numpy()
+    words = WordVectors.fit(["Eggs and milk", "egg, milk, saffron"], seed=0)
+    numbers = words.encode(["saffron egg", "", "Milk"]).numpy()
     assert words.vectors[numbers].any(axis=2).tolist() == [[0, 1], [0, 0], [1, 0]]
 
 

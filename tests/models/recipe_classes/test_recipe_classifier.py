@@ -36,19 +36,19 @@ def data():
 @pytest.mark.parametrize("method", ["linear", "gcn"])
 def test_each_method_classifies_new_recipes_and_survives_saving(data, method):
     model = fit_classifier(data, method)
-    assert data.right(model, data.split.test).mean() > 0.9
+    assert data.correct(model, data.split.test).mean() > 0.9
     again = RecipeClassifier.from_bytes(model.to_bytes(), "f")
     assert (again.method, again.classes) == (method, CLASSES)
     assert again.predict(data.texts[0]) == pytest.approx(model.predict(data.texts[0]), abs=1e-5)
     assert again.predict(["unheard"]) == pytest.approx(softmax(model.bias), abs=1e-5)
-    assert best_of([model.sharpened(-1), model], data) is model
+    assert best_of([model.scaled(-1), model], data) is model
 
 
 def test_a_recipe_that_joins_the_graph_gets_what_the_network_gives(data):
     lexicon = TfidfVocabulary.fit(data.texts)
     graph, degrees = text_graph(lexicon, data.texts)
     network = TextGcn(graph, len(lexicon.stems), len(lexicon.stems), 3, TrainingOptions()).eval()
-    frozen = network.frozen(CLASSES, lexicon, degrees)
+    frozen = network.export(CLASSES, lexicon, degrees)
     assert data.logits(frozen, np.arange(90)) == pytest.approx(to_numpy(network()), abs=1e-6)
 
 

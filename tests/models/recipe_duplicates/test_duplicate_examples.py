@@ -31,7 +31,7 @@ def test_judged_recipes_and_their_copies_are_kept_out(tmp_path):
     (tmp_path / "recipes").mkdir()
     pq.write_table(pa.Table.from_pylist(rows), tmp_path / "recipes" / "tagged_recipes.parquet")
     split = CollectionSplit.read(tmp_path)
-    assert [each.row for each in split.trained_on + split.held_out] == [-2]
+    assert [each.row for each in split.train + split.held_out] == [-2]
 
 
 def test_an_ingredient_that_names_dishes_is_prominent():

@@ -8,13 +8,13 @@ from core.models.common.network import Layer, Network
 from core.models.recipe_duplicates.features import AUTHOR, PHOTO
 from core.models.recipe_duplicates.model import DuplicateModel, duplicate_probability
 from core.models.recipe_duplicates.scdv import Scdv
-from core.models.recipe_duplicates.search import Candidates, find_groups
+from core.models.recipe_duplicates.search import CandidatePairs, find_groups
 from core.models.recipe_duplicates.train_networks import fit_perceptron
 
 
 def groups_of(count, pairs, score):
     first, second = np.array(pairs).T
-    return list(find_groups(count, Candidates(first, second, np.ones(len(first))), score))
+    return list(find_groups(count, CandidatePairs(first, second, np.ones(len(first))), score))
 
 
 def test_a_chain_of_small_changes_is_not_one_group():

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.models.recipe_duplicates.ingredient_lines import align, read_item
+from core.models.recipe_duplicates.ingredient_lines import align, parse_ingredient_line
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ from core.models.recipe_duplicates.ingredient_lines import align, read_item
     ],
 )
 def test_lines(line, name, amount, measure):
-    item = read_item(line)
+    item = parse_ingredient_line(line)
     assert (" ".join(item.name), item.measure) == (name, measure)
     assert item.amount == pytest.approx(amount)
 
@@ -39,11 +39,13 @@ def test_lines(line, name, amount, measure):
 @settings(derandomize=True, deadline=None)
 @given(st.text("0123456789/½ .,-(x)cupg²٣"))
 def test_any_line_has_a_finite_amount(line):
-    assert 0 <= read_item(line).amount < 1e15
+    assert 0 <= parse_ingredient_line(line).amount < 1e15
 
 
 def test_a_repeated_ingredient_goes_with_its_own_amount_and_near_names_pair():
     first = ["1 cup sugar", "2 tbsp sugar", "1 red onion", "1 lemon"]
     second = ["1 onion", "2 tbsp sugar", "1 cup sugar", "1 lime"]
-    pairs = align([*map(read_item, first)], [*map(read_item, second)], lambda _: 1.0)
+    pairs = align(
+        [*map(parse_ingredient_line, first)], [*map(parse_ingredient_line, second)], lambda _: 1.0
+    )
     assert sorted(pairs) == [(0, 2), (1, 1), (2, 0)]

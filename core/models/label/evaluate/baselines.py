@@ -10,43 +10,49 @@ from torch import nn
 from core.arrays import Bools, Floats, Ints, largest, shares
 from core.models.common.fitting import TrainingOptions, minimise, to_numpy
 from core.models.label.batches import batch_size, padded, pooled
-from core.models.label.lists import Lists
-from core.models.label.train import lists_of, set_keys
+from core.models.label.lists import IngredientLists
+from core.models.label.train import corpus_lists, set_keys
 from core.models.records.label_corpus import LabelCorpus
 
 TEST_FOLDS = 10
 SMOOTHING = 1e-9  # Figure 3-3
 HIDDEN = 128  # the thesis does not give its size
 
-Scorer = Callable[[Lists], Floats]
+Scorer = Callable[[IngredientLists], Floats]
 
 
 def unseen_statements(corpus: LabelCorpus) -> Bools:
-    """The test products: none lists the same ingredients as a product outside them."""
-    return set_keys(lists_of(corpus), salt=0) % TEST_FOLDS == 0
+    """Return a mask of test products, none of which has a training product's ingredients."""
+    return set_keys(corpus_lists(corpus), salt=0) % TEST_FOLDS == 0
 
 
-def commonest(lists: Lists, count: int, size: int) -> Bools:
-    """The thesis's vocabulary of N ingredients, among `size` substances."""
+def commonest(lists: IngredientLists, count: int, size: int) -> Bools:
+    """Return a mask (size,) of the `count` commonest ingredients: the thesis's vocabulary."""
     listed = np.bincount(lists.items, minlength=size)
     return np.isin(np.arange(size), largest(listed, count)) & (listed > 0)
 
 
-def one_hot(lists: Lists, vocabulary: Bools) -> sparse.csr_array:
+def one_hot(lists: IngredientLists, vocabulary: Bools) -> sparse.csr_array:
+    """Return a matrix (lists, substances) with 1 for each listed item that is in `vocabulary`."""
     values = vocabulary[lists.items].astype(np.float32)
     return sparse.csr_array((values, lists.items, lists.offsets), (len(lists), len(vocabulary)))
 
 
-def fit_mixture(lists: Lists, classes: Ints, weights: Floats, vocabulary: Bools) -> Scorer:
-    """Eq. 3.8 and 3.9. An ingredient outside the vocabulary counts for every class alike."""
+def fit_mixture(
+    lists: IngredientLists, classes: Ints, weights: Floats, vocabulary: Bools
+) -> Scorer:
+    """Fit the mixture of Eq. 3.8 and 3.9. The scorer returns log-likelihoods (lists, classes).
+
+    An ingredient outside the vocabulary counts equally for every class.
+    """
     membership = sparse.csr_array((weights, (np.arange(len(classes)), classes)))
     counts = (one_hot(lists, vocabulary).T @ membership).toarray()
     logarithms = np.log(shares(counts + SMOOTHING))
-    return lambda asked: one_hot(asked, vocabulary) @ logarithms
+    return lambda new_lists: one_hot(new_lists, vocabulary) @ logarithms
 
 
 def fit_classifier(
-    lists: Lists,
+    lists: IngredientLists,
     classes: Ints,
     weights: Floats,
     vocabulary: Bools,
@@ -55,9 +61,10 @@ def fit_classifier(
     hidden: bool,
     epochs: int,
 ) -> Scorer:
-    """The network of one tanh layer and Eq. 3.6, or without `hidden`, maximum entropy.
+    """Fit the tanh network with the loss of Eq. 3.6, or without `hidden`, maximum entropy.
 
-    AdamW fits both, as scikit-learn's solvers take minutes on this many labels and classes.
+    The scorer returns logits (lists, classes). AdamW fits both, as scikit-learn's solvers take
+    minutes on this many labels and classes.
     """
     device, count = options.start(), int(classes.max()) + 1
     rows = padded(lists, device)
@@ -90,11 +97,11 @@ def fit_classifier(
         batch_size=batch_size(len(rows)),
         learning_rate=0.02,
     )
-    return lambda asked: to_numpy(logits(padded(asked, device)))
+    return lambda new_lists: to_numpy(logits(padded(new_lists, device)))
 
 
-def fit_pair_counts(lists: Lists, size: int) -> Scorer:
-    """Each item's mean pointwise mutual information with the others of its list."""
+def fit_pair_counts(lists: IngredientLists, size: int) -> Scorer:
+    """Count pairs. The scorer returns each item's mean PMI with the others of its list."""
     listing = one_hot(lists, np.ones(size, dtype=bool))
     information = (listing.T @ listing).toarray()
     listed = information.diagonal().copy()
@@ -102,8 +109,8 @@ def fit_pair_counts(lists: Lists, size: int) -> Scorer:
         row[:] = np.log((row + 0.5) / (count * listed / len(lists) + 0.5))
     np.fill_diagonal(information, 0)
 
-    def fits(asked: Lists) -> Floats:
-        rows = np.split(asked.items, asked.offsets[1:-1])
+    def fits(new_lists: IngredientLists) -> Floats:
+        rows = np.split(new_lists.items, new_lists.offsets[1:-1])
         return np.concatenate([information[row[:, None], row].mean(axis=1) for row in rows])
 
     return fits

@@ -17,7 +17,7 @@ from core.models.label.evaluate.baselines import (
 )
 from core.models.label.evaluate.odd_one_out import odd_one_out
 from core.models.label.evaluate.replacements import replacements
-from core.models.label.lists import Lists, invalid_lists, made_up
+from core.models.label.lists import IngredientLists, invalid_lists, random_lists
 from core.models.label.train import distinct_lists, fit_combinations, set_keys
 from core.models.training_context import TrainingContext
 
@@ -37,31 +37,31 @@ PAPER = {
     "Network, 5,000 ingredients": (0.877, 0.956, 0.936),
 }
 
-Accept: TypeAlias = Callable[[Lists], Bools]
+Accept: TypeAlias = Callable[[IngredientLists], Bools]
 
 
 def run(context: TrainingContext) -> Result:
     corpus, size = context.corpus, len(context.substances)
     test, random = unseen_statements(corpus), np.random.default_rng(context.options.seed)
-    trained_on, held_out = (distinct_lists(corpus, side) for side in (~test, test))
+    train_lists, held_out = (distinct_lists(corpus, side) for side in (~test, test))
     network, plausibility = fit_combinations(
         corpus, ~test, context.text_embeddings, context.options
     )
 
-    def predict(lists: Lists) -> Floats:
+    def predict(lists: IngredientLists) -> Floats:
         return plausibility.predict(network, lists, network.fits(lists))
 
-    sets = _test_sets(held_out.take(np.flatnonzero(held_out.lengths > 1)), trained_on, random)
-    chances = {name: predict(lists) for name, lists in sets.items()}
-    ours = _row(OURS, "ours", {name: each >= 0.5 for name, each in chances.items()})
-    pairs, accept = _pair_baseline(trained_on, size, random)
+    sets = _test_sets(held_out.take(np.flatnonzero(held_out.lengths > 1)), train_lists, random)
+    probabilities = {name: predict(lists) for name, lists in sets.items()}
+    ours = _row(OURS, "ours", {name: each >= 0.5 for name, each in probabilities.items()})
+    pairs, accept = _pair_baseline(train_lists, size, random)
     baseline = _row("Pair counts", "baseline", {name: accept(sets[name]) for name in sets})
     lengths = sets[VALID].lengths
     by_length = [
         _row(
             f"{title} ingredients",
             "ours",
-            {name: each[within] >= 0.5 for name, each in chances.items()},
+            {name: each[within] >= 0.5 for name, each in probabilities.items()},
         )
         for title, (low, high) in LENGTHS.items()
         if (within := (lengths >= low) & (lengths <= high)).any()
@@ -86,7 +86,7 @@ def run(context: TrainingContext) -> Result:
             ),
             ResultTable(
                 "The first five ingredients, as in the thesis",
-                [*paper, *_first_five(context, trained_on, held_out, predict, random)],
+                [*paper, *_first_five_rows(context, train_lists, held_out, predict, random)],
                 "Each vocabulary is tested on the test labels whose first five ingredients are in "
                 "it, and ours on the same lists as the 5,000. Different labels often open alike, "
                 "so the last column keeps the fives that open no training label.",
@@ -102,19 +102,21 @@ def run(context: TrainingContext) -> Result:
             for name, score in ours.scores.items()
         ),
         calibration(
-            np.concatenate([chances[VALID], chances[MATCHED]]),
+            np.concatenate([probabilities[VALID], probabilities[MATCHED]]),
             np.repeat([True, False], len(lengths)),
         ),
         misses,
     )
 
 
-def _test_sets(valid: Lists, trained_on: Lists, random: np.random.Generator) -> dict[str, Lists]:
-    listed = np.bincount(trained_on.items)
+def _test_sets(
+    valid: IngredientLists, train_lists: IngredientLists, random: np.random.Generator
+) -> dict[str, IngredientLists]:
+    listed = np.bincount(train_lists.items)
     return {
         VALID: valid,
-        RANDOM: made_up(valid.lengths, np.minimum(listed, 1), random),
-        MATCHED: made_up(valid.lengths, listed, random),
+        RANDOM: random_lists(valid.lengths, np.minimum(listed, 1), random),
+        MATCHED: random_lists(valid.lengths, listed, random),
     }
 
 
@@ -126,40 +128,44 @@ def _row(name: str, role: Role, accepted: Mapping[str, Bools]) -> ResultRow:
 
 
 def _pair_baseline(
-    trained_on: Lists, size: int, random: np.random.Generator
+    train_lists: IngredientLists, size: int, random: np.random.Generator
 ) -> tuple[Scorer, Accept]:
     """Accept a list if its pairs are common enough, by a threshold set on labels kept aside."""
-    aside = set_keys(trained_on, salt=2) % 25 == 0
-    pairs = fit_pair_counts(trained_on.take(np.flatnonzero(~aside)), size)
-    valid = trained_on.take(np.flatnonzero(aside & (trained_on.lengths > 1)))
+    aside = set_keys(train_lists, salt=2) % 25 == 0
+    pairs = fit_pair_counts(train_lists.take(np.flatnonzero(~aside)), size)
+    valid = train_lists.take(np.flatnonzero(aside & (train_lists.lengths > 1)))
 
-    def mean(lists: Lists) -> Floats:
+    def mean(lists: IngredientLists) -> Floats:
         return lists.reduce(np.add, pairs(lists)) / lists.lengths
 
     real, invalid = (
         mean(valid),
-        mean(invalid_lists(valid.lengths, np.bincount(trained_on.items), random)),
+        mean(invalid_lists(valid.lengths, np.bincount(train_lists.items), random)),
     )
     cuts = np.quantile(real, np.linspace(0, 0.5, 101))
     best = max(cuts, key=lambda cut: (real >= cut).sum() + (invalid < cut).sum())
     return pairs, lambda lists: mean(lists) >= best
 
 
-def _first_five(
+def _first_five_rows(
     context: TrainingContext,
-    trained_on: Lists,
-    held_out: Lists,
+    train_lists: IngredientLists,
+    held_out: IngredientLists,
     ours: Scorer,
     random: np.random.Generator,
 ) -> Iterator[ResultRow]:
     for count in (120, 1000, 5000):
-        vocabulary = commonest(trained_on, count, len(context.substances))
-        valid, asked = (_fives(lists, vocabulary) for lists in (trained_on, held_out))
-        sets = _test_sets(asked, valid, random)
-        sets[NEW] = asked.take(np.flatnonzero(~np.isin(set_keys(asked, 0), set_keys(valid, 0))))
+        vocabulary = commonest(train_lists, count, len(context.substances))
+        valid, test_lists = (
+            _first_five_items(lists, vocabulary) for lists in (train_lists, held_out)
+        )
+        sets = _test_sets(test_lists, valid, random)
+        sets[NEW] = test_lists.take(
+            np.flatnonzero(~np.isin(set_keys(test_lists, 0), set_keys(valid, 0)))
+        )
         invalid = invalid_lists(np.tile(valid.lengths, DRAWS), np.bincount(valid.items), random)
         items = np.concatenate([np.tile(valid.items, DRAWS), invalid.items])
-        lists = Lists(np.arange(0, len(items) + 1, K), items)
+        lists = IngredientLists(np.arange(0, len(items) + 1, K), items)
         classes, weights = np.repeat([1, 0], len(invalid)), np.ones(len(lists))
         for name, hidden in (("Maximum entropy", False), ("Network", True)):
             model = fit_classifier(
@@ -176,6 +182,6 @@ def _first_five(
     yield _row(OURS, "ours", {title: ours(each) >= 0.5 for title, each in sets.items()})
 
 
-def _fives(lists: Lists, vocabulary: Bools) -> Lists:
+def _first_five_items(lists: IngredientLists, vocabulary: Bools) -> IngredientLists:
     fives = lists.take(np.flatnonzero(lists.lengths >= K), K)
     return fives.take(np.flatnonzero(vocabulary[fives.items].reshape(-1, K).all(axis=1)))

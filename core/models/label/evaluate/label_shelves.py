@@ -15,7 +15,7 @@ from core.models.label.evaluate.baselines import (
     fit_mixture,
     unseen_statements,
 )
-from core.models.label.train import distinct, fit_shelves, lists_of, set_keys
+from core.models.label.train import corpus_lists, distinct_products, fit_shelves, set_keys
 from core.models.training_context import TrainingContext
 from core.vocabulary.shelves import SHELVES
 
@@ -77,15 +77,15 @@ def run(context: TrainingContext) -> Result:
 def _compare(
     context: TrainingContext, test: Bools, groups: Ints, sizes: tuple[int, ...]
 ) -> tuple[list[ResultRow], Floats]:
-    """Every method's row on one split, and our predictions."""
-    corpus, everything = context.corpus, lists_of(context.corpus)
-    trained_on, products = distinct(corpus, ~test)
+    """Return every method's row on one split, and our predictions (test products, shelves)."""
+    corpus, everything = context.corpus, corpus_lists(context.corpus)
+    train_rows, products = distinct_products(corpus, ~test)
     lists, shelves, weights = (
-        everything.take(trained_on),
-        corpus.shelf[trained_on],
+        everything.take(train_rows),
+        corpus.shelf[train_rows],
         np.sqrt(products),
     )
-    asked, truth = everything.take(np.flatnonzero(test)), corpus.shelf[test]
+    test_lists, truth = everything.take(np.flatnonzero(test)), corpus.shelf[test]
     keys = set_keys(everything, salt=0)
     parts = {
         ONCE: np.unique(corpus.statement[test], return_index=True)[1],
@@ -106,19 +106,21 @@ def _compare(
     targets = shelves, AISLE_OF_SHELF[shelves]
     rows = [row("Always the commonest", "baseline", *(np.bincount(y, products) for y in targets))]
     thousand = commonest(lists, 1000, len(context.substances))
-    mixtures = (fit_mixture(lists, y, weights, thousand)(asked) for y in targets)
+    mixtures = (fit_mixture(lists, y, weights, thousand)(test_lists) for y in targets)
     rows.append(row("Mixture, 1,000 ingredients", "reproduction", *mixtures))
     for name, size in [("Maximum entropy", 1000), *(("Network", size) for size in sizes)]:
         known, hidden = commonest(lists, size, len(context.substances)), name == "Network"
         outputs = (
             fit_classifier(lists, y, weights, known, context.options, hidden=hidden, epochs=EPOCHS)(
-                asked
+                test_lists
             )
             for y in targets
         )
         rows.append(row(f"{name}, {size:,} ingredients", "reproduction", *outputs))
 
-    predicted = fit_shelves(corpus, ~test, context.text_embeddings, context.options).predict(asked)
+    predicted = fit_shelves(corpus, ~test, context.text_embeddings, context.options).predict(
+        test_lists
+    )
     by_aisle = predicted @ np.eye(AISLE_OF_SHELF.max() + 1)[AISLE_OF_SHELF]
     ours = row("Network that also reads the order", "ours", predicted, by_aisle)
     on_shelf = np.eye(len(SHELVES), dtype=np.int8)[truth]
@@ -127,7 +129,7 @@ def _compare(
 
 
 def _accuracy(right: Bools, groups: Ints) -> Score:
-    """Products of one group are right or wrong together, so groups are what is resampled."""
+    """Return the accuracy, with an interval that resamples groups, as their errors are shared."""
     owners = np.unique(groups, return_inverse=True)[1]
     hits, sizes = np.bincount(owners, right), np.bincount(owners)
     random = np.random.default_rng(0)
@@ -139,7 +141,7 @@ def _accuracy(right: Bools, groups: Ints) -> Score:
 
 
 def _misses(context: TrainingContext, rows: Ints, predicted: Floats) -> Iterator[Miss]:
-    """The confusions that are most often made with confidence. No statement is quoted."""
+    """Yield the pairs of shelves most often confused with a probability of 80% or more."""
     truth, guess = context.corpus.shelf[rows], predicted.argmax(axis=1)
     wrong = (guess != truth) & (predicted.max(axis=1) >= 0.8)
     pairs, counts = np.unique(np.column_stack([guess, truth])[wrong], axis=0, return_counts=True)

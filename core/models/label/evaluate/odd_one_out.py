@@ -7,9 +7,9 @@ from core.models.common.metrics import mean_score
 from core.models.common.results import Miss, ResultRow, ResultTable, Role
 from core.models.label.evaluate.baselines import Scorer
 from core.models.label.fit_network import FitNetwork
-from core.models.label.lists import Lists
+from core.models.label.lists import IngredientLists
 from core.models.label.plausibility import MIN_TO_FLAG
-from core.models.label.train import distinct, lists_of
+from core.models.label.train import corpus_lists, distinct_products
 from core.models.training_context import TrainingContext
 from core.vocabulary.shelves import SHELVES
 
@@ -20,9 +20,10 @@ MISSES = 10
 def odd_one_out(
     context: TrainingContext, test: Bools, network: FitNetwork, threshold: float, pairs: Scorer
 ) -> tuple[ResultTable, tuple[Miss, ...]]:
-    corpus, everything = context.corpus, lists_of(context.corpus)
+    """Score how often an inserted ingredient fits worst, and list the commonest false flags."""
+    corpus, everything = context.corpus, corpus_lists(context.corpus)
     random = np.random.default_rng(context.options.seed)
-    rows, _ = distinct(corpus, test & (everything.lengths >= MIN_TO_FLAG))
+    rows, _ = distinct_products(corpus, test & (everything.lengths >= MIN_TO_FLAG))
     real, shelves = everything.take(rows), corpus.shelf[rows]
     products = np.bincount(corpus.shelf, minlength=len(SHELVES))
     declared = context.records.declared.T / np.maximum(products, 1)[:, None]
@@ -30,7 +31,7 @@ def odd_one_out(
         "Foreign": network.listed * (declared < RARE_ON_SHELF),
         "Any": np.broadcast_to(network.listed, declared.shape),
     }
-    spiked = {name: _spiked(real, shelves, each, random) for name, each in weights.items()}
+    altered = {name: _with_inserted(real, shelves, each, random) for name, each in weights.items()}
     methods: dict[tuple[str, Role], Scorer] = {
         ("A guess", "baseline"): lambda lists: random.random(len(lists.items)),
         ("The rarest ingredient", "baseline"): lambda lists: shares(network.listed)[lists.items],
@@ -40,7 +41,7 @@ def odd_one_out(
     table = []
     for (method, role), scorer in methods.items():
         scores = {}
-        for name, lists in spiked.items():
+        for name, lists in altered.items():
             fits = scorer(lists)
             inserted = fits[lists.offsets[1:] - 1]
             first = inserted == lists.reduce(np.minimum, fits)
@@ -68,8 +69,10 @@ def odd_one_out(
     return ResultTable("The ingredient that does not belong", table, note), tuple(misses)
 
 
-def _spiked(lists: Lists, shelves: Ints, weights: Ints, random: np.random.Generator) -> Lists:
-    """Each list with one more item at its end, drawn by its shelf's weights."""
+def _with_inserted(
+    lists: IngredientLists, shelves: Ints, weights: Ints, random: np.random.Generator
+) -> IngredientLists:
+    """Append one new item to each list, drawn by its shelf's row of `weights`."""
     inserted, owners = np.zeros(len(lists), np.int32), lists.owners
     redraw = np.arange(len(lists))
     while len(redraw):
@@ -78,4 +81,4 @@ def _spiked(lists: Lists, shelves: Ints, weights: Ints, random: np.random.Genera
             inserted[rows] = random.choice(weights.shape[1], len(rows), p=shares(weights[shelf]))
         redraw = owners[lists.items == inserted[owners]]
     offsets = lists.offsets + np.arange(len(lists) + 1)
-    return Lists(offsets, np.insert(lists.items, lists.offsets[1:], inserted))
+    return IngredientLists(offsets, np.insert(lists.items, lists.offsets[1:], inserted))

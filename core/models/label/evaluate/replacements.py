@@ -9,7 +9,7 @@ from core.models.common.metrics import mean_score
 from core.models.common.results import ResultRow, ResultTable, Role
 from core.models.ingredient_embeddings.model import MIN_PRODUCTS, combine_embeddings
 from core.models.label.fit_network import FitNetwork, scores_in_label
-from core.models.label.lists import Lists
+from core.models.label.lists import IngredientLists
 from core.models.label.train import item_keys, set_keys
 from core.models.training_context import TrainingContext
 
@@ -22,7 +22,10 @@ METHODS: dict[str, Role] = {
 }
 
 
-def replacements(context: TrainingContext, held_out: Lists, network: FitNetwork) -> ResultTable:
+def replacements(
+    context: TrainingContext, held_out: IngredientLists, network: FitNetwork
+) -> ResultTable:
+    """Score each method by the rank that it gives to replacements found in held-out labels."""
     families = np.unique([each.family for each in context.substances], return_inverse=True)[1]
     common, embedding = (
         context.records.products >= MIN_PRODUCTS,
@@ -49,8 +52,11 @@ def replacements(context: TrainingContext, held_out: Lists, network: FitNetwork)
     return ResultTable("Replacing an ingredient within a label", rows, note)
 
 
-def swaps(lists: Lists) -> Iterator[tuple[Ints, int, int]]:
-    """The shared ingredients and the two that differ, once for each set of shared ones."""
+def swaps(lists: IngredientLists) -> Iterator[tuple[Ints, int, int]]:
+    """Yield (shared ingredients, old, new) for pairs of lists that differ in one position.
+
+    Each set of shared ingredients is yielded once.
+    """
     lists = lists.take(np.flatnonzero(lists.lengths >= MIN_LENGTH))
     owners = lists.owners
     gaps = set_keys(lists, 0)[owners] - item_keys(lists, 0) + lists.ranks

@@ -1,4 +1,4 @@
-"""How much does a diary of a given size say? Runs of surveyed meals stand in for diaries."""
+"""Measure substitutes from diaries of several sizes, simulated by consecutive surveyed meals."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -23,6 +23,7 @@ METHODS: dict[str, Role] = {
 
 
 def diary_table(entries: pd.DataFrame, encoder: Encoder) -> ResultTable:
+    """Score how often a food's first substitute is in its own major group, by diary size."""
     texts = entries["food_description"]
     distinct = entries.drop_duplicates("food_description")
     group_of = dict(
@@ -52,7 +53,7 @@ def diary_table(entries: pd.DataFrame, encoder: Encoder) -> ResultTable:
 
 
 def _right(model: DiaryModel, group_of: dict[str, str]) -> Iterator[list[float]]:
-    """For each food, a figure for each of `METHODS`."""
+    """Yield, for each food, whether each of `METHODS` picks a food of the same group."""
     groups = np.array([group_of[name] for name in model.names.tolist()])
     for at in range(len(groups)):
         others = np.arange(len(groups)) != at

@@ -6,7 +6,7 @@ from core.arrays import Bools, Floats, largest, unit
 from core.models.common.metrics import average_precision, mean_score
 from core.models.common.results import Miss, Result, ResultRow, ResultTable, Role, Score, Target
 from core.models.meals.evaluate.diary_sizes import diary_table
-from core.models.meals.meal_foods import Survey
+from core.models.meals.meal_foods import MealSurvey
 from core.models.meals.model import SIGNALS
 from core.models.meals.train import ExpertJudgements, fit_weights
 from core.models.training_context import TrainingContext
@@ -18,7 +18,7 @@ _LAST = -1e30
 
 
 def ranking_scores(scores: Floats, accepted: Bools) -> dict[str, Score]:
-    """MAP is over all candidates, and NDCG over the top ten."""
+    """Score rankings (queries, candidates). MAP is over all candidates, and NDCG over ten."""
     order = np.argsort(-scores, axis=1, kind="stable")[:, :TOP]
     hits = np.take_along_axis(accepted, order, axis=1)
     discounts = 1 / np.log2(np.arange(hits.shape[1]) + 2)
@@ -34,7 +34,7 @@ def ranking_scores(scores: Floats, accepted: Bools) -> dict[str, Score]:
 
 def run(context: TrainingContext) -> Result:
     entries = read_survey_meals(context.data)
-    survey = Survey.of(entries)
+    survey = MealSurvey.of(entries)
     judged = ExpertJudgements.read(context, survey)
     foods, queries = judged.foods, judged.queries[judged.tested]
     accepted = judged.accepted[judged.tested]
@@ -52,8 +52,8 @@ def run(context: TrainingContext) -> Result:
 
     signals = judged.signals(queries)
     alone = dict(zip(SIGNALS, np.moveaxis(signals, -1, 0), strict=True))
-    donors = survey.donors(foods.names.tolist())
-    ppmi, svd = unit(donors @ survey.ppmi), donors @ survey.svd
+    neighbours = survey.neighbour_weights(foods.names.tolist())
+    ppmi, svd = unit(neighbours @ survey.ppmi), neighbours @ survey.svd
     blend = np.where(itself, _LAST, signals @ fit_weights(judged))
     folded = blend.copy()
     for at, scores in zip(queries, folded, strict=True):
@@ -69,26 +69,26 @@ def run(context: TrainingContext) -> Result:
         row("Taxonomy alone", "variant", alone["subcategory"]),
         row("Nutrients alone", "variant", alone["nutrients"]),
         row("Names alone", "variant", alone["name"]),
-        row("Experts' circles alone", "variant", alone["circles"]),
+        row("Experts' groups alone", "variant", alone["circles"]),
         row("Blend without meals", "variant", without("meals")),
-        row("Blend without experts' circles", "variant", without("circles")),
+        row("Blend without experts' groups", "variant", without("circles")),
         ours,
         row("Blend, one form of each food", "variant", folded),
     ]
     note = (
         f"{len(queries)} foods with {accepted.sum():,} substitutes that two experts accept, among "
         f"{len(foods.names):,} candidates, each id once. The other {(~judged.tested).sum()} foods "
-        "chose the signals, taught their weights and gave the circles (a food with its accepted "
-        "substitutes), less any tested pair the other way round. The set's authors use another "
-        "protocol. The tested foods were scored twice: a first blend missed both targets, and "
-        "circles and plainness were then added, chosen on the other foods. "
-        "A pair that nobody judged counts as wrong. Meals are "
-        f"NHANES recalls, with {len(survey.foods):,} sets of features; a candidate takes the "
-        f"contexts of the sets most like its own, and {(~donors.any(axis=1)).mean():.0%} have "
-        "none. The targets are on the full ranking, which “Include other forms” shows. By default "
-        "the list has one form of each food, as in the last row: it scores lower, since the "
-        "experts often accept several forms or another one. The candidates are mostly plain "
-        "foods, so the product's ranking of dishes is not measured."
+        "chose the signals, fitted their weights and gave the experts' groups (a food with its "
+        "accepted substitutes), less any tested pair the other way round. The set's authors use "
+        "another protocol. The tested foods were scored twice: a first blend missed both "
+        "targets, and those groups and the plainness of a name were then added, chosen on the "
+        "other foods. A pair that nobody judged counts as wrong. Meals are NHANES recalls, with "
+        f"{len(survey.foods):,} sets of features; a candidate takes the contexts of the sets most "
+        f"like its own, and {(~neighbours.any(axis=1)).mean():.0%} have none. The targets "
+        "are on the full ranking, which “Include other forms” shows. By default the list has one "
+        "form of each food, as in the last row: it scores lower, since the experts often accept "
+        "several forms or another one. The candidates are mostly plain foods, so the product's "
+        "ranking of dishes is not measured."
     )
     rated = [
         ResultRow(name, "paper", dict(zip(reported, map(Score, figures), strict=True)))

@@ -2,7 +2,7 @@
 
 It departs from the paper in four ways. MiniLM stands in for both MPNet and the FastText vectors of
 Recipe1M+. Only FNDDS has ingredients, so the classifier supplies the other dishes' categories.
-The least cluster is scaled to the data. Training runs for a fixed time, with no early stop.
+The minimum cluster size is scaled to the data. Training runs for a fixed time, with no early stop.
 """
 
 import copy
@@ -23,7 +23,7 @@ from core.models.nutrition.dish_network import VECTOR_SCALE
 from core.models.training_context import TrainingContext
 from core.sources.nutrients.food_tables import read_fndds_ingredients
 
-LEAST_CLUSTER = 1000 / 81_390  # of the foods, as in the paper
+MIN_CLUSTER_SHARE = 1000 / 81_390  # of the foods, as in the paper
 INGREDIENTS = 8  # the heaviest
 LAYERS = (256, 256, 128, 128)
 DROPOUT = 0.1
@@ -31,8 +31,8 @@ MC_ITERATIONS = 100
 
 
 @dataclass(frozen=True)
-class Predictions:
-    """A row a dish, and a column a target."""
+class MintPredictions:
+    """Each method's predictions, as (dishes, targets)."""
 
     weighted_mean: Floats
     mlp: Floats
@@ -42,7 +42,7 @@ class Predictions:
 
 
 def pseudo_categories(context: TrainingContext, dishes: pd.DataFrame) -> Ints:
-    """Each dish's cluster, found without its nutrients; -1 if its ingredients are unknown."""
+    """Cluster dishes by name and ingredients. Returns each one's cluster, or -1 if unknown."""
     from umap.umap_ import UMAP
 
     parts = read_fndds_ingredients(context.data).sort_values(
@@ -62,7 +62,7 @@ def pseudo_categories(context: TrainingContext, dishes: pd.DataFrame) -> Ints:
     threads = torch.get_num_threads()
     points = projection.fit_transform(context.encoder.encode(sentences.tolist()))
     torch.set_num_threads(threads)  # numba resets OpenMP's count, which torch shares
-    least = round(LEAST_CLUSTER * len(points))
+    least = round(MIN_CLUSTER_SHARE * len(points))
     clusters = HDBSCAN(least, min_samples=20, copy=True).fit_predict(points)
     # The paper gives every food its likeliest cluster; here an outlier takes its neighbours'.
     nearest = KNeighborsClassifier().fit(points[clusters >= 0], clusters[clusters >= 0])
@@ -73,38 +73,38 @@ def pseudo_categories(context: TrainingContext, dishes: pd.DataFrame) -> Ints:
 
 def fit_and_predict(
     vectors: Floats, targets: Floats, categories: Ints, new: Floats, options: TrainingOptions
-) -> Predictions:
-    """A target that is NaN teaches nothing."""
+) -> MintPredictions:
+    """Train all three methods on `vectors`, and predict for `new`. NaN targets are ignored."""
     device = options.start()
-    inputs, asked, wanted = (
+    inputs, new_inputs, expected = (
         torch.tensor(array, dtype=torch.float32, device=device)
         for array in (VECTOR_SCALE * vectors, VECTOR_SCALE * new, targets)
     )
     given = torch.tensor(categories, device=device)
     classifier = _network(inputs, int(given.max()) + 1)
     _train(classifier, inputs[given >= 0], given[given >= 0], epochs=10)
-    general = _network(inputs, wanted.shape[1])
-    _train(general, inputs, wanted, epochs=20)
+    general = _network(inputs, expected.shape[1])
+    _train(general, inputs, expected, epochs=20)
     with torch.no_grad():
-        trained_on = torch.where(given >= 0, given, classifier(inputs).argmax(dim=1))
-        chances = classifier(asked).softmax(dim=1)
-        mlp = general(asked)
+        train_categories = torch.where(given >= 0, given, classifier(inputs).argmax(dim=1))
+        probabilities = classifier(new_inputs).softmax(dim=1)
+        mlp = general(new_inputs)
 
-    means = wanted.nanmean(dim=0).repeat(chances.shape[1], 1)
+    means = expected.nanmean(dim=0).repeat(probabilities.shape[1], 1)
     mint, bounds = mlp.clone(), mlp.repeat(2, 1, 1)
-    for category in trained_on.unique():
-        members, routed = trained_on == category, chances.argmax(dim=1) == category
-        means[category] = wanted[members].nanmean(dim=0)
+    for category in train_categories.unique():
+        members, routed = train_categories == category, probabilities.argmax(dim=1) == category
+        means[category] = expected[members].nanmean(dim=0)
         if not routed.any():
             continue
         tuned = copy.deepcopy(general)
-        _train(tuned, inputs[members], wanted[members], epochs=10, weight_decay=0.001)
+        _train(tuned, inputs[members], expected[members], epochs=10, weight_decay=0.001)
         with torch.no_grad():
             tuned.train()
-            draws = torch.stack([tuned(asked[routed]) for _ in range(MC_ITERATIONS)])
+            draws = torch.stack([tuned(new_inputs[routed]) for _ in range(MC_ITERATIONS)])
         mint[routed] = draws.mean(dim=0)
         bounds[:, routed] = draws.quantile(draws.new_tensor([0.025, 0.975]), dim=0)
-    return Predictions(*map(to_numpy, (chances @ means, mlp, mint, *bounds)))
+    return MintPredictions(*map(to_numpy, (probabilities @ means, mlp, mint, *bounds)))
 
 
 def _network(inputs: Tensor, outputs: int) -> nn.Sequential:
@@ -117,10 +117,10 @@ def _network(inputs: Tensor, outputs: int) -> nn.Sequential:
 
 
 def _train(
-    network: nn.Module, inputs: Tensor, wanted: Tensor, epochs: int, weight_decay: float = 0
+    network: nn.Module, inputs: Tensor, expected: Tensor, epochs: int, weight_decay: float = 0
 ) -> None:
     def loss_of(batch: Tensor) -> Tensor:
-        outputs, goal = network(inputs[batch]), wanted[batch]
+        outputs, goal = network(inputs[batch]), expected[batch]
         if not goal.is_floating_point():
             return functional.cross_entropy(outputs, goal)
         return ((outputs - goal.nan_to_num()) ** 2 * goal.isfinite()).mean()

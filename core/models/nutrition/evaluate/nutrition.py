@@ -9,13 +9,13 @@ from core.models.common.metrics import RESAMPLES, mean_score
 from core.models.common.results import Result, ResultRow, ResultTable, Score, Target
 from core.models.gate.evaluate import ABSTENTION_TEXTS
 from core.models.gate.examples import read_lines
-from core.models.gate.model import Kind, TopicGate
+from core.models.gate.model import TextKind, TopicGate
 from core.models.nutrition.dataset import FOLDS, read_dishes, read_products, split
 from core.models.nutrition.dish_gate import train_dish_gate
 from core.models.nutrition.dish_text import plain_name
 from core.models.nutrition.evaluate.methods import METHODS, MINT, OURS, predict_held_out
 from core.models.nutrition.evaluate.mint import pseudo_categories
-from core.models.nutrition.train import calibrate, estimate, learn_dishes, learn_labels
+from core.models.nutrition.train import calibrate, estimate, pretrain_on_products, train_on_dishes
 from core.models.training_context import TrainingContext
 
 # The paper drops 3% of items as outliers, which leaves RRR-macro up to 2.82. It gives no limit for
@@ -36,15 +36,15 @@ Measures = Callable[[pd.DataFrame], dict[str, Score]]
 def run(context: TrainingContext) -> Result:
     dishes = read_dishes(context.data)
     products = read_products(context.data, dishes)
-    labels = learn_labels(context, products)
+    labels = pretrain_on_products(context, products)
     validation, *tests = (split(dishes, fold) for fold in range(FOLDS))
-    trial = learn_dishes(context, labels, dishes[validation.trained_on])
+    trial = train_on_dishes(context, labels, dishes[validation.train])
     intervals = calibrate(dishes, validation, estimate(context, trial, dishes))
     categories = pseudo_categories(context, dishes)
     found = pd.concat(
         predict_held_out(context, dishes, held, categories, labels, intervals) for held in tests
     )
-    gate = train_dish_gate(context, dishes[tests[0].trained_on], products.index.tolist())
+    gate = train_dish_gate(context, dishes[tests[0].train], products.index.tolist())
     abstention = _abstention(context, gate, dishes["name"][tests[0].chains])
     return _result(found, categories.max() + 1, abstention)
 
@@ -64,16 +64,17 @@ def _result(found: pd.DataFrame, categories: int, abstention: ResultTable) -> Re
             _food_measures,
             paper,
             f"{_foods(random)} The paper holds out a fifth of 81,390 Edamam foods at random. "
-            f"{TRIMMING} Near variants of a held-out food are often taught. MINT here reads MiniLM "
-            f"vectors, has {categories} categories, and learns from the dishes but not the labels.",
+            f"{TRIMMING} Near variants of a held-out food are often in the training set. MINT "
+            f"here reads MiniLM vectors, has {categories} categories, and learns from the dishes "
+            "but not the labels.",
         ),
         _table(
             "Foods held out with all of the same first word",
             grouped,
             _food_measures,
             {},
-            f"{_foods(grouped)} No dish that starts with the same word is taught, though product "
-            f"labels that do are. The paper has no such test. {TRIMMING}",
+            f"{_foods(grouped)} No dish that starts with the same word is used for training, "
+            f"though product labels that do are. The paper has no such test. {TRIMMING}",
         ),
         _table(
             "Chains never seen",
@@ -85,9 +86,10 @@ def _result(found: pd.DataFrame, categories: int, abstention: ResultTable) -> Re
             },
             f"{len(_of(chains, OURS.name)):,} MenuStat items of {chains['restaurant'].nunique()} "
             f"chains, in {FOLDS - 1} folds; a further fifth of the chains served to choose the "
-            "model. A chain's items, and foods and products that bear its name, are not taught, "
-            "but other chains' are; the paper teaches generic foods alone, and tests 145 chains. "
-            f"{TRIMMING} Menus round to whole grams, which decides the score of a small serving.",
+            "model. A chain's items, and foods and products that bear its name, are not used for "
+            "training, but other chains' are; the paper trains on generic foods alone, and tests "
+            f"145 chains. {TRIMMING} Menus round to whole grams, which decides the score of a "
+            "small serving.",
         ),
         _coverage(random, grouped, chains),
         abstention,
@@ -112,7 +114,7 @@ def _result(found: pd.DataFrame, categories: int, abstention: ResultTable) -> Re
 
 
 def r_squared(actual: "pd.Series[float]", predicted: "pd.Series[float]", groups: pd.Index) -> Score:
-    """With a bootstrap interval that draws whole groups, since their items err together."""
+    """Return R², with a bootstrap interval that resamples groups, as their errors are shared."""
     true, found = actual.to_numpy(), predicted.to_numpy()
     terms = [np.ones(len(true)), true, true**2, (true - found) ** 2]
     sums = pd.DataFrame(np.column_stack(terms)).groupby(groups.to_numpy()).sum().to_numpy()
@@ -188,15 +190,15 @@ def _coverage(random: pd.DataFrame, grouped: pd.DataFrame, chains: pd.DataFrame)
 
 
 def _abstention(context: TrainingContext, gate: TopicGate, names: "pd.Series[str]") -> ResultTable:
-    def answered(judge: TopicGate, texts: list[str], kept: bool) -> Score:
+    def answered(checked_gate: TopicGate, texts: list[str], kept: bool) -> Score:
         plain = sorted(set(map(plain_name, texts)) - {""})
-        kinds = map(judge.kind, plain, context.encoder.encode(plain))
-        return mean_score(np.array([(kind is Kind.ON_TOPIC) == kept for kind in kinds]))
+        kinds = map(checked_gate.kind, plain, context.encoder.encode(plain))
+        return mean_score(np.array([(kind is TextKind.ON_TOPIC) == kept for kind in kinds]))
 
-    def scores(judge: TopicGate) -> dict[str, Score]:
+    def scores(checked_gate: TopicGate) -> dict[str, Score]:
         return {
-            "Menu items answered": answered(judge, names.tolist(), kept=True),
-            "Other names refused": answered(judge, read_lines(NOT_FOODS), kept=False),
+            "Menu items answered": answered(checked_gate, names.tolist(), kept=True),
+            "Other names refused": answered(checked_gate, read_lines(NOT_FOODS), kept=False),
         }
 
     return ResultTable(

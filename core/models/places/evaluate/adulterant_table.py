@@ -15,7 +15,7 @@ from core.vocabulary.hazards import hazard_name
 from core.vocabulary.places import SHELF_POSITION
 from core.vocabulary.shelves import SHELVES
 
-# The thesis's shelves that ours go by other names.
+# The thesis's names for the shelves that have other names here.
 _RENAMED = {
     "fruits, vegetables & produce": "pre-packaged fruit & vegetables",
     "specialty formula supplements": "supplements",
@@ -25,11 +25,14 @@ _RENAMED = {
 
 
 def thesis_shelf(name: str) -> int:
+    """Return the position in `SHELVES` of a shelf named as in the thesis."""
     return SHELF_POSITION[_RENAMED.get(name, name)]
 
 
 @dataclass(frozen=True)
 class Adulterants:
+    """The adulterants of the thesis's table, matched to the vocabulary."""
+
     names: list[str]  # ours where we know the substance, and else the thesis's
     positions: list[int | None]  # in the vocabulary
     truth: Ints  # (adulterants, shelves): notifications
@@ -54,7 +57,7 @@ class Adulterants:
         )
 
     def vectors(self, context: TrainingContext) -> Floats:
-        """Sentence vectors, with a description where there is one."""
+        """Return sentence embeddings (adulterants, 384), using a description where one exists."""
         vectors = context.encoder.encode(self.names)
         for row, position in enumerate(self.positions):
             if position is not None:
@@ -62,6 +65,7 @@ class Adulterants:
         return unit(vectors)
 
     def row(self, name: str, role: Role, predictions: Floats) -> ResultRow:
+        """Score predictions (adulterants, shelves) by MAP and P@N."""
         scores = {
             "MAP": mean_score(average_precision(predictions, self.truth)),
             "P@N": mean_score(precision_at_n(predictions, self.truth)),

@@ -64,10 +64,10 @@ def run(context: TrainingContext) -> Result:
     ours, same_period, from_table, popularity = np.zeros((4, *adulterants.truth.shape))
     period = in_years(context, 0, LAST_YEAR)
     for number in range(FOLDS):
-        trained_on, test = substance_fold != number, fold == number
+        in_training, test = substance_fold != number, fold == number
         for source, predictions in ((context, ours), (period, same_period)):
             model = fit_uncalibrated(
-                place_examples(source, "food", trained_on, no_rare), context.options
+                place_examples(source, "food", in_training, no_rare), context.options
             )
             predictions[test] = _on_shelves(model.predict(vectors[test]) @ records.category_of_food)
         table = PlaceExamples(vectors[~test], adulterants.truth[~test], context.texts["shelves"])

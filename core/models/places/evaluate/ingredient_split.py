@@ -18,21 +18,23 @@ INGREDIENTS = 5000  # the thesis's N
 class IngredientSplit:
     """The commonest ingredients, of which a third are held out."""
 
-    train: Ints
+    train: Ints  # positions in the vocabulary
     test: Ints
-    hidden: Bools  # over the whole vocabulary: what no model may learn from
-    declared: Ints
+    hidden: Bools  # (substances,): everything held out, including rarer ingredients
+    declared: Ints  # (substances, shelves): products
 
     @property
     def truth(self) -> Ints:
+        """The number of products by (test ingredient, shelf)."""
         return self.declared[self.test]
 
     @property
     def mean_distribution(self) -> Floats:
-        """The thesis's baseline, for each test ingredient."""
+        """The thesis's baseline: the mean training shares, for each test ingredient."""
         return np.tile(shares(self.declared[self.train]).mean(axis=0), (len(self.test), 1))
 
     def row(self, name: str, role: Role, predictions: Floats) -> ResultRow:
+        """Score predictions (test ingredients, shelves) by MAP, gap closed and P@N."""
         precision = average_precision(predictions, self.truth)
         baseline = average_precision(self.mean_distribution, self.truth)
         scores = {
@@ -44,13 +46,14 @@ class IngredientSplit:
 
 
 def hidden_substances(context: TrainingContext, *, grouped: bool) -> Bools:
-    """A third of the vocabulary, at random or by whole families."""
+    """Return a mask of a third of the vocabulary: whole families if `grouped`, else at random."""
     if grouped:
         return in_families(context, "test", 3)
     return bucket((substance.id for substance in context.substances), "test", 3) == 0
 
 
 def split_ingredients(context: TrainingContext, *, grouped: bool) -> IngredientSplit:
+    """Split the commonest `INGREDIENTS` by `hidden_substances`."""
     products, hidden = context.records.products, hidden_substances(context, grouped=grouped)
     common = largest(products, min(INGREDIENTS, int((products > 0).sum())))
     return IngredientSplit(
@@ -59,7 +62,7 @@ def split_ingredients(context: TrainingContext, *, grouped: bool) -> IngredientS
 
 
 def in_years(context: TrainingContext, first: int, last: int) -> TrainingContext:
-    """The same work, as if only these years' incidents had been reported."""
+    """Return a copy of the context whose records hold only these years' incidents, inclusive."""
     reports = context.records.reports
     kept = (reports["year"] >= first) & (reports["year"] <= last)
     period = replace(context)

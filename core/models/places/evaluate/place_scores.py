@@ -21,11 +21,14 @@ MISSES = 8
 MISS_RECORDS = 20  # with fewer, a miss may be chance
 
 
-def nearest_names(names: Floats, trained_on: Floats, counts: Ints) -> Floats:
-    """The mean distribution of the nearest taught names, with ties broken by the overall mean."""
-    profiles = shares(counts)
-    nearest = np.argsort(-names @ trained_on.T, axis=1)[:, :NEAREST]
-    return shares(profiles[nearest].mean(axis=1) + 0.01 * profiles.mean(axis=0))
+def nearest_names(names: Floats, train_names: Floats, counts: Ints) -> Floats:
+    """Predict shares (names, places) as the mean of the nearest training names' shares.
+
+    Both sets of names are sentence embeddings. Ties are broken by the overall mean.
+    """
+    train_shares = shares(counts)
+    nearest = np.argsort(-names @ train_names.T, axis=1)[:, :NEAREST]
+    return shares(train_shares[nearest].mean(axis=1) + 0.01 * train_shares.mean(axis=0))
 
 
 def description_rows(
@@ -35,7 +38,7 @@ def description_rows(
     predict: Callable[[Floats], Floats],
     baseline: Floats,
 ) -> ResultTable:
-    """What a name, a description and both are worth, on the test substances that have both."""
+    """Compare the name, the description and both as inputs, on substances that have both."""
     described, first = np.unique(context.descriptions["substance"], return_index=True)
     kept = np.isin(described, test)
     truth = counts[described[kept]]
@@ -60,6 +63,8 @@ def description_rows(
 def calibration_table(
     model: PlaceModel, vectors: Floats, truth: Ints, baseline: Floats
 ) -> ResultTable:
+    """Compare cross-entropy and calibration error before and after calibration."""
+
     def row(title: str, role: Role, predictions: Floats) -> ResultRow:
         scores = {
             "Cross-entropy": mean_score(cross_entropy(predictions, truth)),
@@ -83,7 +88,7 @@ def calibration_table(
 def worst_misses(
     context: TrainingContext, test: Ints, predictions: Floats, truth: Ints, places: Sequence[str]
 ) -> tuple[Miss, ...]:
-    """Where the most probability went to a leading place that did not deserve it."""
+    """List the substances whose top place was predicted furthest above its true share."""
     leading = np.arange(len(test)), predictions.argmax(axis=1)
     excess = (predictions[leading] - shares(truth)[leading]) * (truth.sum(axis=1) >= MISS_RECORDS)
 

@@ -11,9 +11,14 @@ from gensim.models import Word2Vec
 from core.arrays import Floats, Ints, unit
 from core.models.common.fitting import TrainingOptions
 from core.models.common.results import Result, ResultTable
-from core.models.places.evaluate.hierarchy import principal_components, subject_vectors
-from core.models.places.evaluate.rcnn_network import Classifier, Dual, RcnnEncoder
-from core.models.places.evaluate.thesis_shelves import Subjects, fit_and_predict, padded, paper_row
+from core.models.places.evaluate.hierarchy import principal_components, substance_node_vectors
+from core.models.places.evaluate.rcnn_network import RcnnClassifier, RcnnDual, RcnnEncoder
+from core.models.places.evaluate.thesis_shelves import (
+    ThesisSubstances,
+    fit_and_predict,
+    padded,
+    paper_row,
+)
 from core.models.training_context import TrainingContext
 from core.vocabulary.names import name_words
 from core.vocabulary.shelves import SHELVES
@@ -28,20 +33,23 @@ _UNKNOWN = 1  # 0 is padding, and both have a vector of zeros
 
 
 @dataclass(frozen=True)
-class Words:
+class WordVectors:
+    """A number and a vector for each word."""
+
     numbers: dict[str, int]
     vectors: Floats
 
     @classmethod
-    def learn(cls, texts: Iterable[str], seed: int) -> Self:
-        """Word2vec stands in for the thesis's GloVe."""
+    def fit(cls, texts: Iterable[str], seed: int) -> Self:
+        """Train word2vec on the texts, in place of the thesis's GloVe."""
         sentences = [name_words(text) for text in texts]
         learned = Word2Vec(sentences, sg=1, min_count=2, epochs=5, workers=1, seed=seed).wv
         vectors = unit(learned.vectors - learned.vectors.mean(axis=0)) * learned.vector_size**0.5
         numbers = {word: number for number, word in enumerate(learned.index_to_key, _UNKNOWN + 1)}
         return cls(numbers, np.pad(vectors, ((_UNKNOWN + 1, 0), (0, 0))))
 
-    def number(self, texts: Iterable[str]) -> torch.Tensor:
+    def encode(self, texts: Iterable[str]) -> torch.Tensor:
+        """Return word numbers (texts, longest), padded with zeros."""
         return padded(
             [
                 [self.numbers.get(word, _UNKNOWN) for word in name_words(text)[:LONGEST]]
@@ -51,64 +59,72 @@ class Words:
 
 
 def predict_shelves(
-    words: Words,
+    words: WordVectors,
     texts: list[str],
-    trained_on: Ints,
+    train_counts: Ints,
     options: TrainingOptions,
     *,
     shelf_texts: list[str] | None = None,
     features: Floats | None = None,
     hidden: int = HIDDEN,
 ) -> Floats:
-    """Learn from the first texts, and predict all. `shelf_texts` makes it the dual model."""
+    """Train on the first `len(train_counts)` texts, and predict shares (texts, shelves).
+
+    `shelf_texts` selects the dual model. Otherwise `features` (texts, n) joins the text's vector.
+    """
     options.start()
-    encoder, shelves = RcnnEncoder(words.vectors, hidden, DROPOUT), trained_on.shape[1]
+    encoder, shelves = RcnnEncoder(words.vectors, hidden, DROPOUT), train_counts.shape[1]
     features = np.zeros((len(texts), 0)) if features is None else features
     network = (
-        Dual(encoder, words.number(texts + shelf_texts), shelves)
+        RcnnDual(encoder, words.encode(texts + shelf_texts), shelves)
         if shelf_texts
-        else Classifier(encoder, words.number(texts), shelves, features)
+        else RcnnClassifier(encoder, words.encode(texts), shelves, features)
     )
     rows = torch.arange(len(texts))
     return fit_and_predict(
-        network, rows, trained_on, options, epochs=EPOCHS, learning_rate=LEARNING_RATE
+        network, rows, train_counts, options, epochs=EPOCHS, learning_rate=LEARNING_RATE
     )
 
 
 def run(context: TrainingContext) -> Result:
-    subjects = Subjects.of(context)
-    trained_on, words = subjects.trained_on, Words.learn(_reading(context), context.options.seed)
+    substances = ThesisSubstances.of(context)
+    train_counts, words = (
+        substances.train_counts,
+        WordVectors.fit(_word2vec_corpus(context), context.options.seed),
+    )
     best = context.descriptions.drop_duplicates("substance")
     described = dict(zip(best["substance"], best["text"], strict=True))
     texts = [
         described.get(position, names[0])
-        for position, names in zip(subjects.positions, subjects.names, strict=True)
+        for position, names in zip(substances.positions, substances.names, strict=True)
     ]
     shelves = [_shelf_text(context, shelf.name, shelf.aisle) for shelf in SHELVES]
-    nodes = principal_components(subject_vectors(context, subjects), len(trained_on), HIDDEN)
+    nodes = principal_components(
+        substance_node_vectors(context, substances), len(train_counts), HIDDEN
+    )
 
-    plain = predict_shelves(words, texts, trained_on, context.options)
-    with_nodes = predict_shelves(words, texts, trained_on, context.options, features=nodes)
-    dual = predict_shelves(words, texts, trained_on, context.options, shelf_texts=shelves)
+    plain = predict_shelves(words, texts, train_counts, context.options)
+    with_nodes = predict_shelves(words, texts, train_counts, context.options, features=nodes)
+    dual = predict_shelves(words, texts, train_counts, context.options, shelf_texts=shelves)
     wide = predict_shelves(
-        words, texts, trained_on, context.options, shelf_texts=shelves, hidden=WIDE
+        words, texts, train_counts, context.options, shelf_texts=shelves, hidden=WIDE
     )
     rows = [
-        *subjects.baselines(),
+        *substances.baselines(),
         paper_row("RCNN, no products", 0.617, (0.539, 0.481), (0.168, 0.074)),
-        subjects.row("RCNN, no products", "reproduction", plain),
+        substances.row("RCNN, no products", "reproduction", plain),
         paper_row("RCNN, hierarchy", 0.647, (0.522, 0.468), (0.100, 0.017)),
-        subjects.row("RCNN, hierarchy", "reproduction", with_nodes),
+        substances.row("RCNN, hierarchy", "reproduction", with_nodes),
         paper_row("RCNN, dual", 0.610, (0.528, 0.475), (0.161, 0.060)),
-        subjects.row("RCNN, dual", "reproduction", dual),
+        substances.row("RCNN, dual", "reproduction", dual),
         paper_row(f"RCNN, dual, d = {WIDE}", 0.638, (0.539, 0.483), (0.157, 0.051)),
-        subjects.row(f"RCNN, dual, d = {WIDE}", "reproduction", wide),
-        subjects.shipped(context),
+        substances.row(f"RCNN, dual, d = {WIDE}", "reproduction", wide),
+        substances.shipped(context),
     ]
-    has_text = np.array([position in described for position in subjects.positions], dtype=float)
-    _, ingredients, adulterants = (part.mean() for part in subjects.parts(has_text))
+    has_text = np.array([position in described for position in substances.positions], dtype=float)
+    _, ingredients, adulterants = (part.mean() for part in substances.parts(has_text))
     note = (
-        f"{subjects.note} The paper read a Wikipedia summary for nearly every substance. Only "
+        f"{substances.note} The paper read a Wikipedia summary for nearly every substance. Only "
         f"{ingredients:.0%} of our held-out ingredients and {adulterants:.0%} of the adulterants "
         f"have a description, of which {LONGEST} words are read; for the rest the name is read. "
         "Word vectors are trained here on the taxonomies' names and descriptions, in place of "
@@ -126,8 +142,8 @@ def run(context: TrainingContext) -> Result:
     )
 
 
-def _reading(context: TrainingContext) -> list[str]:
-    """Every description of a term or substance. Terms' names teach the words that those lack."""
+def _word2vec_corpus(context: TrainingContext) -> list[str]:
+    """Return every description, and the taxonomies' names for the words that those lack."""
     terms = context.knowledge.terms.values()
     names = dict.fromkeys(each.name for each in (*terms, *context.substances))
     found = (each.text for name in names for each in context.knowledge.descriptions([name]))

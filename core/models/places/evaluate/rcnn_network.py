@@ -51,8 +51,8 @@ class RcnnEncoder(nn.Module):
         return totals.index_add(0, owner.data, torch.cat(states)) / lengths[:, None]
 
 
-class Dual(nn.Module):
-    """Eq. 6.1: one encoder reads the substance and every shelf."""
+class RcnnDual(nn.Module):
+    """Eq. 6.1: one encoder embeds the substance and every shelf, and their dot is the logit."""
 
     def __init__(self, encoder: RcnnEncoder, texts: torch.Tensor, shelves: int) -> None:
         """The last `shelves` of the texts describe the shelves."""
@@ -66,8 +66,8 @@ class Dual(nn.Module):
         return vectors[: len(rows)] @ vectors[len(rows) :].T
 
 
-class Classifier(nn.Module):
-    """6.4.1 and 6.4.2: a softmax layer on the text's vector and on any other features."""
+class RcnnClassifier(nn.Module):
+    """Sections 6.4.1 and 6.4.2: a softmax layer on the text's vector and any other features."""
 
     def __init__(
         self, encoder: RcnnEncoder, texts: torch.Tensor, shelves: int, features: Floats

@@ -22,28 +22,28 @@ HEAD_GAIN = 100  # lets the new layer learn faster than the pretrained ones at o
 
 
 def with_hierarchy(
-    context: TrainingContext, examples: PlaceExamples, trained_on: Ints, test: Ints
+    context: TrainingContext, examples: PlaceExamples, train: Ints, test: Ints
 ) -> Floats:
-    """The sentence vector, joined by the name's ancestors in the taxonomies."""
+    """Predict shares (test, shelves) from the name's embedding and its taxonomy ancestors."""
     ancestors = [
         context.knowledge.ancestors([each.name, *each.synonyms]) for each in context.substances
     ]
     nodes = TfidfVectorizer(analyzer=sorted, min_df=2).fit_transform(ancestors)
     reduced = TruncatedSVD(128, random_state=context.options.seed).fit_transform(nodes)
     vectors = unit(np.hstack([context.texts["names"], unit(reduced) / 2])).astype(np.float32)
-    model = fit_uncalibrated(replace(examples, vectors=vectors[trained_on]), context.options)
+    model = fit_uncalibrated(replace(examples, vectors=vectors[train]), context.options)
     return model.predict(vectors[test])
 
 
 def fine_tuned(
-    context: TrainingContext, examples: PlaceExamples, trained_on: Ints, test: Ints
+    context: TrainingContext, examples: PlaceExamples, train: Ints, test: Ints
 ) -> Floats:
-    """The encoder's top layers and a softmax, trained together."""
+    """Predict shares (test, shelves) after fine-tuning the encoder's top layers with a softmax."""
     device = context.options.start()
     encoder = SentenceTransformer(MODEL, device=context.options.device)
     encoder.max_seq_length = MAX_TOKENS
     tokens = encoder.tokenizer(
-        [context.substances[position].name for position in (*trained_on, *test)],
+        [context.substances[position].name for position in (*train, *test)],
         padding=True,
         truncation=True,
         max_length=NAME_TOKENS,
@@ -74,11 +74,11 @@ def fine_tuned(
     minimise(
         network,
         loss_of,
-        len(trained_on),
+        len(train),
         title="fine-tuning",
         epochs=4,
         batch_size=64,
         learning_rate=3e-4,
     )
     with torch.no_grad():
-        return softmax(to_numpy(logits(len(trained_on) + torch.arange(len(test), device=device))))
+        return softmax(to_numpy(logits(len(train) + torch.arange(len(test), device=device))))

@@ -1,4 +1,4 @@
-"""Substance -> foods and RASFF categories: for a new hazard, and for a known one's future."""
+"""Predict a hazard's foods and RASFF categories: a new hazard's, and a known one's later ones."""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ from core.models.training_context import TrainingContext
 from core.vocabulary.foods import FOODS
 
 MIN_INCIDENTS = 2
-LAST_TAUGHT_YEAR = 2020  # the shrinkage was tuned by teaching to 2016 and scoring to this year
+LAST_TRAINING_YEAR = 2020  # the shrinkage was tuned by training to 2016 and scoring to this year
 
 
 def run(context: TrainingContext) -> Result:
@@ -30,8 +30,8 @@ def run(context: TrainingContext) -> Result:
     at_random, _, _ = _new_hazards(context, grouped=False)
     records = context.records
     predictions, truth = model.predict(context.text_embeddings[test]), records.reported[test]
-    trained_on = (records.incidents > 0) & ~hidden_substances(context, grouped=True)
-    popularity = shares(records.reported[trained_on]).mean(axis=0) + 1e-6
+    in_training = (records.incidents > 0) & ~hidden_substances(context, grouped=True)
+    popularity = shares(records.reported[in_training]).mean(axis=0) + 1e-6
 
     def target(split: str, table: ResultTable) -> Target:
         baseline, _, ours = (row.scores["MAP, categories"].value for row in table.rows)
@@ -93,7 +93,7 @@ def _new_hazards(
     how = "with its family (all Sudan dyes) and every overlapping name" if grouped else "at random"
     note = (
         f"{len(test)} hazards with {MIN_INCIDENTS} or more incidents in food, each held out {how}. "
-        "Popularity is the mean distribution of the taught hazards."
+        "Popularity is the mean distribution of the training hazards."
     )
     title = "Whole families held out" if grouped else "Hazards held out at random"
     return ResultTable(title, rows, note), model, test
@@ -125,9 +125,9 @@ def _scored(title: str, role: Role, predictions: Floats, truth: Ints) -> ResultR
 
 
 def known_hazards(context: TrainingContext) -> ResultTable:
-    """Is a known hazard's future better told by its own record, the model, or both?"""
-    earlier = in_years(context, 0, LAST_TAUGHT_YEAR)
-    past, later = earlier.records, in_years(context, LAST_TAUGHT_YEAR + 1, 9999).records
+    """Compare a hazard's own record, the model and both, as forecasts of its later incidents."""
+    earlier = in_years(context, 0, LAST_TRAINING_YEAR)
+    past, later = earlier.records, in_years(context, LAST_TRAINING_YEAR + 1, 9999).records
     no_rare = np.zeros(len(context.rare_names), dtype=bool)
     model = fit_place_model(earlier, "food", past.incidents > 0, no_rare)
     test = np.flatnonzero((past.incidents > 0) & (later.incidents > 0))
@@ -153,7 +153,7 @@ def known_hazards(context: TrainingContext) -> ResultTable:
         row("Its own record, its family's and the model", "ours", np.array(combined)),
     ]
     note = (
-        f"{len(test)} hazards reported both up to {LAST_TAUGHT_YEAR} and after it. Everything is "
+        f"{len(test)} hazards reported both up to {LAST_TRAINING_YEAR} and after it. Everything is "
         "learned from the earlier incidents and scored on the later. Lower cross-entropy is better."
     )
     return ResultTable("A known hazard's later incidents", rows, note)

@@ -40,7 +40,7 @@ _PAPER = [
 
 @cache  # several experiments score the same model
 def held_out_model(context: TrainingContext, *, grouped: bool) -> PlaceModel:
-    """The shipped recipe, without the split's test third."""
+    """Train the shelf model as it is shipped, but without the split's test third."""
     hidden = hidden_substances(context, grouped=grouped)
     return fit_place_model(
         context, "shelf", ~hidden, unrelated_rare_names(context, hidden & grouped)
@@ -63,21 +63,21 @@ def run(context: TrainingContext) -> Result:
             ResultTable(
                 "Whole families held out",
                 _rows(context, by_family, model) + _ablations(context, by_family),
-                f"{len(by_family.test):,} of the commonest 5,000 ingredients. Carrot, dried carrot "
-                "and carrot juice stay on one side, and no rare name that contains a held-out name "
-                "is taught. Families are found by rule, so some close relatives still cross over. "
-                "This is what a new substance is like, so the model was chosen on a "
-                "validation split of this kind. The last rows change one thing at a time. "
-                "Hierarchy features help, but do not ship, because every new name would have to "
-                "be looked up in the whole of the taxonomies.",
+                f"{len(by_family.test):,} of the commonest 5,000 ingredients. Carrot, dried "
+                "carrot and carrot juice stay on one side, and no rare name that contains a "
+                "held-out name is used for training. Families are found by rule, so some close "
+                "relatives still cross over. This is what a new substance is like, so the model "
+                "was chosen on a validation split of this kind. The last rows change one thing "
+                "at a time. Hierarchy features help, but do not ship, because every new name "
+                "would have to be looked up in the whole of the taxonomies.",
             ),
             ResultTable(
                 "The thesis's random split",
                 _PAPER + random_rows,
                 f"{len(at_random.test):,} of the commonest 5,000 ingredients. As in the thesis, "
-                "variants and misspellings of a held-out ingredient may be taught. Unlike it, we "
-                "also teach rarer ingredients, rare label wordings and hazards; “without rare "
-                "names” leaves out the wordings.",
+                "variants and misspellings of a held-out ingredient may be in the training set. "
+                "Unlike it, we also train on rarer ingredients, rare label wordings and hazards; "
+                "“without rare names” leaves out the wordings.",
             ),
             description_rows(
                 context,
@@ -120,15 +120,13 @@ def _rows(context: TrainingContext, split: IngredientSplit, model: PlaceModel) -
 
 
 def _ablations(context: TrainingContext, split: IngredientSplit) -> list[ResultRow]:
-    """The smallest model, from ingredients' names, and two ways of adding to it."""
-    trained_on = np.flatnonzero(~split.hidden & (context.records.products > 0))
+    """Score a model trained on ingredients' names alone, and two additions to it."""
+    train = np.flatnonzero(~split.hidden & (context.records.products > 0))
     names = context.texts["names"]
-    examples = PlaceExamples(
-        names[trained_on], split.declared[trained_on], context.texts["shelves"]
-    )
+    examples = PlaceExamples(names[train], split.declared[train], context.texts["shelves"])
     frozen = fit_uncalibrated(examples, context.options).predict(names[split.test])
-    tuned = fine_tuned(context, examples, trained_on, split.test)
-    hierarchy = with_hierarchy(context, examples, trained_on, split.test)
+    tuned = fine_tuned(context, examples, train, split.test)
+    hierarchy = with_hierarchy(context, examples, train, split.test)
     return [
         split.row("Ingredients' names only, without incidents", "variant", frozen),
         split.row("That, with hierarchy features", "variant", hierarchy),

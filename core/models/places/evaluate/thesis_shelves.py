@@ -1,4 +1,4 @@
-"""What Tables 5.3 and 6.2 share: their three sets of substances, their loss and their rows."""
+"""The substances, the loss and the result rows that the thesis's Tables 5.3 and 6.2 share."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -21,7 +21,7 @@ _BATCH = 128
 
 
 @dataclass(frozen=True)
-class Subjects:
+class ThesisSubstances:
     """The training ingredients, then the held-out ones, then the thesis's adulterants."""
 
     split: IngredientSplit
@@ -33,33 +33,38 @@ class Subjects:
     def of(cls, context: TrainingContext) -> Self:
         split, adulterants = split_ingredients(context, grouped=False), Adulterants.read(context)
         ingredients = [*split.train.tolist(), *split.test.tolist()]
-        called = [context.substances[position].name for position in ingredients] + adulterants.names
+        first_names = [
+            context.substances[position].name for position in ingredients
+        ] + adulterants.names
         positions = ingredients + adulterants.positions
         names = [
             [name, *(() if position is None else context.substances[position].synonyms)]
-            for name, position in zip(called, positions, strict=True)
+            for name, position in zip(first_names, positions, strict=True)
         ]
         return cls(split, adulterants, positions, names)
 
     @property
-    def trained_on(self) -> Ints:
-        """The training ingredients' products, by shelf."""
+    def train_counts(self) -> Ints:
+        """The number of products by (training ingredient, shelf)."""
         return self.split.declared[self.split.train]
 
     def parts(self, values: Floats) -> list[Floats]:
+        """Split rows into the training ingredients, the held-out ones and the adulterants."""
         return np.split(values, np.cumsum([len(self.split.train), len(self.split.test)]))
 
     def row(self, name: str, role: Role, predictions: Floats) -> ResultRow:
+        """Score predictions (substances, shelves) on all three sets."""
         train, test, adulterants = self.parts(predictions)
         reported = self.adulterants.row(name, role, adulterants).scores
         scores = {
             **self.split.row(name, role, test).scores,
-            "Training MAP": mean_score(average_precision(train, self.trained_on)),
+            "Training MAP": mean_score(average_precision(train, self.train_counts)),
             **{f"Adulterants {measure}": score for measure, score in reported.items()},
         }
         return ResultRow(name, role, scores)
 
     def baselines(self) -> list[ResultRow]:
+        """Return the random and mean-distribution rows, each after the paper's."""
         mean = np.tile(self.split.mean_distribution[0], (len(self.names), 1))
         return [
             paper_row("Random", 0.162, (0.172, 0.142), (0.045, 0.011)),
@@ -69,6 +74,7 @@ class Subjects:
         ]
 
     def shipped(self, context: TrainingContext) -> ResultRow:
+        """Score the shipped method, trained without the held-out ingredients."""
         predictions = held_out_model(context, grouped=False).predict(
             context.text_embeddings[self.split.test]
         )
@@ -77,20 +83,20 @@ class Subjects:
     @property
     def note(self) -> str:
         return (
-            f"{len(self.split.train):,} ingredients are taught and {len(self.split.test):,} held "
-            f"out at random; {len(self.adulterants.names)} adulterants are predicted from labels "
-            f"alone, over {self.trained_on.shape[1]} shelves to the paper's 131. "
-            "Its labels held many "
-            "supplements, where many of its adulterants were reported, and ours hold few. The "
-            "shipped model also learns from rarer ingredients and from incidents, so its figure "
-            "for adulterants is in their own experiment, where each is held out."
+            f"{len(self.split.train):,} ingredients are used for training and "
+            f"{len(self.split.test):,} held out at random; {len(self.adulterants.names)} "
+            f"adulterants are predicted from labels alone, over {self.train_counts.shape[1]} "
+            "shelves to the paper's 131. Its labels held many supplements, where many of its "
+            "adulterants were reported, and ours hold few. The shipped model also learns from "
+            "rarer ingredients and from incidents, so its figure for adulterants is in their own "
+            "experiment, where each is held out."
         )
 
 
 def paper_row(
     name: str, training: float, held_out: tuple[float, float], adulterants: tuple[float, float]
 ) -> ResultRow:
-    """From the training MAP, and the other two sets' MAP and P@N."""
+    """Make a row of the paper's figures: the training MAP, then (MAP, P@N) for the other sets."""
     figures = {
         "MAP": held_out[0],
         "Gap closed": (held_out[0] - _PAPER_BASELINE) / (1 - _PAPER_BASELINE),
@@ -105,16 +111,19 @@ def paper_row(
 def fit_and_predict(
     network: nn.Module,
     inputs: torch.Tensor,
-    trained_on: Ints,
+    train_counts: Ints,
     options: TrainingOptions,
     *,
     epochs: int,
     learning_rate: float,
 ) -> Floats:
-    """Fit the first rows of `inputs` to the shares of `taught` (Eq. 6.3), and predict them all."""
+    """Fit the first rows of `inputs` to the shares of `train_counts` (Eq. 6.3).
+
+    Returns predicted shares (inputs, shelves) for every row.
+    """
     network.to(options.device)
     inputs = inputs.to(options.device)
-    targets = torch.tensor(shares(trained_on), dtype=torch.float32, device=options.device)
+    targets = torch.tensor(shares(train_counts), dtype=torch.float32, device=options.device)
     minimise(
         network,
         lambda batch: nn.functional.cross_entropy(network(inputs[batch]), targets[batch]),
@@ -129,6 +138,6 @@ def fit_and_predict(
 
 
 def padded(rows: list[list[int]]) -> torch.Tensor:
-    """Rows of positive numbers, filled out with zeros."""
+    """Pad rows of positive numbers with zeros, into a tensor (rows, longest)."""
     width = max(1, *map(len, rows))
     return torch.tensor([row + [0] * (width - len(row)) for row in rows])

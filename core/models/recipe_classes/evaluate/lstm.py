@@ -27,20 +27,18 @@ class Lstm(nn.Module):
 
 
 def lstm_classes(data: LabelledRecipes, options: TrainingOptions) -> Ints:
-    """Every recipe's class, according to a network taught the training ones."""
+    """Train the LSTM on the training recipes, and return every recipe's predicted class."""
     lexicon, device = TfidfVocabulary.fit(data.texts_of(data.split.train)), options.start()
     numbers = (lexicon.numbers(text)[:LENGTH] + 1 for text in data.texts)
     padded = np.array([np.pad(each, (0, LENGTH - len(each))) for each in numbers])
-    texts, labels, trained_on = (
+    texts, labels, train = (
         torch.tensor(each, device=device) for each in (padded, data.labels, data.split.train)
     )
     network = Lstm(len(lexicon.stems), len(data.classes)).to(device)
     minimise(
         network,
-        lambda at: nn.functional.cross_entropy(
-            network(texts[trained_on[at]]), labels[trained_on[at]]
-        ),
-        len(trained_on),
+        lambda at: nn.functional.cross_entropy(network(texts[train[at]]), labels[train[at]]),
+        len(train),
         title="LSTM",
         epochs=EPOCHS,
         batch_size=64,

@@ -13,7 +13,7 @@ from core.models.common.metrics import calibration, mean_score
 from core.models.common.results import Result, ResultRow, ResultTable, Role, Score, Target
 from core.models.gate.evaluate import ABSTENTION_TEXTS
 from core.models.recipe_classes import text_gcn
-from core.models.recipe_classes.animal_ingredients import read_animals
+from core.models.recipe_classes.animal_ingredients import find_animal_ingredients
 from core.models.recipe_classes.evaluate.lstm import lstm_classes
 from core.models.recipe_classes.model import METHOD_NAMES, RecipeClassifier
 from core.models.recipe_classes.recipe_fit import LabelledRecipes, best_of, fit_classifier
@@ -95,19 +95,24 @@ def run(context: TrainingContext) -> Result:
         "Is a recipe vegetarian or meat? Accuracy is how often a method agrees with the site's "
         "own tag on a recipe that is new to it. The other tests follow the answer that a user "
         "sees, after the check for animal ingredients.",
-        [ResultTable("Vegetarian or meat", rows, note), *_as_shown(ours, tagged, recipes, data)],
+        [
+            ResultTable("Vegetarian or meat", rows, note),
+            *_end_to_end_tables(ours, tagged, recipes, data),
+        ],
         (Target("Recipe classes: accuracy on a balanced set", 0.93, accuracy),),
         calibration(meat, data.labels[test] == CLASSES.index("meat")),
     )
 
 
 def _row(
-    data: LabelledRecipes, name: str, role: Role, said: Ints, others: dict[str, Ints]
+    data: LabelledRecipes, name: str, role: Role, predicted: Ints, others: dict[str, Ints]
 ) -> ResultRow:
-    test, right = data.split.test, said == data.labels
+    test, right = data.split.test, predicted == data.labels
     scores = {
         "Accuracy": mean_score(right[test]),
-        "Weighted F1": Score(float(f1_score(data.labels[test], said[test], average="weighted"))),
+        "Weighted F1": Score(
+            float(f1_score(data.labels[test], predicted[test], average="weighted"))
+        ),
         "Validation accuracy": mean_score(right[data.split.validation]),
     }
     scores |= {name: mean_score((each == data.labels)[test]) for name, each in others.items()}
@@ -132,19 +137,19 @@ def _in_graph(data: LabelledRecipes, options: TrainingOptions) -> Ints:
     network = text_gcn.TextGcn(
         graph, len(lexicon.stems), graph.shape[0], len(data.classes), options
     )
-    network.learn(data.labels[data.split.train])
-    said = np.zeros_like(data.labels)
-    said[order] = to_numpy(network()).argmax(axis=1)
-    return said
+    network.fit(data.labels[data.split.train])
+    predicted = np.zeros_like(data.labels)
+    predicted[order] = to_numpy(network()).argmax(axis=1)
+    return predicted
 
 
-def _as_shown(
+def _end_to_end_tables(
     model: RecipeClassifier,
     tagged: Sequence[TaggedRecipe],
     recipes: list[Recipe],
     data: LabelledRecipes,
 ) -> list[ResultTable]:
-    ask = partial(judge_recipe, model, fit_gate(tagged, recipes, data.split))
+    judge = partial(judge_recipe, model, fit_gate(tagged, recipes, data.split))
     test, used = data.split.test, {recipe.row for recipe in recipes}
     vegetarian, meat = ([recipes[at] for at in test[data.labels[test] == side]] for side in (0, 1))
     fish = [each.recipe for each in tagged if not each.tags.isdisjoint(_FISH_TAGS)]
@@ -162,7 +167,8 @@ def _as_shown(
 
     def names_none(recipe: Recipe) -> bool:
         return all(
-            each.kind == "rennet" for each in read_animals(recipe, model.lexicon.position).found
+            each.kind == "rennet"
+            for each in find_animal_ingredients(recipe, model.lexicon.position).found
         )
 
     rows = [
@@ -170,19 +176,19 @@ def _as_shown(
             "The model alone", "baseline", lambda each: not model.logits(stems(each.text)).argmax()
         ),
         row("The list of animal ingredients alone", "variant", names_none),
-        row("Both", "ours", lambda each: ask(each).label == "vegetarian"),
+        row("Both", "ours", lambda each: judge(each).label == "vegetarian"),
     ]
     note = (
-        f"The test recipes, and {len(fish):,} tagged {' or '.join(_FISH_TAGS)} that the classifier "
-        "is never taught. An uncertain answer does not call a recipe vegetarian. Some recipes that "
-        "the sites tag vegetarian hold chicken stock or Worcestershire sauce, and count as wrong. "
-        "The list is model-written, with sight of some lines of this collection, test recipes "
-        "included, which flatters it a little."
+        f"The test recipes, and {len(fish):,} tagged {' or '.join(_FISH_TAGS)} that the "
+        "classifier was never trained on. An uncertain answer does not call a recipe vegetarian. "
+        "Some recipes that the sites tag vegetarian hold chicken stock or Worcestershire sauce, "
+        "and count as wrong. The list is model-written, with sight of some lines of this "
+        "collection, test recipes included, which flatters it a little."
     )
-    return [ResultTable("Wrongly vegetarian", rows, note), _abstention(ask, vegetarian + meat)]
+    return [ResultTable("Wrongly vegetarian", rows, note), _abstention(judge, vegetarian + meat)]
 
 
-def _abstention(ask: Callable[[Recipe], RecipeVerdict], recipes: Sequence[Recipe]) -> ResultTable:
+def _abstention(judge: Callable[[Recipe], RecipeVerdict], recipes: Sequence[Recipe]) -> ResultTable:
     others = [recipe_of_text(" | ".join(cells)) for cells in read_rows(_OFF_TOPIC)]
 
     def row(name: str, role: Role, refuses: Callable[[Recipe], bool]) -> ResultRow:
@@ -194,7 +200,7 @@ def _abstention(ask: Callable[[Recipe], RecipeVerdict], recipes: Sequence[Recipe
 
     rows = [
         row("Refuse a text of under 30 words", "baseline", lambda each: len(stems(each.text)) < 30),
-        row("Kitchen words and foods", "ours", lambda each: ask(each).status == "abstained"),
+        row("Kitchen words and foods", "ours", lambda each: judge(each).status == "abstained"),
     ]
     note = f"{len(others)} model-written paragraphs on other subjects, and the test recipes."
     return ResultTable("Is it a recipe?", rows, note)
