@@ -9,7 +9,7 @@ from random import Random
 from core import paths
 from core.analysis.recipes.duplicates import find_duplicates
 from core.models.checkpoints import Checkpoints
-from core.models.recipe_duplicates.ingredient_lines import read_item
+from core.models.recipe_duplicates.ingredient_lines import parse_ingredient_line
 from core.sources.recipes import Recipe
 from core.sources.recipes.tagged import read_tagged_recipes
 
@@ -45,7 +45,7 @@ def main() -> None:
     for share in (0, 0.2):
         for count in (options.recipes // 10, options.recipes):
             recipes = collection(real, count, copies := int(share * count))
-            read_item.cache_clear()
+            parse_ingredient_line.cache_clear()
             start, processor = time.perf_counter(), time.process_time()
             found = find_duplicates(recipes, models)
             times = f"{time.perf_counter() - start:.1f} s | {time.process_time() - processor:.1f} s"

@@ -11,7 +11,7 @@ import numpy as np
 from core.arrays import Floats, largest
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
-from core.models.label.lists import CHUNK, Lists
+from core.models.label.lists import CHUNK, IngredientLists
 from core.models.label.model import LabelModel
 from core.models.label.plausibility import MIN_TO_FLAG
 from core.vocabulary.label.parser import MAX_STATEMENT, Label, parse_label
@@ -133,7 +133,7 @@ def _positions(label: Label, models: Checkpoints) -> list[int]:
 def _answers(labels: list[Label], models: Checkpoints) -> Iterator[LabelAnswer]:
     model, records = models.model(LabelModel.load), models.records
     rows = [modelled(label, models) for label in labels]
-    by_shelf = model.shelf.predict(Lists.of(rows))
+    by_shelf = model.shelf.predict(IngredientLists.of(rows))
     judgements = _judgements([row for row in rows if len(row) > 1], model)
     for label, row, shelves in zip(labels, rows, by_shelf, strict=True):
         plausibility, fits, flagged = next(judgements) if len(row) > 1 else (None, {}, [])
@@ -151,7 +151,7 @@ def _judgements(
     rows: list[list[int]], model: LabelModel
 ) -> Iterator[tuple[float, dict[int, float], list[int]]]:
     """Each list's plausibility, its items' fits, and the items to flag."""
-    lists, threshold = Lists.of(rows), model.plausibility.threshold.item()
+    lists, threshold = IngredientLists.of(rows), model.plausibility.threshold.item()
     every_fit = model.fit.fits(lists)
     plausibilities = model.plausibility.predict(model.fit, lists, every_fit).tolist()
     for row, start, plausibility in zip(rows, lists.offsets, plausibilities, strict=False):
@@ -164,7 +164,7 @@ def _judgements(
                 break
             flagged.append(worst)
             rest = [at for at in rest if at != worst]
-            fits.update(zip(rest, model.fit.fits(Lists.of([rest])).tolist(), strict=True))
+            fits.update(zip(rest, model.fit.fits(IngredientLists.of([rest])).tolist(), strict=True))
         yield plausibility, fits, flagged
 
 

@@ -1,4 +1,4 @@
-"""From the wording of a reported hazard to a name that is fit for the list of substances."""
+"""Clean the wording of a reported hazard into a name for the vocabulary."""
 
 import re
 
@@ -26,7 +26,7 @@ _TOO_WIDE = re.compile(
 
 
 def clean_hazard(text: str) -> list[str]:
-    """The hazard's name, then the other names that the wording gives it."""
+    """Return the hazard's name, followed by the other names that the wording gives it."""
     wording = hazard_name(text)
     name = _AUTHOR.sub("", wording)
     if parts := name_and_gloss(name):
@@ -41,7 +41,7 @@ def clean_hazard(text: str) -> list[str]:
 
 
 def is_name(knowledge: Knowledge, name: str) -> bool:
-    """Whether this names one hazard."""
+    """Return whether the text names one hazard, and is not a list, a sentence or a broad class."""
     if _TOO_WIDE.fullmatch(name) or name.count("(") != name.count(")"):
         return False
     return not _NOT_A_NAME.search(name) or (len(name) > 8 and bool(knowledge.headed(name)))

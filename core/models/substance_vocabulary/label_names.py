@@ -20,11 +20,11 @@ from core.vocabulary.label.parser import MAX_STATEMENT
 
 MIN_BRANDS = 3
 _MAX_WORDS = 11
-_TYPO_RATIO = 20  # How many times commoner the right wording is than each kind of slip.
+_TYPO_RATIO = 20  # How many times commoner the right wording is than each kind of mistake.
 _WORD_RATIO = 8
 _COMMA_RATIO = 20
 _CUT_SHORT_RATIO = 100
-_RARE_WORD = 250  # A word used by more brands than this is spelt as meant.
+_RARE_WORD = 250  # A word used by more brands than this is taken to be spelt correctly.
 
 _NAME = re.compile(r"[a-z][a-z0-9' &-]+[a-z0-9]")
 _AFFIX = re.compile(r"^(?:[rd]e(?=hyd)|un|non|mono|di|tri|bi)|(?:[ai]te|ide|[ao]se)?s?$")
@@ -32,16 +32,19 @@ _UNFINISHED = re.compile(rf"(?:^| ){wording('unfinished')}$|^{wording('no name')
 
 
 @dataclass
-class _Usage:
+class _NameCounts:
     products: Counter[str] = field(default_factory=Counter)
     brands: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     neighbours: Counter[str] = field(default_factory=Counter)  # "a|b" for each "a, b" or "a (b"
 
 
 def ingredient_names(products: pd.DataFrame) -> Counter[str]:
-    """Clean names, each with the number of products that spell it out in full."""
-    usage = _usage(products)
-    brands = {name: len(owners) for name, owners in usage.brands.items()}
+    """Return the clean ingredient names, each with the number of products that list it in full.
+
+    `products` has the text columns `statement` and `brand`.
+    """
+    counts = _count_names(products)
+    brands = {name: len(brands_of) for name, brands_of in counts.brands.items()}
     names = [
         name
         for name, count in brands.items()
@@ -50,24 +53,24 @@ def ingredient_names(products: pd.DataFrame) -> Counter[str]:
         and name.count(" ") < _MAX_WORDS
         and not _UNFINISHED.search(name)
     ]
-    slips = _misspelt(names, usage) | _cut_short(names, brands) | _misplaced_commas(usage)
-    return Counter({name: usage.products[name] for name in sorted(names) if name not in slips})
+    mistakes = _misspelt(names, counts) | _cut_short(names, brands) | _misplaced_commas(counts)
+    return Counter({name: counts.products[name] for name in sorted(names) if name not in mistakes})
 
 
-def _usage(products: pd.DataFrame) -> _Usage:
-    owners: defaultdict[str, list[str]] = defaultdict(list)
+def _count_names(products: pd.DataFrame) -> _NameCounts:
+    brands_of: defaultdict[str, list[str]] = defaultdict(list)
     for statement, brand in zip(products["statement"], products["brand"], strict=True):
         if len(statement) <= MAX_STATEMENT:
-            owners[statement].append(brand_key(brand))
-    usage = _Usage()
-    for statement, brands in owners.items():
+            brands_of[statement].append(brand_key(brand))
+    counts = _NameCounts()
+    for statement, brands in brands_of.items():
         mentions = _flatten(read_mentions(statement)[0])
         for name in {mention.text for mention in mentions if not mention.guesses}:
-            usage.products[name] += len(brands)
-            usage.brands[name].update(brands)
+            counts.products[name] += len(brands)
+            counts.brands[name].update(brands)
         pairs = list(map("|".join, pairwise(mention.text for mention in mentions)))
-        usage.neighbours.update(pairs * len(brands))
-    return usage
+        counts.neighbours.update(pairs * len(brands))
+    return counts
 
 
 def _flatten(mentions: Iterable[Mention]) -> list[Mention]:
@@ -80,42 +83,42 @@ def _flatten(mentions: Iterable[Mention]) -> list[Mention]:
 
 
 def brand_key(brand: str) -> str:
-    """One key for "The Kroger Co." and "KROGER"."""
+    """Return a key shared by forms of one company's name, such as "The Kroger Co." and "KROGER"."""
     words = re.findall(r"\w+", brand.lower().replace("'", "").replace(".", ""))
     forms = ("the", "inc", "incorporated", "llc", "ltd", "co", "company", "corp", "corporation")
     return "".join(word for word in words if word not in forms)
 
 
-def _misspelt(names: Sequence[str], usage: _Usage) -> set[str]:
-    """Names with a rare word that is one slip, or a lost ending, from a far commoner name's."""
-    owners: defaultdict[str, set[str]] = defaultdict(set)
-    for name, brands in usage.brands.items():
+def _misspelt(names: Sequence[str], counts: _NameCounts) -> set[str]:
+    """Find names with a rare word that is a typo or truncation of a much commoner name's word."""
+    brands_of: defaultdict[str, set[str]] = defaultdict(set)
+    for name, brands in counts.brands.items():
         for word in name.split():
-            owners[word] |= brands
-    common = [word for word, brands in owners.items() if len(brands) > _RARE_WORD]
-    intended = {
-        word: _intended(word, common)
+            brands_of[word] |= brands
+    common = [word for word, brands in brands_of.items() if len(brands) > _RARE_WORD]
+    corrections = {
+        word: _corrections(word, common)
         for word in {word for name in names for word in name.split()}
-        if len(owners[word]) <= _RARE_WORD and word.isalpha()
+        if len(brands_of[word]) <= _RARE_WORD and word.isalpha()
     }
-    slips = set()
+    mistakes = set()
     for name in names:
         words = name.split()
         for index, word in enumerate(words):
-            for other in intended.get(word, ()):
+            for other in corrections.get(word, ()):
                 if len(words) == 1 and len(word) == len(other) < 9:
                     continue  # Too often another food: mullet and millet, custard and mustard.
-                meant = " ".join([*words[:index], other, *words[index + 1 :]])
-                ratio = len(usage.brands.get(meant, ())) / len(usage.brands[name])
+                corrected = " ".join([*words[:index], other, *words[index + 1 :]])
+                ratio = len(counts.brands.get(corrected, ())) / len(counts.brands[name])
                 # Between long words a likeness is seldom chance, so a rare word is proof enough.
-                rare = len(owners.get(other, ())) >= _WORD_RATIO * len(owners[word])
+                rare = len(brands_of.get(other, ())) >= _WORD_RATIO * len(brands_of[word])
                 if ratio >= _TYPO_RATIO or (ratio >= 1 and rare and len(word) > 5):
-                    slips.add(name)
-    return slips
+                    mistakes.add(name)
+    return mistakes
 
 
-def _intended(word: str, common: Sequence[str]) -> list[str]:
-    """What a rare word may be a slip for. Short words differ by one letter all the time."""
+def _corrections(word: str, common: Sequence[str]) -> list[str]:
+    """List the words that a rare word may be a typo of. A longer word may differ more."""
     distance = 0 if len(word) < 5 else 1 if len(word) < 10 else 2
     near = process.extract(word, common, scorer=OSA.distance, score_cutoff=distance, limit=None)
     others = [
@@ -128,25 +131,25 @@ def _intended(word: str, common: Sequence[str]) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    """Affixes are meant: rehydrated is no slip for dehydrated, nor nitrate for nitrite."""
+    """Strip chemical affixes, since nitrate is no typo of nitrite, nor rehydrated of dehydrated."""
     return _AFFIX.sub("", word)
 
 
-def _misplaced_commas(usage: _Usage) -> set[str]:
-    """Names made by a lost comma ("salt enzymes") or, mostly, by a stray one ("high fructose")."""
-    slips = set()
+def _misplaced_commas(counts: _NameCounts) -> set[str]:
+    """Find names made by a lost comma ("salt enzymes") or by a stray one ("high fructose")."""
+    mistakes = set()
     broken: Counter[str] = Counter()
-    for pair, count in usage.neighbours.items():
+    for pair, count in counts.neighbours.items():
         whole = pair.replace("|", " ")
-        if count >= _COMMA_RATIO * usage.products[whole] > 0:
-            slips.add(whole)
-        elif usage.products[whole] >= _COMMA_RATIO * count:
+        if count >= _COMMA_RATIO * counts.products[whole] > 0:
+            mistakes.add(whole)
+        elif counts.products[whole] >= _COMMA_RATIO * count:
             broken.update(dict.fromkeys(pair.split("|"), count))
-    return slips | {name for name, count in broken.items() if 3 * count >= usage.products[name]}
+    return mistakes | {name for name, count in broken.items() if 3 * count >= counts.products[name]}
 
 
 def _cut_short(names: Sequence[str], brands: dict[str, int]) -> set[str]:
-    """Names that are the start or end of a far commoner name: "citric", "fructose corn syrup"."""
+    """Find names that are the start or end of a much commoner name, such as "citric"."""
     longest: Counter[str] = Counter()
     for name in names:
         words = name.split()

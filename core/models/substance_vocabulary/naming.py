@@ -55,7 +55,7 @@ _LINEAGE_SOURCES = (
     "foodon",
     "chebi",
 )
-# Nodes that only file other nodes.
+# Nodes that only organise a taxonomy, and are not classes of substance.
 _RESIDUE_DEFINITION = re.compile(r"\bsum\b|expressed as")
 # EFSA's other branches say where results are filed: Sudan IV is under food additives.
 _EFSA_KINDS = ("pesticides", "microorganisms", "toxins", "pharmacologically active substances")
@@ -64,7 +64,7 @@ _LONGEST_LINEAGE = 5
 
 
 def wording_key(name: str) -> str:
-    """The same for "oleoresin of paprika" and "paprika oleoresin", or reordered adjectives."""
+    """Return a key shared by rewordings such as "oleoresin of paprika" and "paprika oleoresin"."""
     phrase = " ".join(name_words(name))
     for pattern, wording in _REWORDINGS:
         phrase = pattern.sub(wording, phrase)
@@ -73,14 +73,14 @@ def wording_key(name: str) -> str:
     return name_key(" ".join(states + [word for word in words if word not in states]))
 
 
-def is_scrap(name: str) -> bool:
-    """Whether this is a piece of a label that names no thing: "purple", "both"."""
+def is_fragment(name: str) -> bool:
+    """Return whether this is a piece of a label that names nothing, such as "purple" or "both"."""
     key = name_key(name)
     return any(key in _MODIFIERS[kind] for kind in ("colour", "alone"))
 
 
 def family_stem(name: str) -> str:
-    """What is left of a name without its state, colour and form: "dried carrot juice" is carrot."""
+    """Strip a name of its state, colour and form: "dried carrot juice" gives "carrot"."""
     words = name_words(name)
     for kind in ("state", "colour", "form"):
         words = [word for word in words if word not in _MODIFIERS[kind]] or words
@@ -88,11 +88,12 @@ def family_stem(name: str) -> str:
 
 
 def slug(name: str) -> str:
+    """Return the name as an id: its plain words, joined by hyphens."""
     return "-".join(plain_words(re.sub(r"(?<=[A-Za-z])(?=\d)", "qq", name))).replace("qq-", "")
 
 
-def shown_name(knowledge: Knowledge, name: str) -> str:
-    """Lower case and British, but for genera, serovars, letters and abbreviations."""
+def display_name(knowledge: Knowledge, name: str) -> str:
+    """Return the name in British spelling and lower case, but for genera, serovars and codes."""
     name = "".join(filter(str.isprintable, name.lower()))
     genus = genus_of(knowledge, name)
     for pattern, spelling in () if genus else _BRITISH:
@@ -103,7 +104,7 @@ def shown_name(knowledge: Knowledge, name: str) -> str:
 
 
 def genus_of(knowledge: Knowledge, name: str) -> str | None:
-    """The first word, if the name is a Latin binomial or opens with a genus of bacteria."""
+    """Return the first word if the name is a Latin binomial or starts with a bacterial genus."""
     first, *rest = plain_words(name)
     for term in knowledge.headed(first):
         path = _path(knowledge, term)[:-1]
@@ -120,13 +121,16 @@ def genus_of(knowledge: Knowledge, name: str) -> str | None:
 
 
 def _looks_latin(knowledge: Knowledge, name: str) -> bool:
-    """For the many botanicals that no taxonomy has: Latin endings, and neither word a food."""
+    """Recognise a botanical that no taxonomy has: two Latin endings, and neither word a food."""
     terms = (term for word in name.split() for term in knowledge.headed(word))
     return bool(_BINOMIAL.fullmatch(name)) and not any(t.source.startswith("off") for t in terms)
 
 
 def lineage(knowledge: Knowledge, names: Sequence[str], hazard: bool) -> tuple[str, ...]:
-    """The path above a substance in the most readable taxonomy that has it, or has its stem."""
+    """Return the classes above a substance, broadest first, from the most readable taxonomy.
+
+    If no taxonomy has one of its `names`, the stem of the first is looked up.
+    """
     sources = ("efsa_param", *_LINEAGE_SOURCES) if hazard else _LINEAGE_SOURCES
     stem = family_stem(names[0])
     for candidates, keep_last in ((names, False), ([stem], True), (stem.split()[-1:], True)):

@@ -18,7 +18,7 @@ _ION = re.compile(r"(?:ate|ite|ide)$")
 
 
 def agreed_synonyms(knowledge: Knowledge, name: str) -> list[str]:
-    """Names that two publishers give for this one."""
+    """List the synonyms that two publishers give. A shared CAS number counts as one publisher."""
     spellings: dict[str, str] = {}
     publishers: dict[str, set[str]] = defaultdict(set)
     pairs = [(term, synonym) for term in knowledge.headed(name) for synonym in term.synonyms]
@@ -33,12 +33,12 @@ def agreed_synonyms(knowledge: Knowledge, name: str) -> list[str]:
         other
         for key, other in spellings.items()
         if len(publishers[key]) + bool(cas and cas == cas_number(knowledge, other)) >= 2
-        and not _told_apart(knowledge, name, other)
+        and not _are_distinct(knowledge, name, other)
     ]
 
 
 def chemical_synonyms(knowledge: Knowledge, name: str) -> list[str]:
-    """Systematic and trade names: one publisher will do where no other term claims the name."""
+    """List systematic and trade names. One publisher is enough if no other term has the name."""
     key = name_key(name)
     return [
         synonym
@@ -47,35 +47,35 @@ def chemical_synonyms(knowledge: Knowledge, name: str) -> list[str]:
         for synonym in term.synonyms
         if 5 <= len(synonym) <= 50
         and not knowledge.headed(synonym)
-        and all(_names_or_numbers(other, key, term) for other in knowledge.listing(synonym))
-        and not _told_apart(knowledge, name, synonym)
+        and all(_same_name_or_cas(other, key, term) for other in knowledge.listing(synonym))
+        and not _are_distinct(knowledge, name, synonym)
     ]
 
 
-def _names_or_numbers(other: Term, key: str, term: Term) -> bool:
+def _same_name_or_cas(other: Term, key: str, term: Term) -> bool:
     return name_key(other.name) == key or (other.cas is not None and other.cas == term.cas)
 
 
-def is_slip_of(knowledge: Knowledge, name: str, other: str) -> bool:
-    """Whether `name` is `other` with one keystroke wrong, in a word that no source has."""
+def is_typo_of(knowledge: Knowledge, name: str, other: str) -> bool:
+    """Return whether `name` is `other` with one wrong keystroke that makes an unknown word."""
     words, other_words = name_words(name), name_words(other)
     changed = [pair for pair in zip(words, other_words, strict=False) if pair[0] != pair[1]]
     if len(words) != len(other_words) or len(changed) != 1:
         return False
-    slip, word = changed[0]
+    typo, word = changed[0]
     # In chemistry one letter at either end is another substance: methyl and ethyl, -ite and -ate.
-    affix = slip[1:] == word or slip == word[1:] or (_ION.search(slip) and slip[-3:] != word[-3:])
+    affix = typo[1:] == word or typo == word[1:] or (_ION.search(typo) and typo[-3:] != word[-3:])
     return (
-        slip not in knowledge.words
-        and slip.isalpha()
+        typo not in knowledge.words
+        and typo.isalpha()
         and len(name) > 6
         and not affix
-        and OSA.distance(slip, word) == 1
+        and OSA.distance(typo, word) == 1
     )
 
 
 def cas_number(knowledge: Knowledge, name: str) -> str | None:
-    """The number that most of the terms headed by this name give."""
+    """Return the CAS number given by most of the terms with this name, if any."""
     headings = name, f"{name} atom", f"{name}(0)"  # as ChEBI names an element
     terms = [term for heading in headings for term in knowledge.headed(heading)]
     votes = Counter(
@@ -84,7 +84,8 @@ def cas_number(knowledge: Knowledge, name: str) -> str | None:
     return votes.most_common(1)[0][0] if votes else None
 
 
-def _told_apart(knowledge: Knowledge, name: str, other: str) -> bool:
+def _are_distinct(knowledge: Knowledge, name: str, other: str) -> bool:
+    """Return whether there is evidence that the two names are different substances."""
     words, other_words = name_words(name), name_words(other)
     # Abbreviations are shared: AMP is ampicillin, and adenosine monophosphate.
     if min(len("".join(words)), len("".join(other_words))) <= 4:

@@ -14,11 +14,11 @@ from core.models.records.incident_table import hazard_texts, incident_table, rea
 from core.models.substance_vocabulary.hazard_names import clean_hazard, is_name
 from core.models.substance_vocabulary.label_names import ingredient_names
 from core.models.substance_vocabulary.naming import (
+    display_name,
     family_stem,
     genus_of,
-    is_scrap,
+    is_fragment,
     lineage,
-    shown_name,
     slug,
     wording_key,
 )
@@ -26,7 +26,7 @@ from core.models.substance_vocabulary.synonyms import (
     agreed_synonyms,
     cas_number,
     chemical_synonyms,
-    is_slip_of,
+    is_typo_of,
 )
 from core.models.training_context import Metrics, TrainingContext
 from core.sources.knowledge import Knowledge
@@ -35,13 +35,15 @@ from core.vocabulary.glosses import number_and_name
 from core.vocabulary.names import name_key, name_words, read_rows
 from core.vocabulary.substances import Substance, Substances
 
-MOST_INGREDIENTS = 6_800
-_TIMES_COMMONER = 5
+MAX_INGREDIENTS = 6_800
+_TYPO_RATIO = 5
 _E_NUMBER = re.compile(r"(E\d{3,4}[a-h]?)[a-z]*")
 
 
 @dataclass
 class _Draft:
+    """A substance while its names and counts are being collected."""
+
     name: str
     names: list[str] = field(default_factory=list)
     additive: bool = False
@@ -77,10 +79,10 @@ class _Drafts:
             self._by_wording.setdefault(wording_key(name), draft)
             draft.names.append(name)
 
-    def place(self, name: str) -> _Draft:
-        """The draft that this name belongs to, a new one if there is none."""
+    def find_or_start(self, name: str) -> _Draft:
+        """Add the name to the draft that it belongs to, or to a new one, and return that draft."""
         draft = self.get(name) or self._by_wording.get(wording_key(name)) or self._synonym(name)
-        draft = draft or self.start(shown_name(self.knowledge, name))
+        draft = draft or self.start(display_name(self.knowledge, name))
         self.add(draft, name)
         return draft
 
@@ -94,10 +96,11 @@ class _Drafts:
 def build_substances(
     knowledge: Knowledge, ingredients: Counter[str], hazards: Counter[str]
 ) -> Substances:
-    """The commonest ingredients, every additive, and every hazard that is more than a one-off.
+    """Build the vocabulary, commonest first.
 
-    `ingredients` counts products by clean name, and `hazards` counts records by raw wording.
-    The commonest substances come first.
+    It holds the commonest ingredients, every additive, and every hazard that was reported twice or
+    that a taxonomy confirms. `ingredients` counts products by clean name, and `hazards` counts
+    records by raw wording.
     """
     drafts = _Drafts(knowledge)
     for name, *synonyms in read_rows(Path(__file__).with_name("substance_identities.txt")):
@@ -115,7 +118,7 @@ def build_substances(
 
 
 def _commonest(counts: Counter[str]) -> list[tuple[str, int]]:
-    """Ties go by name, so that the order of the input changes nothing."""
+    """Sort by falling count, and then by name so that the order of the input has no effect."""
     named = (item for item in counts.items() if name_key(item[0]))
     return sorted(named, key=lambda item: (-item[1], item[0]))
 
@@ -127,7 +130,7 @@ def _add_additives(drafts: _Drafts) -> None:
             if term.source == source and term.e_number and term.e_number not in numbered:
                 numbered.add(term.e_number)
                 draft = drafts.get(term.e_number) or drafts.get(term.name)
-                draft = draft or drafts.start(shown_name(drafts.knowledge, term.name))
+                draft = draft or drafts.start(display_name(drafts.knowledge, term.name))
                 draft.additive = True
                 drafts.add(draft, term.e_number)
                 drafts.add(draft, term.name)
@@ -137,8 +140,8 @@ def _add_ingredients(drafts: _Drafts, ingredients: Counter[str]) -> None:
     declared = 0
     for name, products in _commonest(ingredients):
         # A name with its E number is two names, which the label parser reads one by one.
-        if declared < MOST_INGREDIENTS and not number_and_name(name) and not is_scrap(name):
-            draft = _misspelt(drafts, name, products) or drafts.place(name)
+        if declared < MAX_INGREDIENTS and not number_and_name(name) and not is_fragment(name):
+            draft = _typo_target(drafts, name, products) or drafts.find_or_start(name)
             drafts.add(draft, name)
             declared += not draft.products
             draft.products += products
@@ -146,18 +149,18 @@ def _add_ingredients(drafts: _Drafts, ingredients: Counter[str]) -> None:
             known.products += products
 
 
-def _misspelt(drafts: _Drafts, name: str, products: int) -> _Draft | None:
-    """The far commoner ingredient that this name is a slip for, if there is just one."""
+def _typo_target(drafts: _Drafts, name: str, products: int) -> _Draft | None:
+    """Return the much commoner ingredient that this name is a typo of, if there is only one."""
     if drafts.get(name) or drafts.knowledge.words.issuperset(name_words(name)):
         return None
-    meant = [
+    targets = [
         draft
         for draft in drafts.all
-        if draft.products >= _TIMES_COMMONER * products
+        if draft.products >= _TYPO_RATIO * products
         and abs(len(draft.name) - len(name)) <= 4
-        and is_slip_of(drafts.knowledge, name, draft.name)
+        and is_typo_of(drafts.knowledge, name, draft.name)
     ]
-    return meant[0] if len(meant) == 1 else None
+    return targets[0] if len(targets) == 1 else None
 
 
 def _add_hazards(drafts: _Drafts, hazards: Counter[str]) -> None:
@@ -175,14 +178,14 @@ def _add_hazards(drafts: _Drafts, hazards: Counter[str]) -> None:
             name, other_names = number, [name]
         elif not drafts.get(name) and not is_name(drafts.knowledge, name):
             continue
-        draft = _with_final_e(drafts, name) or drafts.place(name)
+        draft = _with_final_e(drafts, name) or drafts.find_or_start(name)
         draft.records += records
         for other in (name, *other_names):
             drafts.add(draft, other)
 
 
 def _with_final_e(drafts: _Drafts, name: str) -> _Draft | None:
-    """French and German add or drop a final e: imidaclopride, procymidon."""
+    """Find the draft whose name differs by a final e, as in imidaclopride or procymidon."""
     if len(name) < 8 or drafts.get(name) or drafts.knowledge.headed(name):
         return None
     draft = drafts.get(name[:-1] if name.endswith("e") else name + "e")
@@ -198,7 +201,7 @@ def _is_kept(knowledge: Knowledge, draft: _Draft) -> bool:
 
 
 def _add_unclaimed(drafts: _Drafts, claims: list[tuple[_Draft, list[str]]]) -> None:
-    """Add the synonyms that one substance alone lays claim to."""
+    """Add each synonym that was proposed for only one substance."""
     claimants = Counter(key for _, names in claims for key in {name_key(name) for name in names})
     for draft, names in claims:
         for name in names:
