@@ -78,8 +78,9 @@ class Judgement(NamedTuple):
             return self.label
         if self.limit is None:
             return f"{self.label} (by the lab's verdict)"
-        name = "specification" if self.source == "specification" else "limit"
-        return f"{self.label} ({name}: {self.limit_text})"
+        source = f"; {self.citation}" if self.citation else ""
+        name = "" if self.outcome == "within" else "limit: "
+        return f"{self.label} ({name}{self.limit_text}{source})"
 
 
 ABSENT = Judgement("absent")
@@ -159,6 +160,7 @@ class Judge:
             "specification" if limit.kind == "specification" else "law",
             limit.citation,
             limit.as_of.year if limit.old else None,
+            f"Its conditions: {limit.conditions}." if limit.conditions else "",
         )
 
 

@@ -1,19 +1,17 @@
 """What exactly a result was measured in: the food, its forms, and its name as written."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING
 
 from core.analysis.limits.answer import FoodItem
 from core.models.checkpoints import Checkpoints
+from core.models.food_reader.reading import FoodReading
 from core.vocabulary.food_forms import in_order
 from core.vocabulary.foods import FOOD_BY_ID
 from core.workspace.database import Database
 from core.workspace.entries import FORM_SEPARATOR, OTHER_MATERIAL
 from core.workspace.observations.standing import StoredResult
-
-if TYPE_CHECKING:
-    from core.models.food_reader.reading import FoodReading
 
 
 class FoodItems:
@@ -61,14 +59,13 @@ def broader_foods(food: str) -> frozenset[str]:
     return frozenset([food]).union(*map(broader_foods, above))
 
 
-def _item(result: StoredResult, name: str, reading: "FoodReading | None") -> FoodItem:
+def _item(result: StoredResult, name: str, reading: FoodReading | None) -> FoodItem:
+    read = FoodItem.of(reading, result.code, result.supplier) if reading else ()
+    item = FoodItem(material=name, code=result.code, supplier=result.supplier)
     if result.place_kind != "food" or result.place == OTHER_MATERIAL.id:
-        return FoodItem(None, (), None, name, result.code, result.supplier)
-    food, term = result.place, None
-    forms = result.forms.split(FORM_SEPARATOR)
-    if reading and reading.food and food in broader_foods(reading.food.id):
-        food, term = reading.food.id, reading.terms[0]
-        forms += reading.forms
-    if known := FOOD_BY_ID.get(food):
-        forms += known.forms
-    return FoodItem(food, in_order(forms), term, name, result.code, result.supplier)
+        return replace(item, additive=read[0].additive) if read else item
+    related = (each for each in read if each.food and result.place in broader_foods(each.food))
+    item = next(related, replace(item, food=result.place))
+    implied = known.forms if (known := FOOD_BY_ID.get(item.food or "")) else ()
+    forms = in_order([*result.forms.split(FORM_SEPARATOR), *item.forms, *implied])
+    return replace(item, forms=forms, material=name)

@@ -63,9 +63,9 @@ def run(context: TrainingContext) -> Result:
                 f"{len(real):,} ingredients, each for its first {STEPS_REPLAYED} products or as "
                 f"many as it has (median {median:.0f}); the paper runs to the end of each. Every "
                 "method starts from the shipped model's prediction, and the thesis's methods keep "
-                "its settings. Labels hold no absences, so only finds are measured. Bayesian is the "
-                "update that ships for an ingredient seen on shelves. Results in foods, and all "
-                f"results of an adulterant, use “{BY_RATE}”, which does not take the number of "
+                "its settings. Labels hold no absences, so only finds are measured. Bayesian is "
+                "the update that ships for an ingredient seen on shelves. Results in foods, and "
+                f"all results of an adulterant, use “{BY_RATE}”, which does not take the number of "
                 "finds in a place for its share, since a team chooses what it tests. Here "
                 "products do arrive at random, so that row shows what the caution costs.",
             ),
