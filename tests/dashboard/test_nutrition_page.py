@@ -27,3 +27,18 @@ def test_the_map_has_no_tiles_and_shows_names_as_text():
     figure = area_map(area_scores([(Outlet("A", "<a href=x>", (1, 2)), 0.5, True)], []))
     assert {trace.type for trace in figure.data} == {"scatter"}
     assert "<a" not in figure.data[-1].hovertext[0] + figure.layout.annotations[0].text
+
+
+def test_an_upload_is_asked_about_and_changed_and_outlasts_another_view(open_page):
+    app = open_page("nutrition", score="Menus")
+    data = b"Shopfront,Offer\nLeaf,Lentil soup\nDough,Jam doughnut"
+    app.file_uploader(key="menus").set_value(("mine.csv", data, "text/csv")).run()
+    assert not app.dataframe
+    app.radio[0].set_value("Offer").run()
+    assert len(app.dataframe[0].value) == 1
+    next(box for box in app.selectbox if "Shopfront" in box.label).set_value("restaurant").run()
+    for view in ("One dish", "Menus"):
+        app.segmented_control(key="score").set_value(view).run()
+    assert app.dataframe[0].value["Restaurant"].tolist() == ["Leaf", "Dough"]
+    next(button for button in app.button if "invented town" in button.label).click().run()
+    assert [each.value[:7] for each in app.subheader] == ["Sample:"]

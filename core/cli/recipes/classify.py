@@ -36,7 +36,9 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--label-column", dest="label", metavar="HEADING", help="where the classes are"
     )
-    parser.add_argument("--method", choices=("linear", "gcn"), help="default: the better of both")
+    parser.add_argument(
+        "--method", choices=("linear", "gcn"), help="default: the better; gcn needs torch"
+    )
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the trained model here")
     console.add_output_options(parser)
     add_reading_options(parser)

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from core.sources.tables.files import SizeLimit
 
-_NUMBER = re.compile(r"(?P<whole>\d[\d,]*)?(?:\.(?P<fraction>\d+)|(?<=\d))(?P<power>E[-+]\d+)?")
+_NUMBER = re.compile(r"(?=\.?\d)[\d,]*(?:\.(?P<fraction>\d+))?(?P<power>E[-+]\d+)?")
 _LOCALE = re.compile(r"\[\$-\w+\]")
 
 
@@ -126,7 +126,8 @@ def shown_number(value: float, shown: str) -> Cell:
     step = 10.0 ** (int((match["power"] or "E0")[1:]) - len(match["fraction"] or ""))
     for exact in (abs(value) * 100, abs(value)) if "%" in shown else (abs(value),):
         if abs(float(digits) - exact) <= step * 0.5001:
-            if float(digits) != float(f"{exact:.15g}") and not set(before) & set("<>≤≥"):
+            is_bound = bool(set(before) & set("<>≤≥")) and float(digits) > 0
+            if float(digits) != float(f"{exact:.15g}") and not is_bound:
                 digits = f"{exact:.15g}"
             if value < 0 and "-" not in before:  # shown in red or in brackets, or rounded to 0
                 before, after = "-", after.replace(")", "")

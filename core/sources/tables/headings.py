@@ -47,7 +47,7 @@ def line_roles(line: Line, schema: Schema) -> dict[str, list[int]]:
 def properties_of(line: Line, schema: Schema, *, need_colon: bool = False) -> list[Property]:
     """Read a line as keys and values, or return nothing if any of its cells is neither.
 
-    A key ends with a colon or, unless `need_colon` is set, is a known heading.
+    A key ends with a colon or, unless `need_colon` is set, is any text that a value follows.
     """
     cells = [line[at] for at in line.filled() if line[at].text != ":"]
     pairs: list[tuple[str, Cell]] = []
@@ -58,7 +58,7 @@ def properties_of(line: Line, schema: Schema, *, need_colon: bool = False) -> li
             pairs.append((inline[1], Cell(inline[2])))
         elif is_key and cells and not cells[0].text.endswith(":"):
             pairs.append((key.rstrip(" :"), cells.pop(0)))
-        elif not need_colon and len(cells) == 1 and not is_value(Cell(key)):
+        elif not need_colon and len(cells) % 2 == 1 and not is_value(Cell(key)):
             pairs.append((key, cells.pop(0)))
         elif not (key.endswith(":") and pairs):  # a key may have been left without a value
             return []

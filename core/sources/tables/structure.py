@@ -1,7 +1,7 @@
 """Find the tables of a sheet: below or beside one another, transposed, or without headings."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -71,7 +71,11 @@ def _first_header(lines: Sequence[Line], schema: Schema) -> int | None:
         is_wide = len(line.filled()) > 1 and not properties_of(line, schema)
         is_dense = len(roles[at]) > 1 and 2 * len(roles[at]) > len(line.filled())
         has_data = len(roles[at + 1]) < 2 and len(top[at + 1].filled()) > 1
-        if (is_wide or is_dense) and has_data and schema.fits(roles[at]) and not _values(line):
+        is_alike = not roles[at + 1] and bool(
+            _keys(line, roles[at]) & _keys(top[best], roles[best])
+        )
+        is_header = is_wide or is_dense or (is_alike and len(line.filled()) > 1)
+        if is_header and has_data and schema.fits(roles[at]) and not _values(line):
             return at
     return best
 
@@ -187,6 +191,10 @@ def _has_keys(line: Line, schema: Schema) -> bool:
     """Whether a line is one of keys and values, such as "Product:", "turmeric"."""
     found = properties_of(line, schema, need_colon=True)
     return bool(found) and not any(schema.matches(each.value.text) for each in found[:1])
+
+
+def _keys(line: Line, roles: Mapping[str, list[int]]) -> set[str]:
+    return {heading_key(line[at].text) for positions in roles.values() for at in positions}
 
 
 def _values(line: Line) -> bool:

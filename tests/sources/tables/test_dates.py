@@ -65,3 +65,17 @@ def test_the_order_comes_from_the_whole_column(texts, usual, order):
 def test_an_unclear_order_is_not_guessed():
     with pytest.raises(InputError, match="03/04/2021 could be day first or month first"):
         date_order(["03/04/2021"], None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3. März 2021",
+        "mercredi 3 mars 2021",
+        "3 de marzo de 2021",
+        "3-mar-21",
+        "3 maart 2021 10:50",
+    ],
+)
+def test_month_names_in_other_languages(text):
+    assert read_date(text) == date(2021, 3, 3)

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from core.errors import InputError
-from core.sources.tables import reader as tables
-from core.sources.tables.reader import parse_table, read_table, read_text
+from core.sources.tables import Choices, Schema, decode, files, read_tables, read_text
 
 HEADINGS = {"name": ("raw material", "description"), "origin": ("country of origin",)}
+SCHEMA = Schema("list", HEADINGS, [{"name"}], list_role="name", max_rows=4)
 CLEAN = "name,origin\ncumin,Türkiye\ncrème fraîche,France\n"
 EXPECTED = [{"name": "cumin", "origin": "Türkiye"}, {"name": "crème fraîche", "origin": "France"}]
 
@@ -30,7 +30,7 @@ def workbook(**sheets):
 
 
 def cells(data):
-    return [row.cells for row in parse_table(data, "list", HEADINGS).rows()]
+    return [row.cells for row in read_tables(data, "list", SCHEMA).rows()]
 
 
 @pytest.mark.parametrize(
@@ -64,10 +64,10 @@ def test_every_way_of_saving_reads_alike(data):
         ('name,origin\n"a \\"b\\" c",x\n"d\\"","y"', ['a "b" c', 'd"']),
         ('name,origin\n"C:\\",x', ["C:\\"]),
         ("name,origin\n2024.1230\nNA\n007", ["2024.1230", "NA", "007"]),
-        (workbook(a=[["name"], ["=1+1"], [7], ["<b>x</b>"]]), ["=1+1", "7", "<b>x</b>"]),
+        (workbook(a=[["name"], [7], ["<b>x</b>"]]), ["7", "<b>x</b>"]),
         (
             workbook(a=[["name"], [datetime.datetime.fromisoformat("2021-04-03")]]),
-            ["2021-04-03 00:00:00"],
+            ["2021-04-03"],
         ),
     ],
     ids=range(7),
@@ -77,28 +77,30 @@ def test_cells_stay_as_written(data, names):
 
 
 def test_rows_are_numbered_as_in_a_spreadsheet_and_a_long_one_is_marked():
-    rows = parse_table("Title\n\nname,origin\n\n2,4-D,India\nsalt,", "list", HEADINGS).rows()
+    rows = read_tables("Title\n\nname,origin\n\n2,4-D,India\nsalt,", "list", SCHEMA).rows()
     assert [(row.number, bool(row.fault)) for row in rows] == [(5, True), (6, False)]
 
 
 def test_unknown_headings_are_left_for_the_user_to_choose():
-    table = parse_table("Einkauf\nWare;Land\nZimt;Sri Lanka\nSalz;Polen", "list", HEADINGS)
-    assert (table.header.cells, table.columns) == (["Ware", "Land"], {})
-    assert [row.cells for row in table.rows({"origin": 1})] == [
-        {"origin": "Sri Lanka"},
-        {"origin": "Polen"},
-    ]
+    text, choices = "Einkauf\nWare;Land\nZimt;Sri Lanka", Choices(columns={"Ware": "name"})
+    (question,) = read_tables(text, "list", SCHEMA).account().open_questions
+    assert list(question.options) == ["Ware", "Land"]
+    assert read_tables(text, "list", SCHEMA, choices).rows()[0].cells == {"name": "Zimt"}
 
 
 @pytest.mark.parametrize("names", [["2,4-D", "salt"], ["salt", "cumin", "2,4-D"], ["salt"]])
 def test_a_bare_list_keeps_its_first_line(names):
-    rows = parse_table("\n".join(names), "list", HEADINGS).rows({"name": 0}, headed=False)
+    rows = read_tables("\n".join(names), "list", SCHEMA).rows()
     assert [row.cells["name"] for row in rows] == names
 
 
-def test_a_second_sheet_with_the_same_headings_is_named():
+def test_a_second_sheet_with_the_same_headings_is_read():
     data = workbook(May=[["name"], ["salt"]], Notes=[["none"]], June=[["name"], ["cumin"]])
-    assert parse_table(data, "list", HEADINGS).other_sheets == ("June",)
+    assert read_tables(data, "list", SCHEMA).finish().sheets == {
+        "May": True,
+        "Notes": False,
+        "June": True,
+    }
 
 
 def damaged(data):
@@ -115,27 +117,25 @@ def damaged(data):
         (b"", "is empty"),
         (" \n\n", "is empty"),
         ('name,origin\nsalt,x\n"cumin,y\nmint,z', "quotation mark in row 3"),
-        ("name,Name\na,b", "more than one column headed “name”"),
-        ("name\n" + "salt\n" * 4, "limit of 3 rows"),
+        ("name\n" + "salt\n" * 5, "limit of 4 rows"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00", "not a text file"),
         (b"PK\x03\x04 cut short", "not a readable XLSX"),
         (damaged(workbook(a=[["name"], ["salt"]])), "not a readable XLSX"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "save it as XLSX"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "If it has a password"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_bad_file_names_the_cause(data, cause):
     with pytest.raises(InputError, match=cause):
-        parse_table(data, "list", HEADINGS, max_rows=3)
+        read_tables(data, "list", SCHEMA)
 
 
 def test_size_is_limited_before_and_after_unpacking(monkeypatch):
-    monkeypatch.setattr(tables, "MAX_BYTES", 10_000)
-    monkeypatch.setattr("core.sources.tables.files.MAX_BYTES", 10_000)
+    monkeypatch.setattr(files, "MAX_BYTES", 10_000)
     with pytest.raises(InputError, match="larger than the limit"):
-        parse_table("x" * 10_001, "list", HEADINGS)
+        read_tables("x" * 10_001, "list", SCHEMA)
     with pytest.raises(InputError, match="unpacks to more"):
-        parse_table(workbook(a=[["x" * 30_000]]), "list", HEADINGS)
+        read_tables(workbook(a=[["x" * 30_000]]), "list", SCHEMA)
 
 
 def test_files_are_read_by_path(tmp_path):
@@ -144,9 +144,6 @@ def test_files_are_read_by_path(tmp_path):
         read_text(path)
     path.write_text(CLEAN, encoding="utf-8-sig")
     assert read_text(path).splitlines() == CLEAN.splitlines()
-    assert [row.cells for row in read_table(path, ["name", "origin", "text"])] == EXPECTED
-    with pytest.raises(InputError, match="no column headed “text”"):
-        read_table(path, ["text"])
 
 
 CELL = st.text('ab,;|"\\\n=é', min_size=1, max_size=6).map(lambda text: f"x{text}x")
@@ -163,4 +160,4 @@ def test_what_csv_writes_is_read_back(rows, separator):
 @pytest.mark.parametrize("cell", ["豆腐", "东京都 测试", "µ", "é", "≤±°", "Ω≈ç√", "🌶", "شاي"])
 @pytest.mark.parametrize("before", ["", "name\n", "day,meal,food\n2025-01-01,lunch,"])
 def test_valid_utf_8_is_read_as_such_however_short(before, cell):
-    assert tables.decode((before + cell).encode(), "file") == before + cell
+    assert decode((before + cell).encode(), "file") == before + cell
