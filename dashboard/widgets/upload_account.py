@@ -45,7 +45,7 @@ class ChoiceEditor:
     def with_role(self, column: str, role: str) -> Choices:
         others = {each: x for each, x in self.choices.columns.items() if each != column}
         # An earlier answer may name this column, which is now no longer one of its options.
-        answers = {key: x for key, x in self.choices.answers.items() if not key.endswith(" column")}
+        answers = {key: x for key, x in self.choices.answers.items() if x != column}
         return replace(self.choices, columns=others | {column: role}, answers=answers)
 
     def reset(self) -> None:
