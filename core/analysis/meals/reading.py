@@ -14,9 +14,9 @@ from core.arrays import Floats, largest
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
+from core.models.dish_taxonomy.matching import Feature
 from core.models.meals.model import MealModel, one_of_each
 from core.models.meals.salient_features import (
-    Feature,
     described,
     family,
     main_features,

@@ -13,7 +13,7 @@ from core.arrays import Floats
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
-from core.models.gate.model import Kind
+from core.models.gate.model import TextKind
 from core.models.nutrition.dish_text import plain_name
 from core.models.nutrition.model import NutritionModel
 from core.sources.menus import Item
@@ -30,9 +30,10 @@ NUTRIENT_NAMES = dict(
     )
 )
 REASONS = {
-    Kind.GIBBERISH: "This does not read as the name of a dish, so there is no score.",
-    Kind.OFF_TOPIC: "This does not seem to be a food or a drink. If it is, say what is in it.",
-    Kind.FOREIGN: "This does not seem to be in English, the only language that the models read.",
+    TextKind.GIBBERISH: "This does not read as the name of a dish, so there is no score.",
+    TextKind.OFF_TOPIC: "This does not seem to be a food or a drink. If it is, say what is in it.",
+    TextKind.FOREIGN: "This does not seem to be in English, the only language that the models "
+    "read.",
 }
 _NOTHING_RESTRICTED = (
     "With no energy, sugars, saturated fat, cholesterol or sodium, it has no score."
@@ -131,8 +132,8 @@ def _predict(texts: list[str], model: NutritionModel, encoder: Encoder) -> dict[
     full = model.full_interval.bounds(found.full, found.error_features).tolist()
 
     def dish(at: int, text: str) -> Dish:
-        kind = Kind.OFF_TOPIC if ends_in_non_food(text) else model.gate.kind(text, vectors[at])
-        if kind is not Kind.ON_TOPIC:
+        kind = TextKind.OFF_TOPIC if ends_in_non_food(text) else model.gate.kind(text, vectors[at])
+        if kind is not TextKind.ON_TOPIC:
             return Dish(Item(text), "abstained", REASONS[kind])
         return Dish(
             Item(text),
