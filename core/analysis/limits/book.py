@@ -2,17 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import date
 from functools import cache
 
 from core.analysis.limits.answer import FoodItem, LimitCheck, LimitsFound, RegulatedHazard, Standing
 from core.analysis.limits.check import check_result
-from core.analysis.limits.law import CoveredFood, fitted, law_of, residue_limit
-from core.analysis.limits.regulated import in_force, legal_hazards, with_controls
+from core.analysis.limits.law import fitted, law_of
+from core.analysis.limits.regulated import (
+    in_force,
+    legal_hazards,
+    with_controls,
+    with_specifications,
+)
+from core.analysis.limits.residues import residue_limits
+from core.analysis.limits.team import TeamLimits
 from core.models.checkpoints import Checkpoints
 from core.models.limits.limit import Limit, Market
 from core.models.limits.model import LegalLimits
+from core.sources.tables.dates import today
 from core.workspace.database import Database
+from core.workspace.limits.store import LimitStore
 
 _NOT_HELD = "is not in this copy of the law, which does not mean that there is none."
 
@@ -28,7 +37,9 @@ class LimitBook:
         self, models: Checkpoints, database: Database | None = None, known_by: date | None = None
     ) -> None:
         self._law = law_of(models.model(LegalLimits.load), models.substances)
-        self._known_by = known_by
+        self._known_by, self._today = known_by, known_by or today()
+        self._team = TeamLimits(LimitStore(database), self._law) if database else None
+        self._own = cache(self._specified)
         self._held = cache(self._legal_limits)
         self._hazards = cache(self._legal_hazards)
 
@@ -37,11 +48,14 @@ class LimitBook:
     ) -> LimitsFound:
         """The limits for a substance (an id or a name) in a food on a date, by default today."""
         held, reason = self._held(substance, _food_only(item), market)
-        day = on or self._today()
-        limits = tuple(each for each, until in held if in_force(each, until, day, self._known_by))
-        if held and not limits:
-            reason = f"The limit that applied on {day} {_NOT_HELD}"
-        return LimitsFound(limits, None if limits else reason)
+        day = on or self._today
+        legal = (each for each, until in held if in_force(each, until, day, self._known_by))
+        if limits := (*self._own(substance, item), *legal):
+            return LimitsFound(limits)
+        if not reason:
+            reason = f"The limit that applied on {day}" if held else "A limit for it in this food"
+            reason += f" {_NOT_HELD}"
+        return LimitsFound(reason=reason)
 
     def check(
         self,
@@ -56,7 +70,11 @@ class LimitBook:
         found = self.limits(substance, item, market, on)
         if not found.limits:
             return LimitCheck(None, reason=found.reason)
-        return check_result(found.limits, value, unit)
+        own = self._own(substance, item)
+        checked = check_result(own, value, unit) if own else None
+        if checked and (checked.outcome or len(own) == len(found.limits)):
+            return checked
+        return check_result(found.limits[len(own) :], value, unit)
 
     def regulated(
         self, item: FoodItem, origins: Sequence[str] = (), market: Market = "EU"
@@ -70,28 +88,38 @@ class LimitBook:
         if origins and market == "EU" and (food := self._law.covered(item)):
             hazards = with_controls(hazards, self._law, food, origins, self._known_by)
         complete = (
-            replace(each, limits=self.limits(each.name, item).limits)
+            replace(each, limits=self._legal(each.name, item))
             if each.controls and not each.limits
             else each
             for each in hazards.values()
         )
-        return tuple(sorted(complete, key=lambda h: (not h.controls, h.general, not h.direct)))
+        own = self._team.specifications(item) if self._team else ()
+        every = with_specifications(complete, own, self._law)
+        return tuple(sorted(every, key=lambda h: (not h.controls, h.general, not h.direct)))
+
+    def names(self, substance: str) -> bool:
+        """Whether the law or the team's imports hold any limit for a substance."""
+        in_law = self._law.provisions.find(substance) or self._law.residues.find(substance)
+        return bool(in_law or (self._team and self._team.names(substance)))
 
     def standing(self, substance: str) -> Standing | None:
         """Whether EU law bans a drug or approves a pesticide. None if it is on neither list."""
         return self._law.standing(substance)
 
-    def _today(self) -> date:
-        return self._known_by or datetime.now(UTC).date()
+    def _legal(self, substance: str, item: FoodItem) -> tuple[Limit, ...]:
+        return self.limits(substance, item).limits[len(self._own(substance, item)) :]
+
+    def _specified(self, substance: str, item: FoodItem) -> tuple[Limit, ...]:
+        return tuple(self._team.specified(substance, item)) if self._team else ()
 
     def _legal_hazards(self, item: FoodItem, market: Market) -> dict[str, RegulatedHazard]:
         food = self._law.covered(item)
-        return legal_hazards(self._law, food, market, self._today(), self._known_by) if food else {}
+        return legal_hazards(self._law, food, market, self._today, self._known_by) if food else {}
 
     def _legal_limits(
         self, substance: str, item: FoodItem, market: Market
     ) -> tuple[list[tuple[Limit, date | None]], str]:
-        """The limits of every date, each with the day that it ends, and the reason for none."""
+        """The limits of every date, each with the day that it ends, and any known reason for none."""
         if not (food := self._law.covered(item)):
             return [], "No legal limit can be looked up for a material that is not a known food."
         entries = [
@@ -102,21 +130,15 @@ class LimitBook:
             for kind in dict.fromkeys(each.limit.kind for each, _ in entries)
             for limit in fitted((each for each in entries if each[0].limit.kind == kind), food)
         ]
-        residues = self._residue_limits(substance, food) if market == "EU" else []
-        held += [(each, None) for each in residues if isinstance(each, Limit)]
-        if any(isinstance(each, str) for each in residues):
-            return held, "As a pesticide it needed no residue limit, in our copy of the law."
-        return held, f"A limit for this substance in this food {_NOT_HELD}"
-
-    def _residue_limits(self, substance: str, food: CoveredFood) -> list[Limit | str]:
-        names, found = self._law.compiled.product_names, []
-        for product in food.products:
-            for position, relation in self._law.residues.find(substance):
-                residue = self._law.residue(position)
-                name = names.get(product, product)
-                limit = residue_limit(residue, relation, product, name, food.profile)
-                found.append(replace(limit, old=True) if isinstance(limit, Limit) else limit)
-        return list(filter(None, found))
+        exempt = False
+        if market == "EU":
+            residues, exempt = residue_limits(self._law, self._team, substance, food)
+            held += residues
+        held.sort(key=lambda each: (each[0].fit == "raw commodity", each[0].special_use))
+        return (
+            held,
+            "The law lists it as a pesticide that needs no residue limit." if exempt else "",
+        )
 
 
 def _food_only(item: FoodItem) -> FoodItem:

@@ -10,7 +10,7 @@ from core.analysis.limits.answer import FoodItem, Standing
 from core.analysis.limits.identity import AnalyteIndex, Relation, identity
 from core.models.limits.analytes import analyte_of
 from core.models.limits.limit import Limit
-from core.models.limits.model import NO_LEVEL_REQUIRED, LegalLimits, Provision, ResidueLevels
+from core.models.limits.model import LegalLimits, Provision
 from core.models.limits.profiles import FoodProfile, profile_of
 from core.models.limits.scopes import Coverage
 from core.vocabulary.foods import FOOD_BY_ID
@@ -145,35 +145,4 @@ def _fit(limit: Limit, relation: Relation, coverage: Coverage, food: FoodProfile
         is_part=relation == "part",
         special_use=coverage.special,
         ready_to_eat=limit.ready_to_eat or "ready to eat" in conditions,
-    )
-
-
-def residue_limit(
-    residue: ResidueLevels, relation: Relation, product: str, name: str, food: FoodProfile
-) -> Limit | str | None:
-    """The level of one residue in the product with this code and name.
-
-    NO_LEVEL_REQUIRED where the law says so, and None where no level is held.
-    """
-    if product not in residue.products:
-        return None
-    at = residue.products.index(product)
-    if (level := residue.levels[at]) == NO_LEVEL_REQUIRED:
-        return level
-    tag = food.residue_tag if product == food.product else ""
-    return Limit(
-        residue.definition,
-        float(level.rstrip("*")),
-        "mg/kg",
-        name,
-        ", as amended by ".join(filter(None, ("Regulation (EC) No 396/2005", residue.law))),
-        f"product {product}",
-        residue.as_of,
-        "pesticide",
-        fit="exact" if tag in food.sure else "conditional" if food.may_be(tag) else "raw commodity",
-        conditions="if fresh or frozen" if tag in food.possible else "",
-        note="Set at the limit of determination." if level.endswith("*") else "",
-        is_sum=relation == "sum",
-        is_part=relation == "part",
-        valid_from=residue.valid_from[at],
     )

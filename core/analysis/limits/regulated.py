@@ -53,7 +53,8 @@ def legal_hazards(
                 break
     hazards = {}
     for name, provisions in by_hazard.items():
-        if limits := tuple(limit for limit, _ in fitted(((p, "same") for p in provisions), food)):
+        found = (limit for limit, _ in fitted(((each, "same") for each in provisions), food))
+        if limits := tuple(sorted(found, key=lambda each: (each.special_use, each.order))):
             members = _members([each.analyte for each in provisions], law.substances)
             hazard_id, shown = hazard_named([name, *members], law.substances)
             usual = [each for each in limits if not each.special_use]
@@ -72,7 +73,7 @@ def legal_hazards(
         groups["pesticide"] = direct, law.residue(0).as_of
     for kind, (direct, as_of) in groups.items():
         where = "this food" if direct else "its raw commodity"
-        note = f"Limits are set for {where}, substance by substance. Our copy is of {as_of}."
+        note = f"Limits are set for {where}, substance by substance (copy of {as_of})."
         hazards[_GROUPS[kind][0]] = RegulatedHazard(*_GROUPS[kind], kind, direct=direct, note=note)
     return hazards
 
@@ -106,3 +107,18 @@ def with_controls(
             controls = (*hazard.controls, replace(control, conditions=coverage.condition))
             hazards[hazard_id] = replace(hazard, controls=controls, direct=True, general=False)
     return hazards
+
+
+def with_specifications(
+    hazards: Iterable[RegulatedHazard], specifications: Iterable[Limit], law: Law
+) -> list[RegulatedHazard]:
+    """`hazards` with each specification put first under its hazard, which may be a new one."""
+    by_id = {each.id: each for each in hazards}
+    for limit in specifications:
+        own_id, name = hazard_named([limit.substance], law.substances)
+        listed = (each for each in by_id.values() if own_id in each.members)
+        hazard = by_id.get(own_id) or next(listed, RegulatedHazard(own_id, name, limit.kind))
+        by_id[hazard.id] = replace(
+            hazard, limits=(limit, *hazard.limits), direct=True, general=False
+        )
+    return list(by_id.values())

@@ -1,5 +1,6 @@
 """A limit and a border control, as they are shown and cited."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -43,6 +44,12 @@ class Limit:
             return f"not detected in {self.unit}" if self.unit else "not detected"
         basis = "" if self.basis in self.unit else self.basis
         return f"{self.value:.10g} {self.unit} {basis}".strip()
+
+    @property
+    def order(self) -> tuple[bool, str, list[int]]:
+        """Sorts the team's specifications first, and then the points of each law by number."""
+        points = list(map(int, re.findall(r"\d+", self.point)))
+        return self.kind != "specification", self.law.partition(",")[0], points
 
     @property
     def citation(self) -> str:

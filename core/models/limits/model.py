@@ -16,9 +16,9 @@ from core.models.limits.analytes import Analyte
 from core.models.limits.limit import BorderControl, Limit
 from core.models.limits.profiles import TermFacts
 from core.models.limits.scopes import ScopeRow, Scopes
+from core.sources.limits.entries import NO_LEVEL_REQUIRED
 
 _NAMES = ("provisions", "controls", "scopes", "terms", "residues", "standing")
-NO_LEVEL_REQUIRED = "No MRL required"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,96 @@
+"""The answers that `foodrisk limit`, the Food page and the Substance page show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from core.analysis.food.names import read_foods
+from core.analysis.limits.answer import FoodItem, RegulatedHazard, Standing
+from core.analysis.limits.book import LimitBook
+from core.errors import InputError
+from core.models.checkpoints import Checkpoints
+from core.models.food_reader.reading import FoodReading
+from core.models.limits.limit import Limit, Market
+from core.vocabulary.foods import FOODS, Food, is_specific
+from core.vocabulary.query import MAX_NAME, plain
+from core.vocabulary.substances import Substance
+from core.workspace.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class LimitAnswer:
+    query: str  # the substance as it was asked about
+    substance: Substance | None  # None if the vocabulary lacks it, though the law may name it
+    reading: FoodReading
+    market: Market
+    limits: tuple[Limit, ...]
+    reason: str | None  # why there are none
+    standing: Standing | None
+    suggestions: tuple[str, ...] = ()  # near names, none of which was assumed
+
+
+def answer_limit(
+    substance: str,
+    food: str,
+    models: Checkpoints,
+    database: Database | None = None,
+    *,
+    market: Market = "EU",
+    on: date | None = None,
+    supplier: str = "",
+) -> LimitAnswer:
+    """The limits for a substance in a food, a material or an item code, on a day or else today."""
+    substance, food = plain(substance, "substance", MAX_NAME), plain(food, "food", MAX_NAME)
+    if not (substance and food):
+        raise InputError("Give a substance and a food.")
+    book, code, name = LimitBook(models, database), "", food
+    if database and database.exists():
+        from core.analysis.materials.lookup import saved_materials  # slow to import
+
+        if len(listed := saved_materials(database).find(food, supplier)) == 1:
+            code, name, supplier = (
+                listed[0].code,
+                listed[0].food_name,
+                supplier or listed[0].supplier,
+            )
+            food = listed[0].name
+    (reading,) = read_foods([name], models, database)
+    items = FoodItem.of(reading, code or ("" if reading.foods else food), supplier)
+    found = [book.limits(substance, replace(item, material=food), market, on) for item in items]
+    limits = tuple(dict.fromkeys(limit for each in found for limit in each.limits))
+    known, reason, near = models.substances.resolve(substance), found[0].reason, []
+    if limits:
+        reason = None
+    elif not reading.sure:
+        reason = f"“{food}” was not read as a food, so no limit was looked up."
+        near = [each.name for each in reading.alternatives]
+    elif not (known or book.names(substance)):
+        reason = f"“{substance}” is not a known substance, nor named in this copy of the law."
+        near = [each.name for each in models.substances.suggest(substance)]
+    standing = book.standing(substance) if market == "EU" else None
+    return LimitAnswer(substance, known, reading, market, limits, reason, standing, tuple(near))
+
+
+def regulated_in(
+    book: LimitBook, reading: FoodReading, origins: Sequence[str] = (), market: Market = "EU"
+) -> tuple[RegulatedHazard, ...]:
+    """`LimitBook.regulated` for a reading. A blend has the hazards of all its foods."""
+    merged: dict[str, RegulatedHazard] = {}
+    for item in FoodItem.of(reading):
+        for hazard in book.regulated(item, origins, market):
+            first = merged.setdefault(hazard.id, hazard)
+            limits = tuple(dict.fromkeys((*first.limits, *hazard.limits)))
+            merged[hazard.id] = replace(first, limits=limits)
+    return tuple(merged.values())
+
+
+def foods_limited(
+    book: LimitBook, substance: str, market: Market = "EU"
+) -> dict[Limit, list[Food]]:
+    """Each limit held for a substance, with the foods that it is set for, in the law's order."""
+    found: dict[Limit, list[Food]] = {}
+    for food in filter(is_specific, FOODS) if book.names(substance) else ():
+        for limit in book.limits(substance, FoodItem(food.id), market).limits:
+            if limit.fit != "raw commodity":
+                found.setdefault(replace(limit, fit="exact", conditions=""), []).append(food)
+    return dict(sorted(found.items(), key=lambda each: each[0].order))

@@ -1,0 +1,1 @@
+"""Views of limits, for the Food, Substance and Data pages."""
