@@ -9,6 +9,7 @@ from .analysis.history import history as history
 from .analysis.label.answer import LabelAnswer as LabelAnswer
 from .analysis.limits.answer import FoodItem as FoodItem
 from .analysis.limits.book import LimitBook as LimitBook
+from .analysis.materials.lists import saved_list as saved_list
 from .analysis.meals.diary import diary_substitutes as diary_substitutes
 from .analysis.meals.diary import fit_diary as fit_diary
 from .analysis.meals.whole_foods import whole_food_substitutes as whole_food_substitutes
