@@ -31,7 +31,7 @@ class LimitAnswer:
 
 def answer_limit(
     substance: str,
-    food: str,
+    food: str | FoodReading,
     models: Checkpoints,
     database: Database | None = None,
     *,
@@ -40,35 +40,44 @@ def answer_limit(
     supplier: str = "",
 ) -> LimitAnswer:
     """The limits for a substance in a food, a material or an item code, on a day or else today."""
-    substance, food = plain(substance, "substance", MAX_NAME), plain(food, "food", MAX_NAME)
-    if not (substance and food):
-        raise InputError("Give a substance and a food.")
-    book, code, name = LimitBook(models, database), "", food
-    if database and database.exists():
-        from core.analysis.materials.lookup import saved_materials  # slow to import
-
-        if len(listed := saved_materials(database).find(food, supplier)) == 1:
-            code, name, supplier = (
-                listed[0].code,
-                listed[0].food_name,
-                supplier or listed[0].supplier,
-            )
-            food = listed[0].name
-    (reading,) = read_foods([name], models, database)
-    items = FoodItem.of(reading, code or ("" if reading.foods else food), supplier)
-    found = [book.limits(substance, replace(item, material=food), market, on) for item in items]
+    if not (substance := plain(substance, "substance", MAX_NAME)):
+        raise InputError("Give a substance.")
+    book = LimitBook(models, database)
+    if isinstance(food, str):
+        reading, items = _material(food, supplier, models, database)
+    else:
+        reading, items = food, FoodItem.of(food, supplier=supplier)
+    found = [book.limits(substance, item, market, on) for item in items]
     limits = tuple(dict.fromkeys(limit for each in found for limit in each.limits))
     known, reason, near = models.substances.resolve(substance), found[0].reason, []
     if limits:
         reason = None
     elif not reading.sure:
-        reason = f"“{food}” was not read as a food, so no limit was looked up."
+        reason = f"“{reading.text}” was not read as a food, so no limit was looked up."
         near = [each.name for each in reading.alternatives]
     elif not (known or book.names(substance)):
         reason = f"“{substance}” is not a known substance, nor named in this copy of the law."
         near = [each.name for each in models.substances.suggest(substance)]
     standing = book.standing(substance) if market == "EU" else None
     return LimitAnswer(substance, known, reading, market, limits, reason, standing, tuple(near))
+
+
+def _material(
+    text: str, supplier: str, models: Checkpoints, database: Database | None
+) -> tuple[FoodReading, list[FoodItem]]:
+    """Read a text as the code or name of a material in a saved list, or else as a food."""
+    if not (text := plain(text, "food", MAX_NAME)):
+        raise InputError("Give a food.")
+    code = name = food_name = text
+    if database and database.exists():
+        from core.analysis.materials.lookup import saved_materials  # slow to import
+
+        if len(listed := saved_materials(database).find(text, supplier)) == 1:
+            code, name, food_name = listed[0].code, listed[0].name, listed[0].food_name
+            supplier = supplier or listed[0].supplier
+    (reading,) = read_foods([food_name], models, database)
+    items = FoodItem.of(reading, "" if reading.foods and code == name else code, supplier)
+    return reading, [replace(each, material=name) for each in items]
 
 
 def regulated_in(
