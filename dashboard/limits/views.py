@@ -51,6 +51,9 @@ def food_limits(reading: FoodReading, origins: Sequence[str] = ()) -> None:
 
 def substance_limits(name: str) -> None:
     """A substance's limits in every food, or in the one that the user picks."""
+    if not name:
+        st.write("Limits are looked up by name: give the substance's name.")
+        return
     left, right = st.columns([1, 3], vertical_alignment="bottom")
     with left:
         market = _market("substance")
