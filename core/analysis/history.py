@@ -27,6 +27,8 @@ ACTIONS: dict[Kind, str] = {
     "screening": "Screened materials",
     "decision": "Decided on materials",
     "food name": "Corrected a food's name",
+    "limits": "Imported limits",
+    "limits undoing": "Undid an import of limits",
     "restore": "Restored an export",
 }
 _TOPICS = {"hazards": "number of hazards for each material"}
@@ -130,6 +132,10 @@ def _food_name(cells: Cells) -> str:
     return f"“{cells['name']}” is read as {cells['reading']}."
 
 
+def _limits_name(cells: Cells) -> str:
+    return f"Import of limits {cells['number']} ({cells['kind']} {cells['name']})"
+
+
 def _result(cells: Cells) -> str:
     level = f"{cells['level']:.15g} {cells['unit']}".strip() if cells["level"] else ""
     details = [
@@ -162,6 +168,10 @@ _TELL: dict[Kind, Callable[[Cells], str]] = {
     "screening": _screening,
     "decision": _decision,
     "food name": _food_name,
+    "limits": lambda cells: (
+        f"{_limits_name(cells)}: {counted(cells['limits'], 'limit')}, as of {cells['as_of']}."
+    ),
+    "limits undoing": lambda cells: f"{_limits_name(cells)} no longer counts.",
     "restore": lambda cells: (
         f"{counted(cells['rows'], 'row')} from {cells['name']} (SHA-256 {cells['sha256']}). "
         "Earlier entries have the authors and times that this file gave them."

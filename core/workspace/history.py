@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from core.workspace.database import Database
 from core.workspace.food_corrections.schema import food_corrections
 from core.workspace.incidents.schema import import_parts, import_undos, imports
+from core.workspace.limits.schema import limit_imports, limit_undos
 from core.workspace.materials.schema import decisions, screened_materials, screenings
 from core.workspace.reviews.schema import reviews
 from core.workspace.schema import observations, restores, retractions, substances
@@ -26,6 +27,8 @@ Kind = Literal[
     "screening",
     "decision",
     "food name",
+    "limits",
+    "limits undoing",
     "restore",
 ]
 
@@ -106,6 +109,10 @@ QUERIES: dict[Kind, sa.Select[*tuple[Any, ...]]] = {
         ).label("list_name"),
     ),
     "food name": _signed(food_corrections, *food_corrections.c["name", "reading", "reason"]),
+    "limits": _signed(limit_imports, *limit_imports.c["kind", "name", "limits", "as_of"]),
+    "limits undoing": _signed(
+        limit_undos, limit_undos.c.reason, *limit_imports.c["kind", "name"]
+    ).join_from(limit_undos, limit_imports),
     "restore": _signed(restores, *restores.c["name", "sha256", "rows"]),
 }
 # One line for a whole file, whose results would otherwise bury everything else.

@@ -9,6 +9,7 @@ from core.analysis.substance.answer import SubstanceAnswer
 from core.analysis.substance.describe_substance import View, counted, percent
 from core.analysis.substance.evidence import history, neighbours, telling_words
 from core.vocabulary.places import PlaceKind
+from dashboard.limits.views import substance_limits
 from dashboard.session import analyst
 from dashboard.substance.trace import trace
 from dashboard.substance.views import RECORDED
@@ -124,4 +125,15 @@ def compare(answer: SubstanceAnswer, view: View) -> None:
     st.altair_chart(bar_chart(bars, "Predicted share, for each substance"), alt="Comparison")
 
 
-TABS = {"Why": why, "Reports": reports, "Table": numbers, "Trace": trace, "Compare": compare}
+def limits(answer: SubstanceAnswer, view: View) -> None:
+    substance_limits(answer.subject.query.name)
+
+
+TABS = {
+    "Why": why,
+    "Reports": reports,
+    "Limits": limits,
+    "Table": numbers,
+    "Trace": trace,
+    "Compare": compare,
+}

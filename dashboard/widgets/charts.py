@@ -14,6 +14,7 @@ COLOURS = {
     "Predicted": "#2f8fd6",
     "Declared": "#009e73",
     "Reported": "#e69f00",
+    "Regulated": "#d55e00",
     "Experts": "#7b61c9",
     "Before your results": "#9aa0a6",
 }
