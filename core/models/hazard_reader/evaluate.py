@@ -95,9 +95,7 @@ def run(context: TrainingContext) -> Result:
     for name, role, method in methods:
         counts = np.array([tally(item, method(item.text)) for item in items])
         overall.append(ResultRow(name, role, _scores(counts)))
-        each = {
-            title: _scores(counts[sources == key])["F1"] for key, title in _SOURCE_NAMES.items()
-        }
+        each = {title: _f1(counts[sources == key]) for key, title in _SOURCE_NAMES.items()}
         by_source.append(ResultRow(name, role, each))
     sizes = ", ".join(f"{(sources == key).sum()} {title}" for key, title in _SOURCE_NAMES.items())
     note = (
@@ -121,9 +119,12 @@ def _scores(counts: Ints) -> dict[str, Score]:
     right, found, covered, labelled = counts.T.astype(float)
     none = np.zeros(len(counts))
     precision, recall = gap_closed(right, none, found), gap_closed(covered, none, labelled)
-    total = precision.value + recall.value
-    f1 = 2 * precision.value * recall.value / total if total else 0.0
-    return {"F1": Score(f1), "Precision": precision, "Recall": recall}
+    return {"F1": _f1(counts), "Precision": precision, "Recall": recall}
+
+
+def _f1(counts: Ints) -> Score:
+    right, found, covered, labelled = counts.sum(axis=0).tolist()
+    return Score(2 / (found / right + labelled / covered) if covered else 0.0)
 
 
 def _misses(items: Sequence[LabelledText], read: Callable[[str], set[str]]) -> tuple[Miss, ...]:

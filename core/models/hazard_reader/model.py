@@ -11,7 +11,7 @@ if nothing is named (glass fragments), and "fallback" (incorrect labelling) if n
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -37,35 +37,6 @@ _SEROVAR = re.compile(
     r"\b[Ss]almonella (?:enterica,? )?(?:ser\.|serovar|serotype) ?|\bS\. ?(?=[A-Z])"
 )
 _MICROBE = re.compile(r"microorganisms|bacteria|viruses|coliforms|bacteri|count\b|mesophiles")
-# Reported hazards whose name or synonym is also an ordinary word or a food.
-_EVERYDAY = frozenset(
-    map(
-        name_key,
-        [
-            "lead",
-            "tin",
-            "gold",
-            "silver",
-            "sand",
-            "gluten",
-            "bamboo",
-            "rubber",
-            "worm",
-            "thawed",
-            "breakage",
-            "iodine",
-            "Sudan",
-            "Apollo",
-            "pirate",
-            "torque",
-            "zephyr",
-            "offered online",
-            "illegal use",
-            "deterioration",
-            "impurities",
-        ],
-    )
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,8 +170,10 @@ class HazardReader:
             allergen = self._allergen_mention(phrase)
             if allergen and (span in undeclared or "allergen" in phrase or is_bare_list):
                 yield allergen, True
-            elif self._mostly_notified[at] and not is_food and name_key(phrase) not in _EVERYDAY:
+            elif self._mostly_notified[at] and not is_food and not cues.EVERYDAY.fullmatch(phrase):
                 mention = self.mention(substance)
+                if span in adulterant and mention.kind == "chemical":
+                    mention = replace(mention, kind="fraud")
                 is_product = cues.PRODUCT_BEFORE.search(sentence, 0, span.start)
                 yield mention, not is_product or mention.kind == "microbiological"
             elif span.start - 1 in ends and sentence[span.start - 1] == " ":

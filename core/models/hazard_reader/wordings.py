@@ -47,6 +47,11 @@ ALLERGENS = [
     for name, pattern in read_rows(Path(__file__).with_name("allergens.txt"))
 ]
 
+# Names and synonyms of reported hazards that are also ordinary words, and so need a cue.
+EVERYDAY = re.compile(
+    r"(?:lead|tin|gold|silver|sand|gluten|bamboo|rubber|worm|thawed|breakage|iodine|sudan|apollo"
+    r"|pirate|torque|zephyr|offered online|illegal use|deterioration|impurit(?:y|ie))s?"
+)
 # Words that may stand between a cue and the name that it points at. They name nothing themselves.
 FILLER = (
     r"the|an?|of|for|with|by|its|as|and|or|major|known|food|feed|allergens?|allergenes?"
@@ -68,7 +73,8 @@ _UNDECLARED = (
 # What the text before a name ends with, and what the text after it begins with.
 UNDECLARED_BEFORE = re.compile(rf"\b(?:{_UNDECLARED}|allergens?|allergenes|missing|omits?){_GAP}$")
 UNDECLARED_AFTER = re.compile(
-    rf"(?! (?:with|for|by)\b){_GAP}(?:(?:which|that|is|are|was|were) ){{0,2}}(?:{_UNDECLARED}|allergens?|missing|traces|declared in)\b"
+    rf"(?! (?:with|for|by)\b){_GAP}(?:(?:which|that|is|are|was|were) ){{0,2}}"
+    rf"(?:{_UNDECLARED}|allergens?|missing|traces|declared in)\b"
 )
 ADULTERANT_BEFORE = re.compile(
     r"\b(?:(?:adulterat|dilut|substitut|replac|bulk|blend|mix)(?:ed|ing|ion)(?: \w+){0,3} with"

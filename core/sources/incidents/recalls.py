@@ -6,31 +6,31 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
 from core.errors import InputError
-from core.vocabulary.countries import countries
-
-SourceId = Literal["fda", "fsis", "cfia", "refusals", "fraud_news"]
+from core.vocabulary.tables import read_table
 
 _EXPANSION = re.compile(r"[ -]*\(?(?:exp|original).*", re.IGNORECASE)
-_REFUSED_ORIGINS = {"IN": "India", "VN": "Vietnam", "EC": "Ecuador"}
+_COUNTRY_OF_CODE = {
+    code: row["country"] for row in read_table("countries.csv") for code in row["iso_codes"].split()
+}
 
 
 @dataclass(frozen=True, slots=True)
 class RecallRecord:
     """One product of one event, in the source's words. Unknown text is empty."""
 
-    source: SourceId
+    source: str  # fda, fsis, cfia, refusals or fraud_news
     event: str  # shared by the rows of one recall or shipment
     reference: str  # the publisher's own number, where the data has one
     date: datetime.date
     product: str
     reasons: tuple[str, ...]  # each is read for hazards on its own
     broad_reason: str = ""  # the source's class of problem, for when `reasons` name none
-    product_class: str = ""
+    category: str = ""  # a RASFF product category, as the source spells it
     origin: str = ""
 
 
@@ -92,10 +92,7 @@ def refusal_charges(folder: Path) -> dict[str, str]:
 
 def _refusals(folder: Path) -> Iterator[RecallRecord]:
     charges = refusal_charges(folder)
-    codes = _rows(folder / "fda_industry_codes.csv")
-    industries = {int(row["FDA_CODE"]): row["ENG_NM"] for row in codes}
     for row in _rows(folder / "fda_import_refusals_in_vn_ec.parquet"):
-        origin = countries(_REFUSED_ORIGINS.get(row["ISO_CNTRY_CODE"], ""))
         yield RecallRecord(
             "refusals",
             row["shipment"],
@@ -103,8 +100,7 @@ def _refusals(folder: Path) -> Iterator[RecallRecord]:
             _day(row["REFUSAL_DATE"], "%d-%b-%y"),
             row["PRDCT_CODE_DESC_TEXT"],
             tuple(charges[number.strip()] for number in row["REFUSAL_CHARGES"].split(",")),
-            product_class=industries.get(int(row["PRODUCT_CODE"][:2]), ""),
-            origin="".join(origin),
+            origin=_COUNTRY_OF_CODE.get(row["ISO_CNTRY_CODE"], ""),
         )
 
 

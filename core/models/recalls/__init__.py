@@ -1,0 +1,1 @@
+"""Counts of recalls, import refusals and press reports from outside RASFF."""
