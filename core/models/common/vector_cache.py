@@ -8,7 +8,7 @@ import numpy as np
 from tqdm import trange
 
 from core.arrays import Floats
-from core.models.common.encoder import SentenceEncoder
+from core.models.common.encoder import WIDTH, SentenceEncoder
 from core.models.common.manifest import digest
 from core.models.common.storage import load_arrays, save_arrays
 
@@ -37,7 +37,8 @@ class CachingEncoder(SentenceEncoder):
         new.sort(key=len)  # less padding
         for start in trange(0, len(new), CHUNK, desc="encoding", leave=False, disable=None):
             self._remember(new[start : start + CHUNK])
-        return np.array([self._known[_key(text)] for text in texts], dtype=np.float32)
+        vectors = [self._known[_key(text)] for text in texts]
+        return np.array(vectors, dtype=np.float32).reshape(len(texts), WIDTH)
 
     def _remember(self, texts: list[str]) -> None:
         keys = np.array([list(_key(text)) for text in texts], dtype=np.uint8)
