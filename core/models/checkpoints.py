@@ -88,10 +88,12 @@ class Checkpoints:
 
     @cached_property
     def substances(self) -> Substances:
+        """The vocabulary. A substance's position in it indexes the other models' arrays."""
         return Substances.load(self.folder / VOCABULARY_FILE)
 
     @cached_property
     def records(self) -> Records:
+        """The counts of products and incidents for each substance."""
         return Records.load(self.folder, len(self.substances))
 
     @cached_property
@@ -106,27 +108,32 @@ class Checkpoints:
 
     @cached_property
     def shelf_model(self) -> PlaceModel:
+        """The model from a sentence embedding to shares of `SHELVES`."""
         return SubstanceShelfModel.load(self.folder)
 
     @cached_property
     def food_model(self) -> PlaceModel:
+        """The model from a sentence embedding to shares of `FOODS`."""
         return SubstanceFoodModel.load(self.folder)
 
     @cached_property
     def profiles(self) -> tuple[Profiles, Profiles]:
-        """Over shelves, and over foods."""
+        """The known substances' distributions over shelves and over foods, used as priors."""
         return Profiles(self.records.on_shelves), Profiles(self.records.reported)
 
     @cached_property
     def gate(self) -> TopicGate:
+        """The classifier that refuses texts about other things than substances and foods."""
         return TopicGate.load(self.folder)
 
     @property
     def glossary(self) -> Glossary:
+        """The taxonomies' classes for names with no record."""
         return self.model(Glossary.load)
 
     @cached_property
     def atlas(self) -> Atlas:
+        """Each substance's kind and map coordinates."""
         return Atlas.load(self.folder)
 
     @cached_property

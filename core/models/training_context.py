@@ -31,22 +31,27 @@ class TrainingContext:
 
     @cached_property
     def encoder(self) -> CachingEncoder:
+        """The sentence encoder, with a cache in `folder`."""
         return CachingEncoder(self.folder / "vectors")
 
     @cached_property
     def knowledge(self) -> Knowledge:
+        """The public taxonomies and descriptions, read from `data`."""
         return Knowledge.read(self.data)
 
     @cached_property
     def substances(self) -> Substances:
+        """The vocabulary, from the step "vocabulary"."""
         return Substances.load(self.folder / "substances.parquet")
 
     @cached_property
     def incidents(self) -> pd.DataFrame:
+        """One row for each incident and substance, from the step "vocabulary"."""
         return pd.read_parquet(self.folder / "incidents.parquet")
 
     @cached_property
     def corpus(self) -> LabelCorpus:
+        """Every product label as a list of substances, from the step "labels"."""
         return LabelCorpus.load(self.folder / "corpus.safetensors")
 
     @cached_property
@@ -56,6 +61,7 @@ class TrainingContext:
 
     @cached_property
     def records(self) -> Records:
+        """The counts of products and incidents, from the step "records"."""
         return Records.load(self.folder, len(self.substances))
 
     @cached_property

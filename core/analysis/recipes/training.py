@@ -47,10 +47,12 @@ class TrainedClassifier:
 
     @property
     def held_out(self) -> int:
+        """The number of test recipes."""
         return sum(each.held_out for each in self.classes)
 
     @property
     def headline(self) -> str:
+        """The accuracy, its interval and the baseline, as two sentences."""
         low, high = map(percent, self.interval)
         return (
             f"Right on {percent(self.accuracy)} of {counted(self.held_out, 'held-out recipe')} "
@@ -60,6 +62,7 @@ class TrainedClassifier:
 
     @property
     def warnings(self) -> list[str]:
+        """Sentences that give any reason to distrust the accuracy."""
         found = []
         if self.interval[0] <= self.majority:
             found.append(

@@ -32,6 +32,7 @@ def held_out_kinds(
 
 
 def run(context: TrainingContext) -> Result:
+    """Cross-validate classifiers of kind on the ingredients that the thesis's author labelled."""
     labelled, kinds = labelled_kinds(context.data, context.substances)
     substances = [context.substances[position] for position in labelled]
     at_random = bucket((each.id for each in substances), "kinds", FOLDS)

@@ -33,7 +33,7 @@ def gensim_vectors(
 def implicit_factors(
     counts: Ints, *, rank: int, penalty: float, trust: float, iterations: int, seed: int
 ) -> Factors:
-    """The `implicit` library's solution to the problem that `als.fit_counts` solves."""
+    """Solve the problem of `als.fit_counts` with the `implicit` library."""
     cells = np.nonzero(counts > 0)
     weights = count_weights(counts[cells], trust).astype(np.float32)
     with threadpool_limits(1, "blas"):  # as the library asks

@@ -41,6 +41,7 @@ class ResultTable:
 
     @property
     def measures(self) -> list[str]:
+        """The names of the columns, in the order in which the rows first use them."""
         return list(dict.fromkeys(measure for row in self.rows for measure in row.scores))
 
 

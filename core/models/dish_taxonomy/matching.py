@@ -24,6 +24,7 @@ class Feature:
 
     @property
     def is_food(self) -> bool:
+        """False for a way of preparing food, such as frying."""
         return self.category != "preparation"
 
 

@@ -28,6 +28,7 @@ ON_TOPIC_SETS = ("substance names", "substance descriptions", "typed description
 
 
 def run(context: TrainingContext) -> Result:
+    """Measure the share of each test set that the gate and the baseline refuse."""
     gate = measure_abstention(TopicGate.load(context.folder), context.data, SentenceEncoder())
     baseline = measure_baseline(context.data, context.encoder, context.options.seed)
 

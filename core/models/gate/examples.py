@@ -24,6 +24,8 @@ BROAD_SOURCES = ("mesh", "foodon", "wordnet")
 
 @dataclass(frozen=True)
 class GateExample:
+    """A training text and its class."""
+
     text: str
     kind: TextKind
 

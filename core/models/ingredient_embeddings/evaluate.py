@@ -53,7 +53,10 @@ class NeighbourAnnotations:
 
     @classmethod
     def among(cls, names: pd.DataFrame, identity: str, neighbours: pd.DataFrame) -> Self:
-        """Names that share a value of `identity` are one member of the pool, in order of rank."""
+        """Build the annotations for a table of names, in order of rank.
+
+        Names with the same value in the column `identity` are merged into one ingredient.
+        """
         member = pd.factorize(names[identity])[0]
         of_name = dict(zip(names["name"], member, strict=True))
         pairs = neighbours[["ingredient", "neighbour"]].map(of_name.get).dropna().to_numpy(int)
@@ -105,6 +108,7 @@ def only_listing(offsets: Ints, ingredients: Ints, pool: Ints) -> tuple[Ints, In
 
 
 def run(context: TrainingContext) -> Result:
+    """Score embeddings by how highly they rank the annotated neighbours, for three pool sizes."""
     names = read_ingredients(context.data, context.substances)
     names = names[context.records.products[names["substance"]] > 0]
     neighbours = read_thesis_table(context.data, "neighbours.csv")

@@ -36,7 +36,7 @@ def fit_skip_ingredient(
     epochs: int = 50,
     warm_start: bool = True,
 ) -> Floats:
-    """Unit vectors for `size` ingredients, zero for those that no label lists with a context.
+    """Train unit vectors (size, dimensions); zero for an ingredient never listed with a context.
 
     Label n lists `ingredients[offsets[n]:offsets[n + 1]]`, heaviest first. A `min_count` of None
     turns selective dropout off.

@@ -30,6 +30,7 @@ class IngredientLists:
 
     @cached_property
     def lengths(self) -> Ints:
+        """The number of items in each list (lists,)."""
         return np.diff(self.offsets)
 
     @property

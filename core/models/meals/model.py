@@ -198,7 +198,7 @@ def _jaccard(sets: Bools, at: int) -> Floats:
 
 
 def _key(name: str) -> tuple[str, ...]:
-    """'Cheddar cheese' is 'Cheese, Cheddar', but 'milk chocolate' is not 'Milk, chocolate'."""
+    """Undo USDA's word order: 'Cheese, Cheddar' gives the same key as 'Cheddar cheese'."""
     head, *rest = name.split(",")
     return tuple(map(singular, words(" ".join([*reversed(rest), head]))))
 

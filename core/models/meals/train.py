@@ -30,6 +30,7 @@ class ExpertJudgements:
 
     @classmethod
     def read(cls, context: TrainingContext, survey: MealSurvey) -> Self:
+        """Read the experts' pairs, and hold out about three in five of the queries' families."""
         candidates, pairs = read_candidates(context.data), read_expert_substitutes(context.data)
         amounts = read_sr28(context.data).set_index("code")[list(AMOUNTS)]
         table = candidates.rename(columns={"food": "name", "category": "group"})

@@ -109,9 +109,9 @@ def near_copies(texts: Iterable[str], originals: Iterable[str]) -> Bools:
 
 
 def split(dishes: pd.DataFrame, fold: int) -> DishSplit:
-    """Fold 0 is for validation. Fold 1 has the random test set and fold 2 the grouped one.
+    """Split for one fold: 0 is for validation, 1 has the random test set and 2 the grouped one.
 
-    Every fold hides a fifth of the chains, with the foods that are named after them.
+    Every fold also holds out a fifth of the chains, with the foods that are named after them.
     """
     is_food = (dishes["source"] != "menus").to_numpy()
     names = bucket((" ".join(sorted(_stems(text))) for text in dishes["text"]), "dish", 10)

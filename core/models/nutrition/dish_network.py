@@ -105,6 +105,7 @@ class DishNetwork:
         return outputs.mean(axis=0), outputs.std(axis=0).mean(axis=1), pretrained[:, -1], rarity
 
     def to_arrays(self) -> Columns:
+        """Return every weight under its stored name."""
         arrays: dict[str, Floats | Ints] = {"uses": self.uses}
         for name, bag, network in (
             ("labels", self.labels.bag, self.labels.network),
@@ -116,6 +117,8 @@ class DishNetwork:
 
     @classmethod
     def from_arrays(cls, arrays: Columns) -> Self:
+        """Rebuild the network from what `to_arrays` returned."""
+
         def part(name: str) -> tuple[QuantisedBag, Network]:
             network = Network.from_arrays(arrays, _layer_names(name))
             return QuantisedBag(arrays[f"{name}.levels"], arrays[f"{name}.step"]), network

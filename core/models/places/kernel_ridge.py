@@ -17,6 +17,8 @@ FLOOR = 3e-3  # the smallest root, so that no place has probability zero
 
 @dataclass(frozen=True)
 class KernelRidge:
+    """A weighted sum of the input's kernel similarities to a sample of training examples."""
+
     anchors: Floats  # (anchors, features): sampled training inputs
     coefficients: Floats  # (anchors, places)
     mean: Floats  # (places,): the intercept

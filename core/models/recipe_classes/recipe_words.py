@@ -50,6 +50,7 @@ class TfidfVocabulary:
 
     @cached_property
     def position(self) -> Mapping[str, int]:
+        """Each stem's position in `stems`."""
         return {stem: at for at, stem in enumerate(self.stems)}
 
     def numbers(self, text: Stems) -> Ints:

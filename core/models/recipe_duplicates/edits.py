@@ -155,7 +155,9 @@ class RecipeEditor:
 
     def _swapped(self, recipe: Recipe, old: str, new: str) -> Recipe:
         """Replace line `old` by `new`, in the instructions too. Either may be empty."""
-        lines = [line for line in recipe.ingredients if line != old] + [new] * bool(new)
+        lines = [line for line in recipe.ingredients if line != old]
+        if new:
+            lines.append(new)
         gone, name = self._food(old), " ".join(parse_ingredient_line(new).name)
         steps = recipe.instructions.split()
         if old:

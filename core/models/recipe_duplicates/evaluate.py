@@ -47,6 +47,7 @@ OURS = "Those four, with main ingredients, proportions, titles and phrases"
 
 
 def run(context: TrainingContext) -> Result:
+    """Measure the model and the paper's ablations on judged pairs, generated pairs and a search."""
     split = CollectionSplit.read(context.data)
     lexicon = fit_lexicon(split.train, context.options.seed)
     train = examples_of(context, split, lexicon, held_out=False)

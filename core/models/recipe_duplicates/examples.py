@@ -75,6 +75,7 @@ class PairExamples:
 
     @property
     def duplicate(self) -> Bools:
+        """Whether each pair is a duplicate (pairs,)."""
         return np.array(self.kinds) == COPY
 
 

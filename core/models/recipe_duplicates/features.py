@@ -90,6 +90,7 @@ class WordStatistics:
         return self._prominence.get(stem, UNKNOWN_PROMINENCE)
 
     def stems_of(self, word_ids: Ints) -> set[str]:
+        """Return the distinct stems at these positions of `words`."""
         return set(self.words[word_ids].tolist())
 
     @cached_property
@@ -111,6 +112,7 @@ class WordStatistics:
 
 @lru_cache(maxsize=1 << 16)
 def word_hash(stem: str) -> int:
+    """Hash a stem to 32 bits, the same in every process."""
     return zlib.crc32(stem.encode())
 
 

@@ -14,6 +14,6 @@ def test_the_classifier_learns_kinds():
     assert held_out_kinds(kind_classifier(), vectors, kinds, FOLDS).tolist() == kinds.tolist()
 
 
-def test_no_ingredient_is_taught_its_own_kind():
+def test_no_ingredient_is_in_its_own_training_set():
     kinds = FOLDS.astype(str)
     assert not (held_out_kinds(kind_classifier(), np.eye(4)[FOLDS], kinds, FOLDS) == kinds).any()

@@ -24,7 +24,7 @@ def recipes(count, seed):
     return IngredientLists.of(rows), shelves
 
 
-def work_on(lists, shelves):
+def context_of(lists, shelves):
     numbers = np.arange(len(lists))
     corpus = LabelCorpus(lists.offsets, lists.items, shelves, numbers, numbers, 1, 1)
     text_embeddings = np.random.default_rng(0).normal(size=(SIZE, 16))
@@ -36,7 +36,7 @@ def work_on(lists, shelves):
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("label")
-    train_label_model(work_on(*recipes(3000, 0)), folder)
+    train_label_model(context_of(*recipes(3000, 0)), folder)
     return LabelModel.load(folder)
 
 
@@ -58,7 +58,7 @@ def test_real_lists_are_told_from_frequency_matched_ones(model):
     assert (plausibility(model, invalid) < 0.5).mean() > 0.9
 
 
-def test_a_stranger_fits_worst_and_real_lists_are_seldom_flagged(model):
+def test_a_foreign_ingredient_fits_worst_and_real_lists_are_seldom_flagged(model):
     fits = model.fit.fits(IngredientLists.of([[0, 1, 30, 2, 3]]))
     assert fits.argmin() == 2
     assert fits[2] < model.plausibility.threshold
@@ -78,7 +78,7 @@ def test_fit_is_a_log_ratio_and_ignores_order(model):
 
 def test_too_few_labels_are_refused(tmp_path):
     with pytest.raises(InputError, match="too few product labels"):
-        train_label_model(work_on(IngredientLists.of([[0, 1]]), np.array([0])), tmp_path)
+        train_label_model(context_of(IngredientLists.of([[0, 1]]), np.array([0])), tmp_path)
 
 
 def test_the_same_ingredients_in_another_order_fall_on_one_side():
@@ -101,6 +101,6 @@ def test_the_thesis_models_learn_shelves(method):
     assert (scorer(asked).argmax(axis=1) == truth).mean() > 0.9
 
 
-def test_pair_counts_find_a_stranger():
+def test_pair_counts_find_a_foreign_ingredient():
     fits = label_baselines.fit_pair_counts(recipes(600, 0)[0], SIZE)
     assert fits(IngredientLists.of([[0, 1, 30, 2]])).argmin() == 2

@@ -25,7 +25,7 @@ def judged(encoder):
     )
 
 
-def test_no_tested_pair_teaches_either_way_round(judged):
+def test_no_tested_pair_is_trained_on_either_way_round(judged):
     assert np.argwhere(judged.accepted & judged.training_pairs).tolist() == [[0, 2], [2, 4]]
     assert judged.substitute_groups.vectors == pytest.approx(
         judged.foods.text_embeddings[[0, 2, 3, 4]]
@@ -36,7 +36,7 @@ def test_a_query_does_not_see_its_own_circle(judged):
     assert judged.signals(np.array([0]))[0, 2, SIGNALS.index("circles")] < 0.01
 
 
-def test_a_saved_model_ranks_as_it_was_taught(judged, tmp_path):
+def test_a_saved_model_ranks_the_accepted_substitutes_first(judged, tmp_path):
     model = MealModel(
         judged.foods, judged.substitute_groups, fit_weights(judged), np.eye(2), np.zeros(6)
     )

@@ -48,7 +48,7 @@ def test_labels_that_are_impossible_or_would_leak_are_dropped(tmp_path):
     assert set(NUTRIENTS) <= set(products)
 
 
-def test_nothing_held_out_is_taught_and_validation_is_apart():
+def test_nothing_held_out_is_trained_on_and_validation_is_apart():
     foods = [("fndds", "", f"food{at % 100}, kind{at}") for at in range(600)]
     foods += [("sr28", "", f"chain{letter}, pie") for letter in "abcdefghij"]
     menus = [("menus", f"Chain{letter}", "pie") for letter in "abcdefghij"]

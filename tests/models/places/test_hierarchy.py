@@ -40,10 +40,10 @@ def test_the_mean_of_the_two_nearest(similarity, sharpness, expected):
 def test_both_networks_place_an_unseen_substance_by_its_ancestors():
     shelf = np.arange(66) % 3
     nodes = [{"food", f"branch {branch}", f"leaf {n}"} for n, branch in enumerate(shelf)]
-    vectors, trained_on = hierarchy_vectors(nodes, 60), np.eye(3, dtype=int)[shelf[:60]]
+    vectors, train_counts = hierarchy_vectors(nodes, 60), np.eye(3, dtype=int)[shelf[:60]]
     for predictions in (
-        full_network(vectors, trained_on, TrainingOptions()),
-        dense_network(principal_components(vectors, 60, 4), trained_on, TrainingOptions()),
+        full_network(vectors, train_counts, TrainingOptions()),
+        dense_network(principal_components(vectors, 60, 4), train_counts, TrainingOptions()),
     ):
         assert (predictions[np.arange(60, 66), shelf[60:]] > 0.6).all()
 

@@ -41,6 +41,7 @@ Accept: TypeAlias = Callable[[IngredientLists], Bools]
 
 
 def run(context: TrainingContext) -> Result:
+    """Measure plausibility, the odd one out and replacements on statements unseen in training."""
     corpus, size = context.corpus, len(context.substances)
     test, random = unseen_statements(corpus), np.random.default_rng(context.options.seed)
     train_lists, held_out = (distinct_lists(corpus, side) for side in (~test, test))

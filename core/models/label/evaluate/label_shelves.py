@@ -34,6 +34,7 @@ PAPER = {
 
 
 def run(context: TrainingContext) -> Result:
+    """Measure the accuracy of shelf and aisle on unseen statements and on unseen brands."""
     corpus = context.corpus
     test = unseen_statements(corpus)
     rows, predicted = _compare(context, test, corpus.statement, (1000, 5000))

@@ -33,6 +33,7 @@ def ranking_scores(scores: Floats, accepted: Bools) -> dict[str, Score]:
 
 
 def run(context: TrainingContext) -> Result:
+    """Score each ranking of the candidates against the experts' substitutes for the test foods."""
     entries = read_survey_meals(context.data)
     survey = MealSurvey.of(entries)
     judged = ExpertJudgements.read(context, survey)

@@ -20,6 +20,8 @@ from core.models.training_context import TrainingContext
 
 @dataclass(frozen=True)
 class ComparedMethod:
+    """A method's name and role in the tables of results."""
+
     name: str
     role: Role
 

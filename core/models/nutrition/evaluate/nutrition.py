@@ -34,6 +34,7 @@ Measures = Callable[[pd.DataFrame], dict[str, Score]]
 
 
 def run(context: TrainingContext) -> Result:
+    """Measure R², intervals and abstention on held-out foods and restaurant chains."""
     dishes = read_dishes(context.data)
     products = read_products(context.data, dishes)
     labels = pretrain_on_products(context, products)

@@ -39,6 +39,7 @@ class Adulterants:
 
     @classmethod
     def read(cls, context: TrainingContext) -> Self:
+        """Read the thesis's table from the data folder."""
         table = read_thesis_table(context.data, "adulterant_shelves.csv")
         rows, wordings = pd.factorize(table["adulterant"])
         truth = np.zeros((len(wordings), len(SHELVES)), dtype=int)

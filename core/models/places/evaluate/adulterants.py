@@ -47,6 +47,7 @@ _SHELF_OF_CATEGORY = {
 
 
 def run(context: TrainingContext) -> Result:
+    """Cross-validate the shelves predicted for the thesis's adulterants."""
     adulterants = Adulterants.read(context)
     vectors, records = adulterants.vectors(context), context.records
     no_rare = np.zeros(len(context.rare_names), dtype=bool)

@@ -101,6 +101,7 @@ def dense_network(
 
 
 def run(context: TrainingContext) -> Result:
+    """Reproduce Table 5.3, and predict the embeddings of unseen ingredients."""
     substances = ThesisSubstances.of(context)
     vectors, train_counts = substance_node_vectors(context, substances), substances.train_counts
     reduced = principal_components(vectors, len(train_counts), COMPONENTS)

@@ -87,6 +87,7 @@ def predict_shelves(
 
 
 def run(context: TrainingContext) -> Result:
+    """Reproduce Table 6.2, beside the shipped method on the same split."""
     substances = ThesisSubstances.of(context)
     train_counts, words = (
         substances.train_counts,

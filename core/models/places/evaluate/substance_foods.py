@@ -26,6 +26,7 @@ LAST_TRAINING_YEAR = 2020  # the shrinkage was tuned by training to 2016 and sco
 
 
 def run(context: TrainingContext) -> Result:
+    """Measure the food model on held-out hazards, and on known hazards' later incidents."""
     by_family, model, test = _new_hazards(context, grouped=True)
     at_random, _, _ = _new_hazards(context, grouped=False)
     records = context.records

@@ -48,6 +48,7 @@ def held_out_model(context: TrainingContext, *, grouped: bool) -> PlaceModel:
 
 
 def run(context: TrainingContext) -> Result:
+    """Measure the shelf model and its ablations, on held-out families and on a random split."""
     at_random, by_family = (split_ingredients(context, grouped=each) for each in (False, True))
     random_model, model = (held_out_model(context, grouped=each) for each in (False, True))
     predictions = model.predict(context.text_embeddings[by_family.test])

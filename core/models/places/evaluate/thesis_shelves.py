@@ -31,6 +31,7 @@ class ThesisSubstances:
 
     @classmethod
     def of(cls, context: TrainingContext) -> Self:
+        """Combine the random split of ingredients with the thesis's adulterants."""
         split, adulterants = split_ingredients(context, grouped=False), Adulterants.read(context)
         ingredients = [*split.train.tolist(), *split.test.tolist()]
         first_names = [
@@ -82,6 +83,7 @@ class ThesisSubstances:
 
     @property
     def note(self) -> str:
+        """The description of the split, for a table of results."""
         return (
             f"{len(self.split.train):,} ingredients are used for training and "
             f"{len(self.split.test):,} held out at random; {len(self.adulterants.names)} "

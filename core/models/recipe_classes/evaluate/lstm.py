@@ -15,6 +15,8 @@ EPOCHS = 4
 
 
 class Lstm(nn.Module):
+    """Maps padded word numbers (recipes, `LENGTH`) to logits (recipes, classes)."""
+
     def __init__(self, words: int, classes: int) -> None:
         super().__init__()
         self.words = nn.Embedding(words + 1, WIDTH, padding_idx=0)

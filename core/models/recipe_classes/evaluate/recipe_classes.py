@@ -38,6 +38,7 @@ _MASKED, _METHOD_ONLY = "With every meat tag word masked", "From the method alon
 
 
 def run(context: TrainingContext) -> Result:
+    """Measure each classifier on a balanced test set, and then the answer that a user sees."""
     tagged = read_tagged_recipes(context.data)
     recipes, data = vegetarian_or_meat(tagged)
     masked = replace(data, texts=masked_texts(recipes, LABEL_WORDS + MEAT_TAGS))
@@ -129,7 +130,7 @@ def _by_tag_words(data: LabelledRecipes) -> Ints:
 
 
 def _in_graph(data: LabelledRecipes, options: TrainingOptions) -> Ints:
-    """As in the paper, every recipe is a node with its own feature, and only some have labels."""
+    """Predict as the paper does, with the test recipes in the graph as unlabelled nodes."""
     order = np.concatenate(data.split.parts)
     texts = data.texts_of(order)
     lexicon = TfidfVocabulary.fit(texts)
