@@ -138,7 +138,8 @@ def recipe_of_text(text: str, name: str = "The text") -> Recipe:
 
 
 def _start(data: bytes | str, name: str) -> str:
-    return data if isinstance(data, str) else data[:4096].decode(encoding_of(data, name), "ignore")
+    start = data[:4096]
+    return start if isinstance(start, str) else start.decode(encoding_of(start, name), "ignore")
 
 
 def _read_table(data: bytes | str, name: str, label: str | None, choices: Choices) -> Reading:

@@ -57,6 +57,7 @@ class Sheet:
     hidden: bool = False
     hidden_rows: set[int] = field(default_factory=set)  # by Line.number
     hidden_columns: set[int] = field(default_factory=set)
+    fault: str = ""  # the limit that it is past, in which case it has no lines
 
 
 class MergedRange(NamedTuple):

@@ -68,9 +68,7 @@ def not_text(name: str) -> InputError:
 
 
 class SizeLimit:
-    """Counts a file's rows and cells over all its sheets, and refuses the file past a limit."""
-
-    _TITLE_ROWS = 100  # titles and headings are allowed on top of the limit on rows of data
+    """Counts rows and cells while a file is loaded, and raises InputError past a limit."""
 
     def __init__(self, name: str, max_rows: int) -> None:
         self.name, self.max_rows = name, max_rows
@@ -79,12 +77,16 @@ class SizeLimit:
     def add(self, rows: int = 0, cells: int = 0, width: int = 0) -> None:
         self._rows += rows
         self._cells += cells
-        if self._rows > self.max_rows + self._TITLE_ROWS:
+        if self._rows > self.max_rows + 1:  # one row holds the headings
             raise self.too_many_rows()
         if width > MAX_COLUMNS:
             raise InputError(f"{self.name} has more than the limit of {MAX_COLUMNS:,} columns.")
         if self._cells > MAX_CELLS:
             raise InputError(f"{self.name} has more than the limit of {MAX_CELLS:,} cells.")
+
+    def for_sheet(self, sheet: str) -> "SizeLimit":
+        """Return a separate count, for one sheet of the file."""
+        return SizeLimit(f"The sheet “{shorten(sheet)}” of {self.name}", self.max_rows)
 
     def too_many_rows(self) -> InputError:
         return InputError(f"{self.name} has more than the limit of {self.max_rows:,} rows.")

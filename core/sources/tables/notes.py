@@ -14,7 +14,9 @@ def notes_on(
 ) -> Iterator[str]:
     """Mention the sheets and tables that were not read, text around tables, and hidden rows."""
     names, kept = {table.sheet for table in read}, set(read)
-    if unread := [sheet for sheet in sheets if sheet.lines and sheet.name not in names]:
+    if unread := [
+        sheet for sheet in sheets if (sheet.lines or sheet.fault) and sheet.name not in names
+    ]:
         labels = [f"“{shorten(x.name)}”" + (" (hidden)" if x.hidden else "") for x in unread]
         yield f"Sheets that were not read: {listed(labels, 20)}."
     for table in found:

@@ -206,13 +206,19 @@ def read_tables(
             for sheet in chosen_sheets(sheets, choices, name)
             for table in find_tables(_visible(sheet, choices), extended, choices.header_row)
         ]
+    oversized = [sheet for sheet in chosen_sheets(sheets, choices, name) if sheet.fault]
     if not found:
-        raise InputError(f"{name} is empty.")
+        raise InputError(oversized[0].fault if oversized else f"{name} is empty.")
     for heading in given.columns:
         if not any(find_column(table, heading) for table in found):
             raise InputError(f"{name} has no column headed “{heading}”.")
     for table in found:
         give_roles(table, schema, choices.columns)
+    for sheet in oversized:
+        if not any(table.header and schema.fits(table.roles) for table in found):
+            raise InputError(sheet.fault)
+        text = f"{sheet.fault} Should the other sheets be read without it?"
+        answers.ask(f"without {sheet.name}", text, {"yes": "Yes, leave it out"}, remember=False)
     reading = Reading(name, schema, choices, layout, answers, sheets, found)
     if sum(len(table.lines) for table in reading.tables) > schema.max_rows:
         raise limit.too_many_rows()

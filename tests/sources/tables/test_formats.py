@@ -135,3 +135,13 @@ def test_short_files_decode(text, encoding):
 def test_an_accent_far_down_a_file_decodes(encoding):
     text = "salt\n" * 100_000 + "crème"
     assert decode(text.encode(encoding), "f")[-10:] == text[-10:]
+
+
+def test_a_long_sheet_can_be_left_out_but_never_unasked():
+    book = Workbook()
+    for sheet, count in ((book.active, 1), (book.create_sheet("Codes"), 51)):
+        for row in [["food"], *[["salt"]] * count]:
+            sheet.append(row)
+    (question,) = read_tables(saved(book), "f", SCHEMA).account().open_questions
+    assert "“Codes” of f has more than the limit of 50 rows" in question.text
+    assert not read_tables(saved(book), "f", SCHEMA, Choices(["Sheet"])).account().questions

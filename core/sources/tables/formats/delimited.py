@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 
 from core.errors import InputError
@@ -13,6 +13,7 @@ from core.sources.tables.cells import Cell, Line, Sheet
 
 MAX_LINE = 2_000_000  # characters; a cell may hold a whole article
 _SAMPLE_ROWS = 60
+_SAMPLE_BYTES = 65_536
 _BACKSLASHED = re.compile(r'\\([\\"])')
 
 csv.field_size_limit(MAX_LINE)
@@ -26,30 +27,33 @@ def load_delimited(
     data: bytes | str, limit: files.SizeLimit, count_headings: Callable[[Line], int]
 ) -> Sheet:
     """Return the text as one sheet, split at the separator that shows the most headings."""
-    if isinstance(data, str):
-        data, encoding = data.encode(errors="replace"), "utf-8-sig"
-    else:
-        encoding = files.encoding_of(data, limit.name)
+    encoded = (
+        data.removeprefix("\ufeff").encode("utf-8-sig", "replace")
+        if isinstance(data, str)
+        else data
+    )
     try:
-        return _load(lambda: _text_lines(data, encoding, limit.name), limit, count_headings)
+        return _load(partial(_text_lines, encoded, limit.name), limit, count_headings)
     except _QuotationError:
-        if b'\\"' not in data:
+        if b'\\"' not in encoded:
             raise
 
-    def unescaped() -> Iterator[str]:  # RASFF Window writes \" where CSV has ""
-        for line in _text_lines(data, encoding, limit.name):
+    def unescaped(exact: bool) -> Iterator[str]:  # RASFF Window writes \" where CSV has ""
+        for line in _text_lines(encoded, limit.name, exact):
             yield _BACKSLASHED.sub(lambda match: match[1].replace('"', '""'), line)
 
     return _load(unescaped, files.SizeLimit(limit.name, limit.max_rows), count_headings)
 
 
 def _load(
-    text: Callable[[], Iterator[str]], limit: files.SizeLimit, count_headings: Callable[[Line], int]
+    text: Callable[[bool], Iterator[str]],
+    limit: files.SizeLimit,
+    count_headings: Callable[[Line], int],
 ) -> Sheet:
     def evidence(separator: str) -> tuple[int, int]:
         lines: list[Line] = []
         try:
-            for number, row in islice(_rows(text(), separator, limit.name), _SAMPLE_ROWS):
+            for number, row in islice(_rows(text(False), separator, limit.name), _SAMPLE_ROWS):
                 lines.append(Line(number, [Cell(x.strip()) for x in row[: files.MAX_COLUMNS]]))
         except _QuotationError:  # the wrong separator causes this too
             pass
@@ -59,15 +63,20 @@ def _load(
 
     separator = max(",;\t|", key=evidence)
     # Count before keeping anything, so that a file past a limit takes no memory.
-    for _, row in _rows(text(), separator, limit.name):
+    for _, row in _rows(text(False), separator, limit.name):
         limit.add(rows=1, cells=len(row), width=len(row))
     cell = lru_cache(maxsize=65_536)(lambda written: Cell(written.strip()))
-    rows = _rows(text(), separator, limit.name)
+    rows = _rows(text(True), separator, limit.name)
     return Sheet("", [Line(number, [*map(cell, row)]) for number, row in rows], separator)
 
 
-def _text_lines(data: bytes, encoding: str, name: str) -> Iterator[str]:
-    stream = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+def _text_lines(data: bytes, name: str, exact: bool) -> Iterator[str]:
+    """Yield the lines of a file. Unless `exact` is set, only its start decides the encoding.
+
+    That is enough for counting rows, and spares the copy that examining all of it takes.
+    """
+    encoding = files.encoding_of(data if exact else data[:_SAMPLE_BYTES], name)
+    stream = io.TextIOWrapper(io.BytesIO(data), encoding, "strict" if exact else "replace", "")
     count = 0
     try:
         while line := stream.readline(MAX_LINE):

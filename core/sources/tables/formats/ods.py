@@ -36,7 +36,7 @@ _SWAPPED_MARKS = str.maketrans(".,", ",.")
 
 def load_ods(archive: zipfile.ZipFile, limit: files.SizeLimit) -> list[Sheet]:
     # Count rows without parsing them, to refuse a long file quickly.
-    rows = islice(_FILLED_ROW.finditer(archive.read("content.xml")), 2 * limit.max_rows + 999)
+    rows = islice(_FILLED_ROW.finditer(archive.read("content.xml")), limit.max_rows + 2)
     files.SizeLimit(limit.name, limit.max_rows).add(rows=sum(1 for _ in rows))
     del rows
     sheets: list[Sheet] = []

@@ -33,7 +33,10 @@ def load_xls(data: bytes, limit: SizeLimit) -> list[Sheet]:
 
 def _sheet(book: Any, sheet: Any, limit: SizeLimit) -> Sheet:
     filled = [at for at in range(sheet.nrows) if any(x != "" for x in sheet.row_values(at))]
-    limit.add(rows=len(filled), cells=sum(map(sheet.row_len, filled)))
+    if len(filled) > limit.max_rows + 1:
+        fault = str(limit.for_sheet(sheet.name).too_many_rows())
+        return Sheet(sheet.name, [], hidden=bool(sheet.visibility), fault=fault)
+    limit.add(cells=sum(map(sheet.row_len, filled)))
     rows = (Line(at + 1, [_cell(book, cell) for cell in sheet.row(at)]) for at in filled)
     lines = [line for line in rows if line.filled()]
     merged = (

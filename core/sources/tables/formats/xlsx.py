@@ -30,7 +30,7 @@ from core.sources.tables.cells import (
     number_cell,
 )
 
-_FILLED_ROW = re.compile(rb"</(?:\w+:)?(?:v|is)>(?:.*?</(?:\w+:)?row>|.*)", re.DOTALL)
+_FILLED_ROW = re.compile(rb"</(?<!></)(?:\w+:)?[vt]>(?:.*?</(?:\w+:)?row>|.*)", re.DOTALL)
 _PERCENT_FORMATS = {"9": "0%", "10": "0.00%"}  # the other built-in formats only round and group
 _TRUE = ("1", "true")
 
@@ -91,28 +91,26 @@ def load_xlsx(data: bytes, archive: zipfile.ZipFile, limit: files.SizeLimit) -> 
     from python_calamine import CalamineError, CalamineWorkbook
 
     workbook = fromstring(archive.read("xl/workbook.xml"))
-    parts = dict(_sheet_parts(archive, workbook))
-    for part in parts.values():
-        _count(archive.read(part), limit)
     formats = _number_formats(archive)
     stale = any(x.get("fullCalcOnLoad") in _TRUE for x in workbook.iterfind("{*}calcPr"))
     sheets = []
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for element, part in parts.items():
+        book = cache(lambda: CalamineWorkbook.from_filelike(io.BytesIO(data)))
+        for element, part in _sheet_parts(archive, workbook):
             name, details = element.attrib["name"], _SheetDetails(formats, never_calculated=stale)
-            parser = expat.ParserCreate()
-            parser.StartElementHandler = details.start_element
-            with archive.open(part) as xml:
-                parser.ParseFile(xml)
-            _check_extent(details, name, limit)
-            values = book.get_sheet_by_name(name, load_merged_cells=True)
+            hidden = element.get("state", "visible") != "visible"
+            try:
+                _scan(archive, part, details, limit.for_sheet(name))
+            except InputError as error:
+                sheets.append(Sheet(name, [], hidden=hidden, fault=str(error)))
+                continue
+            values = book().get_sheet_by_name(name, load_merged_cells=True)
             lines = _lines(values.to_python(skip_empty_area=False, preserve_errors=True), details)
             merged = (
                 MergedRange(a + 1, b, c + 1, d) for (a, b), (c, d) in values.merged_cell_ranges
             )
+            limit.add(cells=sum(len(line.cells) for line in lines))
             fill_merged(lines, merged, limit)
-            hidden = element.get("state", "visible") != "visible"
             sheets.append(
                 Sheet(name, lines, "", hidden, details.hidden_rows, details.hidden_columns)
             )
@@ -121,17 +119,21 @@ def load_xlsx(data: bytes, archive: zipfile.ZipFile, limit: files.SizeLimit) -> 
     return sheets
 
 
-def _count(xml: bytes, limit: files.SizeLimit) -> None:
-    """Count rows without parsing them, to refuse a long sheet quickly."""
-    limit.add(rows=sum(1 for _ in islice(_FILLED_ROW.finditer(xml), 2 * limit.max_rows + 999)))
+def _scan(
+    archive: zipfile.ZipFile, part: str, details: _SheetDetails, limit: files.SizeLimit
+) -> None:
+    """Fill in a sheet's details, or raise InputError if it is past a limit."""
+    xml = archive.read(part)
+    # Counting rows without parsing them refuses a long sheet quickly.
+    limit.add(rows=sum(1 for _ in islice(_FILLED_ROW.finditer(xml), limit.max_rows + 2)))
     limit.add(cells=xml.count(b"</c>"))
-
-
-def _check_extent(details: _SheetDetails, sheet: str, limit: files.SizeLimit) -> None:
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = details.start_element
+    parser.Parse(xml, True)
     width = details.last_column + 1
     if details.last_row * width > files.MAX_CELLS or width > files.MAX_COLUMNS:
         raise InputError(
-            f"The sheet “{files.shorten(sheet)}” of {limit.name} reaches to row "
+            f"{limit.name} reaches to row "
             f"{details.last_row:,} and column {column_letter(width - 1)}, past the limit of "
             f"{files.MAX_CELLS:,} cells or {files.MAX_COLUMNS:,} columns: delete any stray cells."
         )
