@@ -57,6 +57,7 @@ DEFINITIONS = {
         "hazard_basis.* hazard_counts.* hazard_ranker.*",
         "incidents knowledge",
     ),
+    "hazard_reading": Experiment("hazard_reader.evaluate", "substances.*", "incidents recalls"),
     "collaborative": Experiment(
         "hazards.evaluate.collaborative", "substances.*", "incidents thesis"
     ),
@@ -81,7 +82,7 @@ DEFINITIONS = {
 TOPICS = {
     "Substances": ("substance_foods", "substance_shelves", "adulterants", "abstention"),
     "Observations": ("refinement", "sampling"),
-    "Foods and labels": ("backtest", "label_shelves", "combinations"),
+    "Foods and labels": ("backtest", "hazard_reading", "label_shelves", "combinations"),
     "Ingredients": ("embeddings", "kinds"),
     "Thesis methods": ("hierarchy", "rcnn", "collaborative"),
     "Meals and recipes": ("meal_substitutes", "nutrition", "recipe_classes", "recipe_duplicates"),
@@ -89,6 +90,7 @@ TOPICS = {
 EXPERIMENTS = tuple(name for names in TOPICS.values() for name in names)
 # These need the data of an optional step.
 _STEP = {
+    "hazard_reading": "recalls",
     "meal_substitutes": "meals",
     "nutrition": "nutrition",
     "recipe_classes": "recipe-classifier",

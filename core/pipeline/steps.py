@@ -13,6 +13,7 @@ from core.models.meals.train import train_meal_model
 from core.models.methods.train import count_methods
 from core.models.nutrition.train import train_nutrition_model
 from core.models.places.train import train_place_model
+from core.models.recalls.train import train_recalls
 from core.models.recipe_classes.train import train_recipe_classifier
 from core.models.recipe_duplicates.train import train_duplicate_model
 from core.models.records.train import parse_labels, train_records
@@ -41,6 +42,7 @@ STEPS = {
     "methods": Step(count_methods, ("vocabulary",), ships=ALL),
     "map": Step(write_atlas, ("records", "texts", "embeddings"), ("thesis",), ALL),
     "limits": Step(compile_limits, reads=("limits", "knowledge"), ships=ALL, optional=True),
+    "recalls": Step(train_recalls, ("records",), ("recalls",), ALL, optional=True),
     "meals": Step(train_meal_model, reads=("meals", "nutrition"), ships=ALL, optional=True),
     "nutrition": Step(
         train_nutrition_model, reads=("nutrition", "labels", "knowledge"), ships=ALL, optional=True
