@@ -11,25 +11,20 @@ from core.analysis.substance.describe_substance import counted
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
 from core.workspace.database import Database
-from core.workspace.history import Filter, Kind, entries
+from core.workspace.history import ACTIONS, Filter, Kind, entries
 from core.workspace.materials.store import Decision
 
 Cells = Mapping[Any, Any]
 
-ACTIONS: dict[Kind, str] = {
-    "observation": "Entered an observation",
-    "correction": "Corrected an observation",
-    "retraction": "Retracted an observation",
-    "lab file": "Imported lab results",
-    "review": "Reviewed a prediction",
-    "import": "Imported incidents",
-    "undoing": "Undid an import",
-    "screening": "Screened materials",
-    "decision": "Decided on materials",
-    "food name": "Corrected a food's name",
-    "limits": "Imported limits",
-    "limits undoing": "Undid an import of limits",
-    "restore": "Restored an export",
+_LABELS = {
+    "verdict": "verdict",
+    "date": "dated",
+    "supplier": "supplier",
+    "code": "item code",
+    "origin": "origin",
+    "lot": "lot",
+    "reference": "reference",
+    "source": "file",
 }
 _TOPICS = {"hazards": "number of hazards for each material"}
 
@@ -137,16 +132,20 @@ def _limits_name(cells: Cells) -> str:
 
 
 def _result(cells: Cells) -> str:
-    level = f"{cells['level']:.15g} {cells['unit']}".strip() if cells["level"] else ""
-    details = [
-        level,
-        cells["samples"] > 1 and counted(cells["samples"], "sample"),
-        cells["date"] and f"dated {cells['date']}",
-        *(cells[name] and f"{name} {cells[name]}" for name in ("origin", "lot", "reference")),
-        cells["source"] and f"file {cells['source']}",
-        cells["note"] and f"note “{cells['note']}”",
-    ]
-    said = "; ".join(filter(None, details))
+    details = []
+    if cells["level"]:
+        over = "over " if cells["at_least"] else ""
+        details.append(f"{over}{cells['level']:.15g} {cells['unit']}".strip())
+    if cells["limit"] is not None:
+        details.append(
+            f"limit {cells['limit']:.15g} {cells['limit_unit'] or cells['unit']}".strip()
+        )
+    if cells["samples"] > 1:
+        details.append(counted(cells["samples"], "sample"))
+    details += [f"{label} {cells[name]}" for name, label in _LABELS.items() if cells[name]]
+    if cells["note"]:
+        details.append(f"note “{cells['note']}”")
+    said = "; ".join(details)
     found = "present" if cells["present"] else "absent"
     name = Query(cells["name"], cells["text"]).title
     return f"{name} {found} {_where(cells)}" + (f" ({said})" if said else "")
@@ -162,6 +161,14 @@ _TELL: dict[Kind, Callable[[Cells], str]] = {
     "correction": _correction,
     "retraction": _observation,
     "lab file": _lab_file,
+    "lab import": lambda cells: (
+        f"Lab import {cells['number']} ({cells['name']}): "
+        f"{counted(cells['added'], 'new result')} and {cells['updated']:,} revised."
+    ),
+    "lab undoing": lambda cells: (
+        f"Lab import {cells['number']} ({cells['name']}) no longer counts."
+    ),
+    "layout": lambda cells: f"Files of {cells['kind']} like {cells['name']} are read as it was.",
     "review": _review,
     "import": _import,
     "undoing": lambda cells: f"{_import_name(cells)} no longer counts.",

@@ -10,6 +10,8 @@ import sqlalchemy as sa
 from core.workspace.database import Database
 from core.workspace.food_corrections.schema import food_corrections
 from core.workspace.incidents.schema import import_parts, import_undos, imports
+from core.workspace.lab_imports.schema import lab_import_undos, lab_imports
+from core.workspace.layouts.schema import layout_choices
 from core.workspace.limits.schema import limit_imports, limit_undos
 from core.workspace.materials.schema import decisions, screened_materials, screenings
 from core.workspace.reviews.schema import reviews
@@ -21,6 +23,9 @@ Kind = Literal[
     "correction",
     "retraction",
     "lab file",
+    "lab import",
+    "lab undoing",
+    "layout",
     "review",
     "import",
     "undoing",
@@ -31,6 +36,25 @@ Kind = Literal[
     "limits undoing",
     "restore",
 ]
+ACTIONS: dict[Kind, str] = {
+    "observation": "Entered an observation",
+    "correction": "Corrected an observation",
+    "retraction": "Retracted an observation",
+    "lab file": "Imported lab results",
+    "lab import": "Imported lab results",
+    "lab undoing": "Undid an import of lab results",
+    "layout": "Saved how to read a layout of file",
+    "review": "Reviewed a prediction",
+    "import": "Imported incidents",
+    "undoing": "Undid an import",
+    "screening": "Screened materials",
+    "decision": "Decided on materials",
+    "food name": "Corrected a food's name",
+    "limits": "Imported limits",
+    "limits undoing": "Undid an import of limits",
+    "restore": "Restored an export",
+}
+_WHOLE_WORD = 3  # a search word this short is no part of another: Sudan I is not Sudan IV
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +69,7 @@ class Filter:
 def _observed(table: sa.FromClause, prefix: str = "") -> list[sa.ColumnElement[Any]]:
     """What an observation says."""
     own = "place_kind place present date samples level unit origin lot reference note source"
+    own += " supplier code limit limit_unit verdict at_least"
     named = sa.select(substances).where(substances.c.digest == table.c.substance).correlate(table)
     return [
         *(table.c[name].label(prefix + name) for name in own.split()),
@@ -73,6 +98,11 @@ QUERIES: dict[Kind, sa.Select[*tuple[Any, ...]]] = {
     "retraction": _signed(retractions, retractions.c.reason, *_observed(observations))
     .join_from(retractions, observations)
     .where(~sa.exists().where(_later.c.replaces == retractions.c.observation)),
+    "lab import": _signed(lab_imports, *lab_imports.c["name", "added", "updated"]),
+    "lab undoing": _signed(
+        lab_import_undos, lab_import_undos.c.reason, lab_imports.c.name
+    ).join_from(lab_import_undos, lab_imports),
+    "layout": _signed(layout_choices, *layout_choices.c["kind", "name"]),
     "review": _signed(
         reviews,
         *_NAME_AND_TEXT,
@@ -115,7 +145,7 @@ QUERIES: dict[Kind, sa.Select[*tuple[Any, ...]]] = {
     ).join_from(limit_undos, limit_imports),
     "restore": _signed(restores, *restores.c["name", "sha256", "rows"]),
 }
-# One line for a whole file, whose results would otherwise bury everything else.
+# One line for a whole file that has no row in `lab_imports`, as in workspaces from 0.2.0.
 _LAB_FILES = (
     sa.select(
         sa.func.min(_row.id).label("number"),
@@ -125,7 +155,7 @@ _LAB_FILES = (
         sa.func.max(_row.id).label("last"),
         sa.func.count().label("results"),
     )
-    .where(_row.replaces.is_(None), _row.source != "")
+    .where(_row.replaces.is_(None), _row.source != "", _row.lab_import.is_(None))
     .group_by(_row.recorded_at, _row.author, _row.source)
 )
 
@@ -144,9 +174,9 @@ def entries(
     keys = sa.union_all(
         *(
             sa.select(sa.literal(at).label("kind"), *source.c["recorded_at", "number"]).where(
-                *_conditions(source, wanted)
+                *_conditions(kind, source, wanted)
             )
-            for at, source in enumerate(sources.values())
+            for at, (kind, source) in enumerate(sources.items())
         )
     ).subquery()
     newest = sa.select(keys.c.kind, keys.c.number).order_by(
@@ -170,14 +200,28 @@ def authors(database: Database) -> list[str]:
     return sorted((name for (name,) in database.rows(names)), key=str.casefold)
 
 
-def _conditions(source: sa.Subquery, wanted: Filter) -> list[sa.ColumnElement[bool]]:
-    texts: list[sa.ColumnElement[str]] = [
-        column
-        for column in source.c
-        if isinstance(column.type, sa.String) and not column.name.endswith("place_kind")
-    ]
-    whole = functools.reduce(lambda first, second: first + " " + second, texts)
-    conditions = [whole.icontains(word, autoescape=True) for word in wanted.words]
+def _searched_text(kind: Kind, source: sa.Subquery) -> sa.ColumnElement[str]:
+    """An entry's action and values in lower case, as the history shows them."""
+    texts: list[sa.ColumnElement[str]] = [sa.literal(ACTIONS[kind])]
+    for column in source.c:
+        if column.name.endswith("present"):
+            texts.append(sa.case((column, "present"), else_="absent"))
+        elif column.name.endswith("place"):  # a food's id has hyphens for its name's spaces
+            texts += [column, sa.func.replace(column, "-", " ")]
+        elif not (isinstance(column.type, sa.Boolean) or column.name.endswith("place_kind")):
+            texts.append(sa.func.coalesce(sa.cast(column, sa.Text), "", type_=sa.Text))
+    return sa.func.lower(functools.reduce(lambda first, then: first + " " + then, texts))
+
+
+def _has_word(text: sa.ColumnElement[str], word: str) -> sa.ColumnElement[bool]:
+    word = word.lower()
+    if len(word) <= _WHOLE_WORD and word.isascii() and word.isalpha():
+        return text.regexp_match(f"(^|[^a-z]){word}($|[^a-z])")
+    return text.contains(word, autoescape=True)
+
+
+def _conditions(kind: Kind, source: sa.Subquery, wanted: Filter) -> list[sa.ColumnElement[bool]]:
+    conditions = [_has_word(_searched_text(kind, source), word) for word in wanted.words]
     if wanted.author is not None:
         conditions.append(source.c.author == wanted.author)
     if day := wanted.first_day:

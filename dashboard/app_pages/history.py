@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.analysis.history import ACTIONS, Event, history
+from core.analysis.history import Event, history
 from core.analysis.spreadsheet import csv_bytes
-from core.workspace.history import Filter, authors
+from core.workspace.history import ACTIONS, Filter, authors
 from core.workspace.transfer import write_export
 from dashboard.session import analyst
 from dashboard.widgets.text import literal
@@ -45,7 +45,7 @@ def first_page() -> None:
 
 
 def chosen(people: Sequence[str]) -> Filter:
-    kinds = {action: kind for kind, action in ACTIONS.items()}
+    actions = list(dict.fromkeys(ACTIONS.values()))
     shared: dict[str, Any] = {"bind": "query-params", "on_change": first_page}
     search = st.text_input(
         "Search",
@@ -56,13 +56,14 @@ def chosen(people: Sequence[str]) -> Filter:
         **shared,
     )
     row = st.container(horizontal=True)
-    action = row.selectbox("Action", kinds, None, key="action", placeholder="Any", **shared)
+    action = row.selectbox("Action", actions, None, key="action", placeholder="Any", **shared)
     author = row.selectbox("Who", people, None, key="who", placeholder="Anyone", **shared)
     first, last = (
         row.date_input(label, None, key=label.lower(), format="YYYY-MM-DD", **shared)
         for label in ("From", "To")
     )
-    return Filter((kinds[action],) if action else (), author, first, last, tuple(search.split()))
+    kinds = tuple(kind for kind in ACTIONS if ACTIONS[kind] == action)
+    return Filter(kinds, author, first, last, tuple(search.split()))
 
 
 st.write("Who entered what, when and why. Nothing is deleted: a correction is a new entry.")

@@ -14,6 +14,7 @@ from dashboard.session import analyst
 from dashboard.widgets.text import literal
 
 PAUSE = 1.0  # seconds: longer than a double click or a key's repeat, and shorter than reading
+NO_REASON = "Withdrawn with no reason given"
 _ICONS = {
     "plausible": ":material/thumb_up:",
     "implausible": ":material/thumb_down:",
@@ -71,7 +72,9 @@ def verdict_form(prediction: Prediction, own: Review | None) -> None:
                     "Withdraw mine",
                     key=f"verdict-withdraw-{key}",
                     disabled=barred,
-                    on_click=lambda: take_back(own, state.get(f"words-{key}", "")),
+                    on_click=lambda: take_back(
+                        own, state.get(f"words-{key}", "").strip() or NO_REASON
+                    ),
                 )
     if barred:
         st.caption("Giving a verdict needs the reviewer role.")

@@ -55,11 +55,8 @@ def test_change_and_withdraw_a_verdict_on_a_chosen_prediction(open_page, analyst
     app.text_input[0].set_value("seen it")
     press(app, "similar foods")
     press(app, "Withdraw mine")
-    assert "give a reason" in app.error[0].value
-    app.text_input[0].set_value("wrong food")
-    press(app, "Withdraw mine")
     assert said(analyst) == [
-        ("withdrawn", "wrong food"),
+        ("withdrawn", "Withdrawn with no reason given"),
         ("plausible", "it is found in similar foods; seen it"),
         ("unsure", "there is too little evidence"),
     ]

@@ -2,8 +2,11 @@ import datetime
 
 import pytest
 
-from core.analysis.history import ACTIONS, history
-from core.workspace.history import QUERIES, Filter, authors
+from core.analysis.history import history
+from core.vocabulary.places import Place
+from core.vocabulary.query import Query
+from core.workspace.history import ACTIONS, QUERIES, Filter, authors
+from core.workspace.observations.store import Observations
 from core.workspace.schema import metadata
 
 DAY, ONE = datetime.date(2026, 12, 31), datetime.timedelta(days=1)  # of the fixture's entries
@@ -73,3 +76,19 @@ def test_pages_neither_skip_nor_repeat(database):
     whole = history(database)
     pages = [history(database, skip=skip, limit=4) for skip in range(0, whole.total + 5, 4)]
     assert [event for page in pages for event in page.events] == whole.events
+
+
+def test_a_search_finds_what_is_shown_and_short_words_match_whole(database):
+    for name in ("Sudan I", "Sudan IV"):
+        Observations(database).record(Query(name), Place("food", "black-pepper"), present=True)
+
+    def found(search):
+        return history(database, Filter(words=tuple(search.split()))).events
+
+    assert [each.what.split(": ")[1] for each in found("Sudan I black pepper")] == [
+        "Sudan I present in black pepper."
+    ]
+    assert {each.kind for each in found("retracted")} == {"retraction"}
+    for search in ("absent", "present", "2025-03-04"):
+        assert found(search)
+        assert all(search in each.what for each in found(search))
