@@ -16,6 +16,7 @@ from core.workspace.observations.store import Search
 from dashboard.access.demo import KEPT_SECONDS, visits
 from dashboard.screening.upload import SAMPLE_NAME
 from dashboard.session import analyst, visit, visit_token
+from dashboard.widgets.charts import Bar, bar_chart
 from dashboard.widgets.inputs import NEW_DYE, choose
 from dashboard.widgets.text import literal
 
@@ -31,6 +32,7 @@ class TourStep:
     page: str  # its file in app_pages
     ask: Callable[[], None] = lambda: None  # fills in the page's inputs
     action: tuple[str, Callable[[], str]] | None = None  # a button, which says what came of it
+    chart: Callable[[], None] | None = None  # drawn in the card, if the page's is out of sight
 
 
 def _open_sample_list() -> None:
@@ -50,10 +52,19 @@ def _enter_result() -> str:
         return f"It is entered, and the predicted share of {FOUND_IN} is now {percent(share())}."
     before = share()
     analyst().observe(TESTED, FOUND_IN, details=Details(note=PRETEND_NOTE))
-    return (
-        f"The predicted share of {FOUND_IN} went from {percent(before)} to {percent(share())}. "
-        "The chart below shows before and after."
-    )
+    return f"The predicted share of {FOUND_IN} went from {percent(before)} to {percent(share())}."
+
+
+def _before_and_after() -> None:
+    foods = analyst().substance(TESTED).foods
+    bars = [
+        Bar(each.name, series, share, percent(share))
+        for at, each in enumerate(foods)
+        if at < 4 or each.name == FOUND_IN
+        for series, share in (("Before your results", each.before), ("Predicted", each.probability))
+    ]
+    chart = bar_chart(bars, f"Share of the incidents of {TESTED.name}")
+    st.altair_chart(chart, alt="The prediction before and after your results")
 
 
 STEPS = (
@@ -92,6 +103,7 @@ STEPS = (
         "observations",
         partial(choose, TESTED),
         (f"Enter it: present in {FOUND_IN}", _enter_result),
+        _before_and_after,
     ),
     TourStep(
         "An expert has a say",
@@ -158,8 +170,10 @@ def _card(at: int, page: str) -> None:
         elif step.action and st.button(step.action[0], icon=":material/add:"):
             st.session_state.tour_outcome = step.action[1]()
             _go(at)
-    if outcome := st.session_state.pop("tour_outcome", None):  # the chart may be out of sight
+    if outcome := st.session_state.pop("tour_outcome", None):
         st.success(literal(outcome), icon=":material/check:")
+    if step.chart and page == step.page:
+        step.chart()
     # A reload starts a new session: it gets the step's question, unless its URL asks another.
     if st.session_state.get("tour_arrived", not st.query_params) and page == step.page:
         with st.spinner("Preparing…"):

@@ -9,6 +9,7 @@ import streamlit as st
 
 from core.analysis.observations.catalogue import catalogue
 from core.analysis.observations.describe_observations import place_title, stored_result
+from core.analysis.observations.outcomes import only_breaches
 from core.analysis.observations.tables import MOST_LISTED, history, observation_rows
 from core.analysis.observations.typed_entries import substance_to_record, with_result, with_typed
 from core.analysis.spreadsheet import csv_bytes
@@ -92,10 +93,10 @@ def _search() -> Search:
         place = st.selectbox(
             "Food or shelf", list(forms.PLACE_TITLES), None, key="place", bind="query-params"
         )
-        result = st.selectbox("Result", list(_RESULTS), None, placeholder="Either")
+        result = st.selectbox("Result", [*_RESULTS, "Breach"], None, placeholder="Any")
         since = st.date_input("Since", None, format="YYYY-MM-DD")
         words = st.text_input("Supplier, code, lot, note or file", max_chars=MAX_NOTE)
-    return Search(
+    search = Search(
         sorted(stored[name], key=str) if name else None,
         forms.PLACE_TITLES.get(place or ""),
         _RESULTS.get(result or ""),
@@ -103,6 +104,9 @@ def _search() -> Search:
         words,
         st.toggle("Show corrected and retracted ones too"),
     )
+    if result == "Breach":
+        return only_breaches(search, analyst().database, analyst().models)
+    return search
 
 
 def _changes(ticked: Sequence[Observation], search: Search, total: int) -> None:

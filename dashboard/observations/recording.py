@@ -71,8 +71,8 @@ def _form(answer: SubstanceAnswer) -> None:
             st.checkbox("It is a new substance", key=f"new-{token}")
         # Not a correction, an imported row, or a colleague's entry that has just come in.
         entered = (x for x in answer.observations if not (x.replaces or x.details.source))
-        if own := [each for each in entered if each.author == user.name]:
-            _undo_button(own[-1])
+        own = [each for each in entered if each.author == user.name]
+        _undo_button(own[-1] if own else None)
 
 
 def _clicked(
@@ -98,7 +98,10 @@ def _clicked(
     forms.save((answer.subject.query, place, present), record)
 
 
-def _undo_button(last: Observation) -> None:
+def _undo_button(last: Observation | None) -> None:
+    if last is None:  # it keeps its room, or a double click's second half would hit a neighbour
+        st.popover("Undo last", disabled=True)
+        return
     with st.popover("Undo last", key=f"undo-{last.id}"):
         st.markdown(literal(f"Your last entry is number {last.id}: {_described(last)}"))
         st.button(

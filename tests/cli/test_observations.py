@@ -87,8 +87,10 @@ def test_a_result_is_stored_with_its_supplier_and_limit_and_repeated(run, caplog
     run("observe", "lead", "--in", "honey", "--level", "0,52", *about)
     assert "present at 0.52 mg/kg" in caplog.text
     assert "supplier Acme, item code RM1. Outcome: breach (limit: 500 ppb)" in caplog.text
+    assert run("observations", "list", "--breaches", "--json")["total"] == 1
     assert "within" in run("observations", "correct", 1, "--level", "0.400", "--reason", "Slip.")
     (now,) = run("observations", "list", "--json")["observations"]
+    assert run("observations", "list", "--breaches", "--json")["total"] == 0
     keys = "outcome", "limit", "limit_unit", "supplier", "code"
     assert [now[key] for key in keys] == ["within", 500, "ppb", "Acme", "RM1"]
 

@@ -5,7 +5,8 @@ outcome is worked out whenever it is read, so a specification applies to earlier
 """
 
 from collections.abc import Hashable, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import sqlalchemy as sa
@@ -19,6 +20,7 @@ from core.workspace.database import Database
 from core.workspace.entries import Observation
 from core.workspace.food_corrections.schema import food_corrections
 from core.workspace.observations.standing import StoredResult
+from core.workspace.observations.store import Observations, Search
 
 if TYPE_CHECKING:
     from core.analysis.limits.book import LimitBook
@@ -81,9 +83,6 @@ class Judgement(NamedTuple):
         source = f"; {self.citation}" if self.citation else ""
         name = "" if self.outcome == "within" else "limit: "
         return f"{self.label} ({name}{self.limit_text}{source})"
-
-
-ABSENT = Judgement("absent")
 
 
 def amount(value: float, unit: str) -> str:
@@ -179,6 +178,15 @@ def judged(
     return found
 
 
+def only_breaches(search: Search, database: Database, models: Checkpoints) -> Search:
+    """Narrow a search to the standing observations that are breaches."""
+    found = Observations(database).results(replace(search, present=True))
+    judge = Judge(database, models)
+    judge.foods.read_names(found)
+    breaches = (each.id for each in found if judge.judge(each).outcome == "breach")
+    return replace(search, numbers=tuple(breaches))
+
+
 _LOWER_BOUND = "The level is only a lower bound, so it may be over the limit."
 
 
@@ -197,12 +205,16 @@ def _absence(result: StoredResult) -> Judgement:
     note = ""
     if result.verdict == "fail":
         note = "The lab failed this sample, though nothing was found."
-    elif (_share_of_own_limit(result.loq, result) or 0) > 1:
+    elif result.loq and (_share_of_own_limit(result.loq, result) or 0) > 1:
         note = "The test cannot detect a level as low as the limit."
-    if result.limit is None:
-        return Judgement("absent", note=note) if note else ABSENT
-    unit = result.limit_unit or result.unit
-    return Judgement("absent", result.limit, unit, None, "file", "", None, note)
+    return _absent(result.limit, result.limit_unit or result.unit, note)
+
+
+@lru_cache(maxsize=1024)  # most results are absences, and few of them differ
+def _absent(limit: float | None, unit: str, note: str) -> Judgement:
+    if limit is None:
+        return Judgement("absent", note=note)
+    return Judgement("absent", limit, unit, source="file", note=note)
 
 
 def _by_own_limit(result: StoredResult) -> Judgement | None:

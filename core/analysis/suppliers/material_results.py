@@ -51,7 +51,7 @@ def material_results(
 
     # For each material, the items that it matches, by match and supplier.
     matched: list[dict[tuple[Match, str], list[int]]] = [defaultdict(list) for _ in materials]
-    for number, (first, *_) in enumerate(items):
+    for number, first in enumerate(results[0] for results in items):
         supplier = supplier_key(first.supplier)
         for at, match in matcher.matches(judge.foods.of(first), first.origin).items():
             matched[at][match, supplier].append(number)

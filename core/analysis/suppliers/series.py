@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from core.analysis.observations.outcomes import Judgement, amount
@@ -155,4 +156,4 @@ def lot_history(results: Sequence[LotResult]) -> tuple[LotResult, ...]:
         key = each.result.lot.casefold() or each.result.id
         if key not in lots or (severity(each), each.date) > (severity(lots[key]), lots[key].date):
             lots[key] = each
-    return tuple(sorted(lots.values(), key=lambda each: (each.result.date, each.result.id)))
+    return tuple(sorted(lots.values(), key=attrgetter("result.date", "result.id")))

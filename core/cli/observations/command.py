@@ -9,7 +9,7 @@ from dataclasses import asdict
 from core.analysis.analyst import Analyst
 from core.analysis.observations.catalogue import catalogue
 from core.analysis.observations.describe_observations import place_title, stored_result
-from core.analysis.observations.outcomes import Judgement, amount, judged
+from core.analysis.observations.outcomes import Judgement, amount, judged, only_breaches
 from core.analysis.observations.typed_entries import named_as, substance_to_record, with_result
 from core.analysis.substance.describe_substance import CAUTION, counted, percent
 from core.cli import console
@@ -34,6 +34,7 @@ def register(commands: Commands) -> None:
     listing.add_argument("--in", dest="place", help="a shelf or a food")
     listing.add_argument("--since", type=console.day, metavar="YYYY-MM-DD")
     listing.add_argument("--search", default="", help="in supplier, code, lot, note and so on")
+    listing.add_argument("--breaches", action="store_true", help="only results over their limit")
     listing.add_argument("--history", action="store_true", help="also corrected and retracted ones")
 
     correcting = actions.add_parser("correct", help="replace one, and keep it in the history")
@@ -74,6 +75,8 @@ def _list(options: argparse.Namespace) -> None:
         stored = catalogue(analyst.database, substances).stored(console.query_of(options))
     place = resolve_place(options.place) if options.place else None
     search = Search(stored, place, options.present, options.since, options.search, options.history)
+    if options.breaches:
+        search = only_breaches(search, analyst.database, analyst.models)
     total = analyst.observations.count(search)
     wanted = total if options.csv else min(options.top or total, total)
     if wanted > MOST_LISTED:

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Collection
+from itertools import chain
 from typing import NamedTuple, Self
 
 import sqlalchemy as sa
@@ -66,8 +67,17 @@ _STANDING_RESULTS = sa.select(
 
 def food_results(database: Database) -> list[StoredResult]:
     """Every standing observation that names a food or a listed material, and not a shelf."""
-    wanted = _STANDING_RESULTS.where(_row.place_kind == "food").order_by(_row.id)
-    return list(map(StoredResult._make, database.rows(wanted)))
+    return standing_results(database, _row.place_kind == "food")
+
+
+def standing_results(database: Database, *conditions: sa.ColumnElement[bool]) -> list[StoredResult]:
+    """The standing observations that meet the conditions, oldest first."""
+    wanted = _STANDING_RESULTS.where(*conditions).order_by(_row.id)
+    if not database.exists():
+        return []
+    with database.reading() as connection:  # in parts, so that no second copy is held
+        parts = connection.execute(wanted).partitions(200)
+        return list(map(StoredResult._make, chain.from_iterable(parts)))
 
 
 def finds(

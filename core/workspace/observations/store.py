@@ -25,7 +25,7 @@ from core.workspace.entries import (
     digest_of,
     is_plan_number,
 )
-from core.workspace.observations.standing import SubstanceInPlace
+from core.workspace.observations.standing import StoredResult, SubstanceInPlace, standing_results
 from core.workspace.observations.tallies import Counts
 from core.workspace.observations.writes import ObservationChange, stored_tokens, write
 from core.workspace.schema import DAY, STANDING, observations, retractions, substances, tallies
@@ -61,6 +61,7 @@ class Search:
     since: datetime.date | None = None
     words: str = ""  # in any of its details that are text, or its author
     history: bool = False  # include the corrected and the retracted
+    numbers: tuple[int, ...] | None = None  # only these observations
 
 
 class Observations:
@@ -175,6 +176,10 @@ class Observations:
         wanted = _WHOLE.where(*_conditions(search)).order_by(observations.c.id.desc()).limit(limit)
         return list(map(_observation, self._database.rows(wanted)))
 
+    def results(self, search: Search) -> list[StoredResult]:
+        """The standing observations that match, as flat rows, oldest first."""
+        return standing_results(self._database, *_conditions(search))
+
     def count(self, search: Search) -> int:
         wanted = sa.select(sa.func.count()).select_from(observations).where(*_conditions(search))
         return sum(row[0] for row in self._database.rows(wanted))
@@ -226,6 +231,8 @@ def _conditions(search: Search) -> Iterator[sa.ColumnElement[bool]]:
             "lot", "origin", "note", "reference", "source", "author", "supplier", "code", "material"
         ]
         yield sa.or_(*(text.icontains(words, autoescape=True) for text in texts))
+    if search.numbers is not None:  # written into the statement, which takes only so many values
+        yield row.id.in_(sa.bindparam(None, list(map(int, search.numbers)), literal_execute=True))
     if not search.history:
         yield STANDING
 
