@@ -1,8 +1,10 @@
 """The team's results for each material of a list, judged and gathered by substance."""
 
 import datetime
+import gc
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from operator import itemgetter
 
@@ -27,6 +29,19 @@ _item_of = itemgetter(*map(StoredResult._fields.index, _ITEM_FIELDS))
 _ELSEWHERE = FrequencyAdvice("same", "These results are of another supplier, origin or item.")
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Python's cycle collector would spend a third of the time on rows that hold no cycles."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def material_results(
     materials: Sequence[SuppliedMaterial],
     database: Database,
