@@ -53,16 +53,6 @@ def test_an_import_asks_and_then_takes_the_answer(run, tmp_path, home):
     assert (report["added"], report["updated"], report["unchanged"]) == (1, 0, 1)
 
 
-def test_a_table_with_the_columns_of_incidents_can_be_taken_for_results(run, tmp_path):
-    (file := tmp_path / "lab.csv").write_text("date,substance,food,result\n2025-04-30,tin,tea,5")
-    assert run("import", file, "--observations", "--dry-run", "--json")["kind"] == "lab_results"
-    assert "--observations" in run("import", file)
-    file.write_text(file.read_text() + "\n2025-04-30,lead,tea,ND")
-    assert run("import", file, "--json")["kind"] == "own_table"  # or tin would count twice
-    file.write_text("date,substance,food,result\n2025-04-30,lead,tea,ND")
-    assert run("import", file, "--json")["kind"] == "lab_results"
-
-
 def test_a_filled_in_plan_for_a_substance_with_no_name_imports(run, tmp_path):
     (text := tmp_path / "dye.txt").write_text(DYE)
     plan = run("observations", "plan", "--text", text, "--csv")

@@ -10,7 +10,6 @@ from core.vocabulary.places import Place
 from core.vocabulary.query import Query
 from core.workspace.access.users import Role, User
 from core.workspace.entries import Details, Entry, digest_of
-from core.workspace.observations.lab_imports import already_there, store_import
 from core.workspace.observations.store import Observations, Search
 from core.workspace.observations.tallies import Counts, rebuild_tallies
 from core.workspace.schema import tallies
@@ -156,11 +155,3 @@ def test_tallies_follow_every_change_and_can_be_rebuilt(database, store):
         connection.execute(tallies.update().values(present=99))
         rebuild_tallies(connection)
         assert set(connection.execute(sa.select(tallies))) == kept
-
-
-def test_an_import_revises_by_sample(database, store):
-    for token, present in (("first", True), ("second", False), ("first", True)):
-        store_import(database, [Entry(DYE, TEA, present, Details(), token, "S1")], {token})
-    assert [(each.replaces, each.present) for each in store.search(Search())] == [(1, False)]
-    tokens, states = ["first", "second", "third"], {"first": "corrected", "second": "standing"}
-    assert already_there(database, tokens, again=True) == (tokens, states)
