@@ -5,13 +5,15 @@ from dataclasses import asdict
 from pathlib import Path
 
 from core.cli.console import Commands, print_json
-from core.cli.incidents import import_incidents, repeats_incidents
+from core.cli.incidents import import_incidents
 from core.cli.observations.lab_import import (
     add_import_options,
-    asks_for_observations,
+    has_lab_options,
     import_lab_results,
 )
-from core.sources.tables.reader import read_bytes
+from core.cli.uploads import add_reading_options, choices_of
+from core.errors import InputError
+from core.sources.tables import read_bytes
 from core.workspace.database import open_database
 
 
@@ -25,9 +27,24 @@ def register(commands: Commands) -> None:
         help="a lab's results, a RASFF Window export, a table with date, hazard and product, "
         "or what `foodrisk export` wrote",
     )
-    importing.add_argument("--dates", choices=["day-first", "month-first"], help="for 03/04/2025")
+    kind = importing.add_mutually_exclusive_group()
+    kind.add_argument(
+        "--observations",
+        action="store_true",
+        help="the file holds lab results, which is assumed if it has a result or level column",
+    )
+    kind.add_argument("--incidents", action="store_true", help="the file holds incidents")
+    importing.add_argument(
+        "--repeats",
+        type=_decision,
+        action="append",
+        default=[],
+        metavar="[ROW=]{new,revision,skip}",
+        help="what the rows are that resemble stored results or incidents: all of them, or one",
+    )
     importing.add_argument("--dry-run", action="store_true", help="report, but store nothing")
     add_import_options(importing)
+    add_reading_options(importing)
 
     exporting = commands.add_parser("export", help="write the whole workspace to one file")
     exporting.add_argument("file", type=Path, help="a ZIP file, such as workspace.zip")
@@ -37,19 +54,32 @@ def register(commands: Commands) -> None:
 
 
 def _import(options: argparse.Namespace) -> None:
-    from core.sources.lab.columns import is_lab_results
+    from core.sources.lab.results import is_lab_results
     from core.workspace.archive import is_archive
 
     if is_archive(options.file):
         _restore(options)
         return
     data = read_bytes(options.file)
-    if asks_for_observations(options) or (
-        is_lab_results(data, options.file.name) and not repeats_incidents(options, data)
+    if options.incidents:
+        if has_lab_options(options):
+            raise InputError("--incidents does not go with the options for a lab's results.")
+        import_incidents(options, data)
+    elif (
+        options.observations
+        or has_lab_options(options)
+        or is_lab_results(data, options.file.name, choices_of(options, open_database()))
     ):
         import_lab_results(options, data)
     else:
         import_incidents(options, data)
+
+
+def _decision(text: str) -> tuple[int | None, str]:
+    row, _, answer = text.rpartition("=")
+    if answer not in ("new", "revision", "skip") or not (row.isdecimal() or not row):
+        raise argparse.ArgumentTypeError("give new, revision or skip, or for one row 12=new")
+    return int(row) if row else None, answer
 
 
 def _restore(options: argparse.Namespace) -> None:

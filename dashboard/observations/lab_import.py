@@ -1,161 +1,118 @@
 """Import a lab's file: see how it is understood, answer what is unclear, then store it."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
-from itertools import islice
 
 import pandas as pd
 import streamlit as st
 
 from core.analysis.observations.describe_observations import place_title
-from core.analysis.observations.lab_import import (
-    LabPreview,
-    Question,
-    commit_results,
-    preview_results,
-)
-from core.analysis.observations.lab_reading import SKIP, Answers, Topic
+from core.analysis.observations.lab_import import LabPreview, commit_results, preview_results
+from core.analysis.observations.lab_questions import LabAnswers
 from core.analysis.substance.describe_substance import counted
-from core.sources.lab.columns import MAX_RESULTS
-from core.sources.lab.results import read_lab_file
-from dashboard.data.imports import ORDERS
+from core.sources.lab.results import LabFile, read_lab_file
+from core.sources.lab.schema import MAX_RESULTS
+from core.workspace.entries import Entry
+from core.workspace.lab_imports.store import LabImports
 from dashboard.observations import forms
+from dashboard.observations.lab_questions import SHOWN, ask_repeats, ask_words
 from dashboard.session import analyst
 from dashboard.widgets.tables import download
 from dashboard.widgets.text import literal
+from dashboard.widgets.upload import forget_files, kept_files, read_upload
 
-ASKED, SHOWN = 30, 1000
-COLUMNS = ["sample number", "date", "substance", "food", "result", "unit", "lot", "origin", "note"]
+COLUMNS = [
+    *("sample number", "date", "substance", "food", "result", "unit", "limit"),
+    *("lot", "supplier", "item code", "origin", "note"),
+]
 EXAMPLE = (
     "Sample ID;Sampling date;Matrix;Analyte;Result;Unit;Lot\n"
     "EX-1;2025-03-03;turmeric;Sudan I;1,8;mg/kg;made up 1\n"
     "EX-2;2025-03-03;paprika;Sudan I;<0,01;mg/kg;made up 2\n"
-    "EX-3;2025-03-04;turmerik;Sudan IV;n.d.;;made up 3\n"
+    "EX-3;2025-03-04;turmeric;melamin;n.d.;;made up 3\n"
     "EX-4;2025-03-04;black pepper;Salmonella;absent in 25 g;;made up 4\n"
     "EX-5;2025-03-05;cumin;lead;trace;;made up 5\n"
 )
+_UPLOADER = "lab-file"
+_KEPT_PREVIEWS = 4
 
 
 def importing() -> None:
     forms.show_saved()
     if not forms.may_enter():
         return
-    token = forms.entry_token()
-    upload = st.file_uploader(
-        "A lab's results: a row for each result, or a column for each substance",
-        key=f"lab-file-{token}",
-    )
-    if upload:
-        data, name, file_id = upload.getvalue(), upload.name, upload.file_id
+    if files := kept_files(
+        "A lab's results: a table, a certificate or a filled-in plan", _UPLOADER
+    ):
+        _import(files[0].data, files[0].name, real=True)
     else:
         st.caption(
-            f"CSV or XLSX, with up to {MAX_RESULTS:,} results. You see how it is understood before "
-            "anything is stored, and importing it again adds nothing."
+            f"CSV or a workbook, with up to {MAX_RESULTS:,} results. You see how it is understood "
+            "before anything is stored, and importing it again adds nothing."
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             download(pd.DataFrame(columns=COLUMNS), "lab-template", "Download an empty table")
-            if not st.toggle("Preview a made-up example"):
-                return
-        data, name, file_id = EXAMPLE.encode(), "example.csv", "example"
-    dates = st.radio("The date 03/04/2025 means", list(ORDERS), horizontal=True)
-    visitor = analyst()
-    again = st.session_state.get(f"again-{file_id}", False)
-    unanswered = Answers(again=again)
-    if st.session_state.get("lab_file_of") != (file_id, dates, again, token):
-        with st.spinner("Reading the file…"):
-            file = read_lab_file(data, name, ORDERS[dates])
-            first = preview_results(
-                file, name, unanswered, visitor.models, visitor.encoder, visitor.database
-            )
-        st.session_state.update(
-            lab_file_of=(file_id, dates, again, token),
-            lab_file=(file, first),
-            lab_answers=unanswered,
-        )
-        st.session_state.lab_preview = first
-    file, first = st.session_state.lab_file
+            wants_example = st.toggle("Preview a made-up example")
+        if wants_example:
+            _import(EXAMPLE.encode(), "example.csv", real=False)
+    _earlier_imports()
+
+
+def _import(data: bytes, name: str, *, real: bool) -> None:
+    token = forms.entry_token()
+    # A new token gives the file a new reading, with what the last import has remembered.
+    file = read_upload("lab", data, partial(read_lab_file, data, name), version=(name, token))
+    if file is None:
+        return
+    key, preview = f"{token}-{hash(data)}", _previewer(file, name)
+    again = st.session_state.get(f"again-{key}", False)
+    first = preview(LabAnswers(again=again))
     if again or first.retracted:
-        st.toggle("Import the rows that were retracted, too", key=f"again-{file_id}")
-    answers = replace(_ask(first.report.questions, file_id), again=again)
-    if answers != st.session_state.lab_answers:
-        with st.spinner("Reading the file…"):
-            st.session_state.lab_preview = preview_results(
-                file, name, answers, visitor.models, visitor.encoder, visitor.database
-            )
-        st.session_state.lab_answers = answers
-    _preview(st.session_state.lab_preview, token, real=bool(upload))
+        st.toggle("Import the rows that were retracted, too", key=f"again-{key}")
+    given = ask_words(first.questions, key)
+    repeats = ask_repeats(preview(LabAnswers(given, again=again)).report.repeats, key)
+    _show(preview(LabAnswers(given, again=again, repeats=repeats)), token, real=real)
 
 
-def _ask(questions: Sequence[Question], file_id: str) -> Answers:
-    """Nothing is chosen for the user. The rows of an open question are left out."""
-    if not questions:
-        return Answers()
-    given: dict[tuple[Topic, str], str] = {}
-    with st.container(border=True):
-        st.markdown(f"**{counted(len(questions), 'question')}**")
-        in_names = any(each.topic == "food" for each in questions) and st.toggle(
-            "Take a food that is named within a product's name, as in “hot chilli flakes 50 g”"
-        )
-        for question in questions[:ASKED]:
-            choices = _choices(question)
-            chosen = st.selectbox(
-                literal(f"{question.text} ({counted(question.results, 'result')})."),
-                list(choices),
-                None,
-                key=f"answer-{file_id}-{question.topic}-{question.written}",
-                accept_new_options=question.topic == "substance",
-                placeholder="Did you mean " + " or ".join(question.suggestions[:3]) + "?"
-                if question.suggestions
-                else "What does it mean?",
-            )
-            if chosen:
-                given[question.topic, question.written] = choices.get(chosen, chosen)
-        if len(questions) > ASKED:
-            st.caption("Import these, then give the file again to be asked about the rest.")
-    return Answers(given, in_names)
+def _previewer(file: LabFile, name: str) -> Callable[[LabAnswers], LabPreview]:
+    """Previews are kept until the file's reading or the stored results change."""
+    visitor, state = analyst(), st.session_state
+    version = visitor.observations.version()
+    if state.get("lab_previews_of", (None,))[0] is not file or state.lab_previews_of[1] != version:
+        state.update(lab_previews_of=(file, version), lab_previews=[])
+    kept: list[tuple[LabAnswers, LabPreview]] = state.lab_previews
+
+    def preview(answers: LabAnswers) -> LabPreview:
+        found = next((each for given, each in kept if given == answers), None)
+        if found is None:
+            with st.spinner("Comparing with the stored results…"):
+                found = preview_results(
+                    file, name, answers, visitor.models, visitor.encoder, visitor.database
+                )
+        others = [pair for pair in kept if pair[1] is not found]
+        kept[:] = [(answers, found), *others][:_KEPT_PREVIEWS]
+        return found
+
+    return preview
 
 
-def _choices(question: Question) -> dict[str, str]:
-    near, skip = {name: name for name in question.suggestions}, {"Leave these out": SKIP}
-    if question.topic == "result":
-        return {"Present": "present", "Absent": "absent", **skip}
-    if question.topic == "substance":
-        return {**near, "A new substance, as written": question.written, **skip}
-    every = {title: f"{x.kind}: {x.name}" for title, x in forms.PLACE_TITLES.items()}
-    return {**{name: f"food: {name}" for name in near}, **skip, **every}
-
-
-def _preview(preview: LabPreview, token: str, *, real: bool) -> None:
+def _show(preview: LabPreview, token: str, *, real: bool) -> None:
     report = preview.report
     st.markdown(f"**Preview only: {report.summary}**")
     st.button(
-        f"Import {counted(report.added + report.updated, 'result')}",
+        f"Import {counted(len(preview.changes), 'result')}",
         key=f"import-{token}",
         type="primary",
-        disabled=not (real and report.added + report.updated),
+        disabled=not (real and preview.changes),
         help=None if real else "The example is made up, so it cannot be stored.",
         on_click=forms.save,
         args=("Import", partial(_commit, preview)),
     )
     for note in report.notes:
         st.caption(literal(note))
-    if preview.read:
-        table = pd.DataFrame(
-            {
-                "Row": row.row,
-                "As the lab wrote it": entry.details.written,
-                "Substance": entry.stored.title,
-                "Tested": place_title(entry.place),
-                "Result": "present" if entry.present else "absent",
-                "Level": entry.details.level,
-                "Unit": entry.details.unit,
-                "Date": str(row.date or ""),
-                "Samples": row.samples,
-                "Lot": row.lot,
-            }
-            for row, entry in islice(preview.read.values(), SHOWN)
-        )
+    if preview.changes:
+        table = pd.DataFrame(_as_read(*change) for change in preview.changes[:SHOWN])
+        table = table.dropna(axis="columns", how="all")
         st.dataframe(table, hide_index=True, placeholder="", alt="How the rows are understood")
     if report.rejected:
         with st.expander(f"{len(report.rejected):,} left out", True, icon=":material/block:"):
@@ -164,6 +121,77 @@ def _preview(preview: LabPreview, token: str, *, real: bool) -> None:
             download(table, "left-out")
 
 
+def _as_read(row: int, entry: Entry, revises: int | None) -> dict[str, object]:
+    details = entry.details
+    level = (
+        details.level and f"{'>' if details.at_least else ''}{details.level:.15g} {details.unit}"
+    )
+    limit = details.limit and f"{details.limit:.15g} {details.limit_unit or details.unit}"
+    cells = {
+        "Row": row,
+        "As the lab wrote it": details.written,
+        "Substance": entry.stored.title,
+        "Tested": place_title(entry.place),
+        "Result": "present" if entry.present else "absent",
+        "Level": level,
+        "Limit": "must be absent" if details.limit == 0 else limit,
+        "Verdict": details.verdict,
+        "Date": details.date and str(details.date),
+        "Samples": details.samples if details.samples > 1 else None,
+        "Lot": details.lot,
+        "Supplier": details.supplier,
+        "Item code": details.code,
+        "Revises": revises,
+    }
+    return {heading: value or None for heading, value in cells.items()}
+
+
 def _commit(preview: LabPreview) -> str:
     report = commit_results(preview, analyst().database)
+    if not report.rejected:  # otherwise the file stays, for its open questions
+        forget_files(_UPLOADER)
     return f"Imported {report.name}: {report.summary}"
+
+
+def _earlier_imports() -> None:
+    imports = LabImports(analyst().database)
+    if not (history := imports.history()):
+        return
+    with st.expander("Earlier imports, and undoing one", icon=":material/history:"):
+        table = pd.DataFrame(
+            {
+                "Import": each.number,
+                "File": each.name,
+                "When (UTC)": f"{each.recorded_at:%Y-%m-%d %H:%M}",
+                "By": each.author,
+                "Added": each.added,
+                "Revised": each.updated,
+                "State": f"undone by {each.undone_by}" if each.undone_by else "standing",
+            }
+            for each in history
+        )
+        st.dataframe(table, hide_index=True, alt="Earlier imports of lab results")
+        standing = {x.number: f"{x.number}: {x.name}" for x in history if x.undone_by is None}
+        if not standing:
+            return
+        token = forms.entry_token()
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            number = st.selectbox(
+                "Import to undo", list(standing), None, standing.__getitem__, key=f"undo-{token}"
+            )
+            st.text_input("Reason (optional)", key=f"undo-reason-{token}")
+            st.button(
+                "Undo this import",
+                disabled=number is None,
+                help="Retracts its results, and restores those that it revised.",
+                on_click=forms.save,
+                args=(
+                    f"Undo {number}",
+                    partial(_undo, imports, number or "", f"undo-reason-{token}"),
+                ),
+            )
+
+
+def _undo(imports: LabImports, number: str, reason_key: str) -> str:
+    imports.undo(number, st.session_state[reason_key])
+    return f"Import {number} is undone: its results no longer count, and what it revised is back."

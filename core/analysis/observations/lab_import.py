@@ -1,40 +1,43 @@
 """Import a laboratory's results as observations: preview, answer what is asked, then commit."""
 
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
-from core.analysis.observations.catalogue import catalogue
-from core.analysis.observations.lab_reading import Answers, Reader, Topic, Unclear
-from core.analysis.substance.describe_substance import counted, some_of
-from core.errors import InputError
+import sqlalchemy as sa
+
+from core.analysis.observations.catalogue import Catalogue, catalogue
+from core.analysis.observations.lab_questions import Decision, LabAnswers, LabQuestion
+from core.analysis.observations.lab_reading import ReadRows, read_rows
+from core.analysis.observations.lab_repeats import Match, file_keys, find_matches, unrecorded_file
+from core.analysis.substance.describe_substance import counted
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
-from core.sources.lab.results import LabFile, LabRow, fingerprints
-from core.sources.lab.wordings import Outcome
-from core.sources.tables.reader import Rejection, tidy
+from core.sources.lab.results import LabFile
+from core.sources.tables import Rejection, tidy
+from core.vocabulary.query import Query
 from core.workspace.access.users import Role
 from core.workspace.database import Database
-from core.workspace.entries import Details, Entry, digest
-from core.workspace.observations.lab_imports import Settled, already_there, store_import, try_import
-
-_ASKED: dict[Topic, str] = {
-    "substance": "“{}” is not a known substance",
-    "food": "“{}” is not a known food or shelf",
-    "result": "It is not clear whether “{}” means present or absent",
-}
+from core.workspace.entries import Entry, Observation, digest_of
+from core.workspace.lab_imports.store import (
+    imported_rows,
+    record_import,
+    stored_results,
+    unrecorded_files,
+)
+from core.workspace.layouts.store import LayoutStore
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
-    topic: Topic
-    written: str
-    suggestions: tuple[str, ...]
-    results: int  # that wait for the answer
+class LabRepeat:
+    """A row that resembles a stored result."""
 
-    @property
-    def text(self) -> str:
-        return _ASKED[self.topic].format(self.written[:100])
+    row: int
+    observation: int
+    same_result: bool
+    stored: str  # in words
+    in_file: str
+    decision: Decision | None  # None while the row waits for the user's word
+    planned: bool  # a sampling plan's number says that it is a revision
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +47,10 @@ class LabReport:
     updated: int
     unchanged: int
     rejected: list[Rejection]  # with the rows that wait for an answer
-    questions: list[Question]
+    questions: list[LabQuestion]  # the open ones
+    repeats: list[LabRepeat]
     notes: list[str]
+    number: str | None = None  # of the import, once it has stored something
     kind: str = "lab_results"
 
     @property
@@ -57,111 +62,187 @@ class LabReport:
 
 
 @dataclass(frozen=True, slots=True)
+class _Source:
+    """A file as read, before it is compared with the stored results."""
+
+    name: str
+    file: LabFile
+    fingerprint: str
+    read: ReadRows  # those of its rows that were not imported before
+    imported: int  # the others
+    again: bool
+    observed: Catalogue
+
+
+@dataclass(slots=True)
+class _Settlement:
+    changes: list[tuple[int, Entry, int | None]] = field(default_factory=list)
+    repeats: list[LabRepeat] = field(default_factory=list)
+    rejected: list[Rejection] = field(default_factory=list)
+    unchanged: int = 0
+    retracted: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class LabPreview:
     report: LabReport
-    read: Mapping[str | None, tuple[LabRow, Entry]]  # the rows that are not yet there, by token
-    tokens: frozenset[str]
-    unsettled: LabReport  # as if every one of those were already there
+    changes: list[tuple[int, Entry, int | None]]  # row, entry, and the observation that it revises
     retracted: int  # rows that are left out until they are imported `again`
+    source: _Source
+
+    @property
+    def questions(self) -> list[LabQuestion]:
+        """All the questions, with those that have been answered."""
+        return self.source.read.questions
 
 
 def preview_results(
     file: LabFile,
     name: str,
-    answers: Answers,
+    answers: LabAnswers,
     models: Checkpoints,
     encoder: Encoder,
     database: Database,
 ) -> LabPreview:
-    """How the rows are understood, and what importing would do. This writes nothing."""
-    name = tidy(name)
-    keys = [(digest(one), digest(sample) if sample else None) for one, sample in fingerprints(file)]
-    tokens, there = already_there(database, [token for token, _ in keys], again=answers.again)
-    rows = zip(file.rows, tokens, keys, strict=True)
-    new = [(row, token, sample) for row, token, (_, sample) in rows if token not in there]
-    reader = Reader(answers, models, catalogue(database, models.substances))
-    reader.learn_substances([row for row, _, _ in new], encoder, wide=file.wide)
-    places = {row.place: reader.place(row.place) for row, _, _ in new}
-    # A column of ones and zeros says present and absent, and holds no levels.
-    flags = all(row.result in ("0", "1") and not row.unit + row.level for row in file.rows)
-
-    read: dict[str | None, tuple[LabRow, Entry]] = {}
-    rejected, asked, no_level = list(file.rejected), Counter[Unclear](), []
-    for row, token, sample_key in new:
-        try:
-            substance, place = reader.substance(row), places[row.place]
-            outcome = reader.outcome(row, file.decimal)
-            if (
-                isinstance(substance, Unclear)
-                or isinstance(place, Unclear)
-                or isinstance(outcome, Unclear)
-            ):
-                unclear = [
-                    each for each in (substance, place, outcome) if isinstance(each, Unclear)
-                ]
-                if skipped := next((each for each in unclear if each.skipped), None):
-                    raise InputError(f"You chose to leave out “{skipped.written[:100]}”.")
-                asked.update(unclear)
-                raise InputError(" ".join(f"{_question(each, 1).text}." for each in unclear))
-            details = _details(row, Outcome(outcome.present) if flags else outcome, name)
-            read[token] = row, Entry(substance, place, outcome.present, details, token, sample_key)
-            no_level += [row.level or row.result] * outcome.unclear
-        except InputError as error:
-            rejected.append(Rejection(row.row, str(error)))
-
-    notes = list(file.notes)
-    if reader.new_names:
-        notes.append(f"New substances, like no known name: {some_of(reader.new_names, 20)}.")
-    if no_level:
-        notes.append(
-            f"In “{no_level[0]}” the mark may part decimals or thousands, so such results "
-            f"({len(no_level):,}) are present with no level. The lab's words are kept."
-        )
-    states = Counter(there.values())
-    if withdrawn := states["corrected"] + states["retracted"]:
-        notes.append(f"Corrected or retracted since, and left so: {counted(withdrawn, 'result')}.")
-    questions = [_question(each, count) for each, count in asked.most_common()]
-    unsettled = LabReport(name, 0, 0, len(there) + len(read), rejected, questions, notes)
-    preview = LabPreview(unsettled, read, frozenset(tokens), unsettled, states["retracted"])
-    settled = try_import(database, [entry for _, entry in read.values()], preview.tokens)
-    return replace(preview, report=_report(preview, settled))
+    """Say how the rows are understood, and what importing would do. This writes nothing."""
+    name, observed = tidy(name), catalogue(database, models.substances)
+    fingerprint, keys = file_keys(file.rows, name)
+    is_retracted: dict[str, bool] = {}
+    if database.exists():
+        with database.reading() as connection:
+            is_retracted = imported_rows(connection, fingerprint)
+    there = _left_as_they_are(is_retracted, again=answers.again)
+    new = [(row, key) for row, key in zip(file.rows, keys, strict=True) if key not in there]
+    read = read_rows(file, new, name, answers, models, encoder, database, observed)
+    source = _Source(name, file, fingerprint, read, len(keys) - len(new), answers.again, observed)
+    settled = _Settlement([(row, entry, None) for row, entry in read.entries])
+    if database.exists():
+        with database.reading() as connection:
+            settled = _settle(
+                connection,
+                source,
+                lambda row, _: answers.repeats.get(row, answers.repeats.get(None)),
+            )
+    settled.retracted += sum(is_retracted[key] for key in there)
+    return LabPreview(_report(source, settled), settled.changes, settled.retracted, source)
 
 
 def commit_results(preview: LabPreview, database: Database) -> LabReport:
-    """All of it or none. What has been stored since the preview is not stored again."""
+    """Store what the preview showed, in one transaction, and remember the user's answers.
+
+    The rows are compared with the stored results again. A resemblance that the preview did not
+    show waits for the user's word. An import that changes nothing is not recorded.
+    """
     database.require(Role.ANALYST)
-    entries = [entry for _, entry in preview.read.values()]
-    settled = store_import(database, entries, preview.tokens) if entries else Settled()
-    return _report(preview, settled)
+    if not preview.changes:
+        return preview.report
+    source, number = preview.source, None
+    decided = {(each.row, each.observation): each.decision for each in preview.report.repeats}
+    with database.writing(Role.ANALYST) as connection:
+        settled = _settle(connection, source, lambda row, stored: decided.get((row, stored)))
+        if changes := [(entry, revises) for _, entry, revises in settled.changes]:
+            number = record_import(connection, database, source.name, source.fingerprint, changes)
+    account = source.file.account
+    remembered = {**account.to_remember, **source.read.to_remember}
+    LayoutStore(database).remember(replace(account, to_remember=remembered))
+    settled.retracted = preview.retracted
+    return replace(_report(source, settled), number=number)
 
 
-def _question(unclear: Unclear, results: int) -> Question:
-    return Question(unclear.topic, unclear.written, unclear.suggestions, results)
+def _left_as_they_are(is_retracted: dict[str, bool], *, again: bool) -> set[str]:
+    return {key for key, retracted in is_retracted.items() if not (again and retracted)}
 
 
-def _details(row: LabRow, outcome: Outcome, source: str) -> Details:
-    unit = (outcome.unit or row.unit) if outcome.level else ""
-    result = " ".join(filter(None, [row.result, row.level, row.unit]))
-    written = " | ".join(filter(None, [row.substance, row.place, result, row.flag]))
-    about = row.origin, row.lot, row.note, row.reference
-    return Details(row.date, row.samples, outcome.level, unit, *about, written, source)
+def _settle(
+    connection: sa.Connection, source: _Source, decide: Callable[[int, int], Decision | None]
+) -> _Settlement:
+    """Compare the entries with the stored results. `decide` takes a row and an observation."""
+    there = _left_as_they_are(imported_rows(connection, source.fingerprint), again=source.again)
+    numbered = [(row, entry) for row, entry in source.read.entries if entry.sample_key not in there]
+    entries = [entry for _, entry in numbered]
+    settled = _Settlement(unchanged=len(source.read.entries) - len(entries))
+    if not entries:
+        return settled
+    stored = stored_results(connection, _digests(source, entries), source.name, source.fingerprint)
+    if source.again:
+        stored = [each for each in stored if each.observation.state != "retracted"]
+    matches = find_matches(entries, stored, source.observed)
+    same_file = unrecorded_file(list(matches.values()), entries, unrecorded_files(connection))
+    for at, (row, entry) in enumerate(numbered):
+        if not (match := matches.get(at)):
+            settled.changes.append((row, entry, None))
+            continue
+        old = match.stored.observation
+        is_same_row = match.same_result and old.details.source == same_file
+        is_planned, revision = match.is_planned_sample, match.revision
+        decision = decide(row, old.id) or ("revision" if is_planned else None)
+        if (is_same_row and not (revision and decision == "revision")) or (
+            is_planned and not revision
+        ):
+            decision = "skip"
+        else:
+            settled.repeats.append(_repeat(row, match, decision))
+        if decision == "new":
+            settled.changes.append((row, entry, None))
+        elif decision == "revision" and revision:
+            settled.changes.append((row, revision, old.id))
+        elif decision and (match.same_result or not revision):
+            settled.unchanged += 1
+            settled.retracted += old.state == "retracted"
+        else:
+            verb = "repeat" if match.same_result else "revise"
+            waiting = f"It may {verb} observation {old.id}: say new, revision or skip."
+            skipped = f"You chose to keep observation {old.id} as it is."
+            settled.rejected.append(Rejection(row, skipped if decision else waiting))
+    return settled
 
 
-def _report(preview: LabPreview, settled: Settled) -> LabReport:
-    report = preview.unsettled
-    conflicts = [
-        Rejection(
-            preview.read[token][0].row,
-            f"This sample's result was corrected here, as observation {number}, and the file now "
-            "gives a new one: check that observation.",
-        )
-        for token, number in settled.conflicts.items()
-    ]
-    updated = sum(bool(change.retracts) for change in settled.changes)
-    return replace(
-        report,
+def _digests(source: _Source, entries: Sequence[Entry]) -> set[str]:
+    """The stored substances that the entries are about, or that have the lab's names for them."""
+    written = {Query(name) for name in {row.substance for row in source.file.rows} if name}
+    queries = {entry.stored for entry in entries} | written
+    return {
+        digest_of(each) for query in queries for each in (query, *source.observed.stored(query))
+    }
+
+
+def _repeat(row: int, match: Match, decision: Decision | None) -> LabRepeat:
+    old = match.stored.observation
+    how = f"from {old.details.source}" if match.stored.from_file else f"entered by {old.author}"
+    stored = f"{_in_words(old)}, {how}" + (f", since {old.state}" if old.retraction else "")
+    in_file = f"{match.entry.stored.title} {_in_words(match.entry)}"
+    planned = match.is_planned_sample
+    return LabRepeat(row, old.id, match.same_result, stored, in_file, decision, planned)
+
+
+def _in_words(result: Entry | Observation) -> str:
+    details = result.details
+    level = (
+        f"{'>' if details.at_least else ''}{details.level:g} {details.unit}"
+        if details.level
+        else ""
+    )
+    said = f"{level.strip() or ('present' if result.present else 'absent')} in {result.place.name}"
+    named = {"sample": details.reference, "lot": details.lot, "dated": details.date}
+    others = [details.supplier, details.origin]
+    return ", ".join(
+        [said, *(f"{x} {text}" for x, text in named.items() if text), *filter(None, others)]
+    )
+
+
+def _report(source: _Source, settled: _Settlement) -> LabReport:
+    read, notes = source.read, list(source.read.notes)
+    if settled.retracted:
+        notes.append(f"Retracted since, and left so: {counted(settled.retracted, 'result')}.")
+    updated = sum(revises is not None for _, _, revises in settled.changes)
+    rejected = [*source.file.rejected, *read.rejected, *settled.rejected]
+    return LabReport(
+        source.name,
         added=len(settled.changes) - updated,
         updated=updated,
-        unchanged=report.unchanged - len(settled.changes) - len(conflicts),
-        rejected=sorted([*report.rejected, *conflicts], key=lambda each: each.row),
+        unchanged=source.imported + settled.unchanged,
+        rejected=sorted(rejected, key=lambda each: each.row),
+        questions=[each for each in read.questions if each.answer is None],
+        repeats=settled.repeats,
+        notes=notes,
     )

@@ -1,150 +1,155 @@
-"""What a laboratory's words stand for, and what has to be asked. A near name is never assumed."""
+"""Turn a lab's rows into entries for the workspace, with the user's answers."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Literal
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import cast
 
-from core.analysis.food.reading import near_foods
 from core.analysis.observations.catalogue import Catalogue
-from core.analysis.substance.identify import identify_all
+from core.analysis.observations.lab_names import Named, Sampled, read_places, read_substances
+from core.analysis.observations.lab_questions import NONE, SKIP, Interview, LabAnswers, LabQuestion
+from core.analysis.substance.describe_substance import some_of
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
-from core.sources.lab.results import LabRow
-from core.sources.lab.wordings import Outcome, meaning, read_result
-from core.vocabulary.foods import food_of_product, is_specific
-from core.vocabulary.namesakes import restated
-from core.vocabulary.places import Place, resolve_place
-from core.vocabulary.query import Query
-from core.vocabulary.substances import Substance
-from core.vocabulary.tables import words
-
-Topic = Literal["substance", "food", "result"]
-SKIP = "skip"
-MOST_NAMES = 3000  # that are not known: each takes some milliseconds to look into
+from core.sources.lab.outcomes import Finding
+from core.sources.lab.results import LabFile
+from core.sources.lab.rows import LabRow
+from core.sources.lab.wordings import Outcome, read_limit
+from core.sources.tables import Rejection
+from core.workspace.database import Database
+from core.workspace.entries import Details, Entry, LabVerdict
 
 
 @dataclass(frozen=True, slots=True)
-class Unclear:
-    topic: Topic
-    written: str = field(compare=False)
-    key: str
-    suggestions: tuple[str, ...] = field(compare=False)
-    skipped: bool = False  # the user has said to leave such rows out
+class ReadRows:
+    entries: list[tuple[int, Entry]]  # each with its row number
+    rejected: list[Rejection]  # with the rows that wait for an answer
+    questions: list[LabQuestion]  # open or answered, those about most results first
+    notes: list[str]
+    to_remember: dict[str, str]
 
 
-@dataclass(frozen=True, slots=True)
-class Answers:
-    """By topic and words as written: a name, `present`, `absent` or `skip`.
+def read_rows(
+    file: LabFile,
+    rows: Sequence[tuple[LabRow, str]],
+    name: str,
+    answers: LabAnswers,
+    models: Checkpoints,
+    encoder: Encoder,
+    database: Database,
+    observed: Catalogue,
+) -> ReadRows:
+    """Read some of the file's rows, each given with its key."""
+    interview, plain = Interview(answers, file.remembered), [row for row, _ in rows]
+    substances = read_substances(plain, interview, models, encoder, observed)
+    places = read_places(plain, interview, models, database, foods_in_names=answers.foods_in_names)
+    # A column of ones and zeros says present and absent, and holds no levels.
+    is_binary = all(row.written in ("0", "1") for row in file.rows)
+    entries, rejected = [], []
+    asked: Counter[LabQuestion] = Counter()
+    for row, key in rows:
+        named = substances[row.substance, row.description]
+        sampled = places[row.place, row.code, row.supplier]
+        try:
+            if named.fault:
+                raise InputError(named.fault)
+            finding, questions = _answered(row, interview)
+            questions = [*filter(None, [named.question, sampled.question]), *questions]
+            if skipped := [each for each in questions if each.answer == SKIP]:
+                asked.update(skipped)
+                raise InputError(f"You chose to leave out “{skipped[0].written[:100]}”.")
+            asked.update(questions)
+            if waiting := [each for each in questions if each.answer is None]:
+                raise InputError(" ".join(f"{each.text}." for each in waiting))
+            if is_binary:
+                finding = replace(finding, outcome=Outcome(finding.outcome.present))
+            entries.append((row.row, _entry(row, named, sampled, finding, name, key)))
+        except InputError as error:
+            rejected.append(Rejection(row.row, str(error)))
 
-    A substance's own name answers that it is a new one.
-    """
-
-    given: Mapping[tuple[Topic, str], str] = field(default_factory=dict)
-    foods_in_names: bool = False  # take 'ground Madras turmeric 100 g' for turmeric
-    again: bool = False  # import the rows that were retracted, as after a wrong answer
-
-
-class Reader:
-    """Reads each distinct word of a file once."""
-
-    def __init__(self, answers: Answers, models: Checkpoints, observed: Catalogue) -> None:
-        self.new_names: list[str] = []
-        self._given = {(topic, _key(text)): to for (topic, text), to in answers.given.items()}
-        self._in_names = answers.foods_in_names
-        self._models, self._observed = models, observed
-        self._places: dict[str, Place | Unclear] = {}
-        self._substances: dict[Query, Substance | Query | Unclear | InputError] = {}
-
-    def learn_substances(self, rows: Sequence[LabRow], encoder: Encoder, *, wide: bool) -> None:
-        """A name that is like no known one is a new substance, unless it is only a heading."""
-        new: dict[Query, Query] = {}
-        for written in dict.fromkeys(Query(row.substance, row.description) for row in rows):
-            answer = self._given.get(("substance", _key(written.title)))
-            try:
-                query = Query.checked(answer or written.name, written.text)
-            except InputError as error:
-                self._substances[written] = error
-                continue
-            if answer == SKIP:
-                self._substances[written] = self._unclear("substance", written.title, ())
-            elif query.name and (known := self._models.substances.resolve(query.name)):
-                self._substances[written] = known
-            elif earlier := self._observed.find(query):
-                self._substances[written] = earlier.substance if earlier.known else earlier.query
-            elif answer and _key(answer) == _key(written.title):
-                self._substances[written] = written
-            else:
-                new[written] = query
-        _check_number(len(new), "substances")
-        subjects = identify_all(list(new.values()), self._models, encoder)
-        for (written, query), subject in zip(new.items(), subjects, strict=True):
-            doubtful = subject.suggestions or "measure" in map(meaning, words(query.name))  # as pH
-            if subject.reason or wide or (doubtful and not query.text):
-                near = [each.name for each in subject.suggestions]
-                self._substances[written] = self._unclear("substance", written.title, near)
-            else:
-                self._substances[written] = query
-                self.new_names.append(query.title)
-
-    def substance(self, row: LabRow) -> Substance | Query | Unclear:
-        found = self._substances[Query(row.substance, row.description)]
-        if isinstance(found, InputError):
-            raise InputError(str(found))
-        return found
-
-    def place(self, written: str) -> Place | Unclear:
-        if written not in self._places:
-            _check_number(len(self._places) // 5, "foods")
-            self._places[written] = self._place(written)
-        return self._places[written]
-
-    def outcome(self, row: LabRow, decimal: str) -> Outcome | Unclear:
-        said = self._stated(row, decimal)
-        if isinstance(said, Unclear) or not row.flag:
-            return said
-        flagged = self._result(row.flag, decimal)
-        return said if isinstance(flagged, Outcome) and flagged.present and said.level else flagged
-
-    def _stated(self, row: LabRow, decimal: str) -> Outcome | Unclear:
-        by_level = row.level and meaning(row.result) == "verdict"
-        said = self._result(row.level if by_level else row.result, decimal)
-        measured = read_result(row.level, decimal) if row.level else None
-        if isinstance(said, Unclear) or by_level or not measured:
-            return said
-        if said.present != measured.present and (said.level or measured.present):
-            raise InputError(f"Its result “{row.result}” and its level “{row.level}” disagree.")
-        return measured if measured.present and not said.level else said
-
-    def _result(self, written: str, decimal: str) -> Outcome | Unclear:
-        answer, read = self._given.get(("result", _key(written))), read_result(written, decimal)
-        if answer in ("present", "absent"):
-            return Outcome(answer == "present")
-        return read if read and not answer else self._unclear("result", written, ())
-
-    def _place(self, written: str) -> Place | Unclear:
-        answer = self._given.get(("food", _key(written)))
-        if answer == SKIP:
-            return self._unclear("food", written, ())
-        with suppress(InputError):
-            return resolve_place(answer or written)
-        food = food_of_product(restated(written), None)
-        named = [food] if food and is_specific(food) else []
-        if named and self._in_names and not answer:
-            return Place("food", named[0].id)
-        near = dict.fromkeys(each.name for each in (*named, *near_foods(answer or written)))
-        return self._unclear("food", written, list(near))
-
-    def _unclear(self, topic: Topic, written: str, near: Sequence[str]) -> Unclear:
-        skipped = self._given.get((topic, _key(written))) == SKIP
-        return Unclear(topic, written, _key(written), tuple(near), skipped)
+    questions = [replace(each, results=count) for each, count in asked.most_common()]
+    failed = {each.key for each in questions if each.answer is None}
+    to_remember = {key: x for key, x in interview.to_remember.items() if key not in failed}
+    new = [
+        x.substance.name or written[1][:40]
+        for written, x in substances.items()
+        if x.is_new and x.substance
+    ]
+    interpreted = {
+        f"“{text[:60]}” as {x.place.name}": None
+        for (text, _, _), x in places.items()
+        if x.interpreted and x.place
+    }
+    remembered = [
+        f"“{x.written[:60]}” as {x.answer}" for x in questions if x.remembered and x.answer
+    ]
+    notes = [
+        f"{label}: {some_of(items, 20)}."
+        for label, items in (
+            ("New substances, like no known name", new),
+            ("Foods that were read from longer names", list(interpreted)),
+            ("Answered as for an earlier file", remembered),
+        )
+        if items
+    ]
+    return ReadRows(entries, rejected, questions, notes, to_remember)
 
 
-def _key(written: str) -> str:
-    return " ".join(written.casefold().split())
+def _answered(row: LabRow, interview: Interview) -> tuple[Finding, list[LabQuestion]]:
+    """The row's finding with the answers applied, and the questions that it raises."""
+    finding, questions = row.finding, []
+    cell = row.written.removesuffix(finding.outcome.unit).strip()
+    if words := finding.unclear_result or (cell if interview.has_answer("result", cell) else ""):
+        questions.append(question := interview.ask("result", words))
+        said = finding.outcome
+        if (is_present := question.answer == "present") != said.present:
+            loq = said.loq or (None if said.at_least else said.level)
+            finding = replace(finding, outcome=Outcome(is_present, unit=said.unit, loq=loq))
+    if finding.unclear_limit:
+        questions.append(question := interview.ask("limit", finding.unclear_limit))
+        finding = replace(
+            finding, limit=read_limit(question.answer or "") if question.answer != NONE else None
+        )
+    if finding.unclear_verdict:
+        questions.append(question := interview.ask("verdict", finding.unclear_verdict))
+        verdict = question.answer if question.answer in ("pass", "fail") else ""
+        finding = replace(finding, verdict=cast(LabVerdict, verdict))
+    return finding, questions
 
 
-def _check_number(count: int, what: str) -> None:
-    if count > MOST_NAMES:
-        raise InputError(f"The file names too many different {what}: is the column the right one?")
+def _entry(
+    row: LabRow, named: Named, sampled: Sampled, finding: Finding, source: str, key: str
+) -> Entry:
+    assert named.substance
+    assert sampled.place
+    outcome, limit, listed = finding.outcome, finding.limit, sampled.listed
+    is_named_by_code = listed and listed.code.casefold() == row.place.casefold()
+    details = Details(
+        date=row.date,
+        samples=row.samples,
+        level=outcome.level,
+        at_least=outcome.at_least,
+        unit=outcome.unit if outcome.level or outcome.loq or limit else "",
+        loq=outcome.loq,
+        limit=limit.value if limit else None,
+        limit_unit=limit.unit if limit and limit.unit != outcome.unit else "",
+        verdict=finding.verdict,
+        origin=row.origin or sampled.origin,
+        lot=row.lot,
+        note=row.note,
+        reference=row.reference,
+        supplier=row.supplier or (listed.supplier if listed else ""),
+        code=row.code or (listed.code if listed else ""),
+        material=listed.name
+        if listed and is_named_by_code
+        else row.place
+        if sampled.place.kind == "food"
+        else "",
+        forms=sampled.forms,
+        written=" | ".join(
+            filter(None, [row.substance, row.place, row.written, finding.unclear_result])
+        ),
+        source=source,
+    )
+    return Entry(named.substance, sampled.place, outcome.present, details, sample_key=key)

@@ -1,32 +1,30 @@
 """A lab's results through `foodrisk import`. The modules load when it is run."""
 
 import argparse
+import shlex
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
+from core.analysis.observations.lab_questions import LabAnswers, Topic
 from core.cli.console import print_json
-from core.errors import InputError
+from core.cli.uploads import read_file
 
 if TYPE_CHECKING:
     from core.analysis.observations.lab_import import LabReport
-    from core.analysis.observations.lab_reading import Topic
 
 MOST_PRINTED = 20
-_ANSWERS: dict["Topic", str] = {
+_ANSWERS: dict[Topic, str] = {
     "substance": "a name, or the same words for a new substance",
-    "food": "a food or a shelf",
+    "food": "a food, a shelf or 'other material'",
     "result": "present or absent",
+    "limit": "a level such as 2 mg/kg, or none",
+    "verdict": "pass, fail or none",
 }
 
 
 def add_import_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("for a lab's results")
-    group.add_argument(
-        "--observations",
-        action="store_true",
-        help="take the file for lab results, even if it has the columns of a table of incidents",
-    )
     for topic, meaning in _ANSWERS.items():
         group.add_argument(
             f"--{topic}",
@@ -38,55 +36,80 @@ def add_import_options(parser: argparse.ArgumentParser) -> None:
             help=f"what unclear words mean: {meaning}, or skip",
         )
     group.add_argument(
-        "--foods-in-names", action="store_true", help="take “hot chilli flakes 50 g” for chilli"
+        "--foods-in-names",
+        action="store_true",
+        help="take the food that a product's name holds, also where the reader is unsure",
     )
     group.add_argument("--again", action="store_true", help="also import rows that were retracted")
 
 
-def asks_for_observations(options: argparse.Namespace) -> bool:
+def has_lab_options(options: argparse.Namespace) -> bool:
     answered = any(vars(options)[f"{topic}_answers"] for topic in _ANSWERS)
-    return bool(options.observations or options.foods_in_names or options.again or answered)
+    return bool(options.foods_in_names or options.again or answered)
 
 
 def import_lab_results(options: argparse.Namespace, data: bytes) -> None:
     from core.analysis.observations.lab_import import commit_results, preview_results
-    from core.analysis.observations.lab_reading import Answers
     from core.sources.lab.results import read_lab_file
 
-    if {answer for _, answer in options.result_answers} - {"present", "absent", "skip"}:
-        raise InputError("A result is answered with present, absent or skip.")
     given = {
         (topic, written): answer
         for topic in _ANSWERS
         for written, answer in vars(options)[f"{topic}_answers"]
     }
+    answers = LabAnswers(given, options.foods_in_names, options.again, dict(options.repeats))
     analyst, name = Analyst(), options.file.name
-    file = read_lab_file(data, name, options.dates)
-    answers = Answers(given, options.foods_in_names, options.again)
+    file = read_file(options, lambda choices: read_lab_file(data, name, choices), analyst.database)
     preview = preview_results(
         file, name, answers, analyst.models, analyst.encoder, analyst.database
     )
     report = preview.report if options.dry_run else commit_results(preview, analyst.database)
     if options.json:
-        print_json(asdict(report))
+        print_json(asdict(report) | {"account": file.account.sentences()})
         return
     _print(report)
     if preview.retracted:
         print("--again imports the retracted ones anew.")
     if options.dry_run:
         print("This was a dry run: nothing was stored.")
+    elif report.number:
+        print(f"To undo it: foodrisk imports --undo {report.number} --reason WHY")
 
 
 def _print(report: "LabReport") -> None:
     print(f"Lab results {report.name}: {report.summary}", *report.notes, sep="\n")
-    for rejection in report.rejected[:MOST_PRINTED]:
-        print(f"  Row {rejection.row}: {rejection.reason}")
+    waiting = [each for each in report.repeats if not each.decision]
+    revised = [x for x in report.repeats if x.decision == "revision" and not x.same_result]
+    listed_below = {each.row for each in waiting}
+    for each in report.rejected[:MOST_PRINTED]:
+        if each.row not in listed_below or not each.reason.startswith("It may re"):
+            print(f"  Row {each.row}: {each.reason}")
+    for title, repeats in (("Revised:", revised), ("These resemble stored results:", waiting)):
+        if repeats:
+            print(title)
+        for repeat in repeats[:MOST_PRINTED]:
+            print(f"  Row {repeat.row}: {repeat.in_file}")
+            print(f"    observation {repeat.observation}: {repeat.stored}")
+    if waiting:
+        print(
+            "They were left out. Import the file again with one of these, or answer for one row "
+            f"as in --repeats {waiting[0].row}=new:",
+            "  --repeats new       they are further results: keep both",
+            "  --repeats revision  they are the same samples: the file replaces what differs",
+            "  --repeats skip      keep only what is stored",
+            sep="\n",
+        )
     if report.questions:
         print("Import the file again with an answer to each of these, or with skip:")
     for question in report.questions[:MOST_PRINTED]:
-        near = f"; did you mean {' or '.join(question.suggestions)}?" * bool(question.suggestions)
-        print(f'  --{question.topic} "{question.written}=…"  ({_ANSWERS[question.topic]}{near})')
-    if max(len(report.rejected), len(report.questions)) > MOST_PRINTED:
+        near = (
+            f"; did you mean {' or '.join(question.suggestions)}?" if question.suggestions else ""
+        )
+        words = f"{question.written}=…"
+        # A shell would expand these between double quotes.
+        quoted = shlex.quote(words) if set(words) & set('"$`\\!') else f'"{words}"'
+        print(f"  --{question.topic} {quoted}  ({_ANSWERS[question.topic]}{near})")
+    if max(map(len, (report.rejected, report.questions, report.repeats))) > MOST_PRINTED:
         print("--json and the Observations page list the rest.")
 
 

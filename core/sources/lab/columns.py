@@ -1,142 +1,136 @@
-"""Which columns of a laboratory's table hold what."""
+"""The layout of a lab's table: what each of its columns holds.
 
-import re
-import unicodedata
-from bisect import bisect
+A long table has a row for each result. A wide one has a row for each sample and a column for each
+substance, and a transposed one has a row for each substance and a column for each sample.
+"""
+
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import chain
+from functools import cache
 
-from core.errors import InputError
-from core.sources.incidents import incident_files
-from core.sources.lab.flags import purpose, tells
-from core.sources.lab.wordings import meaning, read_result
-from core.sources.tables.reader import Table, parse_table, tidy
-from core.vocabulary.query import MAX_NAME
-from core.vocabulary.tables import entries, read_table, words
-
-MAX_RESULTS = 100_000
-SIGNS = frozenset({"<", "<=", "\u2264", ">", ">=", "\u2265"})
-_UNITS = ("mg/kg", "µg/kg", "ug/kg", "ng/g", "mg/l", "µg/l", "ug/l", "ppm", "ppb", "cfu/g")
-_UNIT_IN_HEADING = re.compile(
-    rf"[ ,]*(?:in )?[(\[]?({'|'.join(_UNITS)}|%|(?<=[(\[])\w+/\w{{1,4}})[)\]]?$", re.IGNORECASE
+from core.sources.lab.analytes import is_common_analyte
+from core.sources.lab.attributes import attach_attributes
+from core.sources.lab.facts import Facts, is_food
+from core.sources.lab.headings import (
+    SAMPLE_FIELDS,
+    VALUE_FIELDS,
+    Heading,
+    read_heading,
+    split_unit,
 )
-_OF_INCIDENTS = ("hazard", "hazards", "subject")
+from core.sources.lab.measures import Measure, long_measures, numbered_measures, wide_measures
+from core.sources.lab.wordings import SIGNS, is_result, meaning, means
+from core.sources.tables import Column, Reading, Table
 
-HEADINGS = {
-    row["field"]: entries(row["headings"]) for row in read_table("lab_headings.csv", __file__)
-}
-for _field in ("result", "level"):
-    HEADINGS[_field] += [f"{name} {u}" for name in (_field, *HEADINGS[_field]) for u in _UNITS]
+_ROW_FIELDS = (*SAMPLE_FIELDS, "substance", "substance description", "samples", "positives")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Layout:
     table: Table
-    wide: list[int]  # the columns that are each a substance: none, if a column names them
-    signs: list[int]  # '<' goes by many headings, and to miss it would turn a limit into a find
-    # The columns that can overturn a result: under a substance's column, or under None for any.
-    beside: Mapping[int | None, list[int]]
-
-    def heading(self, at: int) -> str:
-        return tidy(self.table.header.cells[at])
+    columns: dict[str, Column]  # those that describe a whole row, by field
+    measures: list[Measure]  # empty if the table holds no results
+    units: Mapping[Column, str]  # as the headings give them
 
     @property
-    def columns(self) -> Mapping[str, int]:
-        others = chain(self.wide, self.signs, *self.beside.values())
-        return {**self.table.columns, **{f"#{at}": at for at in others}}
+    def is_wide(self) -> bool:
+        return bool(self.measures) and "substance" in self.measures[0].facts
 
 
-def is_lab_results(data: bytes, name: str) -> bool:
-    """A table that could be one of incidents is one, unless it shows what only a lab reports."""
-    try:
-        layout = lab_layout(data, name)
-        columns = parse_table(data, name, incident_files.HEADINGS).columns.keys()
-    except InputError:
-        return False
-    if not ({"date", "subject"} <= columns or {"date", "hazard", "product"} <= columns):
-        return True
-    table = layout.table
-    if layout.wide or any(" ".join(words(cell)) in _OF_INCIDENTS for cell in table.header.cells):
-        return False
-    numbered = "reference" in table.columns and "reference" not in columns  # as by 'Sample ID'
-    if numbered or layout.signs or {"limit", "detected"} & set(map(purpose, table.header.cells)):
-        return True
-    results = table.rows({x: table.columns[x] for x in ("result", "level") if x in table.columns})
-    outcomes = map(read_result, {cell for row in results for cell in row.cells.values()})
-    return any(outcome and not outcome.present for outcome in outcomes)
+def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
+    """Give the table's columns their roles, and ask about those that its headings leave open."""
+    texts = cache(lambda column: {line[column.at].text for line in table.lines} - {""})
+    headings = _headings(table)
+    columns = {x.field: column for column, x in headings.items() if x.field in _ROW_FIELDS}
+    if corner := _corner_of_transposed(table, headings, columns):
+        columns = {"substance": corner}
+        headings[corner] = Heading("substance")
+    for column, heading in headings.items():
+        if column.chosen:
+            continue
+        if not heading.field and texts(column) & SIGNS:
+            headings[column] = Heading("flag", heading.subject)
+        elif not heading.field and means(heading.subject, "quality"):
+            headings[column] = Heading("unused")
+        elif heading.field == "result" and heading.exact and "substance" not in columns:
+            is_verdict = all(meaning(x) in ("pass", "fail") for x in texts(column))
+            headings[column] = Heading("verdict") if is_verdict else heading
 
-
-def lab_layout(data: bytes, name: str) -> Layout:
-    table = _table(data, name)
-    fields, headings = table.columns.keys(), list(map(tidy, table.header.cells))
-    named, measured = fields & {"substance", "substance description"}, fields & {"result", "level"}
-    others = _others(table)
-    wide = [
-        at
-        for at, cells in others.items()
-        if not (named or measured or at in table.columns.values())
-        and headings[at]
-        and not purpose(headings[at])
-        and any(read_result(cell) or meaning(cell) == "doubt" for cell in cells)
-    ]
-    missing = ["“substance”"] * (not named and not wide) + ["“food”"] * ("place" not in fields)
-    if missing := missing + ["“result”"] * (not measured and not wide):
-        raise InputError(
-            f"{name} has no column headed {' or '.join(missing)}: give a table with the columns "
-            "substance, food, result and date, or with food, date and a column for each substance."
+    named = [column for column, x in headings.items() if x.field in VALUE_FIELDS]
+    unknown = [x for x in headings if not headings[x].field and any(map(is_result, texts(x)))]
+    if "substance" in columns or "substance description" in columns:
+        measures = numbered_measures(reading, headings, columns, named) or long_measures(
+            reading, table, headings, columns, facts, named, unknown
         )
-    if not table.lines:
-        raise InputError(f"{name} has no rows below its header.")
-    others = {at: x for at, x in others.items() if at not in wide}
-    signs = [at for at, x in others.items() if x & SIGNS and purpose(headings[at]) != "target"]
-    telling = [at for at, x in others.items() if any(tells(headings[at], cell) for cell in x)]
-    return Layout(table, wide, signs, _owned(telling, wide, headings) if wide else {None: telling})
+    else:
+        measures = wide_measures(reading, headings, facts, named, unknown)
+    attach_attributes(reading, headings, measures)
+    layout = Layout(table, columns, measures, {x: each.unit for x, each in headings.items()})
+    _show_roles(layout, headings)
+    return layout
 
 
-@lru_cache(maxsize=4096)
-def split_unit(heading: str) -> tuple[str, str]:
-    heading = tidy(unicodedata.normalize("NFKC", heading[:MAX_NAME]))
-    match = _UNIT_IN_HEADING.search(heading)
-    return (heading[: match.start()], match[1]) if match else (heading, "")
+def _headings(table: Table) -> dict[Column, Heading]:
+    """Read each column's heading. The table reader has chosen among those that describe a row."""
+    tops = Counter(column.parts[0] for column in table.columns if column.parts)
+    lowest = Counter(column.parts[-1] for column in table.columns if column.parts)
+    headings = {}
+    for column in table.columns:
+        parts = column.parts
+        alone = len(parts) > 1 and (tops[parts[0]] == 1 or lowest[parts[-1]] > 1)
+        heading = _stacked_heading(parts, join=alone)
+        if column.chosen or column.role in _ROW_FIELDS:
+            heading = replace(heading, field=column.role or "unused")
+        elif heading.field in _ROW_FIELDS:
+            heading = Heading("unused")
+        headings[column] = heading
+    return headings
 
 
-def _owned(telling: list[int], wide: list[int], headings: list[str]) -> dict[int | None, list[int]]:
-    """'Lead LOQ' is about lead, and each of several 'Flag' about the substance before it."""
-    owners = {tuple(words(split_unit(headings[at])[0])): at for at in wide}
-    counts = Counter(headings)
-    beside: dict[int | None, list[int]] = {}
-    for at in telling:
-        named = words(split_unit(headings[at])[0])
-        if not purpose(headings[at]) and "status" not in map(meaning, named):
-            continue  # a substance that is only ever 'not tested' says nothing of the others
-        before = bisect(wide, at) if counts[headings[at]] > 1 else 0
-        owner = wide[before - 1] if before else owners.get(tuple(named[:-1]))
-        beside.setdefault(owner, []).append(at)
-    return beside
+def _stacked_heading(parts: Sequence[str], *, join: bool) -> Heading:
+    """Read "Lead" over "LOQ", or "Heavy metals (mg/kg)" over "Lead".
+
+    With `join`, the lowest name does not identify the column, as "Run 1" under "Lead" does not.
+    """
+    if len(parts) < 2:
+        return read_heading(parts[0]) if parts else Heading()
+    read = [read_heading(part) for part in parts if split_unit(part)[0]]
+    unit = next(filter(None, (split_unit(part)[1] for part in reversed(parts))), "")
+    names = [each.subject for each in read if each.subject and not means(each.subject, "group")]
+    names = names or [each.subject for each in read if each.subject]
+    subject = names[-1] if names else ""
+    is_member = subject[1:].isdigit() or len(subject) == 1 or means(subject, "summary")
+    if len(names) > 1 and (is_member or (join and not is_common_analyte(subject))):
+        subject = " ".join(names[-2:])  # "Aflatoxin" over "B1" or "Total"
+    fields = [each.field for each in read if each.field and each.field not in _ROW_FIELDS]
+    if fields[-2:] == ["limit", "unit"]:
+        return Heading("limit unit", subject, unit)
+    qualifying = [each for each in fields if each not in VALUE_FIELDS]  # "Limit" over "Value"
+    return Heading((qualifying or fields or [""])[-1], subject, unit)
 
 
-def _table(data: bytes, name: str) -> Table:
-    """Headings match in either number, but “Sample” names one where “Samples” counts them."""
-    table = parse_table(data, name, HEADINGS, MAX_RESULTS)
-    columns = dict(table.columns)
-    if "samples" in columns and words(table.header.cells[columns["samples"]]) == ["sample"]:
-        columns.setdefault("reference", columns.pop("samples"))
-    if "result" in columns and meaning(table.header.cells[columns["result"]]) == "present":
-        columns.setdefault("positives", columns["result"])  # “Detected” may count samples too
-    return replace(table, columns=columns)
+def _corner_of_transposed(
+    table: Table, headings: Mapping[Column, Heading], columns: Mapping[str, Column]
+) -> Column | None:
+    """The first column, if it lists substances although its heading labels the header's row."""
+    first = table.columns[0]
+    if "substance" in columns or table.transposed or set(columns.values()) - {first}:
+        return None
+    down = [line[first.at].text for line in table.lines[:50]]
+    across = [each.subject for each in headings.values() if each.subject]
+    turned = sum(map(is_common_analyte, down)) + sum(map(is_food, across))
+    upright = sum(map(is_common_analyte, across)) + sum(map(is_food, down))
+    return first if turned > upright else None
 
 
-def _others(table: Table) -> dict[int, set[str]]:
-    """What each column holds that may say anything: most have no recognised heading."""
-    read = {at for field, at in table.columns.items() if field not in ("note", "positives")}
-    found: dict[int, set[str]] = {
-        at: set() for at in range(len(table.header.cells)) if at not in read
-    }
-    for line in table.lines:
-        for at, cell in enumerate(line.cells):
-            if at in found:
-                found[at].add(cell.strip())
-    return found
+def _show_roles(layout: Layout, headings: Mapping[Column, Heading]) -> None:
+    roles = {column: (name, "") for name, column in layout.columns.items()}
+    for measure in layout.measures:
+        roles |= {x: (headings[x].field, "") for x in measure.remarks}
+        roles |= {column: (name, "") for name, column in measure.columns.items()}
+    for column in layout.table.columns:
+        if not layout.measures:
+            column.use("", "the table holds no results")
+        else:
+            column.use(*roles.get(column, ("", "")))

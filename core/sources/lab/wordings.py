@@ -2,29 +2,39 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from core.sources.lab.headings import is_unit, read_heading
+from core.sources.tables import Cell, plain_numbers
 from core.vocabulary.tables import entries, read_table, words
 
-LONGEST = 100
-EITHER = "?"  # for a decimal mark, where a point may well part thousands
+LONGEST = 100  # characters of a result
+SIGNS = frozenset({"<", "<=", "\u2264", ">", ">=", "\u2265"})
 
-# 1,234.5 and 1 234,5 and 1.2E+03 and 1,2 x 10^3
-_NUMBER = re.compile(
-    r"(\d+(?:[.,]\d+|[ ']\d{3}(?!\d))*|[.,]\d+)(?:(?:e| ?[x*] ?10\^)([-+]?\d\d?))?"
+_SPREAD = re.compile(r" ?\(?(?:±|\+/?-) ?[\d.,]*\d(?: ?%)?\)?")
+_MEASURED = re.compile(  # 12, >1.2e+03 and 1.2 x 10^3, with a unit
+    r"(?P<sign>[<>]?)[=~]? ?(?P<number>\d+(?:\.\d+)?|\.\d+)"
+    r"(?:(?:e| ?[x*\u00b7] ?10[\^e])(?P<power>[-+]?\d\d?))? ?(?P<unit>.*)"
 )
-_UNIT = r"%|pp[mbt]|[a-z\u03bc]{1,5} ?/ ?(?:\d{1,3} ?)?(?:k?g|m?l|[cd]m\^?2)|[mun\u03bc]g kg\^?-1"
-_SPREAD = r"(?: ?\(?(?:±|\+/-) ?[\d.,]+ ?%?\)?)?"
-_AMOUNT = rf"(?P<number>{_NUMBER.pattern}){_SPREAD} ?(?P<unit>{_UNIT})?{_SPREAD}"
-_MEASURED = re.compile(rf"(?P<sign>[<>]?)[=~]? ?{_AMOUNT}")
-_PORTION = re.compile(r" ?\(?(?:in|per|/|dans|en) ?\d+ ?(?:g|ml)\)?$")  # absent in 25 g
+_PORTION = re.compile(r" ?\(?(?:in|per|/|dans|en|pro|su|sur) ?\d* ?(?:g|gr|ml)\.?\)?$")
 _WITH_FIGURE = re.compile(r"(?P<words>[^\d<>(:=]+?)[ ,:(]*(?:at )?(?P<figure>[\d<>=].*?)\)?")
 _WITH_LIMIT = re.compile(r"(?P<words>[^(]+?) ?\((?P<limit>[a-z][^()]*)\)")
-_BELOW = re.compile(r"(?:<=?|below(?: the)?|less than|under) ?")
-_POWER = re.compile("[\u207b\u2070\u00b9\u00b2\u00b3\u2074-\u2079]+")
-_SIGNS = str.maketrans({"\u2264": "<", "\u2265": ">", "\u00d7": "x", "\u2212": "-"})
+_BELOW = re.compile(
+    r"(?:<=?|below(?: the)?|less than|under|unter(?: der)?|kleiner(?: als| dan)?|onder(?: de)?"
+    r"|inf[eé]rieure? [aà](?: la)?|inferiore? al?|menor (?:que|de|al?)) ?"
+)
+_AT_MOST = re.compile(
+    r"^(?:<=?|max(?:imum|imal|imo)?\b\.?:?|máx\.?|nmt|not more than|up to|less than|höchstens"
+    r"|0 ?(?:-|\u2013|to) ?) ?| ?max(?:imum)?\.?$"
+)
+_POWER = re.compile("(?<=10)[\u207b\u2070\u00b9\u00b2\u00b3\u2074-\u2079]+")
+_FOOTNOTE = re.compile(r"(?<=\S) ?(?:[*#\u2020]+|[\u00b9\u00b2\u00b3]\)?)$")
+_SAME_SIGNS = str.maketrans(
+    {"\u2264": "<", "\u2266": "<", "\u2265": ">", "\u00d7": "x", "\u2212": "-", "\u2019": "'"}
+)
+# These say that nothing was found only under a heading such as "Detected".
+_PLAIN_NO = frozenset(["no", "n", "false", "nil", "non", "nein", "nee", "falsch", "faux", "abs"])
 
 
 def _key(text: str) -> str:
@@ -32,74 +42,132 @@ def _key(text: str) -> str:
     return "".join(words(text)) + "".join(re.findall(r"\+/?-|[+?<>]|^-", text))
 
 
-_MEANING = {
-    _key(wording): row["meaning"]
+_WORDINGS = {
+    row["meaning"]: frozenset(map(_key, entries(row["wordings"])))
     for row in read_table("lab_wordings.csv", __file__)
-    for wording in entries(row["wordings"])
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """A result as read. `level` and `loq` are in `unit`, if the cell gave one."""
+
     present: bool
     level: float | None = None
     unit: str = ""
-    unclear: bool = False  # the level is 1,234, which may be about one or over a thousand
+    loq: float | None = None  # the 0.01 of "<0.01"
+    at_least: bool = False  # the level is a lower bound, as in ">1000"
 
 
-@lru_cache(maxsize=4096)
-def read_result(text: str, decimal: str = "") -> Outcome | None:
-    """`decimal` is the mark that the file uses, if it shows. None means: ask."""
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A stated limit. Zero means that the substance must be absent."""
+
+    value: float
+    unit: str = ""
+
+
+@lru_cache(maxsize=65536)
+def read_result(text: str) -> Outcome | None:
+    """Read a result cell, or return None if it is not plainly understood.
+
+    A number such as 1,234 must have been rewritten with its column's decimal mark.
+    """
     if len(text) > LONGEST:
         return None
-    text = _plain(text).removeprefix("'")
-    if outcome := _figure(text, decimal) or _worded(text):
+    text = _plain(text)
+    if outcome := _figure(text) or _worded(text):
         return outcome
-    if both := _WITH_FIGURE.fullmatch(text):  # as in 'ND (<0.01)', if the two agree
-        said, measured = _worded(both["words"]), _figure(both["figure"], decimal)
+    if both := _WITH_FIGURE.fullmatch(text):  # as in "ND (<0.01)", if the two agree
+        said, measured = _worded(both["words"]), _figure(both["figure"])
         if said and measured and said.present == measured.present:
             return measured
-    if both := _WITH_LIMIT.fullmatch(text):  # as in 'ND (LOQ = 0.01)'
+    if both := _WITH_LIMIT.fullmatch(text):  # as in "ND (LOQ = 0.01)"
         said = _worded(both["words"])
-        if said and not said.present and _figure(f"<{both['limit']}", decimal):
-            return said
+        if said and not said.present:
+            return _below(both["limit"])
     return None
 
 
 @lru_cache(maxsize=4096)
+def read_limit(text: str) -> Amount | None:
+    """Read an upper limit such as "2", "max. 2 mg/kg" or "Absent in 25 g", or return None."""
+    if len(text) > LONGEST:
+        return None
+    outcome = read_result(_AT_MOST.sub("", _plain(text))) or read_result(text)
+    if not outcome or outcome.at_least:
+        return None
+    if not outcome.present:
+        return Amount(outcome.loq or 0.0, outcome.unit)
+    return Amount(outcome.level, outcome.unit) if outcome.level else None
+
+
+@lru_cache(maxsize=16384)
 def meaning(text: str) -> str:
-    """Its kind in lab_wordings.csv. A verdict, such as 'pass', does not say that a level is 0."""
-    return _MEANING.get(_key(text), "") if len(text) <= LONGEST else ""
+    """The first row of lab_wordings.csv that holds the whole text, or else an empty string."""
+    key = _key(text) if len(text) <= LONGEST else ""
+    return next((name for name, keys in _WORDINGS.items() if key in keys), "")
 
 
-def decimal_mark(texts: Iterable[str]) -> str:
-    """The one mark that the numbers show to be the decimal one, or else nothing."""
-    found = (match[1] for text in set(texts) for match in _NUMBER.finditer(text[:LONGEST]))
-    marks = set(filter(None, map(_decimal_of, found)))
-    return marks.pop() if len(marks) == 1 else ""
+@lru_cache(maxsize=16384)
+def means(text: str, wanted: str) -> bool:
+    """Whether the whole text is in this row of lab_wordings.csv."""
+    return _key(text[:LONGEST]) in _WORDINGS[wanted]
+
+
+def is_result(cell: str) -> bool:
+    """Whether a cell could be a result: a number, or a word such as "ND", "trace" or "pass"."""
+    return bool(cell and (read_result(cell) or meaning(cell) in ("doubt", "pass", "fail")))
+
+
+def says_nothing(cell: str) -> bool:
+    """Whether a cell beside a result is empty, a dash or the like of "n/a"."""
+    return not cell.strip("-\u2013\u2014/.= ") or meaning(cell) == "nothing"
 
 
 @lru_cache(maxsize=4096)
-def essence(text: str, decimal: str | None = None) -> str:
-    """What stays the same when a spreadsheet saves a cell again: 0,50 is 0.5, and 007 is 7.
+def is_non_detect(cell: str) -> bool:
+    """Whether a cell says in words that nothing was found, whichever column it is in."""
+    outcome = read_result(cell)
+    worded = any(map(str.isalpha, cell)) and "".join(words(cell)) not in _PLAIN_NO
+    return bool(outcome and not outcome.present and worded)
 
-    Give `decimal` for a result. In any other cell, digits among letters are part of a code.
-    """
 
-    def number(match: re.Match[str]) -> str:
-        short = len(match[0]) < 16  # a longer code does not survive as a float
-        value = (_value(match, mark) or _value(match, ",")) if short else None
-        return match[0] if value is None else f"{value:.15g}"
+@lru_cache(maxsize=16384)
+def warning_in(cell: str) -> str:
+    """What free text says against a result: "void" of any result, "doubt" of a number, or ""."""
+    parts = words(cell[: 3 * LONGEST])
+    phrases = [
+        " ".join(parts[start : start + size])
+        for size in range(1, 5)
+        for start in range(len(parts) - size + 1)
+    ]
+    # Within a sentence, a short word such as "no" or "u" is no abbreviation.
+    phrases = [x for x in phrases if len(x) > 3 or len(parts) == 1 or x in ("loq", "lod", "nd")]
+    if any(meaning(phrase) == "void" for phrase in phrases):
+        return "void"
+    doubtful = (is_non_detect(x) or meaning(x) == "doubt" or _names_loq(x) for x in phrases)
+    return "doubt" if is_non_detect(cell) or any(doubtful) else ""
 
-    text, mark = _plain(text), decimal if decimal in (".", ",") else ""
-    if decimal is not None or _NUMBER.fullmatch(text):
-        text = _NUMBER.sub(number, text)
-    return text.replace(" ", "").replace("\u03bc", "u")
+
+@lru_cache(maxsize=65536)
+def comparable(text: str) -> str:
+    """A name or code in the form that survives saving again: "007" is "7", and case is dropped."""
+    text = "".join(unicodedata.normalize("NFKC", text).casefold().split()).replace("\u03bc", "u")
+    if whole := re.fullmatch(r"0*(\d+)(?:[.,]0)?", text):
+        return whole[1]
+    return text.replace(",", ".")
 
 
 def _plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", _POWER.sub(r"^\g<0>", text))
-    return " ".join(text.casefold().translate(_SIGNS).split())
+    text = _FOOTNOTE.sub("", _POWER.sub(r"^\g<0>", plain_numbers(Cell(text.strip()), ".")))
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_SAME_SIGNS).split())
+    return re.sub(r"^([<> ]*)10\^", r"\g<1>1e", text.removeprefix("'"))
+
+
+def _names_loq(text: str) -> bool:
+    heading = read_heading(text)
+    return heading.exact and heading.field in ("loq", "lod")
 
 
 def _worded(text: str) -> Outcome | None:
@@ -107,46 +175,30 @@ def _worded(text: str) -> Outcome | None:
     return Outcome(said == "present") if said in ("present", "absent") else None
 
 
-def _figure(text: str, decimal: str) -> Outcome | None:
+def _figure(text: str) -> Outcome | None:
     if below := _BELOW.match(text):
-        rest = text[below.end() :].removesuffix(" u").rstrip("* ")
-        limit = both["words"] if (both := _WITH_FIGURE.fullmatch(rest)) else rest
-        first, _, beside = rest.partition("(")  # <0.01 (LOQ)
-        is_limit = meaning(limit) == "limit" or _MEASURED.fullmatch(rest)
-        named = _MEASURED.fullmatch(first.strip()) and meaning(beside) == "limit"
-        return Outcome(False) if (is_limit or named) and ">" not in rest else None
-    if text.startswith(">") and meaning(text[1:]) == "limit":
-        return Outcome(True)
-    if not (match := _MEASURED.fullmatch(text)):
+        return _below(text[below.end() :].removesuffix(" u").strip())
+    if text.startswith(">") and _names_loq(text[1:]) and not any(map(str.isdigit, text)):
+        return Outcome(True) if "<" not in text else None
+    match = _MEASURED.fullmatch(_SPREAD.sub("", text))
+    if not match or (match["unit"] and not is_unit(match["unit"])):
         return None
-    number = _NUMBER.fullmatch(match["number"])
-    assert number
-    if _value(number, ".") is None:  # such as a date
-        return None
-    level = _value(number, decimal)
-    if match["sign"]:
-        return Outcome(True)
+    level, at_least = float(f"{match['number']}e{match['power'] or 0}"), bool(match["sign"])
     if level == 0:
-        return Outcome(False)
-    return Outcome(True, level, (match["unit"] or "").replace("\u03bc", "µ"), level is None)
+        return Outcome(at_least)
+    return Outcome(True, level, match["unit"].replace("\u03bc", "µ"), at_least=at_least)
 
 
-def _decimal_of(digits: str) -> str:
-    """The mark that can only be the decimal one, since it could not be parting thousands."""
-    last = re.search(r"[.,](?=\d+$)", digits)
-    if not last or re.fullmatch(rf"[1-9]\d{{0,2}}(?:[{last[0]}]\d{{3}})+", digits):
-        return ""
-    return last[0] if digits.count(last[0]) == 1 else ""
-
-
-def _value(number: re.Match[str], decimal: str) -> float | None:
-    digits = number[1].replace(" ", "").replace("'", "")
-    mark = _decimal_of(digits)
-    if not mark and len(marks := re.findall("[.,]", digits)) == 1:
-        if decimal == EITHER or (not decimal and marks[0] == ","):
-            return None
-        mark = decimal or "."
-    whole, _, fraction = digits.partition(mark) if mark else (digits, "", "")
-    if not re.fullmatch(r"\d*|\d{1,3}(?:[.,]\d{3})+", whole):
+def _below(limit: str) -> Outcome | None:
+    """Read what follows "<": "0.01", "LOQ", "LOQ (0.01)" or "0.01 (LOQ)"."""
+    if ">" in limit:
         return None
-    return float(f"0{re.sub('[.,]', '', whole)}.{fraction}e{number[2] or 0}")
+    figure, _, gloss = limit.partition("(")
+    if (both := _WITH_FIGURE.fullmatch(limit)) and _names_loq(both["words"]):
+        figure = both["figure"]
+    elif _names_loq(limit):
+        return Outcome(False)
+    elif gloss and not _names_loq(gloss.rstrip(")")):
+        return None
+    measured = _figure(figure.strip())
+    return measured and Outcome(False, unit=measured.unit, loq=measured.level or measured.loq)

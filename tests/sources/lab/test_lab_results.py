@@ -1,96 +1,157 @@
+"""Each layout with its right reading. The files in files/ were written for these tests."""
+
 import datetime
-import io
+from pathlib import Path
 
 import pytest
-from openpyxl import Workbook
 
 from core.errors import InputError
-from core.sources.lab.columns import is_lab_results
-from core.sources.lab.results import fingerprints, read_lab_file
-from core.sources.lab.wordings import read_result
+from core.sources.lab.results import is_lab_results, read_lab_file
+from core.sources.tables import Choices, OpenQuestionsError
 
-CLEAN = """sample id,date,substance,food,result,unit,lot
-S1,2025-04-30,lead,cumin,0.5,mg/kg,007
-S2,2025-04-30,lead,cumin,<0.01,mg/kg,8
-"""
+FILES = Path(__file__).with_name("files")
 
 
-def read(text):
-    return read_lab_file(text if isinstance(text, bytes) else text.encode(), "lab.csv")
+def read(text, choices=None):
+    return read_lab_file(text.replace("\n ", "\n").encode(), "lab.csv", choices)
 
 
-def workbook(rows):
-    book = Workbook()
-    for row in rows:
-        book.active.append(row)
-    book.save(file := io.BytesIO())
-    return file.getvalue()
+def brief(row):
+    """Such as "lead turmeric 1.2 mg/kg max 2 #A17". A question shows as "?" and its words."""
+    found, outcome = row.finding, row.finding.outcome
+    level = f"{outcome.level:g} {outcome.unit}" if outcome.level else "present"
+    unclear = found.unclear_result or found.unclear_limit or found.unclear_verdict
+    parts = [
+        row.substance,
+        row.place,
+        f"? {unclear}" if unclear else level if outcome.present else "absent",
+        found.limit and f"max {found.limit.value:g} {found.limit.unit}",
+        found.verdict,
+        row.lot and f"#{row.lot}",
+    ]
+    return " ".join(" ".join(filter(None, parts)).split())
+
+
+def briefs(file):
+    return "; ".join([*map(brief, file.rows), *(f"not row {x.row}" for x in file.rejected)])
 
 
 @pytest.mark.parametrize(
-    "saved",
+    ("name", "expected"),
     [
-        "Lab report 12\n\nLOT;Matrix;Analyte;Result [mg/kg];Sampling date;Sample No.\n"
-        "8;Cumin;Lead;< 0,010;30.04.2025;S2\n\n7;Cumin;Lead;0,50;30.04.2025;S1\n",
-        "sample,date,analyte,product,,result,unit,batch\n"
-        "S1,30/04/2025,lead,cumin,,0.5,mg/kg,7\nS2,30/04/2025,lead,cumin,<,0.01,mg/kg,8\n",
-        "Sample,Date,Food,Lot,Lead (mg/kg),Tin\n"
-        "S1,30 Apr 2025,cumin,7,0.5,\nS2,30 Apr 2025,cumin,8,<0.01,\n",
-        workbook(
-            [
-                CLEAN.split("\n")[0].split(","),
-                ["S1", datetime.date(2025, 4, 30), "lead", "cumin", 0.5, "mg/kg", 7],
-                ["S2", datetime.date(2025, 4, 30), "lead", "cumin", "<0.01", "mg/kg", 8],
-            ]
+        ("lab-merged-loq-result.xlsx", "Lead turmeric absent; Cadmium turmeric absent"),
+        ("lab-merged-group.xlsx", "Lead turmeric 1.2 mg/kg; Cadmium turmeric absent"),
+        ("lab-merged-lot.xlsx", "; ".join(f"lead turmeric 1.{x} #A17" for x in "1234")),
+        (
+            "lab-format-nd.xlsx",
+            "; ".join(f"{x} rice absent" for x in ("lead", "cadmium", "arsenic", "mercury")),
         ),
+        ("lab-percent-cell.xlsx", "melamine milk powder 1.2 %"),
+        ("lab-wide-mrl-row.csv", "Lead turmeric absent max 1.5; Cadmium turmeric absent max 0.2"),
+        (
+            "lab-two-tables.csv",
+            "Lead turmeric absent; Cadmium turmeric absent; "
+            "Aflatoxin B1 peanuts 12; Ochratoxin A peanuts 4",
+        ),
+        (
+            "lab-below-limit.csv",
+            "lead cinnamon ? detection condition: Present Below Quantification Limit",
+        ),
+        ("lab-line-break.xlsx", "arsenic rice 0.3 mg/kg"),
+        ("lab-empty-style.xlsx", "lead paprika 0.6 mg/kg"),
+        ("lab-strict.xlsx", "lead paprika 0.6 mg/kg"),
+        ("lab.ods", "lead turmeric 1.2"),
+        ("lab-coa.csv", "lead turmeric 1.2 mg/kg max 2 #A17"),
+        ("lab-transposed.csv", "lead turmeric 1.2 mg/kg; lead paprika absent"),
+        ("lab-german.csv", "Blei Kurkuma 0.52 mg/kg"),
+        ("lab-no-nondetect.csv", "lead turmeric 0.02"),
     ],
-    ids=["continental", "signs apart", "a column for each substance", "workbook"],
 )
-def test_a_file_saved_another_way_has_the_same_results(saved):
-    assert set(fingerprints(read(saved))) == set(fingerprints(read(CLEAN)))
+def test_files(name, expected):
+    data = (FILES / name).read_bytes()
+    assert briefs(read_lab_file(data, name)) == expected
+    assert is_lab_results(data, name)
 
 
-def test_a_workbook_is_read_as_it_shows():
-    cells = [(0.01, '"<"0.00'), (0.004, '[<0.01]"<0.01";0.00'), (1.234, '[<0.01]"<0.01";0.00')]
-    book = Workbook()
-    book.active.append(["substance", "food", "result"])
-    for value, shown in [*cells, ("<0,01", "@")]:
-        book.active.append(["lead", "tea", value])
-        book.active.cell(book.active.max_row, 3).number_format = shown
-    book.save(saved := io.BytesIO())
-    file = read(saved.getvalue())
-    assert [row.result for row in file.rows] == ["<0.01", "<0.01", "1.234", "<0,01"]
-    assert read_result("1.234", file.decimal).level == 1.234
+def test_a_column_settles_its_decimals_and_dates_or_asks():
+    def rows(name, choices=None):
+        return read_lab_file((FILES / name).read_bytes(), name, choices).rows
+
+    levels = [row.finding.outcome.level for row in rows("lab-decimal-comma.xlsx")]
+    assert levels == [None, None, 3.4, 0.52, 1.234, None, 0.025, 12.5, 1250.5, 2500, 14.1]
+    assert [row.date for row in rows("lab-us-dash-dates.csv")] == [
+        datetime.date(2025, 4, x) for x in (3, 17)
+    ]
+    with pytest.raises(OpenQuestionsError, match="12 or 12000"):
+        rows("lab-tab-thousands.txt")
+    assert (
+        brief(*rows("lab-tab-thousands.txt", Choices(decimal=",")))
+        == "Bacillus cereus rice 12000 cfu/g"
+    )
 
 
-def test_a_point_among_semicolons_may_part_thousands():
-    file = read("substance;food;result\nE. coli;tea;1.200")
-    assert read_result("1.200", file.decimal).unclear
+def layouts():
+    """The cases of layouts.txt: a name, the file, and its reading after an arrow."""
+    for case in Path(__file__).with_name("layouts.txt").read_text("utf-8").split("\n## ")[1:]:
+        name, _, rest = case.partition("\n")
+        text, _, expected = rest.partition("\n=> ")
+        yield pytest.param(text, " ".join(expected.split()), id=name)
+
+
+@pytest.mark.parametrize(("text", "expected"), list(layouts()))
+def test_layouts(text, expected):
+    try:
+        found = briefs(read(text))
+    except OpenQuestionsError as error:
+        found = f"asks {error.account.open_questions[0].key}"
+    assert found == expected
+    assert is_lab_results(text.encode(), "lab.csv")
 
 
 @pytest.mark.parametrize(
-    ("text", "flags"),
+    ("heading", "cells", "expected"),
     [
-        ("food,lead,lead flag,tin\ntea,1,U,1", ["lead flag: U", ""]),
-        ("food,lead,flag,tin,flag\ntea,1,,1,ND", ["", "ND"]),
-        ("food,lead,tin,zinc\ntea,1,ND,not tested", ["", ""]),
-        ("food,lead,status\ntea,1,cancelled", ["lead, status: cancelled"]),
-        ("food,lead,tin\nLOQ,1,1\ntea,0.5,2", ["a level below the stated limit", ""]),
-        ("food,,lead,,tin\ntea,<,1,,1\ntea,,1,<,1", []),
+        ("LOQ (mg/kg)", "0.004,0.01", "? a level below the stated limit"),
+        ("Reporting limit", "0.01,<0.01", "? a level at the stated limit"),
+        ("LOQ", "0.4,0.01", "0.4"),
+        ("LOQ", "detected,10", "present"),
+        ("Flag", "0.01,ND", "absent"),
+        ("Lab qualifier", "0.01,U", "? Lab qualifier: U"),
+        ("Qualifier", "0.4,=", "0.4"),
+        ("Qualifier", "0.4,<", "absent"),
+        ("Detected", "0.01,N", "absent"),
+        ("Positive", "0.01,no", "absent"),
+        ("detect_flag", "0.4,Y", "0.4"),
+        ("<LOQ", "0.01,yes", "? <LOQ: yes"),
+        ("Result type", "0.01,LOQ", "? Result type: LOQ"),
+        ("Comment", "0.01,<LOQ", "? Comment: <LOQ"),
+        ("Comment", "0.01,unter der Bestimmungsgrenze", "? Comment: unter der Bestimmungsgrenze"),
+        ("Comment", "0.4,no damage to the bag", "0.4"),
+        ("Status", "0,not tested", "? 0, Status: not tested"),
+        ("QC", "0.4,matrix spike", "? QC: matrix spike"),
+        ("Status", "0.4,final", "0.4"),
+        ("Status", "0.4,Fail", "0.4 fail"),
+        ("Sensitivity", "0.01,0.01", "? Sensitivity: the same number"),
+        ("Specification", "0.4,ND", "0.4 max 0"),
+        ("Specification", "Complies,Absent in 25 g", "absent max 0 pass"),
+        ("Specification", "0.4,see contract", "? see contract"),
+        ("Verdict", "0.4,Amber", "? Amber"),
+        ("Verdict", "ND,Fail", "? ND, with the verdict Fail"),
+        ("Limit operator", "0.4,<", "0.4"),
+        ("Organic", "0.4,No", "0.4"),
+        ("No.", "17,17", "17"),
+        ("Level", "detected,0.5", "0.5"),
+        ("Level", "detected,<LOQ", "present"),
+        ("Level", ",0.5", "0.5"),
+        ("Level", "pass,<0.01", "absent pass"),
+        ("Level", "pass,", "? pass pass"),
+        ("Level", "invalid,0.5", "? invalid"),
     ],
 )
-def test_a_flag_goes_to_its_own_substance(text, flags):
-    assert [row.flag for row in read(text).rows] == flags
-
-
-def test_some_positives_among_many_samples_are_not_all_finds():
-    file = read("substance,food,samples,detected\nlead,tea,10,2\ntin,tea,10,0")
-    assert ([row.result for row in file.rows], len(file.rejected)) == (["0"], 1)
-
-
-def test_a_substance_that_is_first_tested_far_down_is_read():
-    last = read("food,lead,Tin（µg/kg）\n" + "tea,ND,\n" * 300 + "tea,,5").rows[-1]
-    assert (last.substance, last.result, last.unit) == ("Tin", "5", "μg/kg")
+def test_a_number_is_a_find_only_if_the_rest_of_its_row_agrees(heading, cells, expected):
+    assert (
+        briefs(read(f"substance,food,result,{heading}\nlead,tea,{cells}")) == f"lead tea {expected}"
+    )
 
 
 @pytest.mark.parametrize(
@@ -99,7 +160,6 @@ def test_a_substance_that_is_first_tested_far_down_is_read():
         (",2025-04-30,,cumin,ND,1", "no substance"),
         (",2025-04-30,lead,,ND,1", "no food"),
         (",2025-04-30,lead,cumin,,1", "no result"),
-        (",,lead,cumin,ND,1", "no date"),
         (",2025-04-31,lead,cumin,ND,1", "not a date"),
         (",2025-04-30,lead,cumin,ND,2.5", "not a whole number"),
         (",2025-04-30,lead,cumin,<0,01,1", "more cells"),
@@ -119,6 +179,7 @@ def test_a_bad_row_says_why_and_the_others_go_on(row, reason):
         ("food,result\ntea,ND", "“substance”"),
         ("substance,food,result", "no rows"),
         ("date,substance,food,result\n03/04/2025,lead,tea,ND", "day first or month first"),
+        ("Product:,tea\nDate:,03/04/2025\nTest,Result\nlead,ND", "day first or month first"),
         ("Substance,Tested,Result,Recorded by\nlead,tea (food),absent,ann", "already recorded"),
     ],
 )
@@ -127,22 +188,33 @@ def test_a_file_that_cannot_be_read_names_the_cause(text, cause):
         read(text)
 
 
+def test_the_user_can_say_what_a_column_holds():
+    text = "Was,Worin,Zahl,Obergrenze\nlead,tea,0.5,2"
+    roles = {"Was": "substance", "Worin": "place", "Zahl": "result", "Obergrenze": "limit"}
+    assert briefs(read(text, Choices(columns=roles))) == "lead tea 0.5 max 2"
+    assert briefs(read("food,lead,tin\ntea,1,2", Choices(columns={"tin": ""}))) == "lead tea 1"
+
+
+def test_the_account_names_what_was_not_used():
+    sentences = read("food,lead,Method\nMRL,2,\ntea,1,ICP\nMean,1,").account.sentences()
+    assert "Columns not used: “Method”" in sentences[0]
+    assert sentences[1:3] == [
+        "Row 2: read as the limit of the results in its columns.",
+        "Row 4: a summary of other rows.",
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("date,analyte,matrix,result\n2025-04-30,lead,tea,ND", True),
-        ("substance,food,result\nlead,tea,ND", True),
-        ("date,food,lead,tin\n2025-04-30,tea,ND,0.5", True),
+        ("date,hazard,product,result\n2025-04-30,lead,tea,5", True),
+        ("date,hazard,product,level\n2025-04-30,lead,tea,5", True),
         ("date,hazard,product\n2025-04-30,lead,tea", False),
-        ("date,analyte,product,result\n2025-04-30,lead,tea,ND", True),
-        ("date,substance,food,result,LOQ\n2025-04-30,lead,tea,0.5,0.01", True),
-        ("sample number,date,substance,food,result\nS1,2025-04-30,lead,tea,0.5", True),
-        ("ref,date,substance,food,result\nS1,2025-04-30,lead,tea,0.5", False),
-        ("date,hazard,product,result\n2025-04-30,lead,tea,ND", False),
-        ("date,subject,product,weight\n2025-04-30,Lead in tea,tea,25", False),
+        ("date,hazard,product,year\n2025-04-30,lead,tea,2025", False),
+        ("date,subject,product,tonnes\n2025-04-30,Lead in tea,tea,25", False),
         ("name\nlead", False),
         ("", False),
     ],
 )
-def test_a_table_of_incidents_is_not_taken(text, expected):
+def test_a_table_with_results_is_no_table_of_incidents(text, expected):
     assert is_lab_results(text.encode(), "file.csv") == expected

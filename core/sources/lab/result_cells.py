@@ -1,0 +1,91 @@
+"""Gather the cells that bear on one result: from its row, its headings and rows of limits."""
+
+from collections.abc import Callable
+from functools import cache
+
+from core.sources.lab.columns import Layout
+from core.sources.lab.facts import Facts
+from core.sources.lab.headings import VALUE_FIELDS, split_unit
+from core.sources.lab.limit_rows import LimitRows
+from core.sources.lab.measures import Measure
+from core.sources.lab.outcomes import Remark, ResultCells
+from core.sources.lab.schema import NUMBER_FIELDS
+from core.sources.lab.wordings import means, says_nothing, warning_in
+from core.sources.tables import Cell, Column, Line, Reading, plain_numbers, tidy
+from core.vocabulary.query import MAX_NAME
+
+
+class CellReader:
+    def __init__(self, reading: Reading, layout: Layout) -> None:
+        self._reading, self._layout = reading, layout
+        self._is_wide = layout.is_wide
+        self.limit_rows = LimitRows(layout)
+        self.text = cache(self._text_reader)
+
+    def read(self, line: Line, measure: Measure, facts: Facts) -> ResultCells | None:
+        """The cells of one result, or None if the test was not made, as an empty cell says."""
+        cells = {name: self.text(x)(line[x.at]) for name, x in measure.columns.items()}
+        values = [text for name in VALUE_FIELDS if (text := cells.get(name))]
+        remarks = [
+            Remark(x.heading or x.name, x.role, text[:MAX_NAME], x in measure.shared)
+            for x in measure.remarks
+            if (text := self.text(x)(line[x.at])) and not says_nothing(text)
+        ]
+        if len(self._layout.measures) > 1 and all(means(text, "untested") for text in values):
+            values = []
+        if not (values or any(map(_may_be_the_result, remarks))):
+            return None
+
+        stated, units = self.limit_rows.cells_for(line, measure, facts)
+        for name, cell in stated.items():
+            cells[name] = cells.get(name) or self.text(measure.value)(cell)
+        if "flag" in stated and not says_nothing(cells["flag"]):
+            remarks.append(Remark("Flag", "flag", cells["flag"]))
+        sample = facts.get("reference") or facts.get("sample", "")
+        if len(name := sample.rstrip("0123456789 -")) > 2 and means(name, "void"):  # "Blank 2"
+            remarks.append(Remark("Sample", "status", sample))
+
+        units |= {
+            name: x for name, column in measure.columns.items() if (x := self._layout.units[column])
+        }
+        headed = (
+            units.get("level") or units.get("result") or split_unit(facts.get("substance", ""))[1]
+        )
+        # One column of units cannot be right for substances whose headings give their own.
+        is_shared = self._is_wide and measure.columns.get("unit") in measure.shared
+        unit = (headed if is_shared else "") or cells.get("unit") or headed
+        has_one_substance = not (self._is_wide or "substance" in self._layout.columns)
+        return ResultCells(
+            result=cells.get("result", ""),
+            level=cells.get("level", ""),
+            detected=cells.get("detected", ""),
+            unit=unit or facts.get("unit", ""),
+            limit=cells.get("limit") or (facts.get("limit", "") if has_one_substance else ""),
+            limit_unit=cells.get("limit unit") or units.get("limit", ""),
+            loq=cells.get("loq") or facts.get("loq", ""),
+            loq_unit=units.get("loq") or units.get("lod", ""),
+            lod=cells.get("lod", ""),
+            verdict=cells.get("verdict", ""),
+            shared_verdict=not self._is_wide
+            if "verdict" in stated
+            else measure.columns.get("verdict") in measure.shared,
+            remarks=tuple(remarks),
+        )
+
+    def as_written(self, line: Line, measure: Measure, unit: str) -> str:
+        """The result in the lab's own words."""
+        columns = (measure.columns[x] for x in ("flag", *VALUE_FIELDS) if x in measure.columns)
+        return tidy(" ".join([*(line[x.at].text[:MAX_NAME] for x in columns), unit]))
+
+    def _text_reader(self, column: Column) -> Callable[[Cell], str]:
+        """A function from a cell of this column to its text, with decimal points in numbers."""
+        if column.role in NUMBER_FIELDS:
+            mark = self._reading.decimal_mark(self._layout.table, column)
+            return cache(lambda cell: tidy(plain_numbers(cell, mark)))
+        return cache(lambda cell: tidy(cell.text))
+
+
+def _may_be_the_result(remark: Remark) -> bool:
+    """Some labs leave the result empty, and write "ND" or "LOQ" as its flag or type."""
+    is_doubt = remark.field == "status" and warning_in(remark.text) == "doubt"
+    return not remark.shared and (remark.field == "flag" or is_doubt)

@@ -1,0 +1,221 @@
+"""Turn the lines of one table into results, each with its sample."""
+
+import datetime
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from core.errors import InputError
+from core.sources.lab.columns import Layout
+from core.sources.lab.facts import (
+    TITLE,
+    Facts,
+    facts_of,
+    is_food,
+    is_label_line,
+    line_pairs,
+    restated,
+)
+from core.sources.lab.headings import field_of, split_unit
+from core.sources.lab.measures import Measure
+from core.sources.lab.outcomes import Finding, ResultCells, read_finding
+from core.sources.lab.result_cells import CellReader
+from core.sources.lab.wordings import comparable, is_result, means, says_nothing
+from core.sources.tables import Line, Reading, Rejection, Row, tidy
+from core.sources.tables.dates import read_date
+from core.vocabulary.query import MAX_NAME
+
+_SAMPLE_NAMES = ("place", "sample", "reference", "code")
+_SUBSTANCE = frozenset(["substance", "substance description"])
+_DITTO = frozenset(['"', "''", "\u3003", "\u201d", "ditto", "dito", "idem"])
+_CODE = re.compile(r"\S*\d\S*|\S+ \d+|\w{1,2}")  # a sample's number, as against its name
+
+
+@dataclass(frozen=True, slots=True)
+class LabRow:
+    """One result, with its names as the laboratory wrote them."""
+
+    row: int
+    substance: str
+    description: str  # of the substance
+    place: str
+    written: str  # the result's own cells
+    finding: Finding
+    date: datetime.date | None = None
+    samples: int = 1
+    origin: str = ""
+    lot: str = ""
+    reference: str = ""
+    note: str = ""
+    supplier: str = ""
+    code: str = ""
+    # A heading or a title may name anything, so these names are taken only if they are known.
+    substance_is_heading: bool = False
+    place_is_title: bool = False
+
+
+class RowReader:
+    """Reads a table from top to bottom.
+
+    `facts` are those stated around it, and `samples` those of a list of samples, by number.
+    `stated_date` reads a date that is in either of these.
+    """
+
+    def __init__(
+        self,
+        reading: Reading,
+        layout: Layout,
+        facts: Facts,
+        samples: Mapping[str, Facts],
+        stated_date: Callable[[str], datetime.date],
+    ) -> None:
+        self._reading, self._layout, self._table = reading, layout, layout.table
+        self._facts, self._samples = facts, samples
+        self._cells = CellReader(reading, layout)
+        self._stated_date, self._column_date = stated_date, cache(self._read_column_date)
+        self._names = [x.at for name, x in layout.columns.items() if name in _SAMPLE_NAMES]
+        self._above: Facts = {}  # the last row of results
+        self._fault = ""  # of every further row
+
+    def read(self) -> Iterator[LabRow | Rejection]:
+        for row in self._reading.rows(self._table):
+            if reason := self._reason_to_skip(row.line):
+                self._reading.skip(self._table, row.line, reason)
+                continue
+            try:
+                yield from self._results(row)
+            except InputError as error:
+                yield Rejection(row.number, str(error))
+
+    def _reason_to_skip(self, line: Line) -> str:
+        """Why a line holds no sample's results, or else an empty string."""
+        if kind := self._cells.limit_rows.kinds.get(line):
+            return f"read as the {kind} of the results in its columns"
+        if any(
+            line[at].text[-1:].isalpha() and means(line[at].text, "summary") for at in self._names
+        ):
+            return "a summary of other rows"
+        has_result = any(is_result(line[each.value.at].text) for each in self._layout.measures)
+        if has_result and (self._names or not is_label_line(line)):
+            return ""
+        texts = [line[at].text for at in line.filled()]
+        if len(texts) == 1 and means(texts[0], "group"):
+            return "a heading over the rows below"
+        stated, columns = facts_of(line_pairs(line)), self._layout.columns
+        if not stated and len(texts) == 1 and self._may_name_food(texts[0]):
+            stated = {TITLE: tidy(texts[0])}
+        if stated and not stated.keys() & columns.keys():
+            if not any(stated.keys() & each.facts.keys() for each in self._layout.measures):
+                self._facts, self._above = restated(self._facts, stated), {}
+            return "read as a description of the samples"
+        if len(texts) > 1 and any(field_of(line[x.at].text) == name for name, x in columns.items()):
+            self._fault = f"Row {line.number} looks like a header: put an empty row above it."
+        return ""
+
+    def _may_name_food(self, text: str) -> bool:
+        """Whether a line with this one cell may be a heading that names the food below it."""
+        across = (name for each in self._layout.measures for name in each.facts)
+        if {*self._layout.columns, *across} & {"place", "code"}:
+            return False
+        return is_food(text) or ("place" not in self._facts and not self._names)
+
+    def _results(self, row: Row) -> list[LabRow]:
+        if fault := row.fault or self._fault:
+            raise InputError(fault)
+        own = self._own_cells(row.line)
+        found = []
+        for measure in self._layout.measures:
+            facts = measure.facts | own
+            if column := measure.columns.get("substance"):
+                facts["substance"] = tidy(row.line[column.at].text)
+            number = facts.get("reference") or facts.get("sample", "") if self._samples else ""
+            if not _CODE.fullmatch(facts.get("sample", "0")):
+                facts.setdefault("place", facts["sample"])
+            facts = self._facts | self._samples.get(comparable(number), {}) | facts
+            if cells := self._cells.read(row.line, measure, facts):
+                found.append(self._result(row, measure, facts, cells))
+        if not found:
+            raise InputError("It has no result.")
+        return found
+
+    def _own_cells(self, line: Line) -> Facts:
+        """The line's cells by field. A row that describes no sample continues the one above."""
+        above = self._above
+        own = {
+            name: above.get(name, "") if text in _DITTO else text
+            for name, column in self._layout.columns.items()
+            if (text := self._cells.text(column)(line[column.at]))
+        }
+        if label := self._cells.limit_rows.result_labels.get(line):
+            own.pop(label, None)
+        is_bare = own.keys() <= _SUBSTANCE and (label or not self._layout.is_wide)
+        is_same_sample = "place" not in own and own.get("reference", 0) == above.get("reference")
+        if is_bare or is_same_sample:
+            own = {name: x for name, x in above.items() if name not in _SUBSTANCE} | own
+        self._above = own
+        return own
+
+    def _result(self, row: Row, measure: Measure, facts: Facts, cells: ResultCells) -> LabRow:
+        substance = split_unit(facts.get("substance", ""))[0]
+        description = facts.get("substance description", "")
+        place, is_title = _place(facts)
+        if max(len(facts.get("substance", "")), len(place)) > MAX_NAME:
+            raise InputError(f"It has a name longer than the limit of {MAX_NAME} characters.")
+        if not (substance or description):
+            raise InputError("It names no substance.")
+        if not place:
+            raise InputError("It names no food or shelf.")
+        sample, note = facts.get("sample", ""), measure.columns.get("note")
+        return LabRow(
+            row.number,
+            substance,
+            description,
+            place,
+            self._cells.as_written(row.line, measure, cells.unit),
+            read_finding(cells),
+            date=self._date(facts.get("date", "")),
+            samples=_samples(facts, cells),
+            origin=facts.get("origin", ""),
+            lot=facts.get("lot", ""),
+            reference=facts.get("reference") or (sample if sample != place else ""),
+            note=tidy(row.line[note.at].text) if note else "",
+            supplier=facts.get("supplier", ""),
+            code=facts.get("code", ""),
+            substance_is_heading="substance" not in self._layout.columns,
+            place_is_title=is_title,
+        )
+
+    def _date(self, text: str) -> datetime.date | None:
+        if text and text == self._above.get("date"):
+            return self._column_date(text)
+        return None if says_nothing(text) else self._stated_date(text)
+
+    def _read_column_date(self, text: str) -> datetime.date | None:
+        order = self._reading.date_order(self._table, self._layout.columns["date"])
+        return None if says_nothing(text) else read_date(text, order)
+
+
+def _place(facts: Facts) -> tuple[str, bool]:
+    """The words that name the food, and whether they are only a title or a sample's number."""
+    place, title = facts.get("place", ""), facts.get(TITLE, "")
+    if place and is_food(title) and list(facts).index(TITLE) > list(facts).index("place"):
+        return f"{place} or {title}", True  # a heading below "Product: ..." names another food
+    if named := place or facts.get("code", ""):
+        return named, False
+    return title if is_food(title) else facts.get("sample") or title, True
+
+
+def _samples(facts: Facts, cells: ResultCells) -> int:
+    if "samples" not in facts:
+        return 1
+    samples = comparable(facts["samples"])
+    if not (samples.isdecimal() and len(samples) < 10):
+        raise InputError(f"The number of samples, “{samples[:40]}”, is not a whole number.")
+    found = comparable(facts.get("positives") or cells.detected)
+    if found.isdecimal() and found not in ("0", samples):
+        raise InputError(
+            f"It has {found[:10]} positive of {samples}: give a row for the samples that were "
+            "present, and one for those that were absent."
+        )
+    return int(samples)

@@ -1,0 +1,123 @@
+"""Go through a file's tables, and gather what is stated around each about its samples."""
+
+from bisect import bisect
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from core.sources.lab.analytes import is_common_analyte
+from core.sources.lab.columns import Layout, find_layout
+from core.sources.lab.facts import (
+    TITLE,
+    Facts,
+    facts_of,
+    is_food,
+    is_label_line,
+    line_pairs,
+    restated,
+    text_facts,
+)
+from core.sources.lab.headings import SAMPLE_FIELDS
+from core.sources.lab.wordings import comparable, means
+from core.sources.tables import Line, Reading, Table, tidy
+
+
+@dataclass(slots=True)
+class LabTables:
+    tables: list[tuple[Layout, Facts]] = field(default_factory=list)  # those that hold results
+    samples: dict[str, Facts] = field(default_factory=dict)  # from a list of samples, by number
+
+    @property
+    def dates(self) -> list[str]:
+        """The dates that are stated outside the columns of the tables of results."""
+        across = (x.facts for layout, _ in self.tables for x in layout.measures)
+        stated = (*(facts for _, facts in self.tables), *across, *self.samples.values())
+        return [facts["date"] for facts in stated if "date" in facts]
+
+
+def find_lab_tables(reading: Reading) -> LabTables:
+    """Facts hold for the tables below them on their sheet. A cover sheet's hold for all sheets."""
+    found = LabTables()
+    facts: Facts = {}
+    cover: Facts = {}
+    previous: Table | None = None
+    has_results = False
+    for table in reading.tables:
+        if previous and table.source is not previous.source:
+            cover = cover if has_results else cover | facts
+            facts, previous, has_results = {}, None, False
+        stated = facts_of(
+            pair for line in _lines_above(table, previous) for pair in line_pairs(line)
+        )
+        facts, previous = restated(facts, stated), table
+        if not table.transposed and all(map(is_label_line, table.lines)):
+            facts = restated(facts, _labelled_lines(table))
+            continue
+        if title := _title_for_food(
+            table, cover | facts, is_first=not has_results or "place" in stated
+        ):
+            facts = restated(facts, {TITLE: title})
+        around = text_facts(table.footers) | _title_for_substance(table) | cover
+        around |= text_facts(table.titles) | facts
+        layout = find_layout(reading, table, around)
+        if layout.measures:
+            has_results = True
+            found.tables.append((layout, around))
+        else:
+            facts = restated(facts, _list_of_samples(layout, found.samples))
+    return found
+
+
+def _lines_above(table: Table, previous: Table | None) -> Iterator[Line]:
+    """The sheet's lines between the previous table and this one's results, without its header."""
+    if table.transposed or (previous and previous.transposed):
+        return
+    lines = table.source.lines
+    end = (previous.lines or previous.header)[-1].number if previous else 0
+    headers = {line.number for line in table.header}
+    for at in range(bisect(lines, end, key=lambda line: line.number), len(lines)):
+        if lines[at].number >= (table.lines or table.header)[0].number:
+            break
+        if lines[at].number not in headers:
+            yield lines[at]
+
+
+def _labelled_lines(table: Table) -> Facts:
+    """Read a would-be table that only holds lines such as "Product", "turmeric"."""
+    for column in table.columns:
+        column.use("", "the table holds no results")
+    return facts_of(pair for line in (*table.header, *table.lines) for pair in line_pairs(line))
+
+
+def _list_of_samples(layout: Layout, samples: dict[str, Facts]) -> Facts:
+    """Add a table without results to `samples`. Returns its facts if it has only one row."""
+    columns = {name: x for name, x in layout.columns.items() if name in SAMPLE_FIELDS}
+    for name, column in columns.items():
+        column.use(name, "for the results of the same sample")
+    rows = [
+        {name: text for name, x in columns.items() if (text := tidy(line[x.at].text))}
+        for line in layout.table.lines
+    ]
+    for row in rows:
+        if number := comparable(row.get("reference") or row.get("sample", "")):
+            # A number that is listed twice, with different descriptions, describes nothing.
+            samples[number] = row if samples.get(number, row) == row else {}
+    return rows[0] if len(rows) == 1 else {}
+
+
+def _title_for_food(table: Table, facts: Facts, *, is_first: bool) -> str:
+    """The title or sheet name that may name the food of a table without a column for it."""
+    titles = [x for x in table.titles if not means(x, "group") and len(x) < 100]
+    foods = list(filter(is_food, titles))
+    if "place" in table.roles:
+        return ""
+    if "place" in facts:
+        return "" if is_first or not foods else foods[-1]
+    if foods or (is_first and is_food(table.sheet)):
+        return foods[-1] if foods else table.sheet
+    return ", ".join(filter(None, [*titles[-1:], table.sheet])) if titles or is_first else ""
+
+
+def _title_for_substance(table: Table) -> Facts:
+    names = () if "substance" in table.roles else (*reversed(table.titles), table.sheet)
+    name = next((x for x in names if len(x) < 30 and is_common_analyte(x)), "")
+    return {"substance": name} if name else {}
