@@ -29,7 +29,7 @@ from core.workspace.database import Database
 from core.workspace.entries import Details, Entry
 from core.workspace.entry_tables import DERIVED, count_rows
 from core.workspace.incidents import store as incidents
-from core.workspace.observations.lab_imports import store_import
+from core.workspace.lab_imports.store import record_import
 from core.workspace.observations.store import Observations
 from core.workspace.transfer import export_workspace, restore_workspace
 
@@ -99,7 +99,12 @@ def _prepared(kind: str, folder: Path) -> Callable[[Database], object]:
         for n in range(ROWS)
     ]
     if kind == "lab results":
-        return lambda database: store_import(database, results, ())
+
+        def import_results(database: Database) -> None:
+            with database.writing(Role.ANALYST) as connection:
+                record_import(connection, database, "lab.csv", "", [(x, None) for x in results])
+
+        return import_results
     if kind == "incidents":
         match = incidents.IncidentMatch("food", "tea", "tea", None, ["lead"], [], [], " lead tea ")
         day = datetime.date(2025, 2, 1)

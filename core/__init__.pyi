@@ -6,6 +6,8 @@ from .analysis.food.names import read_foods as read_foods
 from .analysis.food.names import reading_of as reading_of
 from .analysis.food.names import remember_reading as remember_reading
 from .analysis.history import history as history
+from .analysis.incidents.recalls import food_recalls as food_recalls
+from .analysis.incidents.recalls import recall_counts as recall_counts
 from .analysis.label.answer import LabelAnswer as LabelAnswer
 from .analysis.limits.answer import FoodItem as FoodItem
 from .analysis.limits.book import LimitBook as LimitBook
@@ -15,6 +17,8 @@ from .analysis.meals.diary import fit_diary as fit_diary
 from .analysis.meals.whole_foods import whole_food_substitutes as whole_food_substitutes
 from .analysis.nutrition.dishes import score_dish as score_dish
 from .analysis.nutrition.menus import score_menus as score_menus
+from .analysis.observations.lab_import import commit_results as commit_results
+from .analysis.observations.lab_import import preview_results as preview_results
 from .analysis.observations.outlook import outlook as outlook
 from .analysis.observations.outlook import sampling_plan as sampling_plan
 from .analysis.recipes.classes import classify_recipe as classify_recipe
@@ -38,6 +42,7 @@ from .errors import WorkspaceError as WorkspaceError
 from .models.checkpoints import Checkpoints as Checkpoints
 from .models.food_reader.reading import FoodReading as FoodReading
 from .models.limits.limit import Limit as Limit
+from .sources.lab.results import read_lab_file as read_lab_file
 from .sources.materials import read_materials as read_materials
 from .sources.menus import read_menus as read_menus
 from .sources.photos import folder_photos as folder_photos

@@ -137,9 +137,8 @@ def _result(cells: Cells) -> str:
         over = "over " if cells["at_least"] else ""
         details.append(f"{over}{cells['level']:.15g} {cells['unit']}".strip())
     if cells["limit"] is not None:
-        details.append(
-            f"limit {cells['limit']:.15g} {cells['limit_unit'] or cells['unit']}".strip()
-        )
+        unit = cells["limit_unit"] or cells["unit"]
+        details.append(f"limit {cells['limit']:.15g} {unit}".strip())
     if cells["samples"] > 1:
         details.append(counted(cells["samples"], "sample"))
     details += [f"{label} {cells[name]}" for name, label in _LABELS.items() if cells[name]]

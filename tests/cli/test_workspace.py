@@ -38,7 +38,8 @@ def test_a_workspace_moves_to_another_home(ask, tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("table", "kind"),
     [
-        ("date,hazard,product,result\n2025-02-01,lead,cumin,detected", "own_table"),
+        ("date,hazard,product,result\n2025-02-01,lead,cumin,detected", "lab_results"),
+        ("date,hazard,product\n2025-02-01,lead,cumin", "own_table"),
         ("substance,food,result\nlead,cumin,ND", "lab_results"),
     ],
 )
