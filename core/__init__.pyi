@@ -19,6 +19,7 @@ from .analysis.nutrition.dishes import score_dish as score_dish
 from .analysis.nutrition.menus import score_menus as score_menus
 from .analysis.observations.lab_import import commit_results as commit_results
 from .analysis.observations.lab_import import preview_results as preview_results
+from .analysis.observations.lab_questions import LabAnswers as LabAnswers
 from .analysis.observations.outlook import outlook as outlook
 from .analysis.observations.outlook import sampling_plan as sampling_plan
 from .analysis.recipes.classes import classify_recipe as classify_recipe
@@ -55,5 +56,6 @@ from .sources.tables.schema import Choices as Choices
 from .vocabulary.query import Query as Query
 from .workspace.entries import Details as Details
 from .workspace.history import Filter as Filter
+from .workspace.lab_imports.store import LabImports as LabImports
 from .workspace.transfer import export_workspace as export_workspace
 from .workspace.transfer import restore_workspace as restore_workspace
