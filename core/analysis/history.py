@@ -161,11 +161,11 @@ _TELL: dict[Kind, Callable[[Cells], str]] = {
     "retraction": _observation,
     "lab file": _lab_file,
     "lab import": lambda cells: (
-        f"Lab import {cells['number']} ({cells['name']}): "
+        f"Lab import L{cells['number']} ({cells['name']}): "
         f"{counted(cells['added'], 'new result')} and {cells['updated']:,} revised."
     ),
     "lab undoing": lambda cells: (
-        f"Lab import {cells['number']} ({cells['name']}) no longer counts."
+        f"Lab import L{cells['number']} ({cells['name']}) no longer counts."
     ),
     "layout": lambda cells: f"Files of {cells['kind']} like {cells['name']} are read as it was.",
     "review": _review,
