@@ -6,14 +6,13 @@ import streamlit as st
 from core.analysis.screening import describe_screening
 from core.analysis.screening.report import report_bytes
 from core.analysis.screening.workbook import workbook_bytes
-from core.analysis.substance.describe_substance import counted
-from dashboard.screening.forms import unmatched_decisions
-from dashboard.screening.tabs import TABS
+from dashboard.screening.rows_tab import questions
+from dashboard.screening.tabs import TABS, unmatched_decisions
 from dashboard.screening.upload import choose_list, manage_list, may_save, screened
 from dashboard.widgets.tabs import show_tabs
 from dashboard.widgets.text import literal
 
-st.write("We buy these materials. What do we test each for? Give a list, and get a ranked plan.")
+st.write("We buy these materials. What do we test each for? Give a list, and get a control plan.")
 if (opened := choose_list()) is None:
     st.stop()
 screening = screened(opened)
@@ -23,7 +22,7 @@ if st.session_state.pop("decision_saved", False):
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header(literal(screening.name), anchor=False)
     downloads = st.container(horizontal=True, width="content")
-    stem = re.sub(r"\W+", "-", f"test plan {screening.name} {screening.made_at:%F}")
+    stem = re.sub(r"\W+", "-", f"control plan {screening.name} {screening.made_at:%F}")
     for label, suffix, render in (
         ("Workbook", "xlsx", workbook_bytes),
         ("Printable report", "html", report_bytes),
@@ -36,19 +35,23 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     with downloads:
         manage_list(screening.name)
 changed = f" {describe_screening.changes_summary(screening)}" if screening.since else ""
-st.caption(literal(f"{screening.source} Incidents up to {screening.coverage}.{changed}"))
+st.caption(literal(f"Incidents up to {screening.coverage}.{changed}"))
 if not may_save():
     st.info("You can screen and download. Saving a list or a change needs the analyst role.")
 
+if failures := describe_screening.failures_summary(screening):
+    st.error(literal(failures), icon=":material/report:")
+if trends := describe_screening.trends_summary(screening):
+    st.warning(literal(trends), icon=":material/trending_up:")
 unmatched_decisions(screening)
-if flagged := sum(row.flagged for row in screening.rows):
-    unscreened = sum(row.status == "not screened" for row in screening.rows)
-    st.warning(
-        f"{counted(flagged, 'row')} could not be read with confidence"
-        + f", and {unscreened:,} of them could not be screened" * bool(unscreened)
-        + ". See the tab “How rows were read”.",
-        icon=":material/help:",
-    )
+unread = (
+    describe_screening.unplanned_summary(screening),
+    describe_screening.to_check_summary(screening),
+)
+if any(unread):
+    advice = "See the tab “How rows were read”."
+    st.warning(literal(" ".join([*unread, advice])), icon=":material/help:")
+    questions(screening)
 st.markdown(f"**{literal(describe_screening.headline(screening))}**")
 
 show_tabs(TABS, screening, key="materials_tab")

@@ -1,9 +1,10 @@
 """Choosing a list of materials, and holding its screening between runs of the page."""
 
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
-import pandas as pd
 import streamlit as st
 
 from core.analysis.materials.lists import (
@@ -13,15 +14,17 @@ from core.analysis.materials.lists import (
     list_name,
     rename_list,
 )
+from core.analysis.observations.outcomes import judging_version
 from core.analysis.screening import Screening, record, saved_list, screen, with_verdicts
 from core.errors import InputError
 from core.sources import materials as source
 from core.sources.materials import MaterialList
-from core.sources.tables.reader import tidy
 from core.workspace.access.users import Role
+from core.workspace.layouts.store import LayoutStore
 from core.workspace.materials.store import MaterialLists
 from dashboard.session import analyst
 from dashboard.widgets.text import literal
+from dashboard.widgets.upload import TABLE_TYPES, read_upload
 
 SAMPLE_NAME = "Sample spice list"
 PASTED = "The pasted text"
@@ -75,11 +78,18 @@ def manage_list(name: str) -> None:
 
 
 def screened(opened: Opened) -> Screening:
-    """Screened again only when the list, its decisions, the models or observations change."""
+    """Screened again only when the list, its decisions, the models or the workspace change."""
     shared = analyst()
     models = shared.models
     taken = len(MaterialLists(shared.database).decisions(opened.name))
-    stamp = opened, taken, models, shared.observations.version()
+    stamp = (
+        opened,
+        taken,
+        models,
+        shared.observations.version(),
+        judging_version(shared.database),
+        datetime.now(UTC).date(),
+    )
     if st.session_state.get("screened_for") != stamp:
         with st.spinner("Screening…"):
             st.session_state.screening = screen(
@@ -104,6 +114,7 @@ def _open(name: str, materials: MaterialList) -> None:
     st.session_state.opened_list = Opened(name, materials, None)
     if may_save():
         record(screened(st.session_state.pop("opened_list")), analyst().database)
+        LayoutStore(analyst().database).remember(materials.account)
     st.query_params["list"] = name
     st.rerun()
 
@@ -143,8 +154,8 @@ def _chooser() -> None:
             else:
                 st.button("Read this list")  # leaving the box is what sends the text
         elif way == "Upload a file":
-            label = f"A CSV or XLSX file of up to {source.MAX_MATERIALS:,} rows"
-            if file := st.file_uploader(label, ["csv", "tsv", "txt", "xlsx"]):
+            label = f"A spreadsheet or CSV file of up to {source.MAX_MATERIALS:,} rows"
+            if file := st.file_uploader(label, list(TABLE_TYPES)):
                 _confirm(file.getvalue(), file.name, Path(file.name).stem, saved)
         else:
             if archived and st.toggle("Show the archived lists", not saved):
@@ -159,30 +170,10 @@ def _chooser() -> None:
 
 
 def _confirm(data: bytes | str, file: str, suggested: str, saved: list[str]) -> None:
-    """Show which column is taken for what before anything is screened."""
-    table, found = source.find_columns(data, file, {})
-    key = f"{hash(tuple(table.header.cells))}"  # another layout starts from its own guesses
-    headed = st.checkbox("The first row holds headings", "material" in found, key=f"headed{key}")
-    names = [f"{at + 1}: {tidy(cell)[:40]}" for at, cell in enumerate(table.header.cells)]
-    columns: dict[str, int] = {}
-    for field, box in zip(source.HEADINGS, st.columns(len(source.HEADINGS)), strict=True):
-        guess = found.get(field, 0 if field == "material" and len(names) == 1 else None)
-        chosen = box.selectbox(
-            f"{field.capitalize()} column",
-            [None, *names],
-            0 if guess is None else guess + 1,
-            format_func=lambda name: name or "none",
-            key=f"{field}{key}",
-        )
-        if chosen:
-            columns[field] = names.index(chosen)
-    if "material" not in columns:
-        st.info("Choose the column that names the material.")
+    """Show how the file was read before anything is screened."""
+    materials = read_upload("materials", data, partial(source.read_materials, data, file), file)
+    if materials is None:
         return
-    materials = source.materials_of(table, columns, source.describe(data, file), headed=headed)
-    preview = pd.DataFrame(materials.materials[:3]).drop(columns="fault")
-    st.dataframe(preview.rename(columns=str.capitalize), hide_index=True, alt="The first rows")
-    st.caption(literal(materials.source))
     left, right = st.columns(2)
     replaced = saved and right.selectbox(
         "Or as a new version of a saved list",

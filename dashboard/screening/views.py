@@ -5,40 +5,38 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.control_plan.ratings import COLOURS, RATINGS
-from core.analysis.screening import Screening, tables
-from core.analysis.screening.describe_screening import verdicts
-from core.analysis.screening.tables import HeatMap
+from core.analysis.screening import Screening, describe_lines, heat_map, tables
+from core.analysis.screening.heat_map import HeatMap
 from core.analysis.spreadsheet import Sheet
-from core.analysis.substance.describe_substance import CAUTION
 from dashboard.widgets.charts import PHONE, Layers
 from dashboard.widgets.tables import SHARE
 from dashboard.widgets.text import literal
 
 _SCALES = {"L": "Likelihood", "S": "Severity", "D": "Detectability"}
+_NARROWED = ("Material", "Hazard", "Basis", "For", "Method", "Matrices", "Fraud", tables.OBSERVED)
 # On a dark page the lightest cell stands out, so it has to be the highest rating.
 _ON_DARK = ("#f0a3d6", "#000000"), ("#7a2e63", "#ffffff"), ("#332b31", "#c9ccd1")
 
 
 def show_heat_map(screening: Screening) -> None:
-    heat = tables.heat_map(screening)
+    heat = heat_map.heat_map(screening)
     with st.container(key="wide"):
         st.altair_chart(_heat_chart(heat), alt="Ratings by material and hazard")
-    st.caption(
-        literal(f"{heat.caption} Ratings rest on predicted shares of notifications. {CAUTION}")
-    )
+    st.caption(literal(f"{heat.caption} A rating is not the chance that a lot is contaminated."))
 
 
 def _heat_chart(heat: HeatMap) -> Layers:
-    names = {row.material.row: tables.map_title(row) for row in heat.materials}
+    names = {row.material.row: heat_map.map_title(row) for row in heat.materials}
     table = pd.DataFrame(
         {
             "Material": names[number],
             "Hazard": hazard,
             "Rating": line.rating,
-            "Score": tables.cell_text(line),
-            "Evidence": tables.evidence(line),
+            "Score": heat_map.cell_text(line),
+            "Basis": describe_lines.basis(line),
+            "Evidence": describe_lines.evidence(line),
             "Your own results": line.finding.observed or "none",
-            "Expert verdicts": verdicts(line) or "none",
+            "Expert verdicts": describe_lines.verdicts(line) or "none",
         }
         for (number, hazard), line in heat.cells.items()
         if hazard in heat.hazards
@@ -67,11 +65,12 @@ def show_sheet(sheet: Sheet, *, selectable: str | None = None) -> int | None:
     """Under the key `selectable`, a row can be clicked; its place is returned."""
     table = pd.DataFrame(sheet.rows, columns=list(sheet.columns))
     config = {
+        **{name: st.column_config.Column(width="medium") for name in _NARROWED},
         tables.SHARE: SHARE,
         **{name: st.column_config.Column(help=meaning) for name, meaning in _SCALES.items()},
     }
     if not selectable:
-        st.dataframe(table, hide_index=True, column_config=config, alt=sheet.title)
+        st.dataframe(table, hide_index=True, column_config=config, placeholder="", alt=sheet.title)
         return None
     cells = st.dataframe(
         table,

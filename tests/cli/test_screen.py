@@ -68,7 +68,8 @@ def test_a_failed_write_leaves_the_old_report(folder, capsys, monkeypatch):
         (["--out", "a.pdf"], ".xlsx or .html"),
         (["--out", "missing/a.html"], "no folder"),
         (["--confidence", "100%"], "confidence"),
-        (["--hazards", "0"], "from 1 to 15"),
+        (["--budget", "0"], "above 0"),
+        (["--hazards", "16"], "from 0 to 15"),
         (["--since", "9"], "no screening number 9"),
         (["--list", " "], "name"),
     ],
@@ -76,6 +77,25 @@ def test_a_failed_write_leaves_the_old_report(folder, capsys, monkeypatch):
 def test_bad_options(folder, capsys, options, cause):
     assert main(["screen", "spices.csv", *options]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_a_budget_and_a_use_are_saved_with_the_list(folder, capsys):
+    main(["screen", "spices.csv", "--budget", "5 tests"])
+    assert main(["lists", "set", "spices", "black pepper", "--use", "kill step"]) == 0
+    assert main(["lists", "set", "spices", "3", "--food", "mace", "--price", "5"]) == 0
+    assert main(["lists", "set", "spices", "3", "--use", "boiled"]) == 2
+    capsys.readouterr()
+    main(["screen", "--list", "spices", "--json"])
+    result = json.loads(capsys.readouterr().out)
+    assert result["totals"]["tests"] == sum(test["funded"] for test in result["schedule"]) == 5
+    assert [(x["food"]["id"], x["use"], x["kind"]) for x in result["materials"]] == [
+        ("black-pepper", "kill step", "food"),
+        ("mace", None, "food"),
+    ]
+    kinds = {"regulated", "reported", "monitored", "predicted", "observed"}
+    assert all(line["basis"] and set(line["basis"]) <= kinds for line in result["plan"])
+    limit = next(limit for line in result["plan"] for limit in line["limits"])
+    assert {"value", "unit", "applies_to", "law", "point", "as_of"} <= limit.keys()
 
 
 def test_serovars_do_not_crowd_out_the_other_hazards(folder, capsys):

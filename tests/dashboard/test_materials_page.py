@@ -20,11 +20,8 @@ def show(app, tab):
 @pytest.fixture
 def app(open_page):
     app = open_page("materials")
-    app.file_uploader[0].upload("ours.csv", b"Artikel;Land\nblack pepper;Brazil\nnutmeg;Idn.\n")
-    app.run()
-    labelled(app.checkbox, "The first row").check()
-    labelled(app.selectbox, "Material column").select("1: Artikel")
-    labelled(app.selectbox, "Origin column").select("2: Land").run()
+    rows = b"Material;Origin\nblack pepper;Brazil\nnutmeg;Idn.\n"
+    app.file_uploader[0].upload("ours.csv", rows).run()
     press(app, "Screen this list")
     return app
 
@@ -52,27 +49,38 @@ def test_correcting_a_row_clears_the_warning(app):
     assert not app.warning
 
 
-def test_each_suggestion_is_one_click_and_brings_up_the_next(open_page):
+def test_a_near_country_is_one_click_away(open_page):
     app = open_page("materials")
-    rows = b"material,origin\nRM-1,\nCorriander seeds,\nvanilla,Madagscar\n"
-    app.file_uploader[0].upload("ours.csv", rows).run()
+    app.file_uploader[0].upload("ours.csv", b"material,origin\nvanilla,Madagscar\n").run()
     press(app, "Screen this list")
-    for label in ("Read it as coriander", "Read it as from Madagascar"):
-        show(app, "How rows were read")
-        app.session_state["materials_tab"] = "How rows were read"
-        press(app, label)
+    press(app, "Read it as from Madagascar")
+    assert app.session_state.screening.rows[0].read_as == "vanilla from Madagascar"
+
+
+def submit(app, tab, label):
+    app.session_state["materials_tab"] = tab
+    press(app, label)
+    return app.session_state.screening
+
+
+def test_a_row_is_read_as_a_blend_with_a_use(app):
     show(app, "How rows were read")
-    read = list(app.dataframe[-1].value["Read as"])
-    assert read == ["", "coriander from any origin", "vanilla from Madagascar"]
+    labelled(app.multiselect, "Read the name").set_value(["cumin", "peanut"])
+    labelled(app.selectbox, "Use").select("ready to eat")
+    row = submit(app, "How rows were read", "Save correction").rows[1]
+    assert ([part.name for part in row.parts], row.use) == (["cumin", "peanut"], "ready to eat")
 
 
-def test_settings_change_the_number_of_samples(app):
+def test_frequencies_a_budget_and_fraud_scores_are_saved(app):
     show(app, "Settings")
-    labelled(app.number_input, "Prevalence").set_value(1.0)
-    app.session_state["materials_tab"] = "Settings"
-    press(app, "Save settings")
-    show(app, "Plan")
-    assert set(app.dataframe[-1].value["Samples"].dropna()) == {299}
+    labelled(app.number_input, "Tests a year when rated high").set_value(7)
+    assert submit(app, "Settings", "Save settings").schedule.entries[0].wanted == 7
+    show(app, "Schedule")
+    labelled(app.number_input, "Budget").set_value(500)
+    assert 0 < submit(app, "Schedule", "Save budget").schedule.cost <= 500
+    show(app, "Fraud")
+    labelled(app.selectbox, "Detection").select("5")
+    assert submit(app, "Fraud", "Save scores").fraud[0].lines[0].detectability == 5
 
 
 def test_every_tab_opens_for_the_sample(open_page):

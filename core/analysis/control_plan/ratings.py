@@ -1,10 +1,11 @@
-"""From a prediction to a rating, by rules that an auditor can redo by hand.
+"""From evidence to a rating, by rules that an auditor can redo by hand.
 
 The bands and the defaults are model-written conventions. They are not fitted or validated.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from core.vocabulary.tables import read_table
 
@@ -17,12 +18,16 @@ COLOURS = {
 }
 SCALE = range(1, 6)
 
-# Each table gives the least value that earns a level.
+# Each table gives the least value that earns a level of likelihood.
 SHARE_BANDS = ((0.30, 5), (0.15, 4), (0.07, 3), (0.03, 2), (0, 1))
 RECORD_CAPS = ((100, 5), (30, 4), (10, 3), (0, 2))
 ORIGIN_CAPS = ((30, 5), (3, 4), (0, 3))
 FRAUD_BANDS = ((50, 4), (10, 3), (3, 2), (0, 1))
+RECALL_BANDS = ((10, 2), (0, 1))
+BORDER_BANDS = ((30, 5), (0, 4))  # percent of consignments that are checked
 HIGH, MEDIUM = 45, 24
+
+READY_TO_EAT, SUPPLIER_TREATED, KILL_STEP = USES = "ready to eat", "supplier treated", "kill step"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +37,14 @@ class Default:
     why: str
 
 
+def plan_table(name: str) -> list[dict[str, str]]:
+    """The rows of one of the control plan's model-written tables."""
+    return read_table(name, str(Path(__file__).parent / "tables" / name))
+
+
 DEFAULTS = {
     row["kind"]: Default(int(row["severity"]), int(row["detectability"]), row["why"])
-    for row in read_table("rating_defaults.csv", __file__)
+    for row in plan_table("rating_defaults.csv")
 }
 
 

@@ -1,28 +1,45 @@
-"""How each row of a list was understood, and the hazards that it was given."""
+"""How each row of a list was understood: its foods, origins and use."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, cast
 
-from core.analysis.control_plan.ratings import RECORD_CAPS
-from core.analysis.food import answer_foods
-from core.analysis.food.answer import FoodAnswer
+from core.analysis.control_plan.ratings import KILL_STEP, READY_TO_EAT, SUPPLIER_TREATED, USES
+from core.analysis.food.names import (
+    forget_reading,
+    read_foods,
+    read_statement,
+    reading_of,
+    remember_reading,
+)
 from core.analysis.food.origins import read_origins, says_nothing
 from core.analysis.food.reading import near_countries
-from core.analysis.materials.decisions import CurrentDecisions, hazard_of
-from core.analysis.materials.identity import Key, key_of
-from core.analysis.substance.describe_substance import counted, listed
+from core.analysis.materials.decisions import CurrentDecisions, about, decide
+from core.analysis.materials.identity import Key, folded, key_of
+from core.analysis.substance.describe_substance import listed, some_of
+from core.errors import InputError
 from core.models.checkpoints import Checkpoints
-from core.models.common.encoder import Encoder
+from core.models.food_reader.reading import FoodReading
 from core.sources.materials import Material
-from core.vocabulary.foods import Food, is_specific
-from core.workspace.materials.store import Topic
+from core.vocabulary.foods import FOOD_BY_ID, Food, MaterialKind, is_specific, resolve_food
+from core.vocabulary.tables import entries, words
+from core.workspace.database import Database
+from core.workspace.materials.store import Decision
 
-CANDIDATES = 25  # hazards rated for each material, of which the plan keeps a few
-
-# Worst first. interpreted: a food was found inside a longer name.
+# Worst first. interpreted: the reader is sure, though the name is not exactly a food's.
 RowStatus = Literal["not screened", "check", "interpreted", "corrected", "exact", "left out"]
-Asked = tuple[str, str | None]
+MOST_LOTS = 1000
+
+# Only whole phrases count, so that "not ready to eat" is never taken for its opposite.
+_USES = {
+    **{use: use for use in USES},
+    "rte": READY_TO_EAT,
+    "treated": SUPPLIER_TREATED,
+    "treated by supplier": SUPPLIER_TREATED,
+    "treated by the supplier": SUPPLIER_TREATED,
+    "kill step on site": KILL_STEP,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,122 +47,212 @@ class ReadRow:
     material: Material
     key: Key
     status: RowStatus
-    food: Food | None
-    origins: tuple[str, ...]
-    notes: tuple[str, ...]
-    answers: tuple[FoodAnswer, ...]  # one for each origin; none if it is not screened
-    suggestions: tuple[tuple[Topic, str], ...] = ()  # near foods and countries
+    notes: tuple[str, ...] = ()
+    reading: FoodReading | None = None  # of the name; None if the row is faulty or left out
+    parts: tuple[FoodReading, ...] = ()  # what it is planned as, each with one food or none
+    origins: tuple[str, ...] = ()
+    use: str = ""  # one of ratings.USES, if it is stated
+    lots: int | None = None  # a year
+    near_origin: str = ""  # a country that a misspelt origin may mean
 
     @property
     def flagged(self) -> bool:
         return self.status in ("not screened", "check")
 
     @property
+    def food(self) -> Food | None:
+        """The food, if the name is exactly one."""
+        return self.reading.food if self.reading else None
+
+    @property
+    def kind(self) -> MaterialKind:
+        return "compound" if len(self.parts) > 1 else self.parts[0].kind if self.parts else "other"
+
+    @property
+    def alternatives(self) -> tuple[FoodReading, ...]:
+        """Up to three other readings of the name, best first."""
+        return self.reading.alternatives[:3] if self.reading else ()
+
+    @property
     def read_as(self) -> str:
-        if not self.answers:
+        """Empty if the row has no plan."""
+        if not self.parts:
             return ""
-        food = self.food.name if self.food else "an unknown food"
-        return f"{food} from {' or '.join(self.origins) or 'any origin'}"
-
-
-def record_size(answer: FoodAnswer) -> int:
-    """The remainder of a category, such as 'other spices', has no record of its own."""
-    return answer.incidents if answer.food and is_specific(answer.food) else 0
+        names = some_of([part.name for part in self.parts], 6)
+        return f"{names} from {' or '.join(self.origins) or 'any origin'}"
 
 
 def read_rows(
-    materials: Sequence[Material], standing: CurrentDecisions, models: Checkpoints, encoder: Encoder
+    materials: Sequence[Material],
+    decisions: CurrentDecisions,
+    models: Checkpoints,
+    database: Database | None,
 ) -> list[ReadRow]:
-    """One for each material, in order."""
+    """One for each material, in order. The team's corrections in `database` apply."""
     keys = [key_of(material) for material in materials]
-    asked = [_asked(material, standing) for material in materials]
-    # A hazard that the analyst has rated may lie far down the ranking.
-    deep = {q for key, each in zip(keys, asked, strict=True) if standing.kept(key) for q in each}
-    answers: dict[Asked, FoodAnswer] = {}
-
-    def ask(wanted: set[Asked], top: int) -> None:
-        if queries := sorted(wanted, key=str):
-            answers.update(zip(queries, answer_foods(queries, models, encoder, top), strict=True))
-
-    def lines(answer: FoodAnswer) -> int:
-        found = (each.substance for each in answer.hazards)
-        return len({hazard_of(each.name, each.id, models.substances).id for each in found})
-
-    ask(deep, 0)
-    waiting, top = {q for each in asked for q in each} - deep, CANDIDATES
-    while waiting:  # Salmonella serovars can fill a ranking, and make only one line
-        ask(waiting, top)
-        cut = (query for query in waiting if len(answers[query].hazards) == top)
-        waiting = {query for query in cut if lines(answers[query]) < standing.settings.hazards}
-        top *= 4
-    first: dict[Key, int] = {}
-    return [
-        _row(
-            material, key, [answers[q] for q in each], first.setdefault(key, material.row), standing
-        )
-        for material, key, each in zip(materials, keys, asked, strict=True)
-    ]
-
-
-def corrections(material: Material, standing: CurrentDecisions) -> tuple[str, str]:
-    """The analyst's name and origin for a row; each is empty if it stands as written."""
-    key = key_of(material)
-    return standing.value("food", key), standing.value("origin", key)
+    corrections = [decisions.find("food", key) for key in keys]
+    names = {material.name for material in materials if not material.fault}
+    names.update(correction.value for correction in corrections if correction)
+    readings = dict(zip(names, read_foods(list(names), models, database), strict=True))
+    statements: dict[str, list[FoodReading] | str] = {"": []}
+    first_row: dict[Key, int] = {}
+    rows = []
+    for material, key, correction in zip(materials, keys, corrections, strict=True):
+        if left_out := decisions.find("left out", key):
+            note = f"Left out by {left_out.author}: {left_out.reason}"
+            rows.append(ReadRow(material, key, "left out", (note,)))
+            continue
+        if material.fault:
+            rows.append(ReadRow(material, key, "not screened", (material.fault,)))
+            continue
+        reading = readings[material.name]
+        if correction:
+            reading = _corrected(reading, correction, readings[correction.value], models)
+        statement = decisions.value("ingredients", key) or material.ingredients
+        if statement not in statements:
+            statements[statement] = _ingredients(statement, models, database)
+        row = _with_name(material, key, reading, statements[statement], models)
+        row = _with_use(_with_origin(row, decisions.value("origin", key)), decisions)
+        if first_row.setdefault(key, material.row) != material.row:
+            row = _noted(row, f"It repeats row {first_row[key]}, and is scheduled once.")
+        rows.append(row)
+    return rows
 
 
-def _asked(material: Material, standing: CurrentDecisions) -> list[Asked]:
-    if material.fault or standing.find("left out", key_of(material)):
-        return []
-    food, origin = corrections(material, standing)
-    origins: Sequence[str | None] = read_origins(origin or material.origin).countries or [None]
-    return [(food or material.name, each) for each in origins]
+def correct_reading(
+    name: str,
+    material: Material,
+    reading: FoodReading | None,
+    models: Checkpoints,
+    database: Database,
+    *,
+    everywhere: bool = True,
+) -> None:
+    """Read a material of the list `name` as `reading`, or with None as the reader does.
+
+    With `everywhere`, the team's other lists and lab files read this name that way too.
+    """
+    decision = Decision("food", "")
+    if reading:
+        cells = reading.kind, "|".join(x.id for x in reading.foods), "|".join(reading.forms)
+        decision = Decision("food", reading.name, reading=";".join(cells))
+    decide(name, [about(material, decision)], models.substances, database)
+    if everywhere and reading:
+        remember_reading(material.name, reading, database)
+    elif everywhere and read_foods([material.name], models, database)[0].status == "corrected":
+        forget_reading(material.name, database)
 
 
-def _row(
-    material: Material, key: Key, answers: list[FoodAnswer], first: int, standing: CurrentDecisions
+def _corrected(
+    written: FoodReading, correction: Decision, of_value: FoodReading, models: Checkpoints
+) -> FoodReading:
+    """Version 0.2.0 stored a correction only as a name, which is read like any other."""
+    reading = of_value
+    if written.name == correction.value:
+        reading = written
+    elif correction.reading:
+        kind, ids, forms = correction.reading.split(";")
+        if all(each in FOOD_BY_ID for each in entries(ids)):
+            foods = [FOOD_BY_ID[each] for each in entries(ids)]
+            reading = reading_of(foods, models, entries(forms), kind=cast(MaterialKind, kind))
+    if not reading.sure:
+        return reading
+    return replace(
+        reading, status="corrected", origins=written.origins, alternatives=written.alternatives
+    )
+
+
+def _ingredients(
+    statement: str, models: Checkpoints, database: Database | None
+) -> list[FoodReading] | str:
+    """The readings of a statement's ingredients, or why it cannot be read."""
+    try:
+        return read_statement(statement, models, database)
+    except InputError as error:
+        return str(error)
+
+
+def _with_name(
+    material: Material,
+    key: Key,
+    reading: FoodReading,
+    ingredients: list[FoodReading] | str,
+    models: Checkpoints,
 ) -> ReadRow:
-    if left_out := standing.find("left out", key):
-        note = f"Left out by {left_out.author}: {left_out.reason}"
-        return ReadRow(material, key, "left out", None, (), (note,), ())
-    if material.fault:
-        return ReadRow(material, key, "not screened", None, (), (material.fault,), ())
-    food, origin = corrections(material, standing)
-    answer, origins = answers[0], read_origins(origin or material.origin)
-    notes = [f"The name was corrected to “{food}”."] * bool(food)
-    notes += [f"The origin was corrected to {origin}."] * bool(origin)
-    status: RowStatus = "corrected" if notes else "exact"
-    if answer.abstained:
-        status = "not screened"
-        notes.append(answer.reason or "")
-    elif not answer.food:
-        status = "check"
-        similar = listed([each.name for each in answer.similar])
-        notes.append(f"Not a known food, so the prediction leans on {similar or 'its words'}.")
-    elif not is_specific(answer.food):
-        status = "check"
-        notes.append("Only its category is recognised.")
-    elif answer.reading != "name":
-        status = "corrected" if food or origin else "interpreted"
-    suggestions: list[tuple[Topic, str]] = []
-    if foods := [each.name for each in answer.suggestions[:3]]:
-        notes.append(f"Did you mean {' or '.join(foods)}?")
-        suggestions += [("food", name) for name in foods]
-    if says_nothing(origin or material.origin):
-        notes.append("No country is stated, so every origin counts.")
-    elif not origins.whole:
-        status = "not screened" if answer.abstained else "check"
-        notes.append(
-            f"Of the origin, only {listed(origins.countries)} is recognised."
-            if origins.countries
-            else "The origin is not a known country, so it was not used."
+    listed_parts = [] if isinstance(ingredients, str) else ingredients
+    parts = tuple(dict.fromkeys(p for x in (reading, *listed_parts) for p in _parts(x, models)))
+    exact = reading.food is not None and resolve_food(material.name) == reading.food
+    status: RowStatus = "exact" if exact else "interpreted"
+    row = ReadRow(material, key, status, (), reading, parts, reading.origins)
+    if reading.status == "corrected":
+        row = replace(
+            _noted(row, f"The name was corrected to “{reading.name}”."), status="corrected"
         )
-        if not origins.countries and (near := near_countries(material.origin)[:1]):
-            notes.append(f"Did you mean {near[0]}?")
-            suggestions.append(("origin", near[0]))
-    if answer.food and is_specific(answer.food) and answer.incidents < RECORD_CAPS[-2][0]:
-        notes.append(f"Thin record: {counted(answer.incidents, 'notification')} for this food.")
-    if first != material.row:
-        notes.append(f"Same name, origin and supplier as row {first}.")
-    screened = () if answer.abstained else tuple(answers)
-    read = answer.food, origins.countries
-    return ReadRow(material, key, status, *read, tuple(notes), screened, tuple(suggestions))
+    if not parts:
+        guesses = " or ".join(each.name for each in row.alternatives)
+        cause = "It is not a food" if reading.sure else "The name was not read"
+        question = f" Did you mean {guesses}?" if guesses and not reading.sure else ""
+        row = _noted(row, f"{cause}, so it has no plan.{question}")
+        return replace(row, status="not screened")
+    if isinstance(ingredients, str):
+        return _to_check(row, f"Its ingredient statement was not used. {ingredients}")
+    if unread := [each.text for each in ingredients if not each.sure]:
+        return _to_check(row, f"These ingredients were not read: {some_of(unread, 8)}.")
+    if not ingredients and reading.kind == "food" and not all(map(is_specific, reading.foods)):
+        return _to_check(row, "Only its category is recognised.")
+    if not ingredients and reading.kind == "compound" and reading.food:
+        return _noted(row, "Give its ingredient statement to add its ingredients' hazards.")
+    return row
+
+
+def _parts(reading: FoodReading, models: Checkpoints) -> list[FoodReading]:
+    """Each food of a reading, without the name's own wording, so that equal foods share a plan."""
+    if not reading.sure or (reading.kind == "other" and not reading.foods):
+        return []
+    if len(reading.foods) > 1:
+        return [reading_of([food], models, reading.forms) for food in reading.foods]
+    plain = FoodReading(reading.name, "read", reading.kind, reading.foods, reading.terms)
+    return [replace(plain, forms=reading.forms, additive=reading.additive)]
+
+
+def _with_origin(row: ReadRow, corrected: str) -> ReadRow:
+    """The origin column comes before a country in the name."""
+    written = corrected or row.material.origin
+    origins = read_origins(written)
+    in_name = row.origins
+    row = replace(row, origins=origins.countries or in_name)
+    if corrected:
+        row = _noted(row, f"The origin was corrected to {corrected}.")
+        return row if row.flagged else replace(row, status="corrected")
+    if says_nothing(written):
+        return row if in_name else _noted(row, "No country is stated, so every origin counts.")
+    if origins.countries and not origins.whole:
+        return _to_check(row, f"Of the origin, only {listed(origins.countries)} is recognised.")
+    if not origins.whole:
+        row = _to_check(row, "The origin is not a known country, so it was not used.")
+        if near := near_countries(written)[:1]:
+            return replace(_noted(row, f"Did you mean {near[0]}?"), near_origin=near[0])
+    elif in_name and origins.countries and not set(in_name) <= set(origins.countries):
+        return _noted(row, f"The name mentions {listed(in_name)}, but the origin column is used.")
+    return row
+
+
+def _with_use(row: ReadRow, decisions: CurrentDecisions) -> ReadRow:
+    material = row.material
+    use = decisions.value("use", row.key) or _USES.get(" ".join(words(material.use)), "")
+    if not use and material.use and not says_nothing(material.use):
+        row = _to_check(row, f"The use “{material.use}” is none of {listed(USES)}.")
+    row = replace(row, use=use)
+    if not folded(material.lots) or says_nothing(material.lots):
+        return row
+    if material.lots.replace(".", "", 1).isdecimal() and 0 < float(material.lots) <= MOST_LOTS:
+        return replace(row, lots=math.ceil(float(material.lots)))
+    return _to_check(row, f"“{material.lots}” is not from 1 to {MOST_LOTS:,} lots a year.")
+
+
+def _noted(row: ReadRow, note: str) -> ReadRow:
+    return replace(row, notes=(*row.notes, note))
+
+
+def _to_check(row: ReadRow, note: str) -> ReadRow:
+    return replace(_noted(row, note), status="check" if row.parts else "not screened")

@@ -4,22 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from core.analysis.control_plan.plan import PlanLine, make_plan
-from core.analysis.control_plan.plan_observed import hazard_id
-from core.analysis.food import answer_foods
-from core.analysis.materials.decisions import (
-    CurrentDecisions,
-    Settings,
-    current_decisions,
-    hazard_of,
-)
+from core.analysis.control_plan.families import hazard_of
+from core.analysis.control_plan.plan import PlanLine, Vulnerability, make_plan
+from core.analysis.control_plan.schedule import Schedule, make_schedule
+from core.analysis.limits.book import LimitBook
+from core.analysis.materials.decisions import CurrentDecisions, current_decisions
 from core.analysis.materials.identity import key_of
 from core.analysis.materials.lists import list_name, saved_list, to_saved
 from core.analysis.materials.reading import ReadRow, read_rows
+from core.analysis.materials.settings import Settings
 from core.analysis.observations.catalogue import catalogue
-from core.analysis.observations.own_results import with_own_results
 from core.analysis.reviews.verdicts import Verdicts
 from core.analysis.screening.changes import ScreeningChange, changes_since
+from core.analysis.suppliers.material_results import (
+    ResultSeries,
+    SuppliedMaterial,
+    material_results,
+)
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
@@ -28,12 +29,7 @@ from core.sources.materials import MaterialList
 from core.vocabulary.places import Place
 from core.vocabulary.substances import Substances
 from core.workspace.database import Database
-from core.workspace.materials.store import (
-    Decision,
-    MaterialLists,
-    SavedLine,
-    SavedScreening,
-)
+from core.workspace.materials.store import Decision, MaterialLists, SavedLine, SavedScreening
 from core.workspace.reviews.store import Panel
 
 __all__ = ["Screening", "record", "saved_list", "screen", "with_verdicts"]
@@ -56,6 +52,10 @@ class Screening:
     settings: Settings
     rows: Sequence[ReadRow]  # every row of the list, in its order
     plan: Sequence[PlanLine]  # most pressing first
+    schedule: Schedule
+    fraud: Sequence[Vulnerability]  # the most vulnerable first
+    supplied: Sequence[SuppliedMaterial]  # for each row, what its results were matched by
+    results: Sequence[Sequence[ResultSeries]]  # for each row
     log: Sequence[LoggedDecision]  # every decision ever taken on the list, oldest first
     since: SavedScreening | None
     changes: Sequence[ScreeningChange]
@@ -74,12 +74,17 @@ def screen(
 
     Changes are counted from the saved screening `since`, or from none for 0. The default
     is the last screening of a different list, so that saving or reopening changes nothing.
+    `encoder` is not used, since names are read without it.
     """
     name, lists = list_name(name), MaterialLists(database)
     standing = current_decisions(name, materials.materials, database, models.substances)
-    rows = read_rows(materials.materials, standing, models, encoder)
-    rows = _with_observations(rows, models, encoder, database)
-    plan = make_plan(rows, standing, models)
+    made_at = datetime.now(UTC)
+    rows = read_rows(materials.materials, standing, models, database)
+    supplied = [_supplied(row) for row in rows]
+    results = material_results(supplied, database, models, made_at.date())
+    book = LimitBook(models, database)
+    control = make_plan(rows, results, standing, models, book, made_at.date())
+    plan = control.lines
     saved = lists.screenings(name)
     if since is None:
         earlier = _last_different(saved, materials, lists)
@@ -97,13 +102,17 @@ def screen(
     return Screening(
         name=name,
         source=materials.source,
-        made_at=datetime.now(UTC),
+        made_at=made_at,
         model_version=models.manifest.version,
         cutoff=models.cutoff,
         coverage=models.coverage,
         settings=standing.settings,
         rows=rows,
         plan=with_verdicts(plan, database, models.substances),
+        schedule=make_schedule(plan, standing),
+        fraud=control.fraud,
+        supplied=supplied,
+        results=results,
         log=[LoggedDecision(each, standing.state(at)) for at, each in enumerate(standing.log)],
         since=earlier,
         changes=changes,
@@ -121,9 +130,15 @@ def with_verdicts(
         for key, panel in verdicts.of_place(place).items() if place else ():
             listed_as = place, hazard_of(key, key, substances).id
             panels[listed_as] = *panels.get(listed_as, ()), panel
-    return [
-        replace(line, reviews=panels.get((line.place, line.finding.hazard.id), ())) for line in plan
-    ]
+    if not panels and not any(line.reviews for line in plan):
+        return list(plan)
+
+    def reviews(line: PlanLine) -> tuple[Panel, ...]:
+        hazards = (line.finding.hazard, *line.finding.members)
+        keys = dict.fromkeys(hazard_of(each.name, each.id, substances).id for each in hazards)
+        return tuple(panel for key in keys for panel in panels.get((line.place, key), ()))
+
+    return [replace(line, reviews=reviews(line)) for line in plan]
 
 
 def record(screening: Screening, database: Database) -> None:
@@ -155,20 +170,13 @@ def _last_different(
     return next(different, saved[-1] if saved else None)
 
 
-def _with_observations(
-    rows: Sequence[ReadRow], models: Checkpoints, encoder: Encoder, database: Database
-) -> list[ReadRow]:
-    """A hazard that the team has found may lie far down the ranking, so it is fetched too."""
-    asked = {(each.query, each.origin): each for row in rows for each in row.answers}
-    own = with_own_results(list(asked.values()), database, models.substances)
-    answers = dict(zip(asked, own, strict=True))
-    for query, answer in answers.items():
-        found = {hazard_id(each.substance, models.substances) for each in answer.found}
-        if found:
-            below = answer_foods([query], models, encoder, 0)[0].hazards[len(answer.hazards) :]
-            more = (each for each in below if hazard_id(each.substance, models.substances) in found)
-            answers[query] = replace(answer, hazards=(*answer.hazards, *more))
-    return [
-        replace(row, answers=tuple(answers[each.query, each.origin] for each in row.answers))
-        for row in rows
-    ]
+def _supplied(row: ReadRow) -> SuppliedMaterial:
+    material, reading = row.material, row.reading
+    return SuppliedMaterial(
+        name=material.name,
+        code=material.code if row.key.code else "",
+        supplier=material.supplier,
+        origins=row.origins,
+        foods=tuple(food.id for food in reading.foods) if reading else (),
+        forms=reading.forms if reading else (),
+    )

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from core.analysis.control_plan.families import hazard_of
 from core.analysis.control_plan.plan import PlanLine
 from core.analysis.control_plan.ratings import RATINGS
-from core.analysis.materials.decisions import hazard_of
 from core.analysis.materials.identity import Key, RowMatcher, key_of
 from core.analysis.materials.reading import ReadRow
 from core.sources.materials import Material
@@ -96,5 +96,5 @@ def _line_changes(
                 continue
             what = "rating raised" if rise > 0 else "rating lowered" if rise else "score changed"
             was = f"{old.rating} ({old.score})"
-        rated = f"{line.rating} ({line.score}){', overridden' * bool(line.override)}"
+        rated = f"{line.rating} ({line.score}){', overridden' if line.overridden else ''}"
         yield ScreeningChange(what, *words, line.finding.hazard.name, was, rated)

@@ -1,13 +1,18 @@
 """A screening as one HTML file that prints on A4 and loads nothing from elsewhere."""
 
+from collections import defaultdict
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from core.analysis.control_plan.plan import PlanLine
 from core.analysis.control_plan.ratings import COLOURS
-from core.analysis.screening import Screening, describe_screening
-from core.analysis.screening import tables as screening_tables
+from core.analysis.control_plan.schedule import ScheduledTest
+from core.analysis.screening import Screening, describe_lines, describe_screening, heat_map, tables
+from core.analysis.screening.method import method
 from core.analysis.substance.describe_substance import percent
+
+PRIORITIES = 8
 
 
 def report_bytes(screening: Screening) -> bytes:
@@ -18,10 +23,22 @@ def report_bytes(screening: Screening) -> bytes:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    lines: dict[int, list[PlanLine]] = defaultdict(list)
+    for line in screening.plan:
+        lines[line.row.material.row].append(line)
+    entries: dict[int, list[ScheduledTest]] = defaultdict(list)
+    for entry in screening.schedule.entries:
+        entries[entry.row.material.row].append(entry)
     page = environment.get_template("screening_report.html.jinja").render(
         screening=screening,
-        tables=screening_tables,
+        lines_by_material=lines.values(),
+        tests_by_material=entries.values(),
+        priorities=tables.priorities_sheet(screening, PRIORITIES),
+        method=method(screening),
+        tables=tables,
+        heat_map=heat_map,
         wording=describe_screening,
+        describe=describe_lines,
         percent=percent,
         colours=COLOURS,
     )

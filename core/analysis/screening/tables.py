@@ -1,87 +1,166 @@
 """A screening as tables, which the page and both reports only lay out."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import astuple
 from typing import get_args
 
+from core.analysis.control_plan.lab_tests import TESTS
 from core.analysis.control_plan.plan import PlanLine
-from core.analysis.control_plan.ratings import DEFAULTS, RATINGS
+from core.analysis.control_plan.ratings import DEFAULTS
+from core.analysis.control_plan.schedule import ScheduledTest, lab_test
+from core.analysis.control_plan.textbook import RULES
 from core.analysis.materials.reading import ReadRow, RowStatus
-from core.analysis.screening import Screening, describe_screening
-from core.analysis.spreadsheet import Sheet
+from core.analysis.screening import Screening, describe_lines, describe_screening
+from core.analysis.spreadsheet import Cell, Sheet
+from core.analysis.substance.describe_substance import some_of
+from core.analysis.suppliers.tables import supplier_sheet
 
-MAP_MATERIALS, MAP_HAZARDS = 30, 20
 SHARE = "Predicted share"
 OBSERVED = "Your own results (observed)"
 VERDICTS = "Expert verdicts"
 
-
-@dataclass(frozen=True, slots=True)
-class HeatMap:
-    materials: Sequence[ReadRow]
-    hazards: Sequence[str]
-    cells: Mapping[tuple[int, str], PlanLine]  # by row number and hazard
-    caption: str
+# Heading, width in characters, and the cell of a line.
+_PLAN_COLUMNS: tuple[tuple[str, int, Callable[[PlanLine], Cell]], ...] = (
+    ("Rating", 8, lambda line: line.rating),
+    ("Material", 22, lambda line: _named(line.row)),
+    ("Hazard", 18, describe_lines.hazard_title),
+    ("Basis", 16, describe_lines.basis),
+    ("Origin", 10, lambda line: line.row.material.origin),
+    ("Supplier", 13, lambda line: line.row.material.supplier),
+    ("Row", 6, lambda line: line.row.material.row),
+    ("Kind", 12, lambda line: line.finding.kind),
+    ("Score", 6, lambda line: line.score),
+    ("L", 3, lambda line: line.likelihood),
+    ("S", 3, lambda line: line.severity),
+    ("D", 3, lambda line: line.detectability),
+    (SHARE, 10, lambda line: line.finding.share),
+    (OBSERVED, 34, lambda line: line.finding.observed),
+    (VERDICTS, 30, describe_lines.verdicts),
+    ("Evidence", 60, describe_lines.evidence),
+    ("Limit", 36, describe_lines.limits),
+    ("Test", 16, lambda line: line.finding.family.test),
+    ("Override", 20, describe_lines.override_note),
+)
 
 
 def plan_sheet(screening: Screening) -> Sheet:
-    observed = any(line.finding.observed for line in screening.plan)
-    reviewed = any(line.reviews for line in screening.plan)
-    columns = {
-        "Rank": 6,
-        "Rating": 8,
-        "Material": 18,
-        "Hazard": 16,
-        "Origin": 11,
-        "Supplier": 13,
-        "Row": 6,
-        "Kind": 12,
-        "Score": 6,
-        "L": 3,
-        "S": 3,
-        "D": 3,
-        SHARE: 10,
-        **({VERDICTS: 30} if reviewed else {}),
-        "Evidence (reported)": 44,
-        **({OBSERVED: 30} if observed else {}),
-        "Test method": 16,
-        "Samples": 9,
-        "Override": 18,
+    """The columns for own results and verdicts appear only if there are any."""
+    plan = screening.plan
+    unused = {
+        OBSERVED: not any(line.finding.observed for line in plan),
+        VERDICTS: not any(line.reviews for line in plan),
     }
-    samples = screening.settings.samples
-    rows = [
-        (
-            *(rank, line.rating, _named(line.row), line.finding.hazard.name),
-            *(line.row.material.origin, line.row.material.supplier, line.row.material.row),
-            *(line.finding.kind, line.score, line.finding.likelihood, line.severity),
-            *(line.detectability, line.finding.share),
-            *[describe_screening.verdicts(line)] * reviewed,
-            evidence(line),
-            *[line.finding.observed] * observed,
-            line.method,
-            samples if line.sampled else None,
-            describe_screening.override_note(line),
-        )
-        for rank, line in enumerate(screening.plan, start=1)
-    ]
-    return Sheet("Plan", columns, rows)
+    columns = [column for column in _PLAN_COLUMNS if not unused.get(column[0])]
+    rows = [(rank, *(cell(line) for *_, cell in columns)) for rank, line in enumerate(plan, 1)]
+    return Sheet("Plan", {"Rank": 6, **{heading: width for heading, width, _ in columns}}, rows)
 
 
 def _named(row: ReadRow) -> str:
     return f"{row.material.name} [{row.material.code}]" if row.material.code else row.material.name
 
 
-def evidence(line: PlanLine) -> str:
-    """A line may be read alone, so it says when its row was not taken as written."""
-    row, references = line.row, ", ".join(line.finding.references)
-    parts = [
-        "Its row needs checking." * (row.status == "check"),
-        f"Read as {row.read_as}." * bool(row.status != "exact" and row.read_as),
-        line.finding.evidence,
-        f"Latest references, any origin: {references}." * bool(references),
+def priorities_sheet(screening: Screening, most: int) -> Sheet:
+    """The first materials of the plan, each with the hazards of its highest rating."""
+    lines: dict[int, list[PlanLine]] = defaultdict(list)
+    for line in screening.plan:
+        lines[line.row.material.row].append(line)
+    first_test: dict[object, ScheduledTest] = {}
+    for entry in screening.schedule.entries:
+        first_test.setdefault(entry.row.key, entry)
+    rows = []
+    for own in list(lines.values())[:most]:
+        first, entry = own[0], first_test[own[0].row.key]
+        hazards = [describe_lines.hazard_title(x) for x in own if x.rating == first.rating]
+        rows.append(
+            (
+                first.rating,
+                describe_lines.material_title(first.row.material),
+                some_of(hazards, 3),
+                describe_lines.basis(first),
+                f"{entry.test.name}, {describe_lines.frequency(entry)}",
+            )
+        )
+    columns = {"Rating": 9, "Material": 30, "Hazards": 28, "Basis of the first": 24}
+    return Sheet("Priorities", {**columns, "First test": 24}, rows)
+
+
+def schedule_sheet(screening: Screening) -> Sheet:
+    """A row for each test of each material, in the order of `schedule.entries`."""
+    columns = {"Rating": 8, "Material": 24, "Test": 20, "Frequency": 14, "Tests a year": 8}
+    columns |= {"Cost a year": 8, "For": 34, "Limit": 50, "Method": 30, "Sample": 22}
+    rows = [
+        (
+            entry.lines[0].rating,
+            _named(entry.row),
+            entry.test.name,
+            describe_lines.frequency(entry),
+            entry.funded if entry.wanted else None,
+            round(entry.funded * entry.test.cost) if entry.wanted else None,
+            describe_lines.analytes(entry),
+            describe_lines.scheduled_limits(entry),
+            entry.test.method,
+            entry.test.sample,
+            entry.row.material.origin,
+            entry.row.material.supplier,
+            entry.why,
+        )
+        for entry in screening.schedule.entries
     ]
-    return " ".join(filter(None, parts))
+    return Sheet("Schedule", {**columns, "Origin": 10, "Supplier": 14, "Why so often": 24}, rows)
+
+
+def quote_sheet(screening: Screening) -> Sheet:
+    """The year's tests summed over materials, as a laboratory would price them."""
+    by_test: dict[str, list[ScheduledTest]] = defaultdict(list)
+    for entry in screening.schedule.entries:
+        if entry.funded:
+            by_test[entry.test.name].append(entry)
+    rows = []
+    for name, entries in sorted(by_test.items()):
+        test, count = entries[0].test, sum(entry.funded for entry in entries)
+        foods = dict.fromkeys(part.name for entry in entries for part in entry.row.parts[:1])
+        about = name, test.method, test.sample, some_of(list(foods), 6)
+        rows.append((*about, len(entries), count, test.cost, round(count * test.cost)))
+    columns = {"Test": 24, "Method": 40, "Sample": 28, "Matrices": 44, "Materials": 10}
+    return Sheet("Quote", {**columns, "Tests a year": 9, "Cost each": 8, "Cost a year": 9}, rows)
+
+
+def uncovered_sheet(screening: Screening) -> Sheet:
+    rows = [
+        (
+            entry.lines[0].rating,
+            describe_lines.material_title(entry.row.material),
+            entry.test.name,
+            describe_lines.analytes(entry),
+            entry.test.cost,
+        )
+        for entry in screening.schedule.uncovered
+    ]
+    columns = {"Rating": 8, "Material": 36, "Test": 26, "For": 50, "Cost each": 10}
+    return Sheet("Uncovered", columns, rows)
+
+
+def fraud_sheet(screening: Screening) -> Sheet:
+    """A row for each material and family of adulterants, and one for a material with none."""
+    rows: list[tuple[Cell, ...]] = []
+    for each in screening.fraud:
+        title = describe_lines.material_title(each.row.material)
+        scores = [score or None for score in astuple(each.scores)]
+        for line in each.lines:
+            finding = line.finding
+            textbook = f"Textbook (model-written): {finding.textbook}" if finding.reasons else ""
+            evidence = f"{finding.evidence} {textbook}".strip()
+            levels = line.score, line.likelihood, *scores
+            rows.append((line.rating, title, finding.hazard.name, *levels, evidence))
+        if not each.lines:
+            rows.append(("", title, "none on record", None, None, *scores, ""))
+    columns = {"Rating": 8, "Material": 30, "Fraud": 24, "Score": 7, "L": 4, "Price": 6}
+    return Sheet("Fraud", {**columns, "Supply chain": 8, "Detection": 10, "Evidence": 70}, rows)
+
+
+def suppliers_sheet(screening: Screening) -> Sheet:
+    return supplier_sheet(screening.supplied, screening.results)
 
 
 def by_status(rows: Sequence[ReadRow]) -> list[ReadRow]:
@@ -93,7 +172,7 @@ def materials_sheet(rows: Sequence[ReadRow]) -> Sheet:
     columns = {"Row": 7, "Status": 13, "Material": 28, "Origin": 16, "Read as": 30, "Note": 56}
     return Sheet(
         "Materials",
-        {**columns, "Supplier": 20, "Code": 12},
+        {**columns, "Supplier": 20, "Code": 12, "Use": 14},
         [
             (
                 m.row,
@@ -104,6 +183,7 @@ def materials_sheet(rows: Sequence[ReadRow]) -> Sheet:
                 " ".join(row.notes),
                 m.supplier,
                 m.code,
+                row.use,
             )
             for row in rows
             for m in [row.material]
@@ -150,36 +230,22 @@ def scales_sheet(screening: Screening) -> Sheet:
     return Sheet("Scales", {**columns, "Reason for the default (model-written)": 66}, rows)
 
 
-def heat_map(screening: Screening) -> HeatMap:
-    """The materials at the top of the plan, by the hazards that weigh most among them."""
-    ranked = {line.row.material.row: line.row for line in screening.plan}
-    shown = dict(list(ranked.items())[:MAP_MATERIALS])
-    lines = [line for line in screening.plan if line.row.material.row in shown]
-    # Each material's first hazard goes first, so that its worst cell is seldom off the map.
-    leading = Counter({id(x.row): x.finding.hazard.name for x in reversed(lines)}.values())
-    worst = {line.finding.hazard.name: RATINGS.index(line.rating) for line in reversed(lines)}
-    totals: Counter[str] = Counter()
-    for line in lines:
-        totals[line.finding.hazard.name] += line.score
-    chosen = sorted(totals, key=lambda name: (name not in leading, worst[name], -totals[name]))
-    hazards = sorted(chosen[:MAP_HAZARDS], key=lambda name: (worst[name], -totals[name]))
-    every = len({line.finding.hazard.name for line in screening.plan})
-    return HeatMap(
-        list(shown.values()),
-        hazards,
-        {(line.row.material.row, line.finding.hazard.name): line for line in lines},
-        f"Shows {len(shown)} of {len(screening.rows):,} materials and {len(hazards)} of "
-        f"{every:,} hazards, from the top of the plan. A number is the score, * marks an override "
-        "and ? a row to check. A blank is not in the plan, which does not mean safe."
-        + " † marks a find in your own samples."
-        * any(line.finding.found for line in lines),
-    )
+def tests_sheet(screening: Screening) -> Sheet:
+    tests = [lab_test(name, screening.standing) for name in TESTS]
+    rows = [(x.name, x.method, x.cost, x.sample) for x in tests if x.in_laboratory]
+    return Sheet("Tests", {"Test": 28, "Method": 60, "Cost": 8, "Sample": 40}, rows)
 
 
-def map_title(row: ReadRow) -> str:
-    title = describe_screening.material_title(row.material)
-    return f"{'? ' * row.flagged}{row.material.row} · {title}"
-
-
-def cell_text(line: PlanLine) -> str:
-    return f"{line.score}{'*' * bool(line.override)}{'†' * line.finding.found}"
+def textbook_sheet(screening: Screening) -> Sheet:
+    off = screening.standing.rules_off()
+    rows = [
+        (
+            rule.name not in off,
+            rule.name,
+            ", ".join(f"{x} ({y})" for x, y in rule.hazards),
+            rule.why,
+        )
+        for rule in RULES
+    ]
+    columns = {"In use": 8, "Rule": 34, "Hazards (likelihood)": 56, "Reason (model-written)": 56}
+    return Sheet("Textbook", columns, rows)

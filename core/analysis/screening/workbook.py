@@ -5,158 +5,155 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
-from openpyxl.utils import get_column_letter
+from xlsxwriter import Workbook
 
 from core.analysis.control_plan.ratings import COLOURS
-from core.analysis.screening import Screening, describe_screening, tables
+from core.analysis.screening import Screening, describe_screening, heat_map, tables
+from core.analysis.screening.method import method
 from core.analysis.spreadsheet import Cell, Sheet
-from core.sources.tables.reader import tidy
+from core.sources.tables import tidy
 
+PRIORITIES = 8
 _LINE_HEIGHT = 13.5  # points
 _RAGGED = 1.1  # text wraps between words, so lines are not full
+_A4 = 9
 _MARKED = {"not screened": "high", "check": "medium", **{name: name for name in COLOURS}}
+_TEXT = {"font_size": 10, "text_wrap": True, "valign": "top", "align": "left"}
+_RULED = {**_TEXT, "bottom": 1, "bottom_color": "#D0D4DA"}
+_HEADING = {**_RULED, "bold": True, "bg_color": "#30343B", "font_color": "#FFFFFF"}
+_STYLES = {
+    "text": _RULED,
+    "share": {**_RULED, "num_format": "0.0%"},
+    "label": {**_RULED, "bold": True},
+    "title": {**_RULED, "bold": True, "font_size": 14, "valign": "bottom"},
+    "note": {**_TEXT, "text_wrap": False},
+    "heading": _HEADING,
+    "upright": {**_HEADING, "rotation": 90, "align": "center", "valign": "bottom"},
+    **{
+        name: {**_RULED, "bg_color": fill, "font_color": ink, "align": "center"}
+        for name, (fill, ink) in COLOURS.items()
+    },
+}
 
 
 class _Writer:
-    """Streams rows to a new sheet. Every text is stored as text, whatever it starts with."""
+    """Adds sheets and streams rows to the last. Text is stored as text, whatever it starts with."""
 
-    def __init__(self, book: Workbook, title: str, widths: Sequence[int], footer: str) -> None:
-        self.sheet = sheet = book.create_sheet(title)
-        self._widths = widths
-        self._cells: dict[tuple[int, str], Any] = {}  # styling a new cell is the slow part
-        self._row = 0
-        for at, width in enumerate(widths, start=1):
-            sheet.column_dimensions[get_column_letter(at)].width = width
-        sheet.sheet_view.showGridLines = False
-        sheet.sheet_properties.pageSetUpPr.fitToPage = True
-        sheet.page_setup.fitToHeight = 0
-        sheet.page_setup.paperSize = 9  # A4
-        sheet.page_setup.orientation = "portrait" if title == "Summary" else "landscape"
-        sheet.page_margins.left = sheet.page_margins.right = 0.4
-        sheet.page_margins.top = 0.5
-        sheet.oddFooter.left.text = footer
-        sheet.oddFooter.right.text = "&A, page &P of &N"
+    def __init__(self, book: Workbook, footer: str) -> None:
+        self._book, self._footer = book, footer
+        self._styles = {name: book.add_format(style) for name, style in _STYLES.items()}
+
+    def start(self, title: str, widths: Sequence[int], *, upright: bool = False) -> Any:
+        self._sheet = sheet = self._book.add_worksheet(title)
+        self._widths, self._row = widths, 0
+        for at, width in enumerate(widths):
+            sheet.set_column(at, at, width)
+        sheet.hide_gridlines(2)
+        sheet.set_paper(_A4)
+        sheet.fit_to_pages(1, 0)
+        sheet.set_margins(0.4, 0.4, 0.5)
+        sheet.set_footer(f"&L{self._footer}&R&A, page &P of &N")
+        if not upright:
+            sheet.set_landscape()
+        return sheet
 
     def add(self, values: Sequence[Cell], styles: Sequence[str], height: float = 0) -> None:
-        self._row += 1
-        cells, lines = [], 1
+        sheet, row, lines = self._sheet, self._row, 1
         for at, (value, style) in enumerate(zip(values, styles, strict=True)):
-            if (cell := self._cells.get((at, style))) is None:
-                cell = self._cells[at, style] = WriteOnlyCell(self.sheet)
-                cell.style = style
-            cell.value = None if value == "" else value
-            if value and isinstance(value, str):
-                cell.data_type = "s"
-                lines = max(lines, math.ceil(_RAGGED * len(value) / self._widths[at]))
-            cells.append(cell)
+            if value is None or value == "":
+                sheet.write_blank(row, at, None, self._styles[style])
+            elif isinstance(value, str):
+                sheet.write_string(row, at, value, self._styles[style])
+                wrapped = math.ceil(_RAGGED * len(value) / self._widths[at])
+                lines = max(lines, wrapped + value.count("\n"))
+            else:
+                sheet.write_number(row, at, value, self._styles[style])
         # Not every spreadsheet program fits a row to its wrapped text.
-        self.sheet.row_dimensions[self._row].height = height or min(409, 3 + _LINE_HEIGHT * lines)
-        self.sheet.append(cells)
+        sheet.set_row(row, height or min(409, 3 + _LINE_HEIGHT * lines))
+        self._row += 1
 
 
 def workbook_bytes(screening: Screening) -> bytes:
-    book = Workbook(write_only=True)
-    book.properties.title, book.properties.creator = f"Test plan: {screening.name}", "foodrisk"
-    for style in _styles():
-        book.add_named_style(style)
-    footer = (
-        f"Test plan: {screening.name[:40].replace('&', '&&')} · {screening.made_at:%Y-%m-%d} · "
-        f"latest incident {screening.cutoff} · model {screening.model_version}"
-    )
-    _summary(_Writer(book, "Summary", [20, 100], footer), screening)
-    _table(book, tables.plan_sheet(screening), footer, frozen="E2")
-    _heat_map(book, tables.heat_map(screening), footer)
-    _table(book, tables.materials_sheet(screening.rows), footer)
-    _table(
-        book, tables.changes_sheet(screening), footer, describe_screening.changes_summary(screening)
-    )
-    _table(book, tables.decisions_sheet(screening), footer, "No decision has been recorded.")
-    _table(book, tables.scales_sheet(screening), footer)
-    book.save(file := io.BytesIO())
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+        book.set_properties({"title": f"Control plan: {screening.name}", "author": "foodrisk"})
+        writer = _Writer(
+            book,
+            f"Control plan: {screening.name[:40].replace('&', '&&')} · "
+            f"{screening.made_at:%Y-%m-%d} · latest incident {screening.cutoff} · "
+            f"model {screening.model_version}",
+        )
+        _summary(writer, screening)
+        _table(writer, tables.quote_sheet(screening))
+        _table(writer, tables.schedule_sheet(screening), frozen=3)
+        if screening.schedule.budget:
+            _table(writer, tables.uncovered_sheet(screening), "The budget covers every test.")
+        _table(writer, tables.plan_sheet(screening), frozen=4)
+        _heat_map(writer, heat_map.heat_map(screening))
+        _table(writer, tables.fraud_sheet(screening))
+        _table(writer, tables.suppliers_sheet(screening), "No result belongs to these materials.")
+        _table(writer, tables.materials_sheet(screening.rows))
+        _table(
+            writer, tables.changes_sheet(screening), describe_screening.changes_summary(screening)
+        )
+        _table(writer, tables.decisions_sheet(screening), "No decision has been recorded.")
+        _table(writer, tables.scales_sheet(screening))
+        writer.start("Method", [20, 100], upright=True)
+        _section(writer, ("Method", ""), method(screening))
     return file.getvalue()
 
 
 def _summary(writer: _Writer, screening: Screening) -> None:
+    writer.start("Summary", [20, 100], upright=True).fit_to_pages(1, 1)
+    result = [("Result", describe_screening.headline(screening))]
+    _section(writer, ("Control plan", screening.name), result + describe_screening.facts(screening))
+    priorities = tables.priorities_sheet(screening, PRIORITIES).rows
+    first = [
+        (str(rating), f"{name}: {found}. {test}.") for rating, name, found, _, test in priorities
+    ]
+    _section(writer, ("Priorities", ""), first)
+    _section(writer, ("Record", ""), describe_screening.provenance(screening))
     signing = [("Prepared by", ""), ("Approved by", ""), ("Next review", "")]
-    for heading, pairs in (
-        (("Test plan", screening.name), [("Result", describe_screening.headline(screening))]),
-        (("Record", ""), describe_screening.facts(screening)),
-        (("Method", ""), describe_screening.method(screening)),
-        (("Sign-off", ""), signing),
-    ):
-        writer.add(heading, ["title", "title"], height=32)
-        for label, text in pairs:
-            writer.add([label, tidy(text)], ["label", "text"], height=0 if text else 28)
+    _section(writer, ("Sign-off", ""), signing)
 
 
-def _table(book: Workbook, table: Sheet, footer: str, empty: str = "", frozen: str = "A2") -> None:
-    writer = _Writer(book, table.title, list(table.columns.values()), footer)
-    writer.sheet.freeze_panes = frozen
-    writer.sheet.print_title_rows = "1:1"
-    corner = f"{get_column_letter(len(table.columns))}{len(table.rows) + 1}"
-    writer.sheet.auto_filter.ref = f"A1:{corner}"
-    writer.add(list(table.columns), ["heading"] * len(table.columns), height=42)
-    plain = ["share" if heading == tables.SHARE else "text" for heading in table.columns]
-    marked = next(iter(table.columns)) in ("Rank", "Row")  # beside it is a rating or a status
+def _section(writer: _Writer, heading: Sequence[str], pairs: Sequence[tuple[str, str]]) -> None:
+    writer.add(heading, ["title", "title"], height=32)
+    for label, text in pairs:
+        writer.add([label, tidy(text)], [_MARKED.get(label, "label"), "text"], 0 if text else 28)
+
+
+def _table(writer: _Writer, table: Sheet, empty: str = "", frozen: int = 0) -> None:
+    """`empty` is shown if there are no rows, and `frozen` columns stay in view."""
+    headings = list(table.columns)
+    sheet = writer.start(table.title, list(table.columns.values()))
+    sheet.freeze_panes(1, frozen)
+    sheet.repeat_rows(0)
+    sheet.autofilter(0, 0, len(table.rows), len(headings) - 1)
+    writer.add(headings, ["heading"] * len(headings), height=42)
+    styles = ["share" if heading == tables.SHARE else "text" for heading in headings]
+    marked = [at for at, heading in enumerate(headings) if heading in ("Rating", "Status")]
     for row in table.rows:
-        style = _MARKED.get(str(row[1]), "text") if marked else "text"
-        writer.add(row, [plain[0], style, *plain[2:]])
+        for at in marked:
+            styles[at] = _MARKED.get(str(row[at]), "text")
+        writer.add(row, styles)
     if not table.rows and empty:
         writer.add([empty], ["note"], height=20)
 
 
-def _heat_map(book: Workbook, heat: tables.HeatMap, footer: str) -> None:
-    writer = _Writer(book, "Heat map", [56, *[6] * len(heat.hazards)], footer)
-    writer.sheet.freeze_panes = "B2"
-    writer.sheet.page_setup.fitToHeight = 1
+def _heat_map(writer: _Writer, heat: heat_map.HeatMap) -> None:
+    sheet = writer.start("Heat map", [56, *[6] * len(heat.hazards)])
+    sheet.freeze_panes(1, 1)
+    sheet.fit_to_pages(1, 1)
     upright = ["upright"] * len(heat.hazards)
     writer.add(["Row and material", *heat.hazards], ["heading", *upright], height=140)
     for row in heat.materials:
         lines = [heat.cells.get((row.material.row, hazard)) for hazard in heat.hazards]
-        scores = [
-            (tables.cell_text(line) if line.override or line.finding.found else line.score)
-            if line
-            else None
-            for line in lines
-        ]
+        texts = [heat_map.cell_text(line) if line else "" for line in lines]
         writer.add(
-            [tables.map_title(row), *scores],
+            [heat_map.map_title(row), *(int(x) if x.isdecimal() else x for x in texts)],
             ["text", *(line.rating if line else "text" for line in lines)],
         )
     writer.add([heat.caption], ["text"])
     for rating in COLOURS:
         writer.add([f"Rated {rating}"], [rating])
-
-
-def _styles() -> list[NamedStyle]:
-    rule = Border(bottom=Side("thin", color="D0D4DA"))
-
-    def style(name: str, fill: str = "", ink: str = "000000", **align: Any) -> NamedStyle:
-        bold = name in ("title", "label", "heading", "upright")
-        return NamedStyle(
-            name,
-            font=Font("Calibri", 14 if name == "title" else 10, bold=bold, color=ink),
-            fill=PatternFill("solid", fgColor=fill) if fill else PatternFill(),
-            border=Border() if name == "note" else rule,
-            alignment=Alignment(
-                **{"horizontal": "left", "vertical": "top", "wrap_text": True} | align
-            ),
-            number_format="0.0%" if name == "share" else "General",
-        )
-
-    return [
-        *map(style, ("text", "share", "label")),
-        style("title", vertical="bottom"),
-        style("note", vertical="bottom", wrap_text=False),
-        style("heading", "30343B", "FFFFFF"),
-        style(
-            "upright", "30343B", "FFFFFF", horizontal="center", vertical="bottom", textRotation=90
-        ),
-        *(
-            style(name, fill[1:], ink[1:], horizontal="center")
-            for name, (fill, ink) in COLOURS.items()
-        ),
-    ]

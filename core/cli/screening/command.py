@@ -2,6 +2,8 @@
 
 import argparse
 import logging
+import re
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,9 +12,11 @@ from core.analysis.substance.describe_substance import listed
 from core.cli import console
 from core.cli.console import Commands
 from core.cli.screening import lists
+from core.cli.uploads import add_reading_options, read_file
 from core.errors import InputError
-from core.sources.materials import HEADINGS, read_materials
-from core.sources.tables.reader import read_bytes
+from core.sources.materials import read_materials
+from core.sources.tables import read_bytes
+from core.workspace.layouts.store import LayoutStore
 from core.workspace.materials.store import Decision, MaterialLists, Topic
 
 if TYPE_CHECKING:
@@ -20,11 +24,11 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-SETTINGS: tuple[Topic, ...] = ("prevalence", "confidence", "hazards")
+SETTINGS: tuple[Topic, ...] = ("prevalence", "confidence", "hazards", "budget")
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser("screen", help="a test plan for a list of materials")
+    parser = commands.add_parser("screen", help="a control plan for a list of materials")
     parser.add_argument(
         "file",
         type=Path,
@@ -44,12 +48,18 @@ def register(commands: Commands) -> None:
     parser.add_argument("--since", type=int, metavar="N", help="compare with this screening")
     for name, example in (("prevalence", "5%%"), ("confidence", "95%%")):
         parser.add_argument(
-            f"--{name}", type=_share, help=f"for the number of samples (at first {example})"
+            f"--{name}",
+            type=_share,
+            help=f"for the samples that clear a supplier (at first {example})",
         )
-    parser.add_argument("--hazards", metavar="N", help="for each material (at first 5)")
-    for field in HEADINGS:
+    parser.add_argument("--hazards", metavar="N", help="always list each material's N likeliest")
+    parser.add_argument(
+        "--budget", type=_budget, help="for a year: money, as in 20000, or '300 tests', or 'none'"
+    )
+    for field in ("material", "origin", "supplier", "code"):
         parser.add_argument(f"--{field}-column", metavar="HEADING", help="if it is not recognised")
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    add_reading_options(parser)
     parser.set_defaults(run=_run)
     lists.register(commands)
 
@@ -63,8 +73,8 @@ def _run(options: argparse.Namespace) -> None:
         _check_destination(out, options.file)
     analyst = Analyst()
     if options.file:
-        chosen = {field: given for field in HEADINGS if (given := vars(options)[f"{field}_column"])}
-        materials = read_materials(read_bytes(options.file), options.file.name, chosen)
+        read = partial(read_materials, read_bytes(options.file), options.file.name)
+        materials = read_file(options, read, analyst.database)
         name = options.file.stem if options.list is None else options.list
     elif name := options.list:
         materials = saved_list(name, analyst.database)
@@ -88,6 +98,7 @@ def _run(options: argparse.Namespace) -> None:
         log.info("Wrote %s.", out)
     if options.file:
         record(screening, analyst.database)
+        LayoutStore(analyst.database).remember(materials.account)
     if options.json:
         console.print_json(screening_json(screening))
     else:
@@ -100,6 +111,15 @@ def _share(text: str) -> float:
     except ValueError:
         raise argparse.ArgumentTypeError("give a share, such as 5% or 0.05") from None
     return round(number / 100, 10) if text.endswith("%") or number >= 1 else number
+
+
+def _budget(text: str) -> str:
+    """Only plain digits are taken, since 20.000 means different amounts in different countries."""
+    if text == "none":
+        return ""
+    if not (found := re.fullmatch(r"(\d{1,12}) ?(tests?)?", text.strip())):
+        raise argparse.ArgumentTypeError("give a whole amount such as 20000, or '300 tests'")
+    return f"{found[1]} tests" if found[2] else found[1]
 
 
 def _check_destination(out: Path, source: Path | None) -> None:

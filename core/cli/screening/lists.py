@@ -4,15 +4,24 @@ import argparse
 from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
+from core.analysis.control_plan.ratings import USES
 from core.cli import console
 from core.cli.console import Commands
 from core.errors import InputError
 from core.workspace.database import open_database
-from core.workspace.materials.store import Decision, MaterialLists
+from core.workspace.materials.store import Decision, MaterialLists, Topic
 
 if TYPE_CHECKING:
     from core.sources.materials import Material
 
+_SETTABLE: dict[Topic, str] = {
+    "origin": "its country",
+    "use": ", ".join(USES),
+    "ingredients": "its ingredient statement",
+    "price": "1 to 5: the pressure to cheat",
+    "supply chain": "1 to 5: the chance to cheat",
+    "detection": "1 to 5: how hard fraud is to see",
+}
 _ROW = "a row's item code or name, or else its number"
 
 
@@ -39,6 +48,12 @@ def register(commands: Commands) -> None:
         row = action(name, purpose, run=_leave_out, value=value)
         row.add_argument("row", metavar="ROW", help=_ROW)
         row.add_argument("--reason", default="", required=bool(value))
+    row = action("set", "correct or describe a row; an empty value withdraws one", run=_set)
+    row.add_argument("row", metavar="ROW", help=_ROW)
+    row.add_argument("--food", help="read its name as this, in every list and lab file")
+    row.add_argument("--only-this-row", action="store_true", help="with --food: in no other list")
+    for topic, meaning in _SETTABLE.items():
+        row.add_argument(f"--{topic.replace(' ', '-')}", dest=topic, metavar="VALUE", help=meaning)
 
 
 def _show(options: argparse.Namespace) -> None:
@@ -84,6 +99,31 @@ def _leave_out(options: argparse.Namespace) -> None:
     decision = about(material, Decision("left out", options.value, reason=options.reason))
     decide(options.list, [decision], analyst.models.substances, analyst.database)
     print(f"Row {material.row}, {material.name}, is {'left out' if options.value else 'back'}.")
+
+
+def _set(options: argparse.Namespace) -> None:
+    from core.analysis.food.names import read_foods
+    from core.analysis.materials.decisions import about, decide
+    from core.analysis.materials.reading import correct_reading
+
+    analyst = Analyst()
+    models, database, material = analyst.models, analyst.database, _chosen_row(options, analyst)
+    values = {topic: vars(options)[topic] for topic in _SETTABLE}
+    taken = [
+        about(material, Decision(t, value)) for t, value in values.items() if value is not None
+    ]
+    if not taken and options.food is None:
+        raise InputError("Say what to set, such as --food or --use.")
+    reading = read_foods([options.food], models)[0] if options.food else None
+    if reading and not reading.sure:
+        guesses = " or ".join(f"“{each.name}”" for each in reading.alternatives)
+        raise InputError(f"“{options.food}” was not read." + (guesses and f" Try {guesses}."))
+    decide(options.list, taken, models.substances, database)
+    if options.food is not None:
+        everywhere = not options.only_this_row
+        correct_reading(options.list, material, reading, models, database, everywhere=everywhere)
+    read_as = f", and it is read as {reading.name}" if reading else ""
+    print(f"Saved for row {material.row}, {material.name}{read_as}.")
 
 
 def _chosen_row(options: argparse.Namespace, analyst: Analyst) -> "Material":

@@ -2,37 +2,42 @@
 
 from dataclasses import asdict
 
-from core.analysis.control_plan.plan import PlanLine
+from core.analysis.control_plan.plan import PlanLine, Vulnerability
+from core.analysis.control_plan.schedule import Schedule, ScheduledTest, lab_test
 from core.analysis.materials.reading import ReadRow
-from core.analysis.screening import Screening, describe_screening, tables
+from core.analysis.screening import Screening, describe_lines, describe_screening, tables
 from core.analysis.substance.describe_substance import CAUTION
 from core.cli.console import Json, first
 from core.cli.reviews.verdicts import print_reasons, print_with_tallies, reviews_json
+from core.models.limits.limit import Limit
 
 SHOWN = 10
 
 
 def print_screening(screening: Screening) -> None:
-    print(f"Test plan: {screening.name}\n{describe_screening.headline(screening)}\n")
-    for label, text in describe_screening.facts(screening):
+    print(f"Control plan: {screening.name}\n{describe_screening.headline(screening)}\n")
+    for label, text in (
+        *describe_screening.facts(screening),
+        *describe_screening.provenance(screening)[:3],
+    ):
         print(f"{label}: {text}")
     flagged = [row for row in tables.by_status(screening.rows) if row.flagged]
     print()
     for row in first(flagged, SHOWN):
-        title = describe_screening.material_title(row.material)
+        title = describe_lines.material_title(row.material)
         print(f"Row {row.material.row}, {title}: {row.status}. {' '.join(row.notes)}")
     if len(flagged) > SHOWN:
         print(f"The report has {len(flagged) - SHOWN:,} more such rows.")
     print()
     if top := first(screening.plan, SHOWN):
         print_with_tallies(
-            ["Top of the plan", "rating", "score"],
+            ["Top of the plan", "rating", "score", "basis"],
             (
                 [
-                    f"{line.finding.hazard.name} in "
-                    f"{describe_screening.material_title(line.row.material)}",
-                    line.rating + " (overridden)" * bool(line.override),
+                    describe_screening.line_title(line),
+                    f"{line.rating} (overridden)" if line.overridden else line.rating,
                     str(line.score),
+                    describe_lines.basis(line),
                 ]
                 for line in top
             ),
@@ -43,56 +48,124 @@ def print_screening(screening: Screening) -> None:
 
 
 def screening_json(screening: Screening) -> Json:
+    settings, suppliers = screening.settings, tables.suppliers_sheet(screening)
     return {
         "list": screening.name,
         "source": screening.source,
         "date": screening.made_at.isoformat(timespec="seconds"),
         "cutoff": screening.cutoff,
         "model_version": screening.model_version,
-        "settings": {**asdict(screening.settings), "samples": screening.settings.samples},
+        "settings": {**asdict(settings), "samples": settings.samples},
         "materials": [_row_json(row) for row in screening.rows],
-        "plan": [_line_json(line) for line in screening.plan],
+        "plan": [_line_json(line, screening) for line in screening.plan],
+        "schedule": [_test_json(entry) for entry in screening.schedule.entries],
+        "totals": _totals_json(screening.schedule),
+        "fraud": [_fraud_json(each) for each in screening.fraud],
+        "suppliers": [dict(zip(suppliers.columns, row, strict=True)) for row in suppliers.rows],
         "since": screening.since and screening.since.id,
         "changes": [asdict(change) for change in screening.changes],
         "unmatched": [
-            {
-                "topic": each.topic,
-                "about": describe_screening.decision_subject(each),
-                "value": each.value,
-            }
-            for each in screening.standing.unmatched
+            {"topic": x.topic, "about": describe_screening.decision_subject(x), "value": x.value}
+            for x in screening.standing.unmatched
         ],
     }
 
 
 def _row_json(row: ReadRow) -> Json:
+    material = row.material
     return {
-        **{key: value for key, value in asdict(row.material).items() if key != "fault"},
+        **{key: getattr(material, key) for key in ("row", "name", "origin", "supplier", "code")},
         "status": row.status,
         "food": row.food and {"id": row.food.id, "name": row.food.name},
+        "foods": [{"id": x.food.id, "name": x.food.name} for x in row.parts if x.food],
+        "kind": row.kind,
+        "forms": row.reading.forms if row.reading else (),
         "origins": row.origins,
+        "use": row.use or None,
+        "alternatives": [each.name for each in row.alternatives],
         "notes": row.notes,
     }
 
 
-def _line_json(line: PlanLine) -> Json:
+def _line_json(line: PlanLine, screening: Screening) -> Json:
     finding, override = line.finding, line.override
+    test = lab_test(finding.family.test, screening.standing)
     return {
         "row": line.row.material.row,
         "material": line.row.material.name,
-        "hazard": {"id": finding.hazard.id, "name": finding.hazard.name, "kind": finding.kind},
+        "hazard": {
+            "id": finding.hazard.id,
+            "name": finding.hazard.name,
+            "kind": finding.kind,
+            "members": [{"id": each.id, "name": each.name} for each in finding.members],
+        },
+        "basis": finding.basis,
+        "textbook": finding.textbook or None,
+        "limits": [_limit_json(limit) for limit in finding.limits],
         "rating": line.rating,
+        "leads": line.leads,
         "score": line.score,
-        "likelihood": finding.likelihood,
+        "likelihood": line.likelihood,
         "severity": line.severity,
         "detectability": line.detectability,
         "probability": finding.share,
-        "evidence": finding.evidence,
+        "evidence": describe_lines.support(line),
         "observed": finding.observed or None,
         "found": finding.found,
         "reviews": reviews_json(*line.reviews),
         "references": finding.references,
-        "method": line.method or None,
+        "test": test.name,
+        "method": test.method,
         "override": override
-        and {"reason": override.reason, "by": override.author, "computed": line.computed},
+        and {
+            "reason": override.reason,
+            "by": override.author,
+            "computed": line.computed,
+            "suspended": not line.overridden,
+        },
+    }
+
+
+def _limit_json(limit: Limit) -> Json:
+    keys = "substance", "value", "unit", "applies_to", "law", "point", "fit", "conditions"
+    return {**{key: getattr(limit, key) for key in keys}, "as_of": limit.as_of.isoformat()}
+
+
+def _test_json(entry: ScheduledTest) -> Json:
+    return {
+        "row": entry.row.material.row,
+        "material": entry.row.material.name,
+        "test": entry.test.name,
+        "hazards": [line.finding.hazard.id for line in entry.lines],
+        "method": entry.test.method,
+        "sample": entry.test.sample or None,
+        "limit": describe_lines.scheduled_limits(entry) or None,
+        "frequency": describe_lines.frequency(entry),
+        "wanted": entry.wanted,
+        "funded": entry.funded,
+        "cost": entry.test.cost,
+        "why": entry.why,
+    }
+
+
+def _totals_json(schedule: Schedule) -> Json:
+    totals = {"tests": schedule.tests, "cost": schedule.cost, "coverage": schedule.coverage}
+    return {**totals, "uncovered": len(schedule.uncovered)}
+
+
+def _fraud_json(assessed: Vulnerability) -> Json:
+    return {
+        "row": assessed.row.material.row,
+        "material": assessed.row.material.name,
+        "scores": {name: score or None for name, score in asdict(assessed.scores).items()},
+        "families": [
+            {
+                "name": line.finding.hazard.name,
+                "adulterants": [each.name for each in line.finding.members],
+                "rating": line.rating,
+                "score": line.score,
+                "evidence": describe_lines.support(line),
+            }
+            for line in assessed.lines
+        ],
     }

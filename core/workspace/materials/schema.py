@@ -48,5 +48,5 @@ decisions = sa.Table(
     *_texts("topic", "value", "material", "origin", "supplier", "hazard", "hazard_id", "kind"),
     *_texts("reason", "computed", "author"),
     sa.Column("recorded_at", sa.DateTime, nullable=False),  # UTC
-    *_added("code"),
+    *_added("code", "reading"),
 )

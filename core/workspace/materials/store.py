@@ -24,10 +24,21 @@ Topic = Literal[
     "prevalence",
     "confidence",
     "hazards",
+    "budget",
+    # About an entry of a model-written table, which `kind` names.
+    "method",
+    "cost",
+    "textbook",
+    "frequency",  # of a rating, or of one test of one material
     # About a material.
     "food",
     "origin",
     "left out",
+    "use",
+    "ingredients",
+    "price",
+    "supply chain",
+    "detection",
     # About a hazard.
     "severity",
     "detectability",
@@ -53,6 +64,7 @@ class Decision:
     reason: str = ""
     computed: str = ""  # the rating that an override replaced
     code: str = ""  # the material's item code
+    reading: str = ""  # of a corrected food: its kind, food ids and forms
     author: str = field(default="", compare=False)
     recorded_at: datetime | None = field(default=None, compare=False)
 

@@ -8,7 +8,8 @@ from core.analysis.materials.identity import key_of
 from core.analysis.materials.lists import archive_list, rename_list, saved_list, to_saved
 from core.analysis.materials.lookup import saved_materials
 from core.analysis.screening import record, screen
-from core.analysis.screening.describe_screening import facts, override_note
+from core.analysis.screening.describe_lines import override_note
+from core.analysis.screening.describe_screening import facts
 from core.cli.main import main
 from core.errors import InputError
 from core.sources.materials import Material, MaterialList

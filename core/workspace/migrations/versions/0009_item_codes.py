@@ -1,4 +1,4 @@
-"""The item code of a decision, and the optional columns of a list of materials."""
+"""A decision's item code and reading, and the optional columns of a list of materials."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -6,7 +6,7 @@ from alembic import op
 revision = "0009"
 down_revision = "0008"
 
-_COLUMNS = {"decisions": ("code",), "screened_materials": ("ingredients", "use", "lots")}
+_COLUMNS = {"decisions": ("code", "reading"), "screened_materials": ("ingredients", "use", "lots")}
 
 
 def upgrade() -> None:

@@ -1,0 +1,189 @@
+"""The hazards that notifications report, and that the ranker predicts, summed by family."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from core.analysis.control_plan import ratings
+from core.analysis.control_plan.families import Family, family_of, hazard_of, singled_out
+from core.analysis.control_plan.finding import Basis, Finding
+from core.analysis.control_plan.textbook import SEPARATED_FORMS, is_separated
+from core.analysis.food.names import reading_of
+from core.analysis.food.ranking import hazard_matrix, record_of
+from core.analysis.substance.describe_substance import counted, listed
+from core.arrays import Ints
+from core.models.checkpoints import Checkpoints
+from core.models.food_reader.reading import FoodReading
+from core.models.hazards.hazard_kinds import KINDS
+from core.vocabulary.foods import FOOD_BY_ID, Food, is_specific
+from core.vocabulary.substances import Substance
+
+# The least predicted share for a line with no other basis. The experiment `control_plan` chooses
+# it on its validation years, and a test holds the two equal.
+PREDICTED_BAR = 0.10
+SEVERE = 4
+# A record is real from either of two numbers of reports, each with a share of the notifications.
+_SEVERE_RECORD = (3, 0.02), (5, 0.005)
+_OTHER_RECORD = (3, 0.05), (20, 0.02)
+RECENT_YEARS = 10  # a record that ended longer ago puts no line in a plan
+NAMED = 5  # members of a family
+# What a product keeps from its raw commodity. Pressing or washing out leaves microbes behind.
+_CHEMICAL = frozenset({"mycotoxin", "heavy metal", "natural toxin", "chemical contaminant"})
+_CARRIED = _CHEMICAL | {"pathogen", "pesticide", "illegal dye", "veterinary drug"}
+
+Query = tuple[FoodReading, str | None]
+
+
+def is_real_record(reports: int, notifications: int, family: Family) -> bool:
+    """Whether so many reports, among a food's notifications, earn a family a line.
+
+    Allergens are severe, but their stray reports are mostly of dishes named after the food.
+    """
+    severe = family.severity >= SEVERE and family.kind != "allergen"
+    bars = _SEVERE_RECORD if severe else _OTHER_RECORD
+    return any(reports >= max(fewest, share * notifications) for fewest, share in bars)
+
+
+def raw_commodity(part: FoodReading) -> Food | None:
+    return FOOD_BY_ID[part.food.raw] if part.food and part.food.raw else None
+
+
+def carries_over(part: FoodReading, kind: str) -> bool:
+    """Whether a kind of hazard in a raw commodity may still be in this product of it."""
+    return kind in (_CHEMICAL if SEPARATED_FORMS.intersection(part.forms) else _CARRIED)
+
+
+class Notifications:
+    """The record and the prediction for a batch of readings, each with one food or none."""
+
+    def __init__(self, queries: Iterable[Query], models: Checkpoints, bar: float) -> None:
+        self._models, self._bar = models, bar
+        asked = dict.fromkeys(queries)
+        raw = {food for part, _ in asked if (food := raw_commodity(part))}
+        self._raw = {food: reading_of([food], models) for food in raw}
+        asked |= dict.fromkeys((reading, None) for reading in self._raw.values())
+        self._rows = {query: at for at, query in enumerate(asked)}
+        self._matrix = matrix = hazard_matrix(list(asked), models)
+        self._first_year = int(models.cutoff[:4]) - RECENT_YEARS + 1
+        self._kinds: dict[str, str] = {}
+        self._columns: dict[str, list[int]] = defaultdict(list)  # of a family or of one member
+        families: dict[str, Family] = {}
+        for column, (at, kind) in enumerate(zip(matrix.hazards, matrix.kinds, strict=True)):
+            hazard = models.substances[at]
+            self._kinds[hazard.id] = KINDS[kind]
+            family = family_of(hazard, KINDS[kind], models.substances)
+            families.setdefault(family.hazard.id, family)
+            for key in {family.hazard.id, hazard_of(hazard.name, hazard.id, models.substances).id}:
+                self._columns[key].append(column)
+        self.families = [family for family in families.values() if family.test]
+        member = np.zeros((len(matrix.hazards), len(self.families)), dtype=np.float32)
+        for at, family in enumerate(self.families):
+            member[self._columns[family.hazard.id], at] = 1
+        self._shares = -np.expm1(np.log1p(-np.minimum(matrix.probabilities, 0.9999)) @ member)
+        self._reports = matrix.reported.astype(np.float32) @ member
+
+    def kind(self, hazard: Substance, otherwise: str = "other") -> str:
+        return self._kinds.get(hazard.id, otherwise)
+
+    def line_for(self, hazard: Substance) -> Family:
+        """What a line is about if this very hazard is to have one."""
+        return singled_out(hazard, self.kind(hazard), self._models.substances)
+
+    def likeliest(self, query: Query) -> Iterator[Family]:
+        """Every family with a predicted share, the largest first."""
+        shares = self._shares[self._rows[query]]
+        return (self.families[at] for at in np.argsort(-shares, kind="stable") if shares[at] > 0)
+
+    def entering(self, query: Query) -> Iterator[Family]:
+        """The families whose record or prediction earns them a line."""
+        part, row = query[0], self._rows[query]
+        for at in np.flatnonzero(self._shares[row] >= self._bar):
+            yield self.families[at]
+        for family in self._with_real_record(part.food, row):
+            if not is_separated(part) or carries_over(part, family.kind):
+                yield family
+        if raw := raw_commodity(part):
+            for family in self._with_real_record(raw, self._rows[self._raw[raw], None]):
+                if family.severity >= SEVERE and carries_over(part, family.kind):
+                    yield family
+
+    def finding(self, query: Query, family: Family) -> Finding:
+        """The figures for a family, whether or not they earn it a line."""
+        (part, origin), row = query, self._rows[query]
+        columns = np.array(self._columns.get(family.hazard.id, ()), dtype=int)
+        if not len(columns):
+            return Finding(family)
+        share = float(1 - np.prod(1 - self._matrix.probabilities[row, columns]))
+        finding = self._reported(family, part.food, row, columns, origin)
+        size, from_origin = self._record_size(part.food, origin)
+        if (raw := raw_commodity(part)) and carries_over(part, family.kind):
+            in_raw = self._reported(family, raw, self._rows[self._raw[raw], None], columns, origin)
+            finding = finding.joined(in_raw)
+            if in_raw.reports:
+                raw_size, raw_from_origin = self._record_size(raw, origin)
+                size, from_origin = size + raw_size, from_origin + raw_from_origin
+        likelihood = ratings.likelihood(share, size, from_origin if origin else None)
+        predicted: set[Basis] = {"predicted"} if share >= self._bar else set()
+        sentences = finding.sentences
+        if predicted and not finding.reports:
+            sentences = ("Not reported in this food, but predicted from similar foods.",)
+        if likelihood < ratings.level(share, ratings.SHARE_BANDS):
+            where = f" from {origin}" if origin and from_origin < size else ""
+            sentences = (*sentences, f"The small record{where} caps its likelihood.")
+        return replace(
+            finding,
+            likelihood=likelihood,
+            share=share or None,
+            sources=finding.sources | predicted,
+            sentences=sentences,
+        )
+
+    def _record_size(self, food: Food | None, origin: str | None) -> tuple[int, int]:
+        """The remainder of a category, such as "other spices", has no record of its own."""
+        if not (food and is_specific(food)):
+            return 0, 0
+        record = record_of(food, self._models)
+        return record.incidents, record.origins.get(origin or "", 0)
+
+    def _with_real_record(self, food: Food | None, row: int) -> Iterator[Family]:
+        if not (food and is_specific(food)):
+            return
+        record = record_of(food, self._models)
+        for at in np.flatnonzero(self._reports[row] > 0):
+            family = self.families[at]
+            if is_real_record(int(self._reports[row, at]), record.incidents, family):
+                members = self._matrix.hazards[self._columns[family.hazard.id]].tolist()
+                if max(record.last_year.get(each, 0) for each in members) >= self._first_year:
+                    yield family
+
+    def _reported(
+        self, family: Family, food: Food | None, row: int, columns: Ints, origin: str | None
+    ) -> Finding:
+        counts = self._matrix.reported[row, columns]
+        if not (food and counts.any()):
+            return Finding(family)
+        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        positions = self._matrix.hazards[columns[order]].tolist()
+        record, substances = record_of(food, self._models), self._models.substances
+        reports = int(counts.sum())
+        sentence = f"{counted(reports, 'report')} in {food.name}"
+        if origin:
+            from_origin = sum(record.from_origin.get((at, origin), 0) for at in positions)
+            sentence += f" ({from_origin or 'none'} from {origin})"
+        last_year = max(record.last_year.get(at, 0) for at in positions)
+        sentence += f", among {counted(record.incidents, 'notification')}, last in {last_year}"
+        members = tuple(substances[at] for at in positions[:NAMED])
+        if [member.id for member in members] != [family.hazard.id]:
+            named = zip(members, counts[order], strict=False)
+            sentence += f": {listed([f'{member.name} ({count})' for member, count in named])}"
+        references = tuple(record.references.get(positions[0], ())[:3])
+        return Finding(
+            family,
+            sources=frozenset({"reported"}),
+            sentences=(f"{sentence}.",),
+            reports=reports,
+            references=references,
+            members=members,
+        )

@@ -1,0 +1,78 @@
+"""What the team's own results mean for one line of a material's plan."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from core.analysis.control_plan.families import Family
+from core.analysis.suppliers.material_results import ResultSeries
+
+LEADS_FOR_DAYS = 730
+# The likelihood after a find with no limit known. Traces of metals are in every food.
+_AFTER_A_FIND = {"allergen": 4, "heavy metal": 1}
+SHOWN = 3  # series of results, in a line's note
+
+
+@dataclass(frozen=True, slots=True)
+class OwnEvidence:
+    """A material's results for one family of hazards."""
+
+    family: Family
+    series: Sequence[ResultSeries]  # of this material, or of its food with no supplier stated
+    elsewhere: Sequence[ResultSeries]  # breaches and finds from other suppliers or origins
+    prohibited: bool  # any find is as bad as a breach
+
+    @property
+    def found(self) -> bool:
+        """A result within its limit is no find."""
+        return any(each.breaches or each.found for each in self.series)
+
+    @property
+    def last_failure(self) -> date | None:
+        """The date of the latest breach, or find of something prohibited."""
+        days = [each.last_breach for each in self.series]
+        days += [each.last_found for each in self.series if self.prohibited]
+        return max(filter(None, days), default=None)
+
+    def leads(self, today: date) -> bool:
+        """Passes do not clear a failure. Only time does."""
+        return bool((day := self.last_failure) and (today - day).days <= LEADS_FOR_DAYS)
+
+    def likelihood(self, today: date) -> int:
+        """The least likelihood that these results earn. Passes earn none."""
+        if self.leads(today):
+            return 5
+        if self.last_failure:
+            return 3
+        finds = [each.last_found for each in self.series if each.last_found]
+        if any((today - day).days <= LEADS_FOR_DAYS for day in finds):
+            return _AFTER_A_FIND.get(self.family.kind, 3)
+        return 1
+
+    @property
+    def frequency(self) -> Literal["more", "same", "less"]:
+        wishes = {each.frequency for each in self.series}
+        return "more" if "more" in wishes else "less" if wishes == {"less"} else "same"
+
+    @property
+    def warning(self) -> str:
+        return " ".join(each.warning for each in self.series if each.warning)
+
+    @property
+    def note(self) -> str:
+        worst = sorted(self.series, key=lambda each: (-each.breaches, -each.found))[:SHOWN]
+        sentences = [each.summary for each in worst]
+        if len(self.series) > SHOWN:
+            sentences.append(f"There are results for {len(self.series) - SHOWN:,} more.")
+        sentences += [
+            f"From another supplier or origin, which moves no rating: {each.summary}"
+            for each in self.elsewhere[:1]
+        ]
+        return " ".join(filter(None, [*sentences, self.warning]))
+
+
+def is_prohibited(family: Family, *, banned_drug: bool) -> bool:
+    """Indicator organisms such as E. coli have a lower severity, and only a limit judges them."""
+    dangerous_pathogen = family.kind == "pathogen" and family.severity >= 4
+    return dangerous_pathogen or family.kind == "illegal dye" or banned_drug

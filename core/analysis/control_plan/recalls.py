@@ -1,0 +1,50 @@
+"""Allergens, foreign bodies and pathogens that North American recalls show in a food."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from core.analysis.control_plan import ratings
+from core.analysis.control_plan.families import Family, family_of
+from core.analysis.control_plan.finding import Finding
+from core.analysis.control_plan.notifications import NAMED
+from core.analysis.incidents.recalls import RecallCount
+from core.analysis.substance.describe_substance import counted
+from core.vocabulary.substances import Substance, Substances
+
+RECALL_SOURCES = ("fda", "fsis", "cfia")
+FEWEST_RECALLS, LEAST_SHARE = 3, 0.05
+_KINDS = {"allergen": "allergen", "foreign body": "foreign body", "microbiological": "pathogen"}
+
+
+def recall_family(count: RecallCount, substances: Substances) -> Family:
+    return family_of(count.hazard, _KINDS.get(count.kind, "other"), substances)
+
+
+def recall_findings(
+    food_name: str, counts: Sequence[RecallCount], substances: Substances
+) -> Iterator[tuple[Finding, bool]]:
+    """A finding for each family in a food's recalls, and whether they earn it a line."""
+    counts = [each for each in counts if each.source in RECALL_SOURCES]
+    total = sum({each.source: each.food_events for each in counts}.values())
+    families: dict[Family, list[RecallCount]] = defaultdict(list)
+    for count in counts:
+        families[recall_family(count, substances)].append(count)
+    for family, own in families.items():
+        members: Counter[Substance] = Counter()
+        for count in own:
+            members[count.hazard] += count.events
+        events = min(members.total(), total)
+        real = events >= max(FEWEST_RECALLS, LEAST_SHARE * total)
+        sentence = (
+            f"In {events:,} of {counted(total, 'US and Canadian recall')} of {food_name}, "
+            f"last in {max(each.last for each in own).year}."
+        )
+        finding = Finding(
+            family,
+            likelihood=ratings.level(events, ratings.RECALL_BANDS) if real else 1,
+            sources=frozenset({"reported"}),
+            sentences=(sentence,),
+            reports=events,
+            members=tuple(member for member, _ in members.most_common(NAMED)),
+        )
+        yield finding, real and bool(family.test) and family.kind != "other"
