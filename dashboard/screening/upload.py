@@ -21,6 +21,7 @@ from core.sources import materials as source
 from core.sources.materials import MaterialList
 from core.workspace.access.users import Role
 from core.workspace.layouts.store import LayoutStore
+from core.workspace.limits.store import limits_version
 from core.workspace.materials.store import MaterialLists
 from dashboard.session import analyst
 from dashboard.widgets.text import literal
@@ -88,6 +89,7 @@ def screened(opened: Opened) -> Screening:
         models,
         shared.observations.version(),
         judging_version(shared.database),
+        limits_version(shared.database),
         datetime.now(UTC).date(),
     )
     if st.session_state.get("screened_for") != stamp:

@@ -10,6 +10,7 @@ from core.analysis.control_plan.notifications import Notifications, carries_over
 from core.analysis.control_plan.textbook import SEPARATED_FORMS
 from core.analysis.limits.answer import FoodItem, RegulatedHazard
 from core.analysis.limits.book import LimitBook
+from core.analysis.limits.describe_limits import control_sentence
 from core.analysis.materials.reading import ReadRow
 from core.models.food_reader.reading import FoodReading
 from core.models.limits.limit import BorderControl
@@ -78,15 +79,8 @@ def regulated_findings(
 
 
 def _border_control(control: BorderControl) -> str:
-    action = (
-        "suspends entry of"
-        if control.frequency is None
-        else f"checks {control.frequency}% of consignments of"
-    )
-    conditions = f" ({control.conditions})" if control.conditions else ""
     return (
-        f"The EU {action} “{control.applies_to}”{conditions} from {control.origin}: "
-        f"{control.law}, {control.point}, as of {control.as_of}."
+        f"{control_sentence(control)[:-1]} ({control.law}, {control.point}, as of {control.as_of})."
     )
 
 

@@ -46,8 +46,10 @@ def is_real_record(reports: int, notifications: int, family: Family) -> bool:
     return any(reports >= max(fewest, share * notifications) for fewest, share in bars)
 
 
-def raw_commodity(part: FoodReading) -> Food | None:
-    return FOOD_BY_ID[part.food.raw] if part.food and part.food.raw else None
+def relatives(part: FoodReading) -> list[Food]:
+    """The food's raw commodity and its parent, whose records also speak for it."""
+    ids = (part.food.raw, part.food.parent) if part.food else ()
+    return [FOOD_BY_ID[each] for each in dict.fromkeys(ids) if each]
 
 
 def carries_over(part: FoodReading, kind: str) -> bool:
@@ -61,10 +63,11 @@ class Notifications:
     def __init__(self, queries: Iterable[Query], models: Checkpoints, bar: float) -> None:
         self._models, self._bar = models, bar
         asked = dict.fromkeys(queries)
-        raw = {food for part, _ in asked if (food := raw_commodity(part))}
-        self._raw = {food: reading_of([food], models) for food in raw}
-        asked |= dict.fromkeys((reading, None) for reading in self._raw.values())
+        related = {food for part, _ in asked for food in relatives(part)}
+        as_query: dict[Food, Query] = {food: (reading_of([food], models), None) for food in related}
+        asked |= dict.fromkeys(as_query.values())
         self._rows = {query: at for at, query in enumerate(asked)}
+        self._related_rows = {food: self._rows[query] for food, query in as_query.items()}
         self._matrix = matrix = hazard_matrix(list(asked), models)
         self._first_year = int(models.cutoff[:4]) - RECENT_YEARS + 1
         self._kinds: dict[str, str] = {}
@@ -104,8 +107,8 @@ class Notifications:
         for family in self._with_real_record(part.food, row):
             if not is_separated(part) or carries_over(part, family.kind):
                 yield family
-        if raw := raw_commodity(part):
-            for family in self._with_real_record(raw, self._rows[self._raw[raw], None]):
+        for food in relatives(part):
+            for family in self._with_real_record(food, self._related_rows[food]):
                 if family.severity >= SEVERE and carries_over(part, family.kind):
                     yield family
 
@@ -118,12 +121,12 @@ class Notifications:
         share = float(1 - np.prod(1 - self._matrix.probabilities[row, columns]))
         finding = self._reported(family, part.food, row, columns, origin)
         size, from_origin = self._record_size(part.food, origin)
-        if (raw := raw_commodity(part)) and carries_over(part, family.kind):
-            in_raw = self._reported(family, raw, self._rows[self._raw[raw], None], columns, origin)
-            finding = finding.joined(in_raw)
-            if in_raw.reports:
-                raw_size, raw_from_origin = self._record_size(raw, origin)
-                size, from_origin = size + raw_size, from_origin + raw_from_origin
+        for food in relatives(part) if carries_over(part, family.kind) else ():
+            related = self._reported(family, food, self._related_rows[food], columns, origin)
+            if related.reports:
+                finding = finding.joined(related)
+                more, more_from_origin = self._record_size(food, origin)
+                size, from_origin = size + more, from_origin + more_from_origin
         likelihood = ratings.likelihood(share, size, from_origin if origin else None)
         predicted: set[Basis] = {"predicted"} if share >= self._bar else set()
         sentences = finding.sentences

@@ -8,7 +8,7 @@ from core.analysis.control_plan.families import Family, family_of
 from core.analysis.control_plan.finding import Finding
 from core.analysis.control_plan.notifications import NAMED
 from core.analysis.incidents.recalls import RecallCount
-from core.analysis.substance.describe_substance import counted
+from core.models.recalls.sources import SOURCES
 from core.vocabulary.substances import Substance, Substances
 
 RECALL_SOURCES = ("fda", "fsis", "cfia")
@@ -23,21 +23,21 @@ def recall_family(count: RecallCount, substances: Substances) -> Family:
 def recall_findings(
     food_name: str, counts: Sequence[RecallCount], substances: Substances
 ) -> Iterator[tuple[Finding, bool]]:
-    """A finding for each family in a food's recalls, and whether they earn it a line."""
-    counts = [each for each in counts if each.source in RECALL_SOURCES]
-    total = sum({each.source: each.food_events for each in counts}.values())
-    families: dict[Family, list[RecallCount]] = defaultdict(list)
+    """A finding for each family and source of a food's recalls, and whether it earns a line."""
+    groups: dict[tuple[Family, str], list[RecallCount]] = defaultdict(list)
     for count in counts:
-        families[recall_family(count, substances)].append(count)
-    for family, own in families.items():
+        if count.source in RECALL_SOURCES:
+            groups[recall_family(count, substances), count.source].append(count)
+    for (family, source), own in groups.items():
+        total = own[0].food_events
         members: Counter[Substance] = Counter()
         for count in own:
             members[count.hazard] += count.events
         events = min(members.total(), total)
         real = events >= max(FEWEST_RECALLS, LEAST_SHARE * total)
+        last = max(each.last for each in own).year
         sentence = (
-            f"In {events:,} of {counted(total, 'US and Canadian recall')} of {food_name}, "
-            f"last in {max(each.last for each in own).year}."
+            f"In {events:,} of {total:,} {SOURCES[source].name} of {food_name}, last in {last}."
         )
         finding = Finding(
             family,

@@ -2,6 +2,7 @@
 
 from core.analysis.control_plan.plan import PlanLine
 from core.analysis.control_plan.schedule import ScheduledTest
+from core.analysis.limits.describe_limits import holds
 from core.analysis.materials.decisions import subject_key
 from core.analysis.reviews import describe_reviews
 from core.analysis.substance.describe_substance import percent, some_of
@@ -80,7 +81,7 @@ def _level(limit: Limit, *, named: bool) -> str:
     text = f"{limit.substance} {limit.level}" if named else limit.level
     if limit.fit == "raw commodity":
         return f"{text} before processing or mixing"
-    return f"{text} ({limit.conditions})" if limit.conditions else text
+    return f"{text} ({conditions})" if (conditions := holds(limit)) else text
 
 
 def scheduled_limits(entry: ScheduledTest) -> str:

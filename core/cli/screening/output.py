@@ -4,12 +4,12 @@ from dataclasses import asdict
 
 from core.analysis.control_plan.plan import PlanLine, Vulnerability
 from core.analysis.control_plan.schedule import Schedule, ScheduledTest, lab_test
+from core.analysis.limits.describe_limits import limit_json
 from core.analysis.materials.reading import ReadRow
 from core.analysis.screening import Screening, describe_lines, describe_screening, tables
 from core.analysis.substance.describe_substance import CAUTION
 from core.cli.console import Json, first
 from core.cli.reviews.verdicts import print_reasons, print_with_tallies, reviews_json
-from core.models.limits.limit import Limit
 
 SHOWN = 10
 
@@ -101,7 +101,7 @@ def _line_json(line: PlanLine, screening: Screening) -> Json:
         },
         "basis": finding.basis,
         "textbook": finding.textbook or None,
-        "limits": [_limit_json(limit) for limit in finding.limits],
+        "limits": [limit_json(limit) for limit in finding.limits],
         "rating": line.rating,
         "leads": line.leads,
         "score": line.score,
@@ -124,11 +124,6 @@ def _line_json(line: PlanLine, screening: Screening) -> Json:
             "suspended": not line.overridden,
         },
     }
-
-
-def _limit_json(limit: Limit) -> Json:
-    keys = "substance", "value", "unit", "applies_to", "law", "point", "fit", "conditions"
-    return {**{key: getattr(limit, key) for key in keys}, "as_of": limit.as_of.isoformat()}
 
 
 def _test_json(entry: ScheduledTest) -> Json:
