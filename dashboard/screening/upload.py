@@ -177,10 +177,11 @@ def _confirm(data: bytes | str, file: str, suggested: str, saved: list[str]) -> 
     if materials is None:
         return
     left, right = st.columns(2)
-    replaced = saved and right.selectbox(
+    replaced = right.selectbox(
         "Or as a new version of a saved list",
         saved,
         None,
+        disabled=not saved,
         help="It keeps that list's decisions, and shows what has changed.",
     )
     typed = left.text_input(

@@ -70,7 +70,7 @@ class Knowledge:
         tags = {tag for part in row.parts for tag in self._tags(part)}
 
         def is_hazard(family: Family) -> bool:
-            return not textbook.holds_allergen(tags, family.hazard.name)
+            return textbook.can_be_hazard(family.hazard.name, tags)
 
         families = list(filter(is_hazard, families))
         asked_for = [

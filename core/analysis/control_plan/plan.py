@@ -7,7 +7,7 @@ from datetime import date
 
 from core.analysis.control_plan import ratings
 from core.analysis.control_plan.families import Family, family_of, singled_out
-from core.analysis.control_plan.finding import Finding
+from core.analysis.control_plan.finding import Basis, Finding
 from core.analysis.control_plan.fraud import FraudScores
 from core.analysis.control_plan.knowledge import Knowledge
 from core.analysis.control_plan.own_results import OwnEvidence, is_prohibited
@@ -202,7 +202,8 @@ def _line(
         )
     if not own:
         return line
-    sources = finding.sources | {"observed"} if own.found or own.warning else finding.sources
+    observed: set[Basis] = {"observed"} if own.found or own.warning else set()
+    sources = finding.sources | observed
     return replace(
         line,
         finding=replace(finding, sources=sources, observed=own.note, found=own.found),

@@ -78,9 +78,15 @@ def rules_for(tags: Collection[str]) -> list[TextbookRule]:
     return [rule for rule in RULES if _selects(rule.foods, tags)]
 
 
-def holds_allergen(tags: Collection[str], allergen: str) -> bool:
-    """Whether the allergen is the food itself, as milk is in butter."""
-    return f"@holds_{allergen.replace(' ', '_')}" in tags
+def can_be_hazard(name: str, tags: Collection[str]) -> bool:
+    """False for an allergen that is the food itself, as milk is in butter.
+
+    False too for a drug outside the foods of its group `may_hold_...`: records of it in honey or
+    chocolate are of spiked products, and say nothing of an ingredient.
+    """
+    key = name.replace(" ", "_")
+    confined = f"@may_hold_{key}"
+    return f"@holds_{key}" not in tags and (confined not in GROUPS or confined in tags)
 
 
 def _ancestry(food: Food, catalogue: FoodCatalogue) -> set[str]:

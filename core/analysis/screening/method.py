@@ -29,9 +29,9 @@ def method(screening: Screening) -> list[tuple[str, str]]:
             "Reported",
             f"The food has a record that ran into the last {RECENT_YEARS} years of the data. For "
             "severity 4 or 5 that is 3 reports and 2% of the notifications, or 5 and 0.5%, in the "
-            "food, its parent or its raw commodity. For allergens and the rest it is 3 and 5%, or 20 and 2%. "
-            "US and Canadian recalls "
-            f"count from {FEWEST_RECALLS} and {exact(LEAST_SHARE)} of one agency's. A family counts "
+            "food, its parent or its raw commodity. For allergens and the rest it is 3 and 5%, or "
+            f"20 and 2%. US and Canadian recalls count from {FEWEST_RECALLS} and "
+            f"{exact(LEAST_SHARE)} of one agency's. A family counts "
             "all its members, so a notification that names two members is two reports.",
         ),
         (

@@ -55,7 +55,7 @@ def test_what_must_be_controlled_is_listed_with_its_basis(lines, food, hazard, b
 
 
 def test_no_line_fills_a_slot(plan):
-    screening = plan("liquid egg", "salt", "sugar", "quince", "gelatine", "sage")
+    screening = plan("liquid egg", "salt", "sugar", "quince", "gelatine", "sage", "honey")
     predicted = [x.finding for x in screening.plan if x.finding.sources == {"predicted"}]
     assert min(finding.share for finding in predicted) >= PREDICTED_BAR
     assert all(line.finding.basis for line in screening.plan)
