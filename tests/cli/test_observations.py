@@ -1,5 +1,7 @@
+import io
 import json
 
+import pandas as pd
 import pytest
 
 from core.cli.main import main
@@ -96,3 +98,22 @@ def test_invalid_details_slips_and_empty_corrections_store_nothing(run, analyst)
     assert "Did you mean" in run(*correct, "--substance", "Sudan 1V", code=2)
     assert analyst.observations.version() == (1, 0)
     assert "number 2" in run(*correct, "--substance", "Sudan 1V", "--new-substance")
+
+
+def test_a_plans_sample_counts_once_however_it_is_entered(run, tmp_path, analyst):
+    def imported(plan, *options):
+        plan.to_csv(file := tmp_path / "plan.csv", index=False)
+        report = run("import", file, "--json", *options)
+        return report["added"], report["updated"], analyst.substance("Sudan I").observed
+
+    def next_round():
+        text = run("observations", "plan", "Sudan I", "--csv")
+        return pd.read_csv(io.StringIO(text), dtype=str).assign(result="ND")
+
+    first = next_round()
+    number, place = first.loc[0, ["sample number", "place"]]
+    run("observe", "Sudan I", "--in", place, "--absent", "--reference", number)
+    assert imported(first)[2] == 10
+    assert imported(next_round()) == (10, 0, 20)
+    first.loc[3, "result"] = "detected"
+    assert imported(first) == (0, 1, 20)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.analysis.limits.importing import import_limits, preview_limits
 from core.analysis.observations.describe_observations import own_finds
 from core.analysis.observations.outcomes import judged
 from core.analysis.observations.outlook import sampling_plan
@@ -10,8 +11,10 @@ from core.errors import InputError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
 from core.workspace.entries import Details, Entry, is_plan_number
+from core.workspace.observations.store import Search
 
 COCOA, HONEY = Place("food", "cocoa"), Place("food", "honey")
+CINNAMON = Place("food", "cinnamon")
 PASS = Details(level=0.08, unit="mg/kg", limit=0.6)
 
 
@@ -49,6 +52,44 @@ def test_a_result_is_judged_by_its_own_limit_and_verdict(analyst):
     ]:
         judgement = judge(analyst, "tartrazine", HONEY, **details)
         assert (judgement.outcome, judgement.share) == (outcome, pytest.approx(share)), details
+
+
+def test_the_results_own_limit_comes_first_then_a_later_specification_then_the_law(analyst):
+    def outcomes():
+        listed = analyst.observations.search(Search())[::-1]
+        found = [x for _, _, x in judged(listed, analyst.database, analyst.models)]
+        assert analyst.substance("lead").tallies[CINNAMON].breaches == sum(
+            each.outcome == "breach" for each in found
+        )
+        assert analyst.food("cinnamon").observed[0].counts.within == sum(
+            each.outcome == "within" for each in found
+        )
+        return [(each.outcome, each.source) for each in found]
+
+    for details in (
+        {"level": 900, "unit": "µg/kg"},
+        {"level": 2.3, "unit": "mg/kg"},
+        {"level": 0.9, "unit": "mg/kg", "limit": 1},
+        {"level": 0.1, "unit": "mg/kg", "at_least": True},
+        {"level": 0.1, "unit": "mg/kg", "limit": 1, "limit_unit": "mg/l"},
+    ):
+        analyst.observe("lead", CINNAMON, details=Details(**details))
+    unchanged = [("within", "file"), ("found", ""), ("found", "file")]
+    assert outcomes() == [("within", "law"), ("breach", "law"), *unchanged]
+    table = b"food,substance,limit,unit\ncinnamon,lead,0.5,mg/kg"
+    import_limits(
+        preview_limits(table, "spec.csv", analyst.models, analyst.database), analyst.database
+    )
+    assert outcomes() == [("breach", "specification")] * 2 + unchanged
+
+
+def test_a_result_stored_by_the_last_release_is_judged_in_the_form_that_its_lab_wrote(analyst):
+    def outcome(food):
+        written = f"deoxynivalenol | {food} | 700 ug/kg"
+        details = {"level": 700, "unit": "ug/kg", "written": written}
+        return judge(analyst, "deoxynivalenol", Place("food", "wheat"), **details).outcome
+
+    assert [outcome("wheat"), outcome("wheat flour")] == ["within", "breach"]
 
 
 def test_an_absence_says_when_its_test_could_not_see_the_limit(analyst):

@@ -1,12 +1,20 @@
 """lab-results.csv holds invented results, with the limits and verdicts that a lab would give."""
 
-import csv
 import datetime
 import random
 from pathlib import Path
 
 import pytest
 
+from core import (
+    LabAnswers,
+    commit_results,
+    preview_results,
+    read_lab_file,
+    read_materials,
+    record,
+    screen,
+)
 from core.analysis.food.names import read_foods
 from core.analysis.limits.answer import FoodItem
 from core.analysis.suppliers.matching import MaterialMatcher
@@ -15,7 +23,7 @@ from core.analysis.suppliers.tables import supplier_sheet
 from core.analysis.suppliers.trend import rising_run
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
-from core.workspace.entries import OTHER_MATERIAL, Details, Entry
+from core.workspace.entries import Details, Entry
 
 TODAY = datetime.date(2026, 12, 31)
 HONEY = SuppliedMaterial("honey", supplier="Acme", foods=("honey",))
@@ -33,28 +41,15 @@ def results(analyst, *materials):
 
 @pytest.fixture
 def lab(analyst):
-    with Path(__file__).with_name("lab-results.csv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
-    entries = []
-    for row, reading in zip(
-        rows, read_foods([x["Product"] for x in rows], analyst.models), strict=True
-    ):
-        numeric = row["Result"][0].isdigit()
-        details = Details(
-            datetime.date.fromisoformat(row["Sampling date"]),
-            level=float(row["Result"]) if numeric else None,
-            unit=row["Unit"],
-            origin=row["Origin"],
-            lot=row["Lot"],
-            supplier=row["Supplier"],
-            material=row["Product"],
-            limit=float(row["Limit"].replace("Absent", "0")) if row["Limit"] else None,
-            verdict=row["Verdict"].lower(),
-        )
-        place = Place("food", reading.food.id) if reading.food else OTHER_MATERIAL
-        present = numeric or row["Result"].startswith("Detected")
-        entries.append(Entry(Query(row["Analyte"]), place, present, details))
-    analyst.observations.add(entries)
+    data = Path(__file__).with_name("lab-results.csv").read_bytes()
+    listed = b"material,code\nWPC80 INSTANT,RM1017\nHAZELNUT PASTE 100%,RM2"
+    models, encoder, database = analyst.models, analyst.encoder, analyst.database
+    record(screen("list", read_materials(listed, "list.csv"), models, encoder, database), database)
+    answers = LabAnswers({("substance", "Aerobic plate count"): "skip"})
+    preview = preview_results(
+        read_lab_file(data, "lab.csv"), "lab.csv", answers, models, encoder, database
+    )
+    assert commit_results(preview, database).added >= 134
 
     def series(*described, matches=("own", "unstated")):
         (found,) = results(analyst, material(analyst, *described))
@@ -63,14 +58,25 @@ def lab(analyst):
     return series
 
 
-def test_a_breach_stands_however_many_lots_passed(lab):
+def test_a_labs_file_has_the_right_effect_on_each_material(analyst, lab):
+    """One test, since the import takes longer than all of its checks."""
+    check_a_breach_stands_however_many_lots_passed(lab)
+    check_passes_raise_nothing_and_stay_with_their_supplier_and_form(lab)
+    check_a_trend_is_warned_of_and_leads_the_table_after_breaches(analyst, lab)
+    check_a_result_named_by_item_code_or_as_in_the_list_is_that_materials(lab)
+    cadmium = analyst.substance("cadmium")
+    assert cadmium.observed == 12
+    assert all(row.probability == row.before for row in cadmium.foods)
+
+
+def check_a_breach_stands_however_many_lots_passed(lab):
     (peanut,), (cinnamon,) = lab("peanut butter", "Supplier D"), lab("cinnamon", "supplier n")
     assert (peanut.match, peanut.lots, peanut.breaches, peanut.frequency) == ("own", 40, 1, "more")
     assert (cinnamon.lots, cinnamon.breaches, cinnamon.frequency) == (10, 1, "more")
     assert "2300 mg/kg on 2026-10-15 (limit: 2 mg/kg)" in cinnamon.summary
 
 
-def test_passes_raise_nothing_and_stay_with_their_supplier_and_form(lab):
+def check_passes_raise_nothing_and_stay_with_their_supplier_and_form(lab):
     for name, supplier in (("salt", "Supplier K"), ("cheese", "Supplier D")):
         (series,) = lab(name, supplier)
         assert (series.within, series.frequency, series.warning) == (series.lots, "same", "")
@@ -80,7 +86,7 @@ def test_passes_raise_nothing_and_stay_with_their_supplier_and_form(lab):
     assert lab("cocoa butter", "Supplier P", matches=["own"]) == ()
 
 
-def test_a_trend_is_warned_of_and_leads_the_table_after_breaches(analyst, lab):
+def check_a_trend_is_warned_of_and_leads_the_table_after_breaches(analyst, lab):
     (flour,) = lab("wheat flour", "Supplier A")
     assert (flour.breaches, flour.frequency) == (0, "more")
     assert "120 ug/kg, 260 ug/kg, 410 ug/kg and 580 ug/kg. The latest is 97%" in flour.warning
@@ -92,7 +98,7 @@ def test_a_trend_is_warned_of_and_leads_the_table_after_breaches(analyst, lab):
     assert rows[2]["Suggestion"] == "test less often"
 
 
-def test_a_result_named_by_item_code_or_as_in_the_list_is_that_materials(lab):
+def check_a_result_named_by_item_code_or_as_in_the_list_is_that_materials(lab):
     (by_code,) = lab("WPC80 INSTANT", "Supplier Q", "RM1017")[-1:]
     assert (by_code.substance.name, by_code.match, by_code.absent) == ("Salmonella", "own", 1)
     own = [x for x in lab("Hazelnut paste 100%", "Supplier A") if x.match == "own"]
@@ -181,3 +187,18 @@ def test_only_a_steady_rise_that_would_reach_the_limit_is_a_trend():
     chance = random.Random(0)
     steady = ([chance.uniform(0.2, 0.6) for _ in range(12)] for _ in range(1000))
     assert sum(map(bool, map(rising_run, steady))) < 30
+
+
+def test_an_old_pesticide_limit_earns_no_lighter_testing(analyst):
+    analyst.observations.add([honey(ago, 0.001, "chlorpyrifos", limit=None) for ago in MONTHS])
+    ((series,),) = results(analyst, HONEY)
+    assert (series.within, series.old_limit, series.pass_weight) == (12, True, 0)
+    assert series.frequency == "same"
+    assert "within the limit of 2022" in series.summary
+
+
+def test_a_pass_by_a_limit_that_is_looser_than_the_law_is_warned_of(analyst):
+    analyst.observations.add([honey(ago, 0.2, "lead") for ago in MONTHS])
+    ((series,),) = results(analyst, HONEY)
+    assert (series.within, series.frequency) == (12, "more")
+    assert "over 0.1 mg/kg (Regulation (EU) 2023/915" in series.warning
