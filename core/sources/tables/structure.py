@@ -19,14 +19,16 @@ from core.sources.tables.surroundings import with_surroundings
 from core.sources.tables.table import Column, Table
 
 MAX_TITLE_ROWS = 60
-_SEPARATOR_HINT = re.compile(r"sep=.?")
+# Excel's hint of the separator, and the fence and the rule of a table pasted from Markdown.
+_MARKUP = re.compile(r"sep=.?|```\w*|(?::?-{3,}:? ?)+")
 
 
 def find_tables(sheet: Sheet, schema: Schema, header_row: int | None = None) -> list[Table]:
     """Return the tables of a sheet in reading order. Their columns have no roles yet."""
     lines = sheet.lines
-    if lines and sheet.separator and _SEPARATOR_HINT.fullmatch(lines[0].text()):
-        lines = lines[1:]
+    if sheet.separator:
+        ends = {x for x in [*lines[:3], *lines[-1:]] if _MARKUP.fullmatch(x.text())}
+        lines = [line for line in lines if line not in ends]
     if not lines:
         return []
     if header_row == 0:
@@ -175,6 +177,9 @@ def _transposed(sheet: Sheet, lines: list[Line], schema: Schema) -> list[Table]:
     roles = line_roles(Line(0, [line[first] for line in wide]), schema)
     if len(roles.keys() - set(schema.row_labels)) < 2 or not schema.fits(roles):
         return []
+    labels = [line[first] for line in wide]
+    if any(map(is_value, labels)) or len({label.text.endswith(":") for label in labels}) > 1:
+        return []  # keys and values above an ordinary table
     start = next(at for at, line in enumerate(lines) if line in wide)
     rows = lines[start:]
     if any(line.number > above.number + 1 and len(line.filled()) > len(rows[0].filled())

@@ -54,6 +54,9 @@ def values(text, role="food", **choices):
         "food,lot\nrice,1\nsalt,2\n\nlot,date\n1,2025-01-01",
         "food,lot\n\nrice,\n\nsalt,\n",
         "Client,Acme,Product,tea\nOrder,7,Site,Hull\n\nProbe,lot,date\nrice,1,\nsalt,2,",
+        "```csv\nfood,lot\nrice,1\nsalt,2\n```",
+        "| food | lot |\n|---|---|\n| rice | 1 |\n| salt | 2 |",
+        "Lot:,7\nProbe,Lead\nrice,1\nsalt,2",
         "food,Metals,\n,Lead,Tin\nrice,1,2\nsalt,3,4",
     ],
 )
