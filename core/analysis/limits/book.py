@@ -7,6 +7,7 @@ from functools import cache
 
 from core.analysis.limits.answer import FoodItem, LimitCheck, LimitsFound, RegulatedHazard, Standing
 from core.analysis.limits.check import check_result
+from core.analysis.limits.identity import identity
 from core.analysis.limits.law import fitted, law_of
 from core.analysis.limits.regulated import (
     in_force,
@@ -24,6 +25,8 @@ from core.workspace.database import Database
 from core.workspace.limits.store import LimitStore
 
 _NOT_HELD = "is not in this copy of the law, which does not mean that there is none."
+_EXEMPT = "As a pesticide it needs no residue limit. No other limit is in this copy of the law."
+_KNOWN_GAPS = {"nickel": "Regulation (EU) 2024/1987 sets nickel limits, but is not in this copy."}
 
 
 class LimitBook:
@@ -119,7 +122,7 @@ class LimitBook:
     def _legal_limits(
         self, substance: str, item: FoodItem, market: Market
     ) -> tuple[list[tuple[Limit, date | None]], str]:
-        """The limits of every date, each with the day that it ends, and any known reason for none."""
+        """The limits of every date with the days that they end, and any known reason for none."""
         if not (food := self._law.covered(item)):
             return [], "No legal limit can be looked up for a material that is not a known food."
         entries = [
@@ -130,14 +133,15 @@ class LimitBook:
             for kind in dict.fromkeys(each.limit.kind for each, _ in entries)
             for limit in fitted((each for each in entries if each[0].limit.kind == kind), food)
         ]
-        exempt = False
+        exempt, gap = False, ""
         if market == "EU":
             residues, exempt = residue_limits(self._law, self._team, substance, food)
             held += residues
+            gap = _KNOWN_GAPS.get(identity(substance, self._law.substances), "")
         held.sort(key=lambda each: (each[0].fit == "raw commodity", each[0].special_use))
         return (
             held,
-            "The law lists it as a pesticide that needs no residue limit." if exempt else "",
+            _EXEMPT if exempt else gap,
         )
 
 

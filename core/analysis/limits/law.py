@@ -83,6 +83,8 @@ class Law:
             return None
         forms = frozenset((*item.forms, *(food.forms if food else ())))
         names = tuple(filter(None, (item.food, item.additive)))
+        if item.additive or (food and food.kind == "additive"):
+            names += ("additive",)
         return self._covered(item.term or (food.term if food else ""), forms, names, item.in_blend)
 
     def _cover(

@@ -6,8 +6,10 @@ is tags joined by commas, of which one must hold; "-" before it negates it. A ta
 - `A01MG`: the food is this FoodEx2 term or lies under it;
 - `of:A01HG`: the same, or it is made from such a food;
 - `P0161`: it or its raw commodity has a code in Regulation 396/2005 that begins so;
+- `main`: it or its raw commodity is the one that such a code is named for, not a similar one;
 - `dried`, `raw`, `dry`: a form (see `profiles.profile_of`);
-- `is:escolar`: the food's or additive's id, for the few that FoodEx2 has no term for;
+- `is:escolar`: the food's or additive's id, for the few that FoodEx2 has no term for, or
+  `is:additive`;
 - the name of a class in tables/classes.txt.
 
 A broad name leaves some tags open: "cod" may or may not be Atlantic cod. Expressions therefore have

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 from core.errors import InputError
 from core.sources.limits.entries import NO_LEVEL_REQUIRED, LimitFile, ResidueLevel
 from core.sources.tables import Rejection, decode, shorten, tidy
-from core.sources.tables.dates import read_date
+from core.sources.tables.dates import iso_date, read_date
 
 NumberedCells = tuple[int, Mapping[str, str]]
 """A record's number, and its cells by the roles of limit_headings.csv."""
@@ -33,7 +33,7 @@ _JSON_KEYS = {
 def read_levels(records: Iterable[NumberedCells], as_of: date | None = None) -> LimitFile:
     """Keep the levels that apply, or will from a stated day, and count the others."""
     levels: dict[tuple[str, str, date | None], ResidueLevel] = {}
-    rejected, left_out, day_of = [], Counter[str](), cache(read_date)
+    rejected, left_out, day_of = [], Counter[str](), cache(_day)
     for number, cells in records:
         status, day = cells.get("applicability", "").lower(), cells.get("application date", "")
         if not cells.get("residue level"):
@@ -52,10 +52,17 @@ def read_levels(records: Iterable[NumberedCells], as_of: date | None = None) -> 
                     raise InputError(f"An earlier row gives this level as {known.level}.")
             except InputError as error:
                 rejected.append(Rejection(number, str(error)))
-    notes = tuple(f"Left out: {count:,} rows that {why}." for why, count in left_out.items())
+    notes = tuple(f"Rows left out, since they {why}: {count:,}." for why, count in left_out.items())
     return LimitFile(
         levels=tuple(levels.values()), as_of=as_of, rejected=tuple(rejected), notes=notes
     )
+
+
+def _day(text: str) -> date:
+    """The day from which a level applies, which may lie in the future."""
+    if not (iso := iso_date(text, "day-first")):
+        raise InputError(f"“{shorten(text)}” is not a date.")
+    return date.fromisoformat(iso)
 
 
 def _level(cells: Mapping[str, str], valid_from: date | None) -> ResidueLevel:

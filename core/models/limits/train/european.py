@@ -168,3 +168,19 @@ def border_controls(data: Path) -> tuple[list[ControlEntry], list[ScopeRow]]:
         hazards = named if only_named else tuple(row["hazard"].split(" and "))
         entries.append(ControlEntry(control, hazards, name))
     return entries, list(scopes.values())
+
+
+def additive_levels() -> Compiled:
+    """A level that Regulation 2019/1793 states in a footnote, which its transcription lacks."""
+    limit = Limit(
+        "Ethylene oxide (sum of ethylene oxide and 2-chloro-ethanol, expressed as ethylene oxide)",
+        0.1,
+        "mg/kg",
+        "Food additives",
+        "Regulation (EU) 2019/1793",
+        "Annex I, footnote 13",
+        as_of("border"),
+        note="Set at the limit of quantification. Regulation (EU) No 231/2012 prohibits its use.",
+    )
+    scope = ScopeRow("additives", "is:additive", "if used as a food additive")
+    return [Provision(limit, analyte_of(limit.substance), scope.name)], [scope]

@@ -54,6 +54,7 @@ def _holds_throughout(code: str, rows: dict[str, Row]) -> bool:
 def _full_names(names: dict[str, str]) -> dict[str, str]:
     """Put its group before a name that says too little alone, such as "Muscle" or "Others"."""
     plain = {c: re.sub(r"^\(?[a-g]\) | \(\d+\)$", "", name) for c, name in names.items()}
+    plain["1010000"] = "Commodities from terrestrial animals"  # the source cuts it short
     return {
         code: f"{plain[group]}: {name}".capitalize()
         if (code.startswith(("06", "08", "10")) or name == "Others")

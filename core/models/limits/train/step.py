@@ -24,6 +24,7 @@ def compile_limits(context: TrainingContext, out: Path) -> Metrics:
         "contaminant levels": european.contaminant_levels(data),
         "food safety criteria": european.food_safety_criteria(data),
         "drug residues": european.drug_residues(data),
+        "levels in additives": european.additive_levels(),
         "US levels": us_levels(data),
     }
     provisions = [each for found, _ in parts.values() for each in found]

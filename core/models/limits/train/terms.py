@@ -13,7 +13,10 @@ from core.sources.foodex2 import FOOD_ROOT
 
 # A heading over more terms than this says too little to list what its foods might be.
 _BROADEST_HEADING = 100
+# A heading with fewer raw commodities under it than this share stands for processed foods.
+_LEAST_RAW_SHARE = 0.1
 _INFUSIONS, _DRIED_HERBS = "06", "A016T"
+_BEE_PRODUCTS, _HONEY = "1040000", "A033J"
 
 
 class FoodTree:
@@ -83,7 +86,7 @@ class FoodTree:
         if kind == "r":
             return ()
         raw = [self._all[each]["termType"] == "r" for each in self._under[code]]
-        if kind == "g" and any(raw):
+        if kind == "g" and raw and sum(raw) >= _LEAST_RAW_SHARE * len(raw):
             return () if all(raw) else ("unspecified",)
         return ("processed",)
 
@@ -113,17 +116,22 @@ class FoodTree:
         # FoodEx2 files some dried herbs under infusions or spices; the law has them as herbs.
         derived = row["termType"] != "r" and not product.startswith(_INFUSIONS)
         herb = _DRIED_HERBS in self.ancestors(code)
-        return "" if derived or herb or not product.isdigit() else product
+        # Regulation 396/2005, Annex I, sets no level for bee products other than honey.
+        not_honey = product == _BEE_PRODUCTS and _HONEY not in self.ancestors(code)
+        return "" if derived or herb or not_honey or not product.isdigit() else product
 
     def _product(self, code: str) -> str:
         products = {self._product(each) for each in self._sources(code)}
         return self._own_product(code) or (products.pop() if len(products) == 1 else "")
 
     def _source_tags(self, code: str) -> tuple[frozenset[str], frozenset[str]]:
-        """The "of:" and "P" tags that surely hold for a term, and those that may."""
+        """The tags of source that surely hold for a term, and those that may."""
         product = self._own_product(code)
         sure = {f"of:{each}" for each in self.ancestors(code)}
         sure |= {f"P{product[:length]}" for length in range(2, len(product) + 1)}
+        matrix_codes = (self._all[each]["matrixCode"] for each in self.ancestors(code))
+        if f"P{product}-000" in matrix_codes:
+            sure.add("main")
         possible: set[str] = set()
         if sources := self._sources(code):
             sure |= frozenset.intersection(*(self.source_tags(each)[0] for each in sources))
