@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from core.vocabulary.tables import entries, read_table, words
 
@@ -13,7 +14,7 @@ _ENGLISH = [
 # "Aflatoxine" alone is the German plural, and before "B1" the French singular.
 _WHOLE_NAME, _FIRST_WORD = dict(reversed(_ENGLISH)), dict(_ENGLISH)
 _NAMES = set(_WHOLE_NAME.values())
-_COMMON = {words(name)[0] for _, name in _ENGLISH} | {"listeria", "sudan", "pb", "cd", "hg"}
+_COMMON = {words(name)[0] for _, name in _ENGLISH} | {"listeria", "sudan", "escherichia"}
 _BRACKETS = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
 _PORTION = re.compile(r"(?i)\s*\(?(?:in|per|/|dans|en|pro)? ?\b\d+ ?(?:g|ml)\)?$")
 _AFLATOXINS = {"b1", "b2", "g1", "g2"}
@@ -68,6 +69,12 @@ def standard_name(written: str) -> str | None:
     return next((x for x in map(_english, analyte_names(written)) if x in _NAMES), None)
 
 
+def analyte_key(written: str) -> str:
+    """The same for two headings that name one analyte, such as "Pb" and "Lead"."""
+    return "".join(words(standard_name(written) or written))
+
+
+@lru_cache(maxsize=4096)
 def is_common_analyte(written: str) -> bool:
     """Whether a name starts like one in lab_analytes.csv. It tells a table's orientation."""
     first = words(_english(written[:100]))[:1]

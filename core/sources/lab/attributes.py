@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from core.sources.lab.analytes import is_common_analyte
+from core.sources.lab.analytes import analyte_key, is_common_analyte
 from core.sources.lab.headings import (
     ATTRIBUTE_FIELDS,
     Heading,
 )
 from core.sources.lab.measures import Measure
-from core.sources.lab.wordings import comparable
 from core.sources.tables import Column, Reading
 
 _ATTRIBUTES = (*ATTRIBUTE_FIELDS, "limit unit", "status", "note", "detected")
@@ -25,7 +24,7 @@ def attach_attributes(
     for column, heading in headings.items():
         if heading.subject and (column in taken or not heading.field):
             own = [each for each in measures if each.value is column]
-            subjects.setdefault(comparable(heading.subject), []).extend(own)
+            subjects.setdefault(analyte_key(heading.subject), []).extend(own)
     for column, heading in sorted(headings.items(), key=lambda pair: pair[1].rank):
         if column in taken or heading.field not in (*_ATTRIBUTES, "") or not measures:
             continue
@@ -33,8 +32,8 @@ def attach_attributes(
             if heading.subject and is_common_analyte(heading.subject):
                 continue  # a substance that is only ever "not tested" says nothing of the others
             owners = measures
-        elif heading.field and comparable(heading.subject) in subjects:
-            owners = subjects[comparable(heading.subject)]
+        elif heading.field and analyte_key(heading.subject) in subjects:
+            owners = subjects[analyte_key(heading.subject)]
         elif len(measures) == 1:
             owners = measures
         else:

@@ -9,18 +9,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from core.sources.lab.analytes import is_common_analyte
+from core.sources.lab.analytes import analyte_key, is_common_analyte
 from core.sources.lab.attributes import attach_attributes
 from core.sources.lab.facts import Facts, is_food
 from core.sources.lab.headings import (
     SAMPLE_FIELDS,
     VALUE_FIELDS,
     Heading,
+    field_of,
+    has_limit_word,
     read_heading,
     split_unit,
 )
-from core.sources.lab.measures import Measure, long_measures, numbered_measures, wide_measures
-from core.sources.lab.wordings import SIGNS, is_result, meaning, means
+from core.sources.lab.measures import (
+    Measure,
+    ask_field,
+    long_measures,
+    numbered_measures,
+    wide_measures,
+)
+from core.sources.lab.wordings import SIGNS, is_non_detect, is_result, meaning, means
 from core.sources.tables import Column, Reading, Table
 
 _ROW_FIELDS = (*SAMPLE_FIELDS, "substance", "substance description", "samples", "positives")
@@ -46,16 +54,16 @@ def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
     if corner := _corner_of_transposed(table, headings, columns):
         columns = {"substance": corner}
         headings[corner] = Heading("substance")
+    subjects = Counter(analyte_key(each.subject) for each in headings.values())
     for column, heading in headings.items():
-        if column.chosen:
+        if column.chosen or heading.field in _ROW_FIELDS:
             continue
-        if not heading.field and texts(column) & SIGNS:
-            headings[column] = Heading("flag", heading.subject)
-        elif not heading.field and means(heading.subject, "quality"):
-            headings[column] = Heading("unused")
-        elif heading.field == "result" and heading.exact and "substance" not in columns:
-            is_verdict = all(meaning(x) in ("pass", "fail") for x in texts(column))
-            headings[column] = Heading("verdict") if is_verdict else heading
+        heading = _by_cells(heading, texts(column), has_substance="substance" in columns)
+        if heading.field == "substance":
+            columns["substance"] = column
+        elif _is_doubtful_limit(column, heading, subjects) and texts(column):
+            heading = replace(heading, field=ask_field(reading, column, "limit"))
+        headings[column] = heading
 
     named = [column for column, x in headings.items() if x.field in VALUE_FIELDS]
     unknown = [x for x in headings if not headings[x].field and any(map(is_result, texts(x)))]
@@ -69,6 +77,38 @@ def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
     layout = Layout(table, columns, measures, {x: each.unit for x, each in headings.items()})
     _show_roles(layout, headings)
     return layout
+
+
+def _by_cells(heading: Heading, cells: set[str], *, has_substance: bool) -> Heading:
+    """The heading, corrected by what its column holds."""
+    if not heading.field and cells & SIGNS:
+        return Heading("flag", heading.subject)
+    if not heading.field and means(heading.subject, "quality"):
+        return Heading("unused")
+    if not cells or heading.field not in ("", "result", "verdict", "limit"):
+        return heading
+    sample = sorted(cells)[:50]
+    meanings = set(map(meaning, sample))
+    if not has_substance and 2 * sum(map(is_common_analyte, sample)) > len(sample):
+        return Heading("substance")  # such as "Target" on a sheet of PCR results
+    if heading.field == "result" and heading.exact and not has_substance:
+        return Heading("verdict") if meanings <= {"pass", "fail"} else heading
+    if heading.field in ("limit", "verdict") and meanings <= {"present", "absent"}:
+        if all(len(cell) < 5 and not is_non_detect(cell) for cell in sample):
+            return replace(heading, field="verdict")  # yes or no, as under "Exceeds MRL?"
+        if heading.field == "verdict":
+            return replace(heading, field="detected")
+    return heading
+
+
+def _is_doubtful_limit(column: Column, heading: Heading, subjects: Mapping[str, int]) -> bool:
+    """Whether a heading only has a word such as "Max", as "Max temperature" does."""
+    if heading.field != "limit" or not heading.is_partial or has_limit_word(column.heading):
+        return False
+    subject = heading.subject
+    return not (
+        field_of(subject) or is_common_analyte(subject) or subjects[analyte_key(subject)] > 1
+    )
 
 
 def _headings(table: Table) -> dict[Column, Heading]:

@@ -37,8 +37,11 @@ _LIMIT_WORD = re.compile(
     r"|höchstgehalt|action level|maximum level)(?![a-z])"
 )
 _AUTHORITIES = frozenset(["eu", "codex", "fda", "legal", "law", "regulation", "regulatory"])
+_STATISTICS = frozenset(["uncertainty", "mu", "sd", "rsd", "recovery", "method"])
 # As the label of a row, these are likelier to be a food, a sample's code or a result.
-_NO_ROW_LABELS = frozenset(["eis", "ng", "q", "pass", "conform", "complies"])
+_NO_ROW_LABELS = frozenset(
+    ["eis", "ng", "q", "u", "pass", "conform", "complies", "customer", "lab"]
+)
 # Short or general words, which name a field only as the whole of a heading.
 _WHOLE_ONLY = frozenset(["count", "found", "content", "standard", "q", "ng", "eis", "present"])
 
@@ -55,6 +58,11 @@ class Heading:
         """Whether the whole heading names its field."""
         return bool(self.field) and not self.subject
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether only its first or last words name its field."""
+        return bool(self.subject) and self.rank == _PARTIAL_RANK
+
 
 @lru_cache(maxsize=16384)
 def read_heading(text: str) -> Heading:
@@ -62,8 +70,10 @@ def read_heading(text: str) -> Heading:
     name, unit = split_unit(text)
     if name.startswith("<") and read_heading(name[1:]).field in ("loq", "lod"):
         return Heading("flag")  # under "<LOQ", yes means absent
-    if "%" in name or (unit == "%" and read_heading(name).field == "limit"):
-        return Heading("unused" if read_heading(name.replace("%", "")).field else "", name, unit)
+    if "%" in _BRACKETS.sub("", name) and read_heading(name.replace("%", "")).field:
+        return Heading("unused")  # such as "% of MRL"
+    if name.startswith(("±", "+/-")) or _STATISTICS.intersection(words(name)[-1:]):
+        return Heading("unused")
     if unit and not name:
         return Heading("level", "", unit, _PARTIAL_RANK)
     bare = _BRACKETS.sub(" ", name).strip(" :*?")
@@ -81,11 +91,11 @@ def read_heading(text: str) -> Heading:
         return Heading(field, inside.subject, unit, rank)  # "Result (lead)"
     if field:
         return Heading(field, "", unit, rank)
+    if is_authority(name) or (_LAW.search(name) and not _partial(bare)[0]):
+        return Heading("limit", "", unit, _PARTIAL_RANK)
     if inside.exact and inside.field in (*VALUE_FIELDS, *ATTRIBUTE_FIELDS):
         return Heading(inside.field, bare, unit, _PARTIAL_RANK)
     field, subject = _partial(bare)
-    if not field and _LAW.search(name):
-        return Heading("limit", "", unit, _PARTIAL_RANK)
     return Heading(field, subject if field else name, unit, _PARTIAL_RANK if field else 0)
 
 
@@ -106,15 +116,31 @@ def row_label(cell: str) -> Heading:
     is_code = re.search(r"\d", _BRACKETS.sub("", cell)) and not _LAW.search(cell)
     if len(cell) > _LONGEST or (is_code and not has_limit_word(cell)):
         return Heading()
-    if (named := words(cell)) and _AUTHORITIES.issuperset(named):
-        return Heading("limit")
     heading = read_heading(cell)
-    if heading.exact and heading.field in (*ATTRIBUTE_FIELDS, "result"):
+    if heading.exact and heading.field in (*ATTRIBUTE_FIELDS, "result", "unused"):
         return Heading() if cell.casefold() in _NO_ROW_LABELS else heading
     if has_limit_word(cell) and heading.field != "unused":
         field = heading.field if heading.field in ("loq", "lod") else "limit"
         return Heading(field, heading.subject, heading.unit)
     return Heading()
+
+
+def split_limit(heading: str) -> tuple[str, dict[str, str]]:
+    """Split "Lead (max 2 mg/kg)" or "Lead (LOQ 0.01)" into the name and the figure, by field."""
+    stated = {}
+    for match in _BRACKETS.finditer(heading):
+        if both := re.fullmatch(r"(\D+?)[ .:=]*(\d.*)", match[1]):
+            field = "limit" if both[1].strip() in ("<", "\u2264") else field_of(both[1])
+            if field in ("limit", "loq", "lod"):
+                stated["limit" if field == "limit" else "loq"] = both[2]
+                heading = heading.replace(match[0], "")
+    return tidy(heading), stated
+
+
+def is_authority(text: str) -> bool:
+    """Whether a text only says who sets a limit, as "EU" and "Codex 193" do."""
+    named = [word for word in words(text) if not word.isdigit()]
+    return bool(named) and _AUTHORITIES.issuperset(named) and "-" not in text
 
 
 def has_limit_word(text: str) -> bool:
@@ -131,7 +157,8 @@ def split_unit(text: str) -> tuple[str, str]:
             return tidy(text[: match.start()] + " " + text[match.end() :]), unit
     for match in re.finditer(r"^|[ ,_]+(?:(?:in|en) )?", text):
         rest = text[match.end() :]
-        if is_unit(unit := rest if is_unit(rest) else rest.replace("_", "/")):
+        is_bracketed = rest.count(")") > rest.count("(")
+        if not is_bracketed and is_unit(unit := rest if is_unit(rest) else rest.replace("_", "/")):
             return text[: match.start()], unit
     return text, ""
 

@@ -9,7 +9,7 @@ from core.sources.lab.columns import Layout
 from core.sources.lab.headings import has_limit_word, is_unit, row_label, split_unit
 from core.sources.lab.measures import Measure
 from core.sources.lab.wordings import comparable, is_result, means
-from core.sources.tables import Cell, Line
+from core.sources.tables import Cell, Line, Reading
 
 _SCOPE_FIELDS = ("substance", "place", "sample", "reference", "code", "lot")
 _LABEL_FIELDS = (*_SCOPE_FIELDS, "date")
@@ -30,7 +30,7 @@ class LimitRows:
     such rows under its results.
     """
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, reading: Reading, layout: Layout) -> None:
         self._layout = layout
         self.kinds: dict[Line, str] = {}  # the field that each such row gives
         self.result_labels: dict[Line, str] = {}  # rows labelled "Result", and under which field
@@ -40,6 +40,12 @@ class LimitRows:
         for line, scope in self._scopes(labels) if labels else ():
             row = _LimitRow(line, row_label(labels[line]).unit)
             self._rows[self.kinds[line]].setdefault(scope, []).append(row)
+        for rows in self._rows.get("limit", {}).values():
+            if len(names := {labels[row.line]: labels[row.line] for row in rows}) > 1:
+                text = "Several rows hold limits for the same results. Which applies?"
+                chosen = reading.ask("limit row", text, names) or labels[rows[0].line]
+                self.kinds |= {x.line: "unused" for x in rows if labels[x.line] != chosen}
+                rows[:] = [row for row in rows if labels[row.line] == chosen]
         self._shapes = {
             kind: sorted({tuple(x for x, _ in scope) for scope in rows}, key=len, reverse=True)
             for kind, rows in self._rows.items()
@@ -52,7 +58,9 @@ class LimitRows:
         cells, units = {}, {}
         for kind, shapes in self._shapes.items():
             scopes = (tuple((x, _key(facts.get(x, ""))) for x in shape) for shape in shapes)
-            if rows := next(filter(None, map(self._rows[kind].get, scopes)), None):
+            if kind != "unused" and (
+                rows := next(filter(None, map(self._rows[kind].get, scopes)), None)
+            ):
                 after = bisect(rows, line.number, key=lambda row: row.line.number)
                 below = rows[0].line.number > self._first_result
                 row = rows[min(after, len(rows) - 1) if below else max(after - 1, 0)]
@@ -108,7 +116,7 @@ class LimitRows:
                     self.kinds[line], labels[line] = kind, line[at].text
         for line, label in labels.items() if has_summary else ():
             if comparable(label).strip(".") in ("max", "maximum"):  # beside "Mean", it is no limit
-                self.kinds[line] = "highest"
+                self.kinds[line] = "unused"
         for line in lines[:3]:
             values = [line[each.value.at].text for each in layout.measures]
             if line not in labels and any(map(is_unit, values)) and not any(map(is_result, values)):

@@ -3,16 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from core.sources.lab.analytes import is_common_analyte
+from core.sources.lab.analytes import analyte_key, is_common_analyte
 from core.sources.lab.facts import Facts, column_facts, is_food
 from core.sources.lab.headings import (
     SAMPLE_FIELDS,
     Heading,
     field_of,
+    split_limit,
 )
-from core.sources.lab.wordings import comparable
 from core.sources.tables import Column, Reading, Table, shorten
+from core.sources.tables.dates import iso_date
 
+_AFLATOXINS = ("b1", "b2", "g1", "g2")
 _UNKNOWN_COLUMN = {"result": "Results", "limit": "Limits", "loq": "LOQs", "other": "Something else"}
 
 
@@ -27,6 +29,13 @@ class Measure:
     shared: set[Column] = field(default_factory=set)  # those that other measures have too
 
 
+def ask_field(reading: Reading, column: Column, meanwhile: str = "result") -> str:
+    """Ask what a column of numbers holds. `meanwhile` stands in until the user answers."""
+    text = f"What does the column “{shorten(column.name)}” hold?"
+    answer = reading.ask(f"column {column.name}", text, _UNKNOWN_COLUMN) or meanwhile
+    return "unused" if answer == "other" else answer
+
+
 def wide_measures(
     reading: Reading,
     headings: Mapping[Column, Heading],
@@ -39,14 +48,18 @@ def wide_measures(
     if plain and ("substance" in facts or not any(is_common_analyte(x.heading) for x in unknown)):
         return _plain_measures(reading, headings, plain)
     measures: dict[object, Measure] = {}
+    is_family = {headings[x].subject.casefold() for x in unknown}.issuperset(_AFLATOXINS)
     for column in sorted([*named, *unknown], key=lambda each: each.at):
         subject, name = headings[column].subject, headings[column].field or "result"
         if not subject:
             continue
-        key: object = comparable(subject)
+        subject, stated = split_limit(subject)
+        if is_family and subject.casefold() in (*_AFLATOXINS, "total", "sum"):
+            subject = f"Aflatoxin {subject}"
+        key: object = analyte_key(subject)
         if key in measures and name in measures[key].columns:  # a second test of the substance
             key = column
-        measure = measures.setdefault(key, Measure(column, {"substance": subject}))
+        measure = measures.setdefault(key, Measure(column, {"substance": subject, **stated}))
         measure.columns[name] = column
     return list(measures.values())
 
@@ -89,6 +102,13 @@ def long_measures(
     subjects = {
         headings[x].subject for x in values if len(x.parts) > 1 or is_food(headings[x].subject)
     }
+    # "Calculated value" alone may hold the results, or may not.
+    if (
+        len(values) == 1
+        and not (stated or subjects or values[0].chosen)
+        and headings[values[0]].is_partial
+    ):
+        values, unknown, rows_are_samples = [], values, True
     if values and (
         rows_are_samples or not (stated or len(subjects) > 1 or any(map(is_food, subjects)))
     ):
@@ -102,10 +122,8 @@ def long_measures(
         if subject and not rows_are_samples:
             own = _sample_named(subject, label, has_food=has_food) | own
         if not (own or values or column.chosen):
-            text = f"What does the column “{shorten(column.name)}” hold?"
-            answer = reading.ask(f"column {column.name}", text, _UNKNOWN_COLUMN) or "result"
-            headings[column] = replace(headings[column], field=answer.replace("other", "unused"))
-            if answer != "result":
+            headings[column] = replace(headings[column], field=ask_field(reading, column))
+            if headings[column].field != "result":
                 continue
         measures.append(Measure(column, own, {headings[column].field or "result": column}))
     return measures
@@ -116,6 +134,8 @@ def _sample_named(heading: str, label: str, *, has_food: bool) -> Facts:
     first, _, rest = heading.partition(" ")
     if rest and field_of(first) == "lot":
         return {"lot": rest}
+    if not label and iso_date(heading, "day-first") and not heading.isdigit():
+        return {"date": heading}
     if label or is_food(heading) or not has_food:
         return {label or "place": heading}
     return {"reference": heading} if any(map(str.isdigit, heading)) else {}

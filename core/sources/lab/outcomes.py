@@ -49,6 +49,7 @@ class ResultCells(NamedTuple):
     loq_unit: str = ""
     lod: str = ""
     verdict: str = ""
+    verdict_heading: str = ""
     shared_verdict: bool = False  # it is the verdict of a whole sample
     remarks: tuple[Remark, ...] = ()
 
@@ -80,7 +81,7 @@ def read_finding(cells: ResultCells) -> Finding:
     loq = _in_unit(cells.loq or cells.lod, cells.loq_unit, unit)
     outcome = replace(outcome, unit=unit, loq=outcome.loq or loq)
     outcome, unclear = _checked(written, outcome, cells, loq)
-    if verdict == "fail" and cells.shared_verdict:
+    if verdict == "fail" and cells.shared_verdict and meaning(cells.verdict) == "fail":
         verdict, unclear_verdict = "", cells.verdict if outcome.present and not limit else ""
     if verdict == "fail" and not outcome.present and not unclear:
         verdict, unclear = "", f"{written}, with the verdict {cells.verdict or 'fail'}"
@@ -149,9 +150,11 @@ def _checked(
 
 
 def _contradiction(written: str, outcome: Outcome, remarks: Sequence[Remark]) -> str:
-    """A flag or status that says the opposite of a result with no level, as in "<LOQ, trace"."""
-    for remark in (x for x in remarks if x.field in ("flag", "status") and not x.shared):
-        found = len(remark.text) > 3 and meaning(remark.text) in ("present", "doubt")
+    """Another cell that says the opposite of a result with no level, as in "<LOQ, trace"."""
+    for remark in (x for x in remarks if x.field != "note" and not x.shared):
+        found = (
+            remark.field and len(remark.text) > 3 and meaning(remark.text) in ("present", "doubt")
+        )
         if is_non_detect(remark.text) if outcome.present else found:
             return f"{written}, {remark.heading}: {remark.text}"
     return ""
@@ -186,7 +189,7 @@ def _verdict(cells: ResultCells) -> tuple[Verdict, str]:
         return "", f"{failed.heading}: {failed.text}"
     if "pass" in meanings:
         return "pass", ""
-    return "", "" if says_nothing(cells.verdict) else cells.verdict
+    return "", "" if says_nothing(cells.verdict) else f"{cells.verdict_heading}: {cells.verdict}"
 
 
 def _in_unit(text: str, headed: str, unit: str) -> float | None:

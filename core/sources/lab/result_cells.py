@@ -19,7 +19,8 @@ class CellReader:
     def __init__(self, reading: Reading, layout: Layout) -> None:
         self._reading, self._layout = reading, layout
         self._is_wide = layout.is_wide
-        self.limit_rows = LimitRows(layout)
+        self.limit_rows = LimitRows(reading, layout)
+        self._odd_names = _odd_names(layout) if self._is_wide else set()
         self.text = cache(self._text_reader)
 
     def read(self, line: Line, measure: Measure, facts: Facts) -> ResultCells | None:
@@ -42,6 +43,8 @@ class CellReader:
         if "flag" in stated and not says_nothing(cells["flag"]):
             remarks.append(Remark("Flag", "flag", cells["flag"]))
         sample = facts.get("reference") or facts.get("sample", "")
+        if odd := next((x for x in (sample, facts.get("lot")) if x in self._odd_names), None):
+            remarks.append(Remark("Sample", "flag", odd, shared=True))
         if len(name := sample.rstrip("0123456789 -")) > 2 and means(name, "void"):  # "Blank 2"
             remarks.append(Remark("Sample", "status", sample))
 
@@ -54,21 +57,23 @@ class CellReader:
         # One column of units cannot be right for substances whose headings give their own.
         is_shared = self._is_wide and measure.columns.get("unit") in measure.shared
         unit = (headed if is_shared else "") or cells.get("unit") or headed
-        has_one_substance = not (self._is_wide or "substance" in self._layout.columns)
+        # A limit above the table is for one substance, and so is one in a heading.
+        is_general = self._is_wide or "substance" in self._layout.columns
+        around = measure.facts.get("limit") or ("" if is_general else facts.get("limit", ""))
+        number, verdict = self.text(measure.value), measure.columns.get("verdict")
         return ResultCells(
             result=cells.get("result", ""),
             level=cells.get("level", ""),
             detected=cells.get("detected", ""),
             unit=unit or facts.get("unit", ""),
-            limit=cells.get("limit") or (facts.get("limit", "") if has_one_substance else ""),
+            limit=cells.get("limit") or number(Cell(around)),
             limit_unit=cells.get("limit unit") or units.get("limit", ""),
-            loq=cells.get("loq") or facts.get("loq", ""),
+            loq=cells.get("loq") or number(Cell(facts.get("loq", ""))),
             loq_unit=units.get("loq") or units.get("lod", ""),
             lod=cells.get("lod", ""),
             verdict=cells.get("verdict", ""),
-            shared_verdict=not self._is_wide
-            if "verdict" in stated
-            else measure.columns.get("verdict") in measure.shared,
+            verdict_heading=verdict.heading if verdict else "Verdict",
+            shared_verdict=verdict in measure.shared if verdict else not self._is_wide,
             remarks=tuple(remarks),
         )
 
@@ -83,6 +88,17 @@ class CellReader:
             mark = self._reading.decimal_mark(self._layout.table, column)
             return cache(lambda cell: tidy(plain_numbers(cell, mark)))
         return cache(lambda cell: tidy(cell.text))
+
+
+def _odd_names(layout: Layout) -> set[str]:
+    """Words among a table's sample or lot numbers. They may label a row of some other figures."""
+    odd: set[str] = set()
+    for name in ("reference", "lot", *(["sample"] if "place" in layout.columns else [])):
+        if column := layout.columns.get(name):
+            texts = {line[column.at].text for line in layout.table.lines}
+            worded = {x for x in texts if len(x) > 3 and not any(map(str.isdigit, x))}
+            odd |= worded if any(any(map(str.isdigit, x)) for x in texts) else set()
+    return odd
 
 
 def _may_be_the_result(remark: Remark) -> bool:

@@ -8,8 +8,10 @@ from typing import cast
 
 from core.errors import InputError
 from core.sources.lab.analytes import is_common_analyte
+from core.sources.lab.columns import Layout
 from core.sources.lab.facts import is_food
-from core.sources.lab.headings import field_of
+from core.sources.lab.headings import VALUE_FIELDS, read_heading
+from core.sources.lab.measures import Measure
 from core.sources.lab.rows import LabRow, RowReader
 from core.sources.lab.schema import MAX_RESULTS, SCHEMA
 from core.sources.lab.surroundings import find_lab_tables
@@ -72,20 +74,23 @@ def is_lab_results(data: bytes, name: str, choices: Choices | None = None) -> bo
         reading = read_tables(data, name, schema, replace(choices, columns=columns))
     except InputError:
         return False
-    for layout, _ in find_lab_tables(reading).tables:
-        for measure in layout.measures:
-            column = measure.value
-            cells = (line[column.at].text for line in layout.table.lines[:1000])
-            names = [measure.facts.get("substance", ""), *column.parts]
-            if (
-                column.chosen
-                or any(field_of(part) in ("result", "level", "detected") for part in column.parts)
-                or any(map(is_common_analyte, names))
-                or is_food(measure.facts.get("place", ""))
-                or any(text.startswith("<") or is_non_detect(text) for text in cells)
-            ):
-                return True
-    return False
+    layouts = [layout for layout, _ in find_lab_tables(reading).tables]
+    return any(_holds_results(layout, each) for layout in layouts for each in layout.measures)
+
+
+def _holds_results(layout: Layout, measure: Measure) -> bool:
+    """Whether a column shows that it holds results, and not some other numbers."""
+    column = measure.value
+    cells = (line[column.at].text for line in layout.table.lines[:1000])
+    return bool(
+        column.chosen
+        or layout.units[column]
+        or measure.columns.keys() & {"unit", "limit", "loq", "lod"}
+        or any(read_heading(part).field in VALUE_FIELDS for part in column.parts)
+        or is_common_analyte(measure.facts.get("substance", ""))
+        or is_food(measure.facts.get("place", ""))
+        or any(text.startswith("<") or is_non_detect(text) for text in cells)
+    )
 
 
 def _stated_date(reading: Reading, proved: set[Order], text: str) -> datetime.date:

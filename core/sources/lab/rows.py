@@ -91,7 +91,7 @@ class RowReader:
     def _reason_to_skip(self, line: Line) -> str:
         """Why a line holds no sample's results, or else an empty string."""
         if kind := self._cells.limit_rows.kinds.get(line):
-            return f"read as the {kind} of the results in its columns"
+            return "not used" if kind == "unused" else f"read as the {kind} of the results"
         if any(
             line[at].text[-1:].isalpha() and means(line[at].text, "summary") for at in self._names
         ):

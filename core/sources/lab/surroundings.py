@@ -40,14 +40,15 @@ def find_lab_tables(reading: Reading) -> LabTables:
     facts: Facts = {}
     cover: Facts = {}
     previous: Table | None = None
+    above: list[Line] = []
     has_results = False
     for table in reading.tables:
         if previous and table.source is not previous.source:
             cover = cover if has_results else cover | facts
             facts, previous, has_results = {}, None, False
-        stated = facts_of(
-            pair for line in _lines_above(table, previous) for pair in line_pairs(line)
-        )
+        if not (previous and _is_beside(table, previous)):
+            above = list(_lines_above(table, previous))
+        stated = _facts_above(table, above)
         facts, previous = restated(facts, stated), table
         if not table.transposed and all(map(is_label_line, table.lines)):
             facts = restated(facts, _labelled_lines(table))
@@ -65,6 +66,24 @@ def find_lab_tables(reading: Reading) -> LabTables:
         else:
             facts = restated(facts, _list_of_samples(layout, found.samples))
     return found
+
+
+def _is_beside(table: Table, other: Table) -> bool:
+    return [x.number for x in table.header] == [x.number for x in other.header] and (
+        table.columns[0].at > other.columns[-1].at
+    )
+
+
+def _facts_above(table: Table, lines: list[Line]) -> Facts:
+    """Where a line gives one label twice, it is over two tables, and each has its own part."""
+    start, stop = table.columns[0].at, table.columns[-1].at + 1
+    pairs = []
+    for line in lines:
+        found = line_pairs(line)
+        if len(dict(found)) < len(found):
+            found = line_pairs(Line(line.number, line.cells[start:stop]))
+        pairs += found
+    return facts_of(pairs)
 
 
 def _lines_above(table: Table, previous: Table | None) -> Iterator[Line]:

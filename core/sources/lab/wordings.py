@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from core.sources.lab.headings import is_unit, read_heading
@@ -86,6 +86,9 @@ def read_result(text: str) -> Outcome | None:
         said = _worded(both["words"])
         if said and not said.present:
             return _below(both["limit"])
+        found, floor = _figure(both["words"]), _below(both["limit"])  # as in "0.5 (LOQ 0.01)"
+        if found and found.level and floor and floor.loq and floor.unit in ("", found.unit):
+            return replace(found, loq=floor.loq) if found.level > floor.loq else None
     return None
 
 

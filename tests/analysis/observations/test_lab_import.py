@@ -125,7 +125,7 @@ def test_an_unclear_limit_or_verdict_is_answered(analyst):
     assert [x.topic for x in load(analyst, text).questions] == ["limit", "verdict"]
     with pytest.raises(InputError, match="A limit is answered"):
         load(analyst, text, {("limit", "m=10 M=100"): "high"})
-    load(analyst, text, {("limit", "m=10 M=100"): "100", ("verdict", "red"): "fail"})
+    load(analyst, text, {("limit", "m=10 M=100"): "100", ("verdict", "verdict: red"): "fail"})
     details = stored(analyst)[0].details
     assert (details.level, details.at_least, details.limit, details.verdict) == (
         500,

@@ -135,7 +135,7 @@ def test_layouts(text, expected):
         ("Specification", "0.4,ND", "0.4 max 0"),
         ("Specification", "Complies,Absent in 25 g", "absent max 0 pass"),
         ("Specification", "0.4,see contract", "? see contract"),
-        ("Verdict", "0.4,Amber", "? Amber"),
+        ("Verdict", "0.4,Amber", "? Verdict: Amber"),
         ("Verdict", "ND,Fail", "? ND, with the verdict Fail"),
         ("Limit operator", "0.4,<", "0.4"),
         ("Organic", "0.4,No", "0.4"),
@@ -199,7 +199,7 @@ def test_the_account_names_what_was_not_used():
     sentences = read("food,lead,Method\nMRL,2,\ntea,1,ICP\nMean,1,").account.sentences()
     assert "Columns not used: “Method”" in sentences[0]
     assert sentences[1:3] == [
-        "Row 2: read as the limit of the results in its columns.",
+        "Row 2: read as the limit of the results.",
         "Row 4: a summary of other rows.",
     ]
 

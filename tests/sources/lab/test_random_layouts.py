@@ -239,7 +239,7 @@ LAYOUTS = (
 def as_result(row):
     outcome, limit = row.finding.outcome, row.finding.limit
     assert outcome.present == bool(outcome.level)
-    name = standard_name(row.substance) or {"Cd": "cadmium"}.get(row.substance)
+    name = standard_name(row.substance)
     about = row.reference or None, row.place, row.lot or None, row.date
     return Result(name, outcome.level, outcome.unit, limit and limit.value, *about)
 
