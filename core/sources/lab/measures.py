@@ -38,7 +38,7 @@ def ask_field(reading: Reading, column: Column, meanwhile: str = "result") -> st
 
 def wide_measures(
     reading: Reading,
-    headings: Mapping[Column, Heading],
+    headings: dict[Column, Heading],
     facts: Facts,
     named: list[Column],
     unknown: list[Column],
