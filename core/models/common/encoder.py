@@ -84,7 +84,7 @@ class SentenceEncoder:
         from tokenizers import Tokenizer
 
         with self._reporting():
-            tokenizer = Tokenizer.from_file(str(self._folder / TOKENIZER))
+            tokenizer = Tokenizer.from_file(str(self._model_folder / TOKENIZER))
         tokenizer.no_padding()
         tokenizer.enable_truncation(MAX_TOKENS)
         return tokenizer
@@ -98,7 +98,7 @@ class SentenceEncoder:
                 options = onnxruntime.SessionOptions()
                 options.intra_op_num_threads = 1  # batches run side by side, which scales better
                 with self._reporting():
-                    file = self._folder / (QUICK if quick else FULL)
+                    file = self._model_folder / (QUICK if quick else FULL)
                     self._networks[quick] = onnxruntime.InferenceSession(file, options)
             return self._networks[quick]
 
@@ -113,7 +113,7 @@ class SentenceEncoder:
             yield from (positions[at : at + size] for at in range(0, len(positions), size))
 
     @cached_property
-    def _folder(self) -> Path:
+    def _model_folder(self) -> Path:
         return EXPORT.folder() if self.source == MODEL else Path(self.source).expanduser()
 
     @contextlib.contextmanager

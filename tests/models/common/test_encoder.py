@@ -3,6 +3,7 @@ import pytest
 
 from core.errors import EncoderError
 from core.models.common.encoder import MAX_TOKENS, MODEL, WIDTH, SentenceEncoder
+from core.models.common.vector_cache import CachingEncoder
 
 PASSAGE = (
     "A bright orange-red synthetic azo dye that dissolves in fats and oils but not in water, made "
@@ -32,3 +33,9 @@ def test_no_texts_need_no_model(monkeypatch, tmp_path):
     assert SentenceEncoder().encode([]).shape == (0, WIDTH)
     with pytest.raises(EncoderError, match="FOODRISK_ENCODER"):
         SentenceEncoder().encode(["salt"])
+
+
+def test_the_training_cache_encodes_new_texts_and_gives_them_back(encoder, tmp_path):
+    first = CachingEncoder(tmp_path).encode(["salt"])
+    np.testing.assert_allclose(first, encoder.encode(["salt"]), atol=1e-3)
+    np.testing.assert_array_equal(CachingEncoder(tmp_path).encode(["salt"]), first)
