@@ -64,7 +64,7 @@ def answer_limit(
 
 def _material(
     text: str, supplier: str, models: Checkpoints, database: Database | None
-) -> tuple[FoodReading, list[FoodItem]]:
+) -> tuple[FoodReading, tuple[FoodItem, ...]]:
     """Read a text as the code or name of a material in a saved list, or else as a food."""
     if not (text := plain(text, "food", MAX_NAME)):
         raise InputError("Give a food.")
@@ -77,7 +77,7 @@ def _material(
             supplier = supplier or listed[0].supplier
     (reading,) = read_foods([food_name], models, database)
     items = FoodItem.of(reading, "" if reading.foods and code == name else code, supplier)
-    return reading, [replace(each, material=name) for each in items]
+    return reading, tuple(replace(each, material=name) for each in items)
 
 
 def regulated_in(

@@ -69,7 +69,7 @@ class LimitStore:
         """The number and text of each standing residue definition, oldest first."""
         query = sa.select(*residue_definitions.c["id", "definition"], limit_imports)
         query = query.join(limit_imports).where(_STANDS).order_by(residue_definitions.c.id)
-        return [(*row[:2], LimitImport(*row[2:])) for row in self._database.rows(query)]
+        return [(row[0], row[1], LimitImport(*row[2:])) for row in self._database.rows(query)]
 
     def levels(self, numbers: Sequence[int]) -> list[ResidueLevel]:
         """The levels of the residue definitions with these numbers, oldest import first."""
