@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.errors import InputError
@@ -17,13 +17,11 @@ from core.sources.tables import (
     is_total,
     load_headings,
     read_tables,
-    reader,
     shorten,
     tidy,
 )
 from core.vocabulary.foods import is_specific, resolve_food
 from core.vocabulary.query import MAX_NAME
-from core.vocabulary.tables import entries
 
 MAX_MATERIALS = 20_000
 MAX_STATEMENT = 5_000  # characters of an ingredient statement
@@ -105,7 +103,7 @@ def read_materials(
     account = reading.finish()
     if not materials:
         raise InputError("The list has headings but no materials below them.")
-    source = " ".join([describe(data, name), *account.sentences()])
+    source = " ".join([_describe(data, name), *account.sentences()])
     return MaterialList(source, tuple(materials), account)
 
 
@@ -137,7 +135,7 @@ def _find_statements(table: Table) -> None:
         min(ranks, key=ranks.__getitem__).use("material")
 
 
-def describe(data: bytes | str, name: str) -> str:
+def _describe(data: bytes | str, name: str) -> str:
     """Name the file with a digest, by which an auditor can check it against its report."""
     if isinstance(data, str):
         return f"{name}."
@@ -163,54 +161,3 @@ HEADINGS = {
     "code": "material code|item code|product code|code|sku|material number|material no|item number"
     "|item no|article number|id|material|item",
 }
-
-
-def find_columns(
-    data: bytes | str, name: str, chosen: Mapping[str, str]
-) -> tuple[reader.Table, dict[str, int]]:
-    """The table, and the place of each field whose heading is chosen or recognised."""
-    headings = {field: [heading] for field, heading in chosen.items()}
-    headings |= {field: entries(each) for field, each in HEADINGS.items() if field not in chosen}
-    if len({each[0] for each in headings.values()}) < len(headings):
-        raise InputError("One column cannot serve two purposes.")
-    table = reader.parse_table(
-        data, name, {first: others for first, *others in headings.values()}, MAX_MATERIALS
-    )
-    for heading in chosen.values():
-        if heading not in table.columns:
-            raise InputError(f"{name} has no column headed “{heading}”.")
-    foods = (resolve_food(line.cells[0]) for line in table.above)
-    if len(table.header.cells) == 1 and any(food and is_specific(food) for food in foods):
-        # 'Spices' half way down a bare list is no heading, and the rows above it are no titles.
-        top, rest = table.above[0], [*table.above[1:], table.header, *table.lines]
-        header = replace(top, cells=[table.separator.join(top.cells)])
-        return replace(table, header=header, lines=rest, columns={}, above=()), {}
-    found = {field: table.columns.get(each[0]) for field, each in headings.items()}
-    return table, {field: at for field, at in found.items() if at is not None}
-
-
-def materials_of(
-    table: reader.Table, columns: Mapping[str, int], source: str, *, headed: bool
-) -> MaterialList:
-    materials = tuple(_material(row, {}) for row in table.rows(columns, headed=headed))
-    if not materials:
-        raise InputError("The list has headings but no materials below them.")
-    places = (
-        f"{field} from “{tidy(table.header.cells[at])[:60]}”"
-        if headed
-        else f"{field} from column {at + 1}"
-        for field, at in columns.items()
-    )
-    notes = [f"Rows {materials[0].row} to {materials[-1].row} were read: {', '.join(places)}."]
-    if missing := [field for field in ("origin", "supplier") if field not in columns]:
-        notes.append(f"No column gives the {' or '.join(missing)}.")
-    if table.above:
-        titles = ", ".join(f"“{_cut(' '.join(line.cells))}”" for line in table.above)
-        notes.append(f"Taken for titles, and not read: {titles}.")
-    if table.other_sheets:
-        notes.append(f"Sheets that were not read: {tidy(', '.join(table.other_sheets))}.")
-    return MaterialList(" ".join([source, *notes]), materials)
-
-
-def _cut(title: str) -> str:
-    return text if len(text := tidy(title)) <= 80 else f"{text[:79]}…"

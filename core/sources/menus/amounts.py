@@ -1,6 +1,7 @@
 """The nutrient columns of a user's menu: their headings, units and numbers."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -61,7 +62,7 @@ def amounts_of(row: Row, columns: Mapping[str, NutrientColumn]) -> dict[str, flo
     """Return the nutrients that a row gives, by field and in its unit, with salt as sodium."""
     given = {}
     for role, nutrient in columns.items():
-        cell = tidy(row.cells[role]).casefold()
+        cell = unicodedata.normalize("NFKC", tidy(row.cells[role])).casefold()
         if cell not in _UNKNOWN:
             given[_FIELDS[role]] = 0.0 if cell in _TRACE else _amount(cell, role, nutrient)
     if "salt_g" in given:

@@ -15,6 +15,7 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _KEY_AND_VALUE = re.compile(r"([^\d:][^:]{0,39}):\s+(\S.*)", re.DOTALL)
+_NO_UNIT = "-"
 _MAX_HEADING_ROWS = 3
 
 
@@ -86,7 +87,7 @@ def columns_of(header: Sequence[Line], body: Sequence[Line], width: int) -> list
     grouped = [_spread(line, header[at + 1 :], width) for at, line in enumerate(header)]
     columns = []
     for at in range(width):
-        parts = tuple(dict.fromkeys(filter(None, (row[at] for row in grouped))))
+        parts = tuple(dict.fromkeys(row[at] for row in grouped if row[at] not in ("", _NO_UNIT)))
         is_headed = any(line[at].text and at not in line.merged_left for line in header)
         if is_headed or any(line[at].text and at not in line.merged_left for line in body):
             columns.append(Column(at, parts))
@@ -147,7 +148,7 @@ def _subdivides(header: Sequence[Line], lower: Line, schema: Schema) -> bool:
         return True
     if own[0] <= min(line.filled()[0] for line in header) or any(is_value(lower[x]) for x in own):
         return False
-    if all(_UNIT.fullmatch(lower[at].text) for at in own):
+    if all(_UNIT.fullmatch(lower[at].text) or lower[at].text == _NO_UNIT for at in own):
         return True
     grouped = {at for at in own if not upper[at].text or at in upper.merged_left}
     single = [at for at in own if not {at, at + 1} & grouped]

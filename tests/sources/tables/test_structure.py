@@ -77,6 +77,7 @@ def test_what_is_not_read_is_mentioned():
         ("food,Lead,,Tin,\n,LOQ,Result,LOQ,Result\nrice,1,2,3,4", ("Tin", "Result")),
         (",Lead,,Tin,\nfood,LOQ,Result,LOQ,Result\nrice,1,2,3,4", ("Tin", "Result")),
         ("food,Lead,Tin\n,mg/kg,µg/kg\nrice,1,2", ("Tin", "µg/kg")),
+        ("food,pH,Tin\n,-,ppm\nrice,1,2", ("Tin", "ppm")),
     ],
 )
 def test_two_rows_of_headings(text, parts):
