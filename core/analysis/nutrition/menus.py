@@ -77,8 +77,8 @@ def score_menus(
     ]
     for why, count, outlets in left_out:
         if count > 0:
-            names = f" They are of {_names(x.restaurant for x in outlets)}." if outlets else ""
-            notes.append(f"Left off the map, since {why}: {counted(count, 'outlet')}.{names}")
+            names = f" ({_names(x.restaurant for x in outlets)})" if outlets else ""
+            notes.append(f"Left off the map, since {why}: {counted(count, 'outlet')}{names}.")
     placed = {name_key(outlet.restaurant) for outlet in places.outlets}
     if placed and (missing := [x.name for key, x in restaurants.items() if key not in placed]):
         notes.append(f"In no area, since no outlet has the same name: {_names(missing)}.")

@@ -110,7 +110,7 @@ def _shared_cells(table: Table, reading: Reading) -> dict[str, str]:
     for role in shared:
         reading.note(f"A line above a table gives the {role} of its rows.")
     if "restaurant" not in {*shared, *table.roles}:
-        if len({each.sheet for each in reading.tables}) == 1:
+        if reading.tables[0].sheet == reading.tables[-1].sheet:
             reading.note("No column gives the restaurant, so all dishes count as one menu.")
         elif _sheets_are_restaurants(reading):
             shared["restaurant"] = table.sheet

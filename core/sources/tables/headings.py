@@ -85,12 +85,14 @@ def header_span(lines: Sequence[Line], at: int, schema: Schema) -> range:
 def columns_of(header: Sequence[Line], body: Sequence[Line], width: int) -> list[Column]:
     """Return a column, as yet without a role, for each position that has a heading or data."""
     grouped = [_spread(line, header[at + 1 :], width) for at, line in enumerate(header)]
-    columns = []
-    for at in range(width):
-        parts = tuple(dict.fromkeys(row[at] for row in grouped if row[at] not in ("", _NO_UNIT)))
-        is_headed = any(line[at].text and at not in line.merged_left for line in header)
-        if is_headed or any(line[at].text and at not in line.merged_left for line in body):
-            columns.append(Column(at, parts))
+    used = {at for line in header for at in line.filled()}
+    if len(used) < width:
+        used.update(at for line in body for at in line.filled())
+    columns = [
+        Column(at, tuple(dict.fromkeys(x[at] for x in grouped if x[at] not in ("", _NO_UNIT))))
+        for at in sorted(used)
+        if at < width
+    ]
     counts = Counter(shorten(column.heading).casefold() for column in columns)
     for column in columns:
         heading, letter = shorten(column.heading), column_letter(column.at)

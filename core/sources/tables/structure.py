@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from core.sources.tables.cells import EMPTY, Line, Sheet
+from core.sources.tables.files import MAX_CELLS
 from core.sources.tables.headings import (
     columns_of,
     header_span,
@@ -124,7 +125,7 @@ def _is_next_header(line: Line, previous: Line, known: dict[int, str], schema: S
         return keys == set(known.values())
     if len(roles) > 1 and 2 * len(roles) > len(filled):
         return after_gap or schema.fits(roles)
-    if not schema.fits(roles) or (len(filled) == 2 and len(known) > 1):
+    if not schema.fits(roles):
         return False
     shared = len(keys & set(known.values()))
     return shared > 1 or (
@@ -182,6 +183,8 @@ def _transposed(sheet: Sheet, lines: list[Line], schema: Schema) -> list[Table]:
         return []  # keys and values above an ordinary table
     start = next(at for at, line in enumerate(lines) if line in wide)
     rows = lines[start:]
+    if len(rows) * _width(rows) > MAX_CELLS:
+        return []
     if any(line.number > above.number + 1 and len(line.filled()) > len(rows[0].filled())
            for above, line in pairwise(top[start:])):  # fmt: skip
         return []  # keys and values above an ordinary table
@@ -208,7 +211,8 @@ def _values(line: Line) -> bool:
 
 def _within(lines: Sequence[Line], span: range) -> list[Line]:
     """Return the lines with only their cells in `span`, which keep their positions."""
-    cut = (replace(x, cells=[EMPTY] * span.start + x.cells[span.start : span.stop]) for x in lines)
+    padding, reaching = [EMPTY] * span.start, (x for x in lines if len(x.cells) > span.start)
+    cut = (replace(x, cells=padding + x.cells[span.start : span.stop]) for x in reaching)
     return [line for line in cut if line.filled()]
 
 

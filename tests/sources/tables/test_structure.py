@@ -57,6 +57,7 @@ def values(text, role="food", **choices):
         "```csv\nfood,lot\nrice,1\nsalt,2\n```",
         "| food | lot |\n|---|---|\n| rice | 1 |\n| salt | 2 |",
         "Lot:,7\nProbe,Lead\nrice,1\nsalt,2",
+        "food,lot\nrice,1\n\nremark,food\nfine,salt",
         "food,Metals,\n,Lead,Tin\nrice,1,2\nsalt,3,4",
     ],
 )
