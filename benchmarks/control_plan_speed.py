@@ -27,7 +27,7 @@ _LIMITS = {"lead": 1.0, "cadmium": 0.5, "ochratoxin A": 0.01, "chlorpyrifos": 0.
 
 def prepare(home: Path) -> None:
     """Write the list, and store 20 lots of each material with five results each."""
-    chance, today = random.Random(0), datetime.now(UTC).date()  # noqa: S311
+    chance, today = random.Random(0), datetime.now(UTC).date()
     foods = chance.choices([food for food in FOODS if is_specific(food)], k=MATERIALS)
     rows = [
         (f"{food.name} {chance.choice(_PACKS)}", chance.choice(_ORIGINS), f"S{at % 80}", f"R{at}")
@@ -50,7 +50,9 @@ def prepare(home: Path) -> None:
                     code=code,
                     material=name,
                 )
-                entries.append(Entry(Query(substance), Place("food", food.id), bool(level), details))
+                entries.append(
+                    Entry(Query(substance), Place("food", food.id), bool(level), details)
+                )
     analyst = Analyst(home=home)
     analyst.observations.add(entries)
     analyst.database.close()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from core.analysis.collector import collector_paused
 from core.analysis.control_plan.families import hazard_of
 from core.analysis.control_plan.plan import PlanLine, Vulnerability, make_plan
 from core.analysis.control_plan.schedule import Schedule, make_schedule
@@ -62,6 +63,7 @@ class Screening:
     standing: CurrentDecisions
 
 
+@collector_paused()
 def screen(
     name: str,
     materials: MaterialList,

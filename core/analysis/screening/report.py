@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from core.analysis.collector import collector_paused
 from core.analysis.control_plan.plan import PlanLine
 from core.analysis.control_plan.ratings import COLOURS
 from core.analysis.control_plan.schedule import ScheduledTest
@@ -15,6 +16,7 @@ from core.analysis.substance.describe_substance import percent
 PRIORITIES = 8
 
 
+@collector_paused()
 def report_bytes(screening: Screening) -> bytes:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),

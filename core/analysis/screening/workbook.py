@@ -7,6 +7,7 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
+from core.analysis.collector import collector_paused
 from core.analysis.control_plan.ratings import COLOURS
 from core.analysis.screening import Screening, describe_screening, heat_map, tables
 from core.analysis.screening.method import method
@@ -73,6 +74,7 @@ class _Writer:
         self._row += 1
 
 
+@collector_paused()
 def workbook_bytes(screening: Screening) -> bytes:
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
