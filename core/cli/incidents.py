@@ -2,17 +2,20 @@
 
 import argparse
 import logging
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
 from core.cli.console import Commands, day, print_json, print_table
+from core.cli.uploads import read_file
 from core.errors import FoodriskError, InputError
 
 if TYPE_CHECKING:
+    from core.analysis.incidents.identity import IncidentRepeat
     from core.analysis.incidents.importing import ImportReport
 
-MOST_REJECTED = 20  # printed; --json gives them all
+MOST_ROWS = 20  # printed; --json gives them all
 _PROGRESS_SECONDS = 4
 
 log = logging.getLogger(__name__)
@@ -34,35 +37,59 @@ def register(commands: Commands) -> None:
 
 
 def import_incidents(options: argparse.Namespace, data: bytes) -> None:
-    analyst = Analyst()
-    preview = analyst.importer.preview_file(data, options.file.name, options.dates)
-    report = preview.report if options.dry_run else analyst.importer.commit(preview)
+    """Run `foodrisk import` for a file of incidents."""
+    analyst, repeats = Analyst(), dict(options.repeats or ())
+    preview = read_file(
+        options,
+        lambda choices: analyst.importer.preview_file(data, options.file.name, choices, repeats),
+        analyst.database,
+    )
+    is_stored = not options.dry_run and not preview.open_repeats
+    report = analyst.importer.commit(preview) if is_stored else preview.report
     if options.json:
-        print_json(asdict(report))
-        return
-    _print(report, analyst)
-    if options.dry_run:
-        print("This was a dry run: nothing was stored.")
+        print_json(asdict(report) | {"repeats": list(map(_repeat_json, preview.repeats))})
+    elif not preview.open_repeats:
+        _print(report, analyst)
+        if options.dry_run:
+            print("This was a dry run: nothing was stored.")
+        elif not report.number:
+            print("Nothing changed, so no import was recorded.")
+    if preview.open_repeats:
+        raise InputError(_question(preview.open_repeats))
+
+
+def _repeat_json(repeat: "IncidentRepeat") -> dict[str, object]:
+    from core.analysis.incidents.browsing import describe_repeat
+
+    stored, difference = describe_repeat(repeat)
+    return {"row": repeat.row, "stored": stored, "difference": difference, "answer": repeat.answer}
+
+
+def _question(repeats: Sequence["IncidentRepeat"]) -> str:
+    from core.analysis.incidents.browsing import ANSWERS, describe_repeat
+
+    lines = ["Nothing was stored, since these rows may repeat or revise stored incidents:"]
+    for each in sorted(repeats, key=lambda each: not each.differences)[:MOST_ROWS]:
+        lines.append("  Row {} and {}: {}.".format(each.row, *describe_repeat(each)))
+    if len(repeats) > MOST_ROWS:
+        lines.append(f"  --json and the Data page list all {len(repeats):,}.")
+    offered = {option for each in repeats for option in each.options}
+    lines += (f"--repeats {key}: {text}." for key, text in ANSWERS.items() if key in offered)
+    return "\n".join([*lines, f"--repeats {repeats[0].row}=skip answers for one row."])
 
 
 def repeats_incidents(options: argparse.Namespace, data: bytes) -> bool:
-    """A growing table that has been imported as incidents stays so, or it would count twice."""
-    importer = Analyst().importer
-    try:
-        return bool(
-            importer.store.version()
-            and importer.preview_file(data, options.file.name, options.dates).report.unchanged
-        )
-    except InputError:
-        return False
+    return False
 
 
 def _imports(options: argparse.Namespace) -> None:
+    from core.analysis.incidents.browsing import describe_undo
     from core.analysis.incidents.importing import KINDS
 
     store = Analyst().incidents
     if options.undo is not None:
         store.undo(options.undo, options.reason)
+        log.info("%s", describe_undo(options.undo, store))
     history = store.history()
     if options.json:
         print_json(
@@ -136,9 +163,9 @@ def _print(report: "ImportReport", analyst: Analyst) -> None:
     print(f"{KINDS[report.kind]} {report.name}: {summary(report)}")
     for remark in remarks(report, analyst.shipped):
         print(remark)
-    for rejection in report.rejected[:MOST_REJECTED]:
+    for rejection in report.rejected[:MOST_ROWS]:
         print(f"  Row {rejection.row}: {rejection.reason}")
-    if len(report.rejected) > MOST_REJECTED:
+    if len(report.rejected) > MOST_ROWS:
         print("  --json and the Data page list the other rejected rows.")
     if report.number:
         print(f"To undo it: foodrisk imports --undo {report.number} --reason WHY")

@@ -2,7 +2,9 @@ import streamlit as st
 
 from core.analysis.substance.describe_substance import counted
 from dashboard.access.server import serving
-from dashboard.data.imports import history, importing, updating
+from dashboard.data.history import history
+from dashboard.data.imports import importing
+from dashboard.data.updates import updating
 from dashboard.data.views import browsing, sources
 from dashboard.session import analyst
 from dashboard.widgets.tabs import show_tabs

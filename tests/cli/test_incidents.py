@@ -69,3 +69,16 @@ def test_a_known_substance_stays_light_after_an_import(ask, file):
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)["cutoff"] == "2025-02-01"
+
+
+def test_a_repeat_is_shown_and_needs_an_option(ask, file, tmp_path, capsys):
+    ask("import", file)
+    assert ask("import", file)["number"] is None
+    later = tmp_path / "later.csv"
+    later.write_text("date,hazard,product\n2025-02-01,melamine,cumin\n2025-03-01,lead,tea\n")
+    assert main(["import", str(later)]) == 2
+    said = capsys.readouterr().err
+    assert "Row 2 and (2025-02-01) melamine in cumin: no difference" in said
+    assert "--repeats skip" in said
+    report = ask("import", str(later), "--repeats", "skip")
+    assert (report["added"], report["unchanged"], report["repeats"][0]["answer"]) == (1, 1, "skip")

@@ -49,16 +49,27 @@ def test_a_file_is_previewed_imported_found_and_undone(open_page, analyst):
 def test_a_viewer_is_offered_no_way_to_write(open_page, analyst, monkeypatch):
     analyst.importer.commit(analyst.importer.preview_file(TABLE, "a.csv"))
     viewer = analyst.as_user(User("vic", frozenset([Role.VIEWER])))
-    monkeypatch.setattr("dashboard.data.imports.analyst", lambda: viewer)
+    monkeypatch.setattr("dashboard.data.reports.analyst", lambda: viewer)
     for tab in ("Import", "Update", "History"):
         app = open_page("data", tab=tab)
         assert [each for each in [*app.main.button, *app.file_uploader] if not each.disabled] == []
 
 
-def test_a_bad_file_gets_a_sentence(open_page):
+def test_a_file_without_the_columns_gets_a_question(open_page):
     app = open_page("data", tab="Import")
     app.file_uploader[0].set_value(("a.csv", b"name\nsalt", "text/csv")).run()
-    assert "has no column headed" in app.error[0].value
+    assert "Before this file can be used" in text(app)
+
+
+def test_a_repeat_is_imported_only_on_the_users_word(open_page, analyst):
+    analyst.importer.commit(analyst.importer.preview_file(TABLE, "a.csv"))
+    app = open_page("data", tab="Import")
+    app.file_uploader[0].set_value(("b.csv", TABLE + b"2025-03-01,lead,tea", "text/csv")).run()
+    assert "1 row may be stored already" in text(app)
+    assert next(each for each in app.button if each.label == "Import this file").disabled
+    next(each for each in app.radio if each.label == "What are they?").set_value("new").run()
+    press(app, "Import this file")
+    assert len(analyst.models.imported) == 3
 
 
 def test_an_update_fails_politely_and_then_works(open_page, services):

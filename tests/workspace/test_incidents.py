@@ -47,7 +47,7 @@ def test_search_ignores_case_and_knows_no_wildcards(store):
 
 def test_more_identities_than_a_statement_takes_parameters(store):
     add(store, entry("69999"))
-    assert store.wordings([str(n) for n in range(70_000)]) == {"69999": [entry("69999")]}
+    assert store.current([str(n) for n in range(70_000)]) == {"69999": entry("69999")}
 
 
 def test_undoing_is_signed_once_with_its_reason(store, database):

@@ -7,19 +7,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.incidents.extension import match_again, why_not_counted
+from core.analysis.incidents.coverage import why_not_counted
+from core.analysis.incidents.extension import match_again
+from core.analysis.incidents.identity import IncidentRepeat, RepeatAnswer
 from core.analysis.incidents.importing import ImportReport
 from core.analysis.substance.describe_substance import counted, listed
 from core.analysis.substance.evidence import YearCount
 from core.models.checkpoints import Checkpoints
 from core.sources.incidents.records import JOIN
-from core.vocabulary.foods import FOODS
-from core.vocabulary.places import FOOD_POSITION
+from core.vocabulary.countries import countries
+from core.vocabulary.foods import FOOD_BY_ID
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.tables import words
 from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents
 
 MOST_NAMED = 10
+ANSWERS: dict[RepeatAnswer, str] = {
+    "revision": "the row replaces the stored incident",
+    "new": "the row is another incident",
+    "skip": "keep the stored incident, and leave the row out",
+}
+_MAX_COUNTRY_WORDS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,19 +43,39 @@ class ImportedRecord:
 
 
 def browse(search: str, shipped: Checkpoints, store: Incidents) -> list[ImportedRecord]:
-    """The standing incidents with words that begin as all of these do, newest first."""
+    """Return the standing incidents with words that begin as all of these do, newest first.
+
+    Any name of a country or a substance will do: "Turkey E102" finds tartrazine from Türkiye.
+    """
     search = plain(search, "search", MAX_NAME)
     match_again(shipped, store)
-    terms = [f" {word}" for word in words(search)]
-    found = store.standing(shipped.manifest.version, terms)
-    substance = shipped.substances.resolve(search) if terms else None
-    if substance and (name := words(substance.name)) != words(search):  # E102 finds tartrazine
-        named = store.standing(shipped.manifest.version, [f" {' '.join(name)} "])
-        both = dict(found) | {
-            each: match for each, match in named if substance.id in match.substances
-        }
-        found = sorted(both.items(), key=lambda pair: pair[0].date, reverse=True)
-    return evidence(found, shipped)
+    found: dict[IncidentEntry, IncidentMatch] = {}
+    for origin, rest in [(None, search), *_without_a_country(search)]:
+        substance = shipped.substances.resolve(rest) if words(rest) else None
+        readings: list[tuple[str | None, list[str]]] = [
+            (None, [f" {word}" for word in words(rest)])
+        ]
+        if substance and words(substance.name) != words(rest):
+            readings.append((substance.id, [f" {' '.join(words(substance.name))} "]))
+        for hazard, terms in readings:
+            terms += [f" {word} " for word in words(origin or "")]
+            found |= {
+                entry: match
+                for entry, match in store.standing(shipped.manifest.version, terms)
+                if origin in (None, *match.origins) and hazard in (None, *match.substances)
+            }
+    return evidence(sorted(found.items(), key=lambda pair: pair[0].date, reverse=True), shipped)
+
+
+def _without_a_country(search: str) -> list[tuple[str, str]]:
+    """Return the first country that a search names, with the search's other words."""
+    parts = search.split()
+    for length in range(1, _MAX_COUNTRY_WORDS + 1):
+        for start in range(len(parts) - length + 1):
+            if named := countries(" ".join(parts[start : start + length])):
+                rest = [*parts[:start], *parts[start + length :]]
+                return [(named[0], " ".join(word for word in rest if word.lower() != "from"))]
+    return []
 
 
 def evidence(
@@ -61,7 +89,7 @@ def evidence(
             entry.reference,
             _wording(entry),
             (*(names[each] for each in match.substances), *match.new_hazards),
-            FOODS[FOOD_POSITION[match.food]].name if match.food else f"({match.scope})",
+            FOOD_BY_ID[match.food].name if match.food else f"({match.scope})",
             tuple(match.origins),
             why_not_counted(entry, match, shipped),
         )
@@ -101,6 +129,24 @@ def remarks(report: ImportReport, shipped: Checkpoints) -> list[str]:
             named.append(f"{more:,} more")
         said.append(f"Hazards new to the vocabulary: {listed(named)}.")
     return said
+
+
+def describe_repeat(repeat: IncidentRepeat) -> tuple[str, str]:
+    """Return the stored incident in a line, and how the file's row differs from it."""
+    stored = repeat.stored
+    name = " ".join(filter(None, [stored.reference, f"({stored.date})", _wording(stored)]))
+    changes = (f"{key}: “{old}” becomes “{new}”" for key, (old, new) in repeat.differences.items())
+    return name, "; ".join(changes).replace(JOIN, ", ") or "no difference"
+
+
+def describe_undo(number: int, store: Incidents) -> str:
+    """Say that an import is undone, and which of its incidents other imports still hold."""
+    others = [
+        f"import {other} holds {counted(count, 'incident')} of it too"
+        for other, count in store.still_listed(number).items()
+    ]
+    stay = f" What other imports hold still counts: {listed(others)}." if others else ""
+    return f"Import {number} is undone.{stay}"
 
 
 def _wording(entry: IncidentEntry) -> str:

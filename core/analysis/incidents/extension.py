@@ -1,8 +1,7 @@
 """The checkpoints with the workspace's imported incidents counted in. No model is retrained."""
 
-import datetime
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from core.analysis.incidents.matching import Matcher
+from core.analysis.incidents.coverage import shipped_cutoff, why_not_counted
+from core.analysis.incidents.matching import match_entries
 from core.analysis.substance.identify import Subject
 from core.arrays import Floats
 from core.models.atlas.model import ADULTERANT, Atlas
@@ -23,7 +23,7 @@ from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.names import name_key
 from core.vocabulary.places import FOOD_POSITION
 from core.vocabulary.query import Query
-from core.vocabulary.substances import Substance, Substances
+from core.vocabulary.substances import Substance
 from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents
 
 Matched = Sequence[tuple[IncidentEntry, IncidentMatch]]
@@ -42,51 +42,10 @@ def extended(shipped: Checkpoints, store: Incidents, encoder: Encoder) -> Checkp
     return _ExtendedCheckpoints(shipped, counted, vectors) if counted else shipped
 
 
-def shipped_cutoff(models: Checkpoints) -> datetime.date:
-    return datetime.date.fromisoformat(models.manifest.cutoff)
-
-
-def is_covered(entry: IncidentEntry, models: Checkpoints) -> bool:
-    """The shipped counts name no records, so they are taken to hold all of RASFF to their end."""
-    return entry.source == "RASFF" and entry.date <= shipped_cutoff(models)
-
-
-def why_not_counted(entry: IncidentEntry, match: IncidentMatch, models: Checkpoints) -> str | None:
-    if entry.withdrawn:
-        return "withdrawn"
-    if is_covered(entry, models):
-        return "in the period of the shipped counts"
-    if not match.substances and not match.new_hazards:
-        return "no hazard recognised"
-    if match.food is None and match.scope not in ("feed", "food contact"):
-        return "not about food"
-    return None
-
-
 def match_again(shipped: Checkpoints, store: Incidents) -> None:
     """After retraining, read the stored words with the new vocabulary."""
     if entries := store.unmatched(shipped.manifest.version):
-        store.add_matches(matches(entries, shipped), shipped.manifest.version)
-
-
-def matches(
-    entries: Iterable[IncidentEntry], shipped: Checkpoints
-) -> dict[IncidentEntry, IncidentMatch]:
-    matcher = Matcher(shipped)
-    return {each: _renamed(matcher.match(each), shipped.substances) for each in entries}
-
-
-def _renamed(match: IncidentMatch, substances: Substances) -> IncidentMatch:
-    """An id is made from a substance's first name, which therefore finds it after a renaming."""
-    ids = {name: "-".join(name.casefold().split()) for name in match.new_hazards}
-    known = {name: slug for name, slug in ids.items() if substances.position(slug) is not None}
-    if not known:
-        return match
-    return replace(
-        match,
-        substances=list(dict.fromkeys([*match.substances, *known.values()])),
-        new_hazards=[name for name in match.new_hazards if name not in known],
-    )
+        store.add_matches(match_entries(entries, shipped), shipped.manifest.version)
 
 
 def hazard_vectors(

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from core.analysis.incidents.extension import shipped_cutoff
+from core.analysis.incidents.coverage import shipped_cutoff
 from core.analysis.incidents.importing import Importer, ImportReport
 from core.errors import InputError
 from core.sources.incidents import openfda, rasff_api

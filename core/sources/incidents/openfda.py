@@ -9,8 +9,8 @@ from core.errors import InputError
 from core.sources.incidents.rasff import Notification
 from core.sources.incidents.records import JOIN, Record, RecordBatch
 from core.sources.services import Service, ServiceError
+from core.sources.tables import Rejection, tidy
 from core.sources.tables.dates import read_date
-from core.sources.tables.reader import Rejection, tidy
 
 SERVICE = Service("openFDA", "FOODRISK_OPENFDA_URL", "https://api.fda.gov")
 LIMIT = 1_000

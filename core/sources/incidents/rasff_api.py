@@ -10,8 +10,8 @@ from core.errors import InputError
 from core.sources.incidents.rasff import Notification
 from core.sources.incidents.records import Record, RecordBatch, hazard_columns, is_withdrawn
 from core.sources.services import Service, ServiceError
+from core.sources.tables import Rejection, tidy
 from core.sources.tables.dates import read_date
-from core.sources.tables.reader import Rejection, tidy
 
 SERVICE = Service("RASFF", "FOODRISK_RASFF_URL", "https://api.datalake.sante.service.ec.europa.eu")
 MAX_PAGES = 500  # a month fills about five

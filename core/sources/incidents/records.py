@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.sources.incidents.rasff import Notification
-from core.sources.tables.reader import Rejection, tidy
+from core.sources.tables import Rejection, tidy
 from core.vocabulary.hazards import split_hazards
 
 Source = Literal["RASFF", "openFDA", "own"]
@@ -19,7 +19,7 @@ _WITHDRAWN = re.compile(r"(?<!not )(?<!product )withdrawn(?! from)", re.IGNORECA
 @dataclass(frozen=True, slots=True)
 class Record:
     source: Source
-    key: str  # the same for every revision of one incident
+    key: str  # the authority's reference, which states identity; empty for a team's own incident
     words: Notification
     withdrawn: bool | None = None  # None where the source does not say
     row: int = 0  # in a file

@@ -1,7 +1,8 @@
 """Imported incidents in their sources' words, and the imports that brought them.
 
 Rows are only ever added. Each import lists every incident that it holds, and of one incident the
-latest listing by an import that has not been undone is the one that stands.
+latest listing by an import that has not been undone is the one that stands. So after an undo the
+workspace answers as if that import had never been made.
 """
 
 import datetime
@@ -30,8 +31,14 @@ from core.workspace.incidents.schema import (
 from core.workspace.statements import chunks, insert_missing
 
 MAX_REASON = 1000
-_NOT_UNDONE = incident_listings.c.import_id.not_in(sa.select(import_undos.c.import_id))
-_LATEST = sa.select(sa.func.max(incident_listings.c.id)).where(_NOT_UNDONE)
+# Earlier releases recorded a file that was imported again, which must not outlast the first import.
+_CHANGED = sa.select(import_parts.c.import_id).where(
+    import_parts.c.added + import_parts.c.updated > 0
+)
+_IN_FORCE = incident_listings.c.import_id.in_(
+    _CHANGED.where(import_parts.c.import_id.not_in(sa.select(import_undos.c.import_id)))
+)
+_LATEST = sa.select(sa.func.max(incident_listings.c.id)).where(_IN_FORCE)
 _STANDING = incidents.c.digest.in_(
     sa.select(incident_listings.c.incident).where(
         incident_listings.c.id.in_(_LATEST.group_by(incident_listings.c.identity))
@@ -110,23 +117,57 @@ class Import:
 
 class Incidents:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self.database = database
 
     def version(self) -> int:
         """Grows with every import and every undo. Zero until the first."""
-        return next((row[0] for row in self._database.rows(_version())), 0)
+        return next((row[0] for row in self.database.rows(_version())), 0)
 
-    def wordings(self, identities: Collection[str]) -> dict[str, list[IncidentEntry]]:
-        """What imports that are not undone have said of each incident. The last entry stands."""
+    def current(self, identities: Collection[str]) -> dict[str, IncidentEntry]:
+        """Return the standing entry of each of these identities that has one."""
         listed = sa.select(incidents).join(incident_listings).order_by(incident_listings.c.id)
         queries = (
-            listed.where(_NOT_UNDONE, incident_listings.c.identity.in_(chunk))
+            listed.where(_IN_FORCE, incident_listings.c.identity.in_(chunk))
             for chunk in chunks(identities)
         )
-        found: dict[str, list[IncidentEntry]] = {}
-        for row in self._database.rows(*queries):
-            found.setdefault(row.identity, []).append(IncidentEntry(*row[1:]))
-        return found
+        return {row.identity: IncidentEntry(*row[1:]) for row in self.database.rows(*queries)}
+
+    def own_entries(self) -> list[tuple[int, IncidentEntry]]:
+        """Return the team's own standing entries, each with the last import that listed it."""
+        query = (
+            sa.select(incident_listings.c.import_id, incidents)
+            .join_from(incidents, incident_listings)
+            .where(_IN_FORCE, incidents.c.source == "own")
+            .order_by(incident_listings.c.id)
+        )
+        latest = {row.identity: row for row in self.database.rows(query)}
+        return [(row[0], IncidentEntry(*row[2:])) for row in latest.values()]
+
+    def imports_listing(self, count: int) -> list[int]:
+        """Return the numbers of the standing imports that list exactly `count` incidents."""
+        number = incident_listings.c.import_id
+        query = sa.select(number).where(_IN_FORCE).group_by(number).having(sa.func.count() == count)
+        return [row[0] for row in self.database.rows(query.order_by(number))]
+
+    def listed_by(self, number: int) -> list[IncidentEntry]:
+        """Return the entries that one import lists, in its wording."""
+        query = sa.select(incidents).join(incident_listings)
+        rows = self.database.rows(query.where(incident_listings.c.import_id == number))
+        return [IncidentEntry(*row[1:]) for row in rows]
+
+    def still_listed(self, number: int) -> dict[int, int]:
+        """Return how many of an import's incidents each other standing import lists too."""
+        own, other = incident_listings.alias(), incident_listings.c.import_id
+        shared = incident_listings.c.identity.in_(
+            sa.select(own.c.identity).where(own.c.import_id == number)
+        )
+        query = (
+            sa.select(other, sa.func.count(incident_listings.c.identity.distinct()))
+            .where(_IN_FORCE, other != number, shared)
+            .group_by(other)
+            .order_by(other)
+        )
+        return {row[0]: row[1] for row in self.database.rows(query)}
 
     def add(
         self,
@@ -140,12 +181,12 @@ class Incidents:
 
         None, with nothing added, if the workspace is no longer at `version`.
         """
-        with self._database.writing(Role.ANALYST) as connection:
+        with self.database.writing(Role.ANALYST) as connection:
             if connection.scalar(_version()) != version:
                 return None
             if not isinstance(into, int):
                 started = imports.insert().values(
-                    kind=into[0], name=into[1], **self._database.signature()
+                    kind=into[0], name=into[1], **self.database.signature()
                 )
                 into = int(connection.execute(started.returning(imports.c.id)).scalar_one())
             connection.execute(import_parts.insert().values(import_id=into, **_values(part)))
@@ -162,10 +203,10 @@ class Incidents:
     def undo(self, number: int, reason: str = "") -> None:
         """Stop counting an import. It stays in the database, beside its undoing."""
         reason = plain(reason, "reason", MAX_REASON)
-        if number not in (row.id for row in self._database.rows(sa.select(imports.c.id))):
+        if number not in (row.id for row in self.database.rows(sa.select(imports.c.id))):
             raise InputError(f"There is no import number {number}.")
-        with self._database.writing(Role.ANALYST) as connection:
-            undone = {"import_id": number, "reason": reason, **self._database.signature()}
+        with self.database.writing(Role.ANALYST) as connection:
+            undone = {"import_id": number, "reason": reason, **self.database.signature()}
             insert_missing(connection, import_undos.c.import_id, {number: undone})
 
     def history(self) -> list[Import]:
@@ -182,7 +223,7 @@ class Incidents:
             .order_by(imports.c.id.desc(), import_parts.c.id)
         )
         parts: dict[tuple[Any, ...], list[ImportBatch]] = {}
-        for row in self._database.rows(query):
+        for row in self.database.rows(query):
             parts.setdefault(tuple(row[:8]), []).append(ImportBatch(*row[8:]))
         return [Import(*head, parts=own) for head, own in parts.items()]  # type: ignore[misc]
 
@@ -193,10 +234,10 @@ class Incidents:
             incident_matches.c.incident == incidents.c.digest, incident_matches.c.model == model
         )
         query = sa.select(incidents).where(~matched, _STANDING)
-        return [IncidentEntry(*row[1:]) for row in self._database.rows(query)]
+        return [IncidentEntry(*row[1:]) for row in self.database.rows(query)]
 
     def add_matches(self, matched: Mapping[IncidentEntry, IncidentMatch], model: str) -> None:
-        with self._database.writing(Role.VIEWER) as connection:  # derived, so anyone may
+        with self.database.writing(Role.VIEWER) as connection:  # derived, so anyone may
             _insert_matches(connection, matched, model)
 
     def standing(
@@ -214,7 +255,7 @@ class Incidents:
         if beyond:
             query = query.where((incidents.c.source != beyond[0]) | (incidents.c.date > beyond[1]))
         width = len(incidents.c)
-        rows = self._database.rows(query)
+        rows = self.database.rows(query)
         found = [(IncidentEntry(*row[1:width]), IncidentMatch(*row[width:])) for row in rows]
         # Sorted here, since the order of text on a server depends on its language.
         return sorted(found, key=lambda pair: (pair[0].date, pair[0].identity), reverse=True)
@@ -222,14 +263,14 @@ class Incidents:
     def vectors(self, encoder: str) -> dict[str, bytes]:
         """The sentence vector of each new hazard's name, so that answers need no encoder."""
         query = sa.select(hazard_vectors).where(hazard_vectors.c.encoder == encoder)
-        return {row.name: row.vector for row in self._database.rows(query)}
+        return {row.name: row.vector for row in self.database.rows(query)}
 
     def add_vectors(self, vectors: Mapping[str, bytes], encoder: str) -> None:
         rows = {
             name: {"name": name, "encoder": encoder, "vector": vector}
             for name, vector in vectors.items()
         }
-        with self._database.writing(Role.VIEWER) as connection:  # derived, so anyone may
+        with self.database.writing(Role.VIEWER) as connection:  # derived, so anyone may
             same = hazard_vectors.c.encoder == encoder
             insert_missing(connection, hazard_vectors.c.name, rows, same)
 

@@ -12,6 +12,7 @@ from core.analysis.substance.evidence import history
 from core.analysis.substance.landscape import map_points
 from core.analysis.substance.replay import replay, replayable
 from core.errors import EncoderError, InputError, WorkspaceError
+from core.sources.tables import Choices, OpenQuestionsError
 from core.vocabulary.places import FOOD_POSITION
 
 EXPORT = "reference,subject,date,notifying_country"
@@ -37,9 +38,9 @@ def analyst(models):
     return Analyst(models, encoder=FixedEncoder(models))
 
 
-def add(analyst, *lines):
-    importer = analyst.importer
-    return importer.commit(importer.preview_file("\n".join(lines).encode(), "file.csv"))
+def add(analyst, *lines, repeats=None):
+    importer, data = analyst.importer, "\n".join(lines).encode()
+    return importer.commit(importer.preview_file(data, "file.csv", repeats={None: repeats}))
 
 
 def counts(report):
@@ -84,19 +85,6 @@ def test_an_import_changes_answers_in_another_process_at_once(analyst, models):
     assert other.models is other.models
 
 
-def test_importing_twice_counts_once_and_either_import_keeps_it(analyst):
-    lines = OWN, "a,2020-02-01,melamine,cumin", ",2020-02-01,melamine,cumin"
-    first, second = add(analyst, *lines), add(analyst, *lines)
-    assert (counts(first), counts(second)) == ((2, 0, 0), (0, 0, 2))
-    analyst.incidents.undo(first.number)
-    assert extra(analyst, "melamine") == {"cumin": 2}
-    analyst.incidents.undo(second.number)
-    analyst.incidents.undo(second.number)
-    assert analyst.models is analyst.shipped
-    with pytest.raises(InputError, match="no import number 9"):
-        analyst.incidents.undo(9)
-
-
 def test_the_shipped_period_is_evidence_but_is_not_counted_again(analyst):
     report = add(analyst, EXPORT, "2024.9000,Melamine in cumin,31-12-2024,Italy")
     assert analyst.models is analyst.shipped
@@ -107,14 +95,16 @@ def test_the_shipped_period_is_evidence_but_is_not_counted_again(analyst):
 
 def test_revision_withdrawal_and_their_undoing(analyst):
     add(analyst, OWN, "a,2025-02-01,melamine,cumin")
-    revision = add(analyst, OWN, "a,2025-02-01,melamine,honey")
+    revision = add(analyst, OWN, "a,2025-02-01,melamine,honey", repeats="revision")
     assert (counts(revision), extra(analyst, "melamine")) == ((0, 1, 0), {"honey": 1})
-    withdrawal = add(analyst, OWN, "a,2025-02-01,melamine,honey,,Withdrawn")
+    withdrawal = add(analyst, OWN, "a,2025-02-01,melamine,honey,,Withdrawn", repeats="revision")
     assert counts(add(analyst, OWN, "a,2025-02-01,melamine,honey")) == (0, 0, 1)
     assert extra(analyst, "melamine") == {}
-    for number in (withdrawal.number + 1, withdrawal.number, revision.number):
+    for number in (withdrawal.number, revision.number):
         analyst.incidents.undo(number)
     assert extra(analyst, "melamine") == {"cumin": 1}
+    with pytest.raises(InputError, match="no import number 9"):
+        analyst.incidents.undo(9)
 
 
 def test_a_layout_with_fewer_columns_takes_nothing_away(analyst):
@@ -194,6 +184,9 @@ def test_retraining_orphans_nothing_and_counts_nothing_twice(analyst, models):
         ("E102", "a"),
         ("TURK swee", "a"),
         ("turkiye honey", ""),
+        ("Turkey sweets", "a"),
+        ("E102 from Turkey", "a"),
+        ("Turkey honey", ""),
         ("%", "ba"),
         ("hon", "b"),
     ],
@@ -214,18 +207,12 @@ def test_a_new_hazard_and_a_new_food_reach_the_food_answer(analyst):
 def test_an_export_imported_again_does_not_take_back_a_revision(analyst):
     old, new = (f"2025.0010,Melamine in {food},03-04-2025,Italy" for food in ("cumin", "honey"))
     add(analyst, EXPORT, old)
-    revision = add(analyst, EXPORT, new)
-    assert "replaces the stored one of 2025.0010" in revision.notes[0]
+    with pytest.raises(InputError, match="may repeat or revise"):
+        add(analyst, EXPORT, new, repeats="new")
+    revision = add(analyst, EXPORT, new, repeats="revision")
     assert counts(add(analyst, EXPORT, old)) == (0, 0, 1)
     assert extra(analyst, "melamine") == {"honey": 1}
     analyst.incidents.undo(revision.number)
-    assert extra(analyst, "melamine") == {"cumin": 1}
-
-
-def test_two_tables_that_number_their_rows_alike_do_not_overwrite_each_other(analyst):
-    add(analyst, OWN, "1,2025-02-01,melamine,cumin")
-    report = add(analyst, OWN, "2,2025-03-01,lead,tea", "1,2025-03-01,lead,honey")
-    assert (counts(report), [each.row for each in report.rejected]) == ((1, 0, 0), [3])
     assert extra(analyst, "melamine") == {"cumin": 1}
 
 
@@ -239,3 +226,15 @@ def test_own_incidents_are_not_passed_off_as_rasffs(analyst):
     assert answer.coverage == (
         f"{analyst.shipped.cutoff}, plus imports (1 RASFF, 1 own; latest 2025-06-01)"
     )
+
+
+def test_an_unknown_origin_is_a_question_whose_answer_is_remembered(analyst):
+    importer, data = analyst.importer, f'{OWN}\na,2025-02-01,lead,cumin,"Turky, IN"'.encode()
+    with pytest.raises(OpenQuestionsError, match="“Turky” is no known country") as asked:
+        importer.preview_file(data, "a.csv")
+    [question] = asked.value.account.open_questions
+    assert next(iter(question.options)) == "Türkiye"
+    choices = Choices(answers={question.key: "Türkiye"})
+    importer.commit(importer.preview_file(data, "a.csv", choices))
+    add(analyst, OWN, "b,2025-03-01,lead,honey,Turky")
+    assert [x.origins for x in analyst.models.imported] == [("Türkiye",), ("India", "Türkiye")]

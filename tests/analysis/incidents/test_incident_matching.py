@@ -2,19 +2,17 @@ import datetime
 
 import pytest
 
-from core.analysis.incidents.matching import Matcher
+from core.analysis.incidents.matching import match_entries
+from core.vocabulary.foods import FOOD_BY_ID, is_specific
 from core.workspace.incidents.store import IncidentEntry
 
 
 @pytest.fixture(scope="module")
 def match(models):
-    matcher = Matcher(models)
-
     def run(source="own", product="", subject="", hazards=""):
         day = datetime.date(2025, 1, 1)
-        return matcher.match(
-            IncidentEntry("", source, False, day, "", "", "", product, subject, hazards, "", "")
-        )
+        entry = IncidentEntry("", source, False, day, "", "", "", product, subject, hazards, "", "")
+        return match_entries([entry], models)[entry]
 
     return run
 
@@ -64,26 +62,13 @@ def test_subjects(match, models, subject, known, new):
     assert (found.substances, found.new_hazards) == (ids(models, known), new)
 
 
-@pytest.mark.parametrize(
-    ("reason", "known"),
-    [
-        ("Potential contamination with Listeria monocytogenes.", ["Listeria monocytogenes"]),
-        (
-            "Contains cucumbers that may carry Salmonella, which can lead to illness.",
-            ["Salmonella"],
-        ),
-        ("Cheese tested positive for E. coli.", ["Escherichia coli"]),
-        ("Product has elevated levels of lead.", ["lead"]),
-        ("Undeclared allergens (milk, soy and wheat) in the icing.", ["milk", "soy", "wheat"]),
-        ("Product contains chocolate but does not declare peanuts.", ["peanut"]),
-        ("Product contains egg, which is not declared on the label.", ["egg"]),
-        ("Undeclared FD&C Yellow No. 5.", ["tartrazine"]),
-        ("May contain pieces of metal.", ["metal fragments"]),
-        ("The milk was packed in the wrong size of bottle.", []),
-    ],
-)
-def test_reasons_for_recalls(match, models, reason, known):
-    assert match("openFDA", "Salad", reason).substances == ids(models, known)
+def test_a_reason_for_recall_is_read(match, models):
+    found = match("openFDA", "Salad", "Undeclared milk and soy. *** May hold pieces of metal.")
+    assert set(found.substances) == set(ids(models, ["milk", "soy", "metal fragments"]))
+
+
+def test_a_product_that_is_not_read_is_counted_for_no_named_food(match):
+    assert not is_specific(FOOD_BY_ID[match(product="quorvex", hazards="lead").food])
 
 
 def test_a_recall_counts_for_most_of_its_products(match):

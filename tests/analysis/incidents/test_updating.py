@@ -6,6 +6,7 @@ import pytest
 from core.analysis.incidents.browsing import browse
 from core.analysis.incidents.updating import FEEDS, next_start, update, update_all
 from core.errors import InputError
+from core.models.recalls.model import Recalls
 from tests.local_services import TODAY, impatient, notification, recall, services
 
 RASFF, OPENFDA = FEEDS["rasff"], FEEDS["openfda"]
@@ -100,3 +101,20 @@ def test_hanging_services_report_progress_and_are_waited_for_together(analyst, s
     assert {feed for feed, progress in steps[:first_error] if progress.waited} == {RASFF, OPENFDA}
     assert sum(bool(progress.error) for _, progress in steps) == 2
     assert analyst.incidents.history() == []
+
+
+def test_a_recall_that_ships_is_not_counted_again(analyst, services):
+    shipped = analyst.shipped.model(Recalls.load).latest_fda_events[-1]
+    services.recalls = [
+        recall(shipped, "20250402"),
+        recall("7", "20250108"),
+        recall("8", "20240110"),
+    ]
+    assert sum(run(analyst, OPENFDA, date(2024, 1, 1)).report.not_counted.values()) == 2
+    assert [each.reference for each in analyst.models.imported] == ["7"]
+
+
+def test_an_update_that_finds_nothing_new_is_not_recorded(analyst, services):
+    services.notifications = [notification("2025.0001", "2025-06-10")]
+    run(analyst)
+    assert (run(analyst).report.number, len(analyst.incidents.history())) == (None, 1)

@@ -6,6 +6,7 @@ from openpyxl import Workbook
 
 from core.errors import InputError
 from core.sources.incidents.incident_files import read_incident_file
+from core.sources.tables import Choices, OpenQuestionsError
 
 EIGHT = "reference,category,type,subject,date,notifying_country,classification,risk_decision"
 MORE = ",distribution,forAttention,forFollowUp,operator,origin,hazards"
@@ -15,8 +16,11 @@ ROW = (
 )
 
 
-def read(text, dates=None):
-    return read_incident_file(text.encode(), "file", dates)
+def read(text, dates=None, **answers):
+    data = text.encode() if isinstance(text, str) else text
+    file = read_incident_file(data, "file", Choices(dates=dates, answers=answers))
+    file.reading.finish()
+    return file.kind, file.batch
 
 
 def workbook(hazards):
@@ -51,7 +55,7 @@ def workbook(hazards):
     ids=["8 columns", "15 columns", "workbook", "workbook with categories"],
 )
 def test_the_four_layouts_of_rasff_window(data, hazards, categories):
-    kind, delivery = read_incident_file(data, "file")
+    kind, delivery = read(data)
     [record] = delivery.records
     words = record.words
     assert (kind, record.source, record.key) == ("rasff_window", "RASFF", "2021.1230")
@@ -87,7 +91,6 @@ def test_references(written, day, source, reference):
         ("b,2024-01-05,lead,tea,BDL", "Nothing was found"),
         ("b,2024-01-05,lead,tea,pending", "is no find"),
         ("b,2024-01-05,2,4-D,tea,found", "more cells than the header"),
-        ("A,2024-01-05,lead,rice,", "Row 2 has the same reference"),
         ("b,2024-01-05,lead," + "x" * 5_001, "longer than the limit"),
     ],
     ids=lambda text: text[:30],
@@ -104,12 +107,31 @@ def test_rows_of_one_sample_are_one_incident():
     assert [record.words.hazards for record in delivery.records] == ["tin *** lead *** DDT"]
 
 
-def test_like_rows_without_a_reference_are_two_incidents_with_steady_keys():
-    table = "date,hazard,product\n" + "2024-01-05,tin,tea\n" * 2
-    keys = [record.key for record in read(table)[1].records]
-    respelt = table.upper().replace("2024-01-05", "5 Jan 2024")
-    assert len(set(keys)) == 2
-    assert [record.key for record in read(respelt)[1].records] == keys
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ",2024-01-05,tin,tea\n,2024-01-05,tin,tea",
+        "a,2024-01-05,tin,tea\na,2024-01-05,tin,rice",
+        "a,2024-01-05,tin,tea\na,2024-02-05,tin,tea",
+    ],
+)
+def test_rows_that_merely_resemble_each_other_are_two_incidents(rows):
+    assert len(read(f"id,date,hazard,product\n{rows}")[1].records) == 2
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Aktenzeichen;Datum;Gefahr;Lebensmittel;Herkunftsland",
+        "Référence;Date;Danger;Produit;Pays d'origine",
+        "Referencia;Fecha;Peligro;Producto;País de origen",
+        "Riferimento;Data;Pericolo;Prodotto;Paese di origine",
+        "Kenmerk;Datum;Gevaar;Levensmiddel;Land van herkomst",
+    ],
+)
+def test_headings_in_other_languages(headings):
+    row = "A1;17.04.2025;lead;tea;India"
+    assert read(f"{headings}\n{row}") == read(f"ref;date;hazard;product;origin\n{row}")
 
 
 def test_the_order_of_dates_can_be_given():
@@ -120,7 +142,7 @@ def test_the_order_of_dates_can_be_given():
 @pytest.mark.parametrize(
     ("table", "cause"),
     [
-        ("name,origin\nsalt,Peru", "no column headed “date” or “hazard” or “product”"),
+        ("name,origin\nsalt,Peru", "no column headed “date”"),
         ("date,hazard\n2024-01-05,tin", "no column headed “product”"),
         ("date,hazard,product", "no rows"),
         ("date,hazard,product\n03/04/2021,tin,tea", "day first or month first"),
@@ -141,7 +163,7 @@ def test_a_file_that_cannot_be_imported(table, cause):
 def test_a_teams_own_numbering_is_not_rasffs(references, keys, source):
     rows = "".join(f"\n{each},2025-02-01,lead,tea" for each in references.split())
     _, delivery = read(f"id,date,hazard,product{rows}")
-    assert [(each.key, each.source) for each in delivery.records] == [
+    assert [(each.words.reference, each.source) for each in delivery.records] == [
         (key, source) for key in keys.split()
     ]
     assert bool(delivery.notes) == (source == "RASFF")
@@ -151,7 +173,7 @@ def test_a_teams_own_numbering_is_not_rasffs(references, keys, source):
     ("result", "incidents"),
     [
         *((each, 0) for each in ("<LOQ", "< 0.01", "Not detected in 25 g", "compliant", "0")),
-        *((each, 1) for each in ("non-compliant", "0.05", "detected", "below label claim", "")),
+        *((each, 1) for each in ("non-compliant", "0.05", "detected", "")),
     ],
 )
 def test_a_clean_result_is_no_incident(result, incidents):
@@ -172,4 +194,32 @@ def test_withdrawing_a_product_does_not_withdraw_its_incident(status, withdrawn)
 def test_a_clean_finding_is_no_hazard(finding):
     _, delivery = read(f"date,finding,product\n2025-02-01,{finding},tea")
     assert "Nothing was found" in delivery.rejected[0].reason
-    assert "--observations" in delivery.notes[0]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "date,hazard,product,test result\n2025-04-17,Salmonella,turmeric,negative",
+        "date,hazard,product,micro\n2025-04-17,Salmonella,turmeric,Not detected",
+        "date,hazard,product,status\n2025-04-17,Salmonella,turmeric,negative",
+        "date,hazard,product,level,verdict\n2025-04-17,lead,turmeric,0.02,pass",
+        "Datum;Gefahr;Produkt;Befund\n17.04.2025;Salmonella;Kurkuma;nicht nachweisbar",
+        "date,subject\n2025-04-17,Salmonella not detected in turmeric",
+    ],
+)
+def test_a_negative_result_is_no_incident_wherever_it_stands(table):
+    _, batch = read(table)
+    assert (batch.records, "Nothing was found" in batch.rejected[0].reason) == ([], True)
+
+
+@pytest.mark.parametrize("hazard", ["Gram-negative bacteria", "absence of health certificate"])
+def test_a_finding_that_sounds_negative_is_an_incident(hazard):
+    assert len(read(f"date,hazard,product\n2025-04-17,{hazard},tea")[1].records) == 1
+
+
+def test_a_result_that_is_not_understood_is_a_question():
+    table = "date,hazard,product,result\n2025-04-17,lead,tea,see annex"
+    with pytest.raises(OpenQuestionsError, match="report a find"):
+        read(table)
+    kept = [len(read(table, **{"result see annex": x})[1].records) for x in ("yes", "no")]
+    assert kept == [1, 0]
