@@ -6,6 +6,7 @@ from dashboard.data.history import history
 from dashboard.data.imports import importing
 from dashboard.data.updates import updating
 from dashboard.data.views import browsing, sources
+from dashboard.limits.imports import team_limits
 from dashboard.session import analyst
 from dashboard.widgets.tabs import show_tabs
 
@@ -14,6 +15,7 @@ TABS = {
     "Import": importing,
     "Update": updating,
     "Incidents": browsing,
+    "Limits": team_limits,
     "History": history,
 }
 if serving().demo:
