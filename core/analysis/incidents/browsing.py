@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.analysis.incidents.coverage import why_not_counted
-from core.analysis.incidents.extension import match_again
 from core.analysis.incidents.identity import IncidentRepeat, RepeatAnswer
 from core.analysis.incidents.importing import ImportReport
+from core.analysis.incidents.matching import match_again
 from core.analysis.substance.describe_substance import counted, listed
 from core.analysis.substance.evidence import YearCount
 from core.models.checkpoints import Checkpoints

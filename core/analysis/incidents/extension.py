@@ -1,16 +1,14 @@
 """The checkpoints with the workspace's imported incidents counted in. No model is retrained."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.analysis.incidents.coverage import shipped_cutoff, why_not_counted
-from core.analysis.incidents.matching import match_entries
 from core.analysis.substance.identify import Subject
 from core.arrays import Floats
 from core.models.atlas.model import ADULTERANT, Atlas
@@ -19,33 +17,61 @@ from core.models.common.encoder import Encoder
 from core.models.common.storage import Columns
 from core.models.records.model import ImportedIncident, Records
 from core.models.refinement.held_out import HeldOut
-from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.names import name_key
-from core.vocabulary.places import FOOD_POSITION
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance
-from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents
+from core.workspace.incidents.store import Incidents
+from core.workspace.incidents.summaries import cached_summary
 
-Matched = Sequence[tuple[IncidentEntry, IncidentMatch]]
-
-_REFERENCES = 2  # for each substance and food, beside the shipped ones
+if TYPE_CHECKING:
+    from core.analysis.incidents.counting import CountedIncidents
 
 
 def extended(shipped: Checkpoints, store: Incidents, encoder: Encoder) -> Checkpoints:
-    """`shipped` itself if no standing incident adds to its counts."""
-    match_again(shipped, store)
-    standing = store.standing(shipped.manifest.version, beyond=("RASFF", shipped_cutoff(shipped)))
-    counted = [pair for pair in standing if not why_not_counted(*pair, shipped)]
-    # The oldest spelling comes last and wins, so a later incident does not rename a new hazard.
-    names = {name_key(name): name for _, match in counted for name in match.new_hazards}
-    vectors = hazard_vectors(names.values(), shipped, store, encoder)
-    return _ExtendedCheckpoints(shipped, counted, vectors) if counted else shipped
+    """Return `shipped` with the imports counted in, or itself if none adds to its counts."""
+    imports = _StandingImports(shipped, store)
+    summary = imports.summary("counts", imports.counts)
+    if not summary["latest"].item():
+        return shipped
+    vectors = hazard_vectors(summary["new_hazards"].tolist(), shipped, store, encoder)
+    return _ExtendedCheckpoints(imports, summary, vectors)
 
 
-def match_again(shipped: Checkpoints, store: Incidents) -> None:
-    """After retraining, read the stored words with the new vocabulary."""
-    if entries := store.unmatched(shipped.manifest.version):
-        store.add_matches(match_entries(entries, shipped), shipped.manifest.version)
+def summary_of_imports(
+    models: Checkpoints, name: str, compute: Callable[[Sequence[ImportedIncident]], Columns]
+) -> Columns:
+    """Return `compute(models.imported)`, which is kept in the workspace under `name`.
+
+    Reading 100,000 incidents takes seconds, so an answer should reach them only through this.
+    """
+    if isinstance(models, _ExtendedCheckpoints):
+        return models.imports.summary(name, lambda: compute(models.imported))
+    return compute(())
+
+
+class _StandingImports:
+    """The workspace's imports at one version. Single incidents are read only when needed."""
+
+    def __init__(self, shipped: Checkpoints, store: Incidents) -> None:
+        self.shipped, self._store = shipped, store
+        self._state = f"{version('foodrisk')} {shipped.manifest.version} {store.version()}"
+        self._summaries: dict[str, Columns] = {}
+
+    @cached_property
+    def counted(self) -> "CountedIncidents":
+        from core.analysis.incidents.counting import counted_incidents  # it loads the readers
+
+        return counted_incidents(self.shipped, self._store)
+
+    def counts(self) -> Columns:
+        from core.analysis.incidents.counting import summarise
+
+        return summarise(self.counted, self.shipped)
+
+    def summary(self, name: str, compute: Callable[[], Columns]) -> Columns:
+        if name not in self._summaries:
+            self._summaries[name] = cached_summary(self._store.database, name, self._state, compute)
+        return self._summaries[name]
 
 
 def hazard_vectors(
@@ -69,35 +95,19 @@ def _new_hazard(name: str) -> Substance:
 class _ExtendedCheckpoints(Checkpoints):
     """New hazards follow the shipped substances, whose positions stay as they are."""
 
-    def __init__(self, shipped: Checkpoints, counted: Matched, new: Mapping[str, Floats]) -> None:
-        self.folder, self.manifest = shipped.folder, shipped.manifest
-        self._shipped, self._new = shipped, new
-        self.cutoff = max(shipped.cutoff, *(entry.date.isoformat() for entry, _ in counted))
+    def __init__(self, imports: _StandingImports, summary: Columns, new: dict[str, Floats]) -> None:
+        shipped = imports.shipped
+        self.folder, self.manifest, self.imports = shipped.folder, shipped.manifest, imports
+        self._shipped, self._summary, self._new = shipped, summary, new
+        self.cutoff = max(shipped.cutoff, summary["latest"].item())
+        self.coverage = summary["coverage"].item()
         self.substances = shipped.substances.followed_by(list(map(_new_hazard, new)))
-        first = len(shipped.substances)
-        position = {name_key(name): at for at, name in enumerate(new, start=first)}
-        imported = []
-        self._not_food: Counter[tuple[object, ...]] = Counter()
-        for entry, match in counted:
-            known = (self.substances.position(each) for each in match.substances)
-            added = (position[name_key(name)] for name in match.new_hazards)
-            substances = tuple(dict.fromkeys(at for at in (*known, *added) if at is not None))
-            if match.food is None or match.category is None:
-                self._not_food.update((at, match.scope) for at in substances)
-                continue
-            imported.append(
-                ImportedIncident(
-                    entry.source,
-                    entry.reference,
-                    entry.date,
-                    match.product,
-                    FOOD_POSITION[match.food],
-                    CATEGORIES.index(match.category),
-                    substances,
-                    tuple(match.origins),
-                )
-            )
-        self.imported = tuple(imported)
+
+    @cached_property
+    def imported(self) -> Sequence[ImportedIncident]:  # type: ignore[override]
+        # An import made since may name a hazard that these models have no position for.
+        size = len(self.substances)
+        return [x for x in self.imports.counted.in_food if max(x.substances, default=0) < size]
 
     def model(self, load: Callable[[Path], Model]) -> Model:
         return self._shipped.model(load)
@@ -105,22 +115,11 @@ class _ExtendedCheckpoints(Checkpoints):
     @cached_property
     def records(self) -> Records:
         shipped = self._shipped.records
-        pairs = [(at, each) for each in self.imported for at in each.substances]
-        reports = Counter((at, e.food, e.category, False, e.date.year) for at, e in pairs)
-        origins = Counter((at, e.food, origin) for at, e in pairs for origin in e.origins)
-        latest: dict[tuple[int, int], list[str]] = {}
-        for at, each in pairs:
-            if each.source == "RASFF":
-                latest.setdefault((at, each.food), []).append(each.reference)
-        references = [(*pair, each) for pair, own in latest.items() for each in own[:_REFERENCES]]
-        return Records(
-            len(self.substances),
-            shipped.labels,
-            _tallied(shipped.reports, reports, "substance food category literature year"),
-            _tallied(shipped.origins, origins, "substance food origin"),
-            _before(shipped.references, references, "substance food reference"),
-            _tallied(shipped.not_food, self._not_food, "substance scope"),
-        )
+        tables = {
+            name: {key: self._summary[f"{name}.{key}"] for key in getattr(shipped, name)}
+            for name in ("reports", "origins", "references", "not_food")
+        }
+        return Records(len(self.substances), shipped.labels, **tables)
 
     @cached_property
     def text_embeddings(self) -> Floats:
@@ -147,26 +146,3 @@ class _ExtendedCheckpoints(Checkpoints):
         shipped = self._shipped.held_out
         hidden = np.pad(shipped.hidden, (0, len(self._new)), constant_values=True)
         return replace(shipped, hidden=hidden)
-
-
-def _tallied(table: Columns, counts: Mapping[Any, int], names: str) -> Columns:
-    """One row for each key, as in the shipped table, which readers rely on."""
-    if not counts:
-        return table
-    both = _before(table, [(*key, count) for key, count in counts.items()], f"{names} count")
-    codes = [np.unique(both[name], return_inverse=True)[1] for name in names.split()]
-    keys = np.ravel_multi_index(codes, [code.max() + 1 for code in codes])
-    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
-    totals = np.bincount(group, both["count"]).astype(np.int64)
-    return {name: both[name][first] for name in names.split()} | {"count": totals}
-
-
-def _before(table: Columns, rows: Sequence[tuple[Any, ...]], names: str) -> Columns:
-    if not rows:
-        return table
-    columns = zip(names.split(), zip(*rows, strict=True), strict=True)
-    # An empty shipped column is read as floats, which would spoil the type of the new rows.
-    return {
-        name: np.concatenate([column, table[name]]) if len(table[name]) else np.array(column)
-        for name, column in columns
-    }

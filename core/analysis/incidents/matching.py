@@ -20,7 +20,7 @@ from core.vocabulary.hazards import hazards_in_subject
 from core.vocabulary.query import MAX_NAME
 from core.vocabulary.subjects import origins_in_subject, product_in_subject, scope_of
 from core.vocabulary.tables import words
-from core.workspace.incidents.store import IncidentEntry, IncidentMatch
+from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents
 
 _REMAINDER = {food.category: food for food in FOODS if not is_specific(food)}
 _UNCLASSIFIED = "other food product / mixed"
@@ -53,6 +53,12 @@ def match_entries(
     return {
         entry: _match(entry, each, readings, reader, models) for entry, each in products.items()
     }
+
+
+def match_again(shipped: Checkpoints, store: Incidents) -> None:
+    """After retraining, read the stored words with the new vocabulary."""
+    if entries := store.unmatched(shipped.manifest.version):
+        store.add_matches(match_entries(entries, shipped), shipped.manifest.version)
 
 
 def _products(entry: IncidentEntry) -> list[list[str]]:

@@ -64,7 +64,7 @@ incident_listings = sa.Table(
     sa.Index("ix_incident_listings_identity", "identity", "import_id"),
 )
 
-# The last two tables only save time. Another model version adds its own rows on first reading.
+# The last three tables only save time. Another model version adds its own rows on first reading.
 incident_matches = sa.Table(
     "incident_matches",
     metadata,
@@ -87,5 +87,14 @@ hazard_vectors = sa.Table(
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("encoder", sa.Text, primary_key=True),
     sa.Column("vector", sa.LargeBinary, nullable=False),
+    info={"derived": True},
+)
+
+incident_summaries = sa.Table(
+    "incident_summaries",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("state", sa.Text, nullable=False),  # of the models and the imports, when it was made
+    sa.Column("arrays", sa.LargeBinary, nullable=False),
     info={"derived": True},
 )
