@@ -14,6 +14,8 @@ from core.errors import FoodriskError, InputError
 if TYPE_CHECKING:
     from core.analysis.incidents.identity import IncidentRepeat
     from core.analysis.incidents.importing import ImportReport
+    from core.workspace.incidents.store import Import
+    from core.workspace.lab_imports.store import LabImport
 
 MOST_ROWS = 20  # printed; --json gives them all
 _PROGRESS_SECONDS = 4
@@ -23,7 +25,7 @@ log = logging.getLogger(__name__)
 
 def register(commands: Commands) -> None:
     listing = commands.add_parser("imports", help="list imports and updates, or undo one")
-    listing.add_argument("--undo", type=int, metavar="NUMBER")
+    listing.add_argument("--undo", metavar="NUMBER", help="such as 3, or L3 for a lab's file")
     listing.add_argument("--reason", default="", help="why it is undone, for the history")
 
     updating = commands.add_parser("update", help="fetch new incidents from RASFF and openFDA")
@@ -78,51 +80,52 @@ def _question(repeats: Sequence["IncidentRepeat"]) -> str:
     return "\n".join([*lines, f"--repeats {repeats[0].row}=skip answers for one row."])
 
 
-def repeats_incidents(options: argparse.Namespace, data: bytes) -> bool:
-    return False
-
-
 def _imports(options: argparse.Namespace) -> None:
     from core.analysis.incidents.browsing import describe_undo
     from core.analysis.incidents.importing import KINDS
+    from core.workspace.lab_imports.store import LabImports
 
-    store = Analyst().incidents
-    if options.undo is not None:
-        store.undo(options.undo, options.reason)
-        log.info("%s", describe_undo(options.undo, store))
-    history = store.history()
+    analyst = Analyst()
+    store, lab = analyst.incidents, LabImports(analyst.database)
+    if options.undo and options.undo.isdecimal():
+        store.undo(int(options.undo), options.reason)
+        log.info("%s", describe_undo(int(options.undo), store))
+    elif options.undo is not None:
+        lab.undo(options.undo, options.reason)
+    history: list[tuple[int | str, str, Import | LabImport]] = [
+        *((each.id, each.kind, each) for each in store.history()),
+        *((each.number, "lab_results", each) for each in lab.history()),
+    ]
+    history.sort(key=lambda item: item[2].recorded_at, reverse=True)
     if options.json:
-        print_json(
+        listed = [
             {
-                "imports": [
-                    {
-                        "number": each.id,
-                        "kind": each.kind,
-                        "name": each.name,
-                        "author": each.author,
-                        "recorded_at": f"{each.recorded_at:%Y-%m-%dT%H:%M:%SZ}",
-                        "added": each.added,
-                        "updated": each.updated,
-                        "undone_by": each.undone_by,
-                        "undone_because": each.undone_because,
-                    }
-                    for each in history
-                ]
+                "number": number,
+                "kind": kind,
+                "name": each.name,
+                "author": each.author,
+                "recorded_at": f"{each.recorded_at:%Y-%m-%dT%H:%M:%SZ}",
+                "added": each.added,
+                "updated": each.updated,
+                "undone_by": each.undone_by,
+                "undone_because": each.undone_because,
             }
-        )
+            for number, kind, each in history
+        ]
+        print_json({"imports": listed})
     elif history:
         print_table(
             ["Import", "When (UTC)", "By", "Added", "Updated", "State"],
             (
                 [
-                    f"{each.id}. {KINDS[each.kind]} {each.name}",
+                    f"{number}. {KINDS.get(kind, 'Lab results')} {each.name}",
                     f"{each.recorded_at:%Y-%m-%d %H:%M}",
                     each.author,
                     f"{each.added:,}",
                     f"{each.updated:,}",
-                    "undone" if each.undone_at else "standing",
+                    "undone" if each.undone_by else "standing",
                 ]
-                for each in history
+                for number, kind, each in history
             ),
         )
     else:

@@ -82,3 +82,13 @@ def test_a_repeat_is_shown_and_needs_an_option(ask, file, tmp_path, capsys):
     assert "--repeats skip" in said
     report = ask("import", str(later), "--repeats", "skip")
     assert (report["added"], report["unchanged"], report["repeats"][0]["answer"]) == (1, 1, "skip")
+
+
+def test_lab_files_are_listed_and_undone_beside_incidents(ask, file, tmp_path):
+    lab = tmp_path / "lab.csv"
+    lab.write_text("date,hazard,product,test result\n2025-04-17,Salmonella,turmeric,negative")
+    assert ask("import", str(lab), "--incidents")["added"] == 0
+    ask("import", file)
+    ask("import", str(lab))
+    listed = ask("imports", "--undo", "L1")["imports"]
+    assert [(x["number"], bool(x["undone_by"])) for x in listed] == [("L1", True), (1, False)]

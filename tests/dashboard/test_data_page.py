@@ -117,4 +117,4 @@ def test_the_demo_offers_no_update(open_page, monkeypatch, tmp_path):
     monkeypatch.setattr("dashboard.access.demo.visits.root", tmp_path / "demo")
     monkeypatch.setattr("dashboard.access.demo.visits._visits", {})
     tabs = open_page("data", tab="Update").tabs
-    assert [each.label for each in tabs] == ["Sources", "Import", "Incidents", "History"]
+    assert [each.label for each in tabs] == ["Sources", "Import", "Incidents", "Limits", "History"]

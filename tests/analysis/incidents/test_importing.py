@@ -238,3 +238,13 @@ def test_an_unknown_origin_is_a_question_whose_answer_is_remembered(analyst):
     importer.commit(importer.preview_file(data, "a.csv", choices))
     add(analyst, OWN, "b,2025-03-01,lead,honey,Turky")
     assert [x.origins for x in analyst.models.imported] == [("Türkiye",), ("India", "Türkiye")]
+
+
+def test_an_answer_reads_no_single_incident_until_the_imports_change(analyst, models, monkeypatch):
+    add(analyst, OWN, "a,2025-02-01,melamine,cumin")
+    assert extra(analyst, "melamine") == {"cumin": 1}
+    with monkeypatch.context() as patch:
+        patch.delattr("core.workspace.incidents.store.Incidents.standing")
+        assert extra(Analyst(models), "melamine") == {"cumin": 1}
+    add(analyst, OWN, "b,2025-03-01,melamine,honey")
+    assert extra(Analyst(models), "melamine") == {"cumin": 1, "honey": 1}
