@@ -45,7 +45,11 @@ class Pipeline:
     """The training steps, in an order that puts each after those it depends on."""
 
     def __init__(self, steps: Mapping[str, Step], context: TrainingContext) -> None:
-        self.steps = steps
+        # An optional step may be left out. Those that come after it then use the shipped model.
+        self.steps = {
+            name: replace(step, after=tuple(each for each in step.after if each in steps))
+            for name, step in steps.items()
+        }
         self.context = context
         self._data: dict[str, dict[str, str]] = {}
         self._code: dict[str, str] = {}

@@ -7,15 +7,17 @@ import sys
 from importlib import import_module
 
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 from safetensors.numpy import load_file
 
 from core import paths
-from core.models.common.storage import load_table
 from core.models.common.stored_model import StoredModel
 
 # The vocabulary and the counts are tables that the models index into, not models.
 TABLES = ("substances.parquet", "records_")
+# These have `save` and `load`, but do not subclass StoredModel.
+EXEMPT = ("hazard_", "trace.", "methods.", "food_catalogue.")
 
 
 def stored_models():
@@ -34,8 +36,16 @@ each_model = pytest.mark.parametrize("kind", MODELS, ids=lambda kind: kind.__nam
 
 def contents(path):
     if path.suffix == ".parquet":
-        return load_table(path)
+        columns = pq.read_table(path).to_pydict()
+        return {name: list(map(repr, values)) for name, values in columns.items()}
     return load_file(path) if path.suffix == ".safetensors" else {"": np.array(path.read_text())}
+
+
+def test_every_shipped_file_belongs_to_exactly_one_model(models):
+    claimed = [name for kind in MODELS for name in kind.FILES]
+    assert len(claimed) == len(set(claimed))
+    unclaimed = set(models.manifest.files) - set(claimed)
+    assert not {name for name in unclaimed if not name.startswith(TABLES + EXEMPT)}
 
 
 @each_model

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
@@ -7,6 +9,7 @@ from core.models.common.manifest import Manifest
 from core.models.training_context import TrainingContext
 from core.pipeline.publish import check_destination, publish_all
 from core.pipeline.runner import Pipeline, Step
+from core.pipeline.steps import STEPS
 
 
 @pytest.fixture
@@ -85,3 +88,16 @@ def test_an_unknown_step_and_a_foreign_folder_are_refused(setup, tmp_path):
         setup[0]().run(["third"])
     with pytest.raises(InputError, match="holds other things"):
         check_destination(tmp_path)
+
+
+def test_every_step_comes_after_the_steps_that_it_names():
+    names = list(STEPS)
+    for at, step in enumerate(STEPS.values()):
+        assert set(step.after) <= set(names[:at]), names[at]
+
+
+def test_a_step_runs_without_an_optional_step_that_was_left_out(setup):
+    full, ran = setup[0](), setup[1]
+    steps = {"first": replace(full.steps["first"], after=("optional",))}
+    Pipeline(steps, full.context).run(steps)
+    assert ran == ["first"]

@@ -62,9 +62,6 @@ class IngredientLists:
         return operation.reduceat(values, self.offsets[:-1])
 
 
-Lists = IngredientLists
-
-
 def random_lists(
     lengths: Ints, weights: Floats | Ints, random: np.random.Generator
 ) -> IngredientLists:
