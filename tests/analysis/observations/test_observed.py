@@ -52,10 +52,9 @@ def test_a_find_enters_the_plan_and_both_reports_and_a_retraction_takes_it_out(a
     screening, after = plan(analyst)
     assert after.keys() - before.keys() == {("honey", "XJ-900"), ("honey", "Sudan dyes")}
     new, dye = after["honey", "XJ-900"].finding, after["honey", "Sudan dyes"].finding
-    assert (new.share, new.likelihood, dye.kind, dye.likelihood) == (None, 4, "illegal dye", 4)
-    assert 0 < dye.share < 0.03
-    assert "Sudan IV present in 1 of 1" in dye.observed
-    assert "Sudan IV" not in dye.evidence.replace("Figures are for Sudan IV", "")
+    assert (new.share, new.basis, dye.kind) == (None, ("observed",), "illegal dye")
+    assert screening.plan[0].finding == dye
+    assert dye.observed.startswith("Sudan IV: found")
     assert dye.observed in report_bytes(screening).decode()
     sheet = load_workbook(io.BytesIO(workbook_bytes(screening)))["Plan"]
     columns = {column[0]: column[1:] for column in zip(*sheet.values, strict=True)}
@@ -64,23 +63,13 @@ def test_a_find_enters_the_plan_and_both_reports_and_a_retraction_takes_it_out(a
     assert plan(analyst)[1] == before
 
 
-@pytest.mark.parametrize(
-    ("finds", "absences", "likelihood"),
-    [(["a"], 0, 4), (["a"] * 50, 0, 4), (["a", "b", "c"], 0, 5), (["a"], 10, 3), (["a"], 99, 1)],
-)
-def test_lots_set_the_likelihood_of_a_find(analyst, finds, absences, likelihood):
-    entries = [Entry(Query("melamine"), HONEY, True, Details(lot=lot)) for lot in finds]
-    analyst.observations.add(entries + [Entry(Query("melamine"), HONEY, False)] * absences)
-    assert plan(analyst)[1]["honey", "melamine"].finding.likelihood == likelihood
-
-
 def test_absences_are_shown_and_lower_no_rating(analyst):
     first = plan(analyst)[0].plan[0]
     place, hazard = Place("food", first.row.food.id), first.finding.hazard
     analyst.observations.add([Entry(hazard, place, False)] * 40)
     now = plan(analyst)[0].plan[0]
     assert (now.score, now.finding.hazard) == (first.score, hazard)
-    assert now.finding.observed == "In this food: absent in 40 observations."
+    assert now.finding.observed.startswith(f"{hazard.name}: absent in 40 lots")
 
 
 @pytest.mark.parametrize("rows", [1, 1000])
