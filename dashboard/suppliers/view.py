@@ -6,14 +6,18 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from core.analysis.substance.describe_substance import some_of
 from core.analysis.suppliers import frequency, tables
 from core.analysis.suppliers.material_results import ResultSeries, SuppliedMaterial
 from core.analysis.suppliers.tables import SupplierLine
+from core.analysis.suppliers.unlisted import unlisted_results
+from dashboard.session import analyst
 from dashboard.widgets.charts import LEGEND, SERIES, Layers, ink
 from dashboard.widgets.tables import download
 from dashboard.widgets.text import literal
 
 LISTED = 1000  # lines on the page; the download has them all
+WARNED = 5  # warnings above the chart; the table has them all
 CHARTED = 500  # lots
 CEILING = 2.0  # of the chart, so that one huge breach does not flatten the other levels
 _MARKS = {
@@ -26,6 +30,7 @@ _MARKS = {
 
 def show(materials: Sequence[SuppliedMaterial], results: Sequence[Sequence[ResultSeries]]) -> None:
     """Draw the Suppliers tab. `results` is what `material_results` returns for `materials`."""
+    _unlisted(materials)
     if not (lines := tables.supplier_lines(materials, results)):
         st.write(
             "None of your results belongs to a material on this list yet. Import a lab's file "
@@ -36,6 +41,9 @@ def show(materials: Sequence[SuppliedMaterial], results: Sequence[Sequence[Resul
         )
         return
     st.markdown(f"**{literal(tables.headline(lines))}**")
+    if warned := [line for line in lines if line.series.warning][:WARNED]:
+        items = (f"- **{literal(_title(x))}.** {literal(x.series.warning)}" for x in warned)
+        st.warning("\n".join(items), icon=":material/trending_up:")
     with st.container(horizontal=True):
         suppliers = sorted({line.supplier for line in lines}, key=str.casefold)
         supplier = st.selectbox("Supplier", suppliers, None, placeholder="All", width=240)
@@ -53,6 +61,18 @@ def show(materials: Sequence[SuppliedMaterial], results: Sequence[Sequence[Resul
     download(lambda: _table(lines), "suppliers", "Download the suppliers' records")
 
 
+def _unlisted(materials: Sequence[SuppliedMaterial]) -> None:
+    if found := unlisted_results(materials, analyst().database, analyst().models):
+        say = st.error if found[0].breaches else st.info
+        names = some_of([each.text for each in found], WARNED)
+        say(
+            literal(
+                f"Some results from these suppliers belong to no row of this list: {names}. If "
+                "one should, give it the row's item code, or check how the row was read."
+            )
+        )
+
+
 def _table(lines: Sequence[SupplierLine]) -> pd.DataFrame:
     sheet = tables.sheet_of(lines)
     return pd.DataFrame(list(sheet.rows), columns=list(sheet.columns))
@@ -65,9 +85,8 @@ def _title(line: SupplierLine) -> str:
 def _record(line: SupplierLine) -> None:
     series = line.series
     suggestion = tables.SUGGESTIONS[series.frequency].capitalize()
-    st.markdown(f"{literal(series.summary)} **{suggestion}.** {literal(series.reason)}")
-    if series.warning:
-        st.warning(literal(series.warning), icon=":material/trending_up:")
+    facts = literal(f"{series.summary} {series.warning}")
+    st.markdown(f"{facts} **{suggestion}.** {literal(series.reason)}")
     st.altair_chart(_chart(series), alt=series.summary)
 
 

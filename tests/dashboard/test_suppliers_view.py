@@ -28,5 +28,4 @@ def test_the_view_leads_with_what_needs_attention_and_draws_every_kind_of_series
     assert app.dataframe[0].value["Supplier"].tolist() == ["*Acme*", "Baker"]
     app.selectbox[0].select("Baker").run()
     assert not app.exception
-    assert not app.warning
     assert app.dataframe[0].value["Substance"].tolist() == ["Salmonella"]

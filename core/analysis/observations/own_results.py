@@ -38,7 +38,7 @@ def with_own_results(
     latest, retracted = store.version()  # first, so that what is read after it is at least as new
     if not latest:
         return list(answers)
-    revision = retracted, judging_version(database), type(models)
+    revision: Hashable = retracted, judging_version(database), type(models)
     names = catalogue(database, models.substances if isinstance(models, Checkpoints) else models)
     cache = _last_read.setdefault(names, {})
 

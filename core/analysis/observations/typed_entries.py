@@ -24,7 +24,7 @@ _GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}([ .,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]
 _DECIMAL_OR_THOUSANDS = re.compile(r"([1-9]\d{0,2})([.,])(\d{3})")
 _NUMBER_AND_UNIT = re.compile(r"(.*?\d)\s*((?![eE][-+]?\d)(?:[^\W\d]|%).*)?")
 _MUST_BE_ABSENT = re.compile(r"(?i)(?:must be )?(?:absent|not detected|nd)(?: in \d+ ?(?:g|ml))?")
-_LOOK_ALIKES = ("1I", "1l", "lI", "l1", "0O", "O0")  # a character, and what it may stand for
+_LOOK_ALIKES = ("1", "I"), ("1", "l"), ("l", "I"), ("l", "1"), ("0", "O"), ("O", "0")
 
 
 def read_number(text: str, what: str, *, point_is_decimal: bool = False) -> float:
@@ -80,7 +80,7 @@ def with_typed(
     `level` and `limit` are text, and may end in a unit. `level` may be ">1000" for a find, or
     "<0.01" for an absence. Raises `InputError` for anything that cannot be read.
     """
-    changes = {
+    changes: dict[str, Any] = {
         name: each.strip() if isinstance(each, str) else each for name, each in typed.items()
     }
     if "samples" in changes:

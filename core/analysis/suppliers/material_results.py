@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from operator import itemgetter
 
 import numpy as np
 
+from core.analysis.control_plan.families import family_of
 from core.analysis.observations.outcomes import Judge
 from core.analysis.observations.tested_food import written_name
 from core.analysis.suppliers.frequency import advise
@@ -20,12 +20,11 @@ from core.models.hazards.hazard_kinds import KINDS, UNKNOWN, stated_kinds
 from core.models.hazards.model import HazardModel
 from core.vocabulary.substances import Substance
 from core.workspace.database import Database
-from core.workspace.observations.standing import StoredResult, food_results
+from core.workspace.observations.standing import StoredResult, food_results, item_key
 
 __all__ = ["ResultSeries", "SuppliedMaterial", "material_results"]
 
-_ITEM_FIELDS = "place", "forms", "material", "code", "supplier", "origin"
-_item_of = itemgetter(*map(StoredResult._fields.index, _ITEM_FIELDS))
+SEVERE = 4  # on the control plan's scale of 1 to 5
 _ELSEWHERE = FrequencyAdvice("same", "These results are of another supplier, origin or item.")
 
 
@@ -57,7 +56,7 @@ def material_results(
     by_item: dict[object, list[StoredResult]] = defaultdict(list)
     for result in food_results(database):
         older_name = "" if result.material else written_name(result)
-        by_item[_item_of(result), older_name].append(result)
+        by_item[item_key(result), older_name].append(result)
     if not by_item:
         return [() for _ in materials]
     items = list(by_item.values())
@@ -81,7 +80,10 @@ def material_results(
 
     @cache
     def never_tolerated(substance: Substance) -> bool:
-        return _kind(substance, models) in ("pathogen", "illegal dye") or judge.is_banned(substance)
+        kind = _kind(substance, models)
+        if kind == "pathogen":  # an indicator such as E. coli is judged only by a limit
+            return family_of(substance, kind, models.substances).severity >= SEVERE
+        return kind == "illegal dye" or judge.is_banned(substance)
 
     @cache  # many materials share the results of other suppliers
     def series(match: Match, numbers: tuple[int, ...]) -> list[ResultSeries]:
@@ -123,8 +125,8 @@ def _with_held_limit(
 def _kind(substance: Substance, models: Checkpoints) -> str:
     """The kind of hazard that its name or its notifications state, or "" if neither does."""
     kind = int(stated_kinds([substance.name], np.zeros(0, dtype=int), [])[0])
-    if kind == UNKNOWN and models.substances.named(substance.id):
+    if kind == UNKNOWN and (position := models.substances.position(substance.id)) is not None:
         stated = models.model(HazardModel.load).basis.kinds
-        if (position := models.substances.position(substance.id)) < len(stated):
+        if position < len(stated):  # an import may have added substances
             kind = int(stated[position])
     return "" if kind == UNKNOWN else KINDS[kind]

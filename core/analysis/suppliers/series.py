@@ -130,7 +130,9 @@ class ResultSeries:
         judgement = worst.judgement
         count = len(self._with(judgement.outcome))
         where = counted(count, "lot") if self.match == "other" else f"{count:,} of {lots}"
-        level = worst.level_text if worst.level is None else f"up to {worst.level_text}"
+        level = (
+            worst.level_text if worst.level is None or count == 1 else f"up to {worst.level_text}"
+        )
         limit = f" (limit: {judgement.limit_text})" if judgement.limit is not None else ""
         return f"{name}: {judgement.label} in {where}{source}, {level} on {worst.date}{limit}."
 

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Collection
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple, Self
 
 import sqlalchemy as sa
@@ -56,6 +57,9 @@ class StoredResult(NamedTuple):
 
 
 _COPIED = StoredResult._fields[StoredResult._fields.index("samples") :]
+_ITEM = "place", "forms", "material", "code", "supplier", "origin"
+item_key = itemgetter(*map(StoredResult._fields.index, _ITEM))
+"""The fields of a `StoredResult` that say which item was tested, as a tuple."""
 _row = observations.c
 _STANDING_RESULTS = sa.select(
     *_row["id", "substance", "place_kind", "place", "present"],
@@ -68,6 +72,19 @@ _STANDING_RESULTS = sa.select(
 def food_results(database: Database) -> list[StoredResult]:
     """Every standing observation that names a food or a listed material, and not a shelf."""
     return standing_results(database, _row.place_kind == "food")
+
+
+def one_of_each_item(database: Database) -> list[StoredResult]:
+    """One of the `food_results` that name a supplier, for each `item_key`."""
+    named = (_row.place_kind == "food") & (_row.supplier != "") & STANDING
+    first = sa.select(sa.func.min(_row.id)).where(named).group_by(*_row[_ITEM]).correlate(None)
+    return standing_results(database, _row.id.in_(first))
+
+
+def results_of_suppliers(database: Database, suppliers: Collection[str]) -> list[StoredResult]:
+    """The standing observations with exactly one of these suppliers."""
+    wanted = (_row.supplier.in_(chunk) for chunk in chunks(suppliers))
+    return [result for each in wanted for result in standing_results(database, each)]
 
 
 def standing_results(database: Database, *conditions: sa.ColumnElement[bool]) -> list[StoredResult]:

@@ -21,6 +21,7 @@ from core.analysis.suppliers.matching import MaterialMatcher
 from core.analysis.suppliers.material_results import SuppliedMaterial, material_results
 from core.analysis.suppliers.tables import supplier_sheet
 from core.analysis.suppliers.trend import rising_run
+from core.analysis.suppliers.unlisted import unlisted_results
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
 from core.workspace.entries import Details, Entry
@@ -64,6 +65,10 @@ def test_a_labs_file_has_the_right_effect_on_each_material(analyst, lab):
     check_passes_raise_nothing_and_stay_with_their_supplier_and_form(lab)
     check_a_trend_is_warned_of_and_leads_the_table_after_breaches(analyst, lab)
     check_a_result_named_by_item_code_or_as_in_the_list_is_that_materials(lab)
+    listed = [material(analyst, "honey", "supplier q"), material(analyst, "salt", "Supplier K")]
+    first, *others = unlisted_results(listed, analyst.database, analyst.models)
+    assert first.text == "milk powder from Supplier Q (2 results, 1 over the limit)"
+    assert [(each.supplier, each.breaches) for each in others] == [("Supplier Q", 0)]
     cadmium = analyst.substance("cadmium")
     assert cadmium.observed == 12
     assert all(row.probability == row.before for row in cadmium.foods)
@@ -162,6 +167,7 @@ MONTHS = range(0, 360, 30)
         ([honey(500, 2), *map(honey, MONTHS)], "same", "last two years"),
         ([honey(900, 2), *map(honey, MONTHS)], "less", "last 12 lots"),
         ([honey(5, 1, "Sudan I", limit=None)], "more", "A find"),
+        ([honey(5, 1, "E. coli", limit=None)], "same", "set a specification"),
         ([honey(5, 1, "Salmonella", limit=None)], "more", "within the last year"),
     ],
 )
