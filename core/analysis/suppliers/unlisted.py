@@ -1,4 +1,4 @@
-"""Results from a list's suppliers that belong to none of its rows, so that none goes unmentioned."""
+"""Results from a list's suppliers that belong to none of its rows."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -46,11 +46,11 @@ def lab(analyst):
     listed = b"material,code\nWPC80 INSTANT,RM1017\nHAZELNUT PASTE 100%,RM2"
     models, encoder, database = analyst.models, analyst.encoder, analyst.database
     record(screen("list", read_materials(listed, "list.csv"), models, encoder, database), database)
-    answers = LabAnswers({("substance", "Aerobic plate count"): "skip"})
+    answers = LabAnswers()
     preview = preview_results(
         read_lab_file(data, "lab.csv"), "lab.csv", answers, models, encoder, database
     )
-    assert commit_results(preview, database).added >= 134
+    assert commit_results(preview, database).added == 135
 
     def series(*described, matches=("own", "unstated")):
         (found,) = results(analyst, material(analyst, *described))
