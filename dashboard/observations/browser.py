@@ -160,7 +160,7 @@ def _correction(old: Observation, key: str) -> Callable[[], Entry]:
         place, present = places[title], _RESULTS[result]
         details = with_result(start, was_present=old.present, present=present)
         if place != old.place:  # the old food's name and forms no longer describe it
-            details = replace(details, material="", forms=())
+            details = replace(details, material=place.name, forms=())
         return Entry(substance, place, present, with_typed(details, typed(), present=present))
 
     return entry

@@ -19,7 +19,6 @@ from core.vocabulary.units import convert
 from core.workspace.database import Database
 from core.workspace.entries import Observation
 from core.workspace.food_corrections.schema import food_corrections
-from core.workspace.limits.store import limits_version
 from core.workspace.observations.standing import StoredResult
 from core.workspace.observations.store import Observations, Search
 
@@ -93,6 +92,8 @@ def amount(value: float, unit: str) -> str:
 
 def judging_version(database: Database) -> Hashable:
     """Changes whenever a stored result could be judged otherwise than before."""
+    from core.workspace.limits.store import limits_version  # most answers need no limits
+
     corrections = database.rows(sa.select(sa.func.max(food_corrections.c.id)))
     return limits_version(database), *corrections
 

@@ -65,7 +65,10 @@ def _item(result: StoredResult, name: str, reading: FoodReading | None) -> FoodI
     if result.place_kind != "food" or result.place == OTHER_MATERIAL.id:
         return replace(item, additive=read[0].additive) if read else item
     related = (each for each in read if each.food and result.place in broader_foods(each.food))
-    item = next(related, replace(item, food=result.place))
+    if same_food := next(related, None):
+        item = same_food
+    else:  # the lab's words may be of a food that has since been corrected
+        item, name = replace(item, food=result.place), result.material
     implied = known.forms if (known := FOOD_BY_ID.get(item.food or "")) else ()
     forms = in_order([*result.forms.split(FORM_SEPARATOR), *item.forms, *implied])
     return replace(item, forms=forms, material=name)

@@ -1,14 +1,13 @@
 """The team's results for each material of a list, judged and gathered by substance."""
 
 import datetime
-import gc
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
+from core.analysis.collector import collector_paused
 from core.analysis.control_plan.families import family_of
 from core.analysis.observations.outcomes import Judge
 from core.analysis.observations.tested_food import written_name
@@ -28,19 +27,7 @@ SEVERE = 4  # on the control plan's scale of 1 to 5
 _ELSEWHERE = FrequencyAdvice("same", "These results are of another supplier, origin or item.")
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Python's cycle collector would spend a third of the time on rows that hold no cycles."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def material_results(
     materials: Sequence[SuppliedMaterial],
     database: Database,
