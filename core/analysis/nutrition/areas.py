@@ -107,7 +107,7 @@ def _by_boundary(
     outlines: dict[str, list[Floats]] = defaultdict(list)
     located = [at for at, outlet in enumerate(outlets) if outlet.point]
     points = np.array([outlets[at].point for at in located]).reshape(-1, 2)
-    tree = shapely.STRtree(shapely.points(points))
+    tree = shapely.STRtree(np.asarray(shapely.points(points)))
     found: dict[int, str] = {}
     for number, boundary in enumerate(boundaries, start=1):
         name = boundary.properties.get(naming) or f"Area {number}"

@@ -87,22 +87,6 @@ def today() -> datetime.date:
     return datetime.datetime.now(datetime.UTC).date()
 
 
-def date_order(texts: Iterable[str], usual: Order | None) -> Order:
-    """How a column writes its dates. Only with slashes is the month ever taken to come first."""
-    slashed = [match for text in texts if (match := _NUMERIC.fullmatch(text)) and match[2] == "/"]
-    if any(int(match[1]) > 12 >= int(match[3]) for match in slashed):
-        return "day-first"
-    if any(int(match[3]) > 12 >= int(match[1]) for match in slashed):
-        return "month-first"
-    unclear = (match[0] for match in slashed if 12 >= int(match[1]) != int(match[3]))
-    if usual is None and (example := next(unclear, None)):
-        raise InputError(
-            f"The date {example} could be day first or month first: say which (--dates on the "
-            "command line), or write dates as 2025-04-30."
-        )
-    return usual or "day-first"
-
-
 def _date(text: str, order: Order) -> datetime.date:
     if match := _YEAR_FIRST.fullmatch(text):
         return datetime.date(*map(int, filter(None, match.groups())))

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from core.errors import InputError
-from core.sources.tables.dates import date_order, read_date
+from core.sources.tables.dates import read_date
 
 
 @pytest.mark.parametrize(
@@ -47,24 +47,6 @@ def test_spellings_of_the_third_of_april(text):
 def test_what_is_no_day_of_an_incident(text):
     with pytest.raises(InputError):
         read_date(text)
-
-
-@pytest.mark.parametrize(
-    ("texts", "usual", "order"),
-    [
-        (["03/04/2021", "13/04/2021"], None, "day-first"),
-        (["03/04/2021", "04/13/2021"], None, "month-first"),
-        (["03/04/2021"], "day-first", "day-first"),
-        (["03-04-2021", "04-13-2021", "04/04/2021"], None, "day-first"),
-    ],
-)
-def test_the_order_comes_from_the_whole_column(texts, usual, order):
-    assert date_order(texts, usual) == order
-
-
-def test_an_unclear_order_is_not_guessed():
-    with pytest.raises(InputError, match="03/04/2021 could be day first or month first"):
-        date_order(["03/04/2021"], None)
 
 
 @pytest.mark.parametrize(
