@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.limits.importing import LimitPreview, import_limits, preview_limits
+from core.analysis.substance.describe_substance import counted
 from core.errors import FoodriskError
 from core.workspace.access.users import Role
 from core.workspace.limits.store import MAX_REASON, LimitImport, LimitStore, limits_version
@@ -93,7 +94,8 @@ def _entry(each: LimitImport) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(
             f"**{each.kind.capitalize()}** {literal(each.name)}  \n"
-            f"{each.limits:,} as of {each.as_of}, imported by {literal(each.author)}, "
+            f"{counted(each.limits, 'limit')} as of {each.as_of}, "
+            f"imported by {literal(each.author)}, "
             f"{each.recorded_at:%Y-%m-%d %H:%M} UTC",
             width="stretch",
         )

@@ -128,7 +128,7 @@ def _limits(limits: Sequence[Limit]) -> None:
         {
             "Limit": _regulated(each.level),
             "Holds": literal(holds(each) or "for this food"),
-            "Applies to": literal(f"{_subject(each)} {each.note}"),
+            "Applies to": literal(_subject(each)),
             "Law": literal(each.citation),
         }
         for each in limits
@@ -137,7 +137,7 @@ def _limits(limits: Sequence[Limit]) -> None:
 
 
 def _subject(limit: Limit) -> str:
-    return f"{limit.substance}: {limit.applies_to}."
+    return f"{limit.substance}: {limit.applies_to}. {limit.note}"
 
 
 def _regulated(text: str) -> str:

@@ -100,6 +100,15 @@ class LimitBook:
         every = with_specifications(complete, own, self._law)
         return tuple(sorted(every, key=lambda h: (not h.controls, h.general, not h.direct)))
 
+    def provisions(self, substance: str, market: Market = "EU") -> list[Limit]:
+        """Today's legal limits for a substance in any food, apart from the EU's for pesticides."""
+        return [
+            each.limit
+            for each, _ in self._law.provisions.find(substance)
+            if each.limit.market == market
+            and in_force(each.limit, each.until, self._today, self._known_by)
+        ]
+
     def names(self, substance: str) -> bool:
         """Whether the law or the team's imports hold any limit for a substance."""
         in_law = self._law.provisions.find(substance) or self._law.residues.find(substance)

@@ -56,7 +56,8 @@ def hazard_summary(hazard: RegulatedHazard) -> str:
     if limits and all(each.fit == "raw commodity" for each in limits):
         parts[-1] += ", for the raw commodity"
     elif limits and all(each.special_use for each in limits):
-        parts[-1] += ", only for a special use"
+        use = "if ready to eat" if limits[0].ready_to_eat else limits[0].conditions
+        parts[-1] += f", only {use}"
     elif limits and all(each.fit == "conditional" for each in limits):
         parts[-1] += ", under conditions"
     return "; ".join(parts) or hazard.note or "No limit is in this copy."

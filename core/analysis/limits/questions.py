@@ -11,6 +11,7 @@ from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.food_reader.reading import FoodReading
 from core.models.limits.limit import Limit, Market
+from core.models.limits.scopes import OPEN_CONDITION
 from core.vocabulary.foods import FOODS, Food, is_specific
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.substances import Substance
@@ -96,10 +97,16 @@ def regulated_in(
 def foods_limited(
     book: LimitBook, substance: str, market: Market = "EU"
 ) -> dict[Limit, list[Food]]:
-    """Each limit held for a substance, with the foods that it is set for, in the law's order."""
-    found: dict[Limit, list[Food]] = {}
+    """Each limit held for a substance, in the law's order, with foods that it is set for."""
+    found = {_entry(each): (each, list[Food]()) for each in book.provisions(substance, market)}
     for food in filter(is_specific, FOODS) if book.names(substance) else ():
         for limit in book.limits(substance, FoodItem(food.id), market).limits:
-            if limit.fit != "raw commodity":
-                found.setdefault(replace(limit, fit="exact", conditions=""), []).append(food)
-    return dict(sorted(found.items(), key=lambda each: each[0].order))
+            doubtful = limit.special_use or limit.conditions.startswith(OPEN_CONDITION)
+            if limit.fit != "raw commodity" and not doubtful:
+                found.setdefault(_entry(limit), (limit, []))[1].append(food)
+    return dict(sorted(found.values(), key=lambda each: each[0].order))
+
+
+def _entry(limit: Limit) -> tuple[object, ...]:
+    """What stays the same of a limit, whichever food it is fitted to."""
+    return limit.point, limit.substance, limit.applies_to, limit.value

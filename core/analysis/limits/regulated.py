@@ -9,7 +9,7 @@ from datetime import date
 from core.analysis.limits.answer import PESTICIDE_RESIDUES, VETERINARY_RESIDUES, RegulatedHazard
 from core.analysis.limits.law import CoveredFood, Law, fitted
 from core.models.limits.analytes import Analyte
-from core.models.limits.limit import Limit, LimitKind, Market
+from core.models.limits.limit import BorderControl, Limit, LimitKind, Market
 from core.models.limits.model import Provision
 from core.vocabulary.substances import Substances
 
@@ -105,8 +105,20 @@ def with_controls(
             kind: LimitKind = "pesticide" if pesticide else kinds[0] if kinds else "contaminant"
             hazard = hazards.get(hazard_id) or RegulatedHazard(hazard_id, shown, kind)
             controls = (*hazard.controls, replace(control, conditions=coverage.condition))
-            hazards[hazard_id] = replace(hazard, controls=controls, direct=True, general=False)
+            limits = (*_border_limits(control), *hazard.limits)
+            hazards[hazard_id] = replace(
+                hazard, limits=limits, controls=controls, direct=True, general=False
+            )
     return hazards
+
+
+def _border_limits(control: BorderControl) -> tuple[Limit, ...]:
+    """Annex III sets its own criterion for the consignments that are checked for Salmonella."""
+    if control.hazard != "Salmonella":
+        return ()
+    food = f"{control.applies_to}, from {control.origin}"
+    citation = control.law, "Annex III, 1", control.as_of
+    return (Limit(control.hazard, None, "25 g", food, *citation, "microbiological"),)
 
 
 def with_specifications(

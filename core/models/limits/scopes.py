@@ -25,7 +25,7 @@ from functools import cache
 from core.models.limits.profiles import FoodProfile
 
 NO, MAYBE, YES = 0, 1, 2
-_OPEN = "if it is of the kind described"
+OPEN_CONDITION = "if it is of the kind described"
 
 _Token = tuple[bool, tuple[tuple[str, bool], ...]]  # negated; each tag and whether it has "!"
 
@@ -112,7 +112,7 @@ class Scopes:
             excepted = [(other, sure) for other, sure in excepted if not other.special]
             if any(sure == YES and o.condition in ("", row.condition) for o, sure in excepted):
                 continue
-            parts = [_OPEN] if value == MAYBE else []
+            parts = [OPEN_CONDITION] if value == MAYBE else []
             parts += [row.condition] if row.condition else []
             if excepted and not parts:
                 parts = [f"unless point {' or '.join(o.name for o, _ in excepted)} applies"]

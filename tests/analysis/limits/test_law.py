@@ -191,6 +191,8 @@ def test_regulated_hazards_follow_the_food_and_its_origin(book):
         return {each.id: each.controls[0].frequency for each in hazards if each.controls}
 
     assert controls("sesame", "India") == {"salmonella": 30, "ethylene-oxide": 20}
+    salmonella = next(x for x in book.regulated(item("sesame"), ["India"]) if x.id == "salmonella")
+    assert hazard_summary(salmonella) == "not detected in 25 g"
     assert controls("sesame", "Spain") == controls("sesame-oil", "India") == {}
     assert controls("black-pepper", "Brazil") == {"salmonella": 30}
     assert controls("black-pepper powder", "Brazil") == {}
@@ -232,3 +234,4 @@ def test_a_near_name_is_only_suggested(models):
 def test_a_substance_lists_the_foods_of_each_limit(book):
     by_point = {x.point: foods for x, foods in foods_limited(book, "patulin").items()}
     assert "apple-juice" in {food.id for food in by_point["Annex I, 1.3.1"]}
+    assert "Annex I, 1.3.4" in by_point  # though no plain food falls under it
