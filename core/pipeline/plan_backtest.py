@@ -94,7 +94,7 @@ def run(context: TrainingContext) -> Result:
     note = (
         f"{len(held[OURS]) - recalls:,} hazards in RASFF notifications and {recalls:,} in US and "
         f"Canadian recalls, {TEST_YEARS[0]} to {TEST_YEARS[-1]}, counted by family. The ranker was "
-        f"trained once, on {RANKER_YEARS[0]} and {RANKER_YEARS[1]}, and reads the records before "
+        f"trained once, on {RANKER_YEARS[0]} and {RANKER_YEARS[-1]}, and reads the records before "
         "each year. Law not known to apply by a year is left out of it, which removes nearly all "
         "limits on contaminants and all border controls. The model-written tables cannot be dated: "
         "their author knew of later events, so the plan without its textbook rules is also shown."
@@ -188,7 +188,7 @@ def _choose_bar(
         for bar, gain in gains.items()
     ]
     note = (
-        f"On {total:,} hazards notified in {VALIDATION_YEARS[0]} and {VALIDATION_YEARS[1]}. Gain "
+        f"On {total:,} hazards notified in {VALIDATION_YEARS[0]} and {VALIDATION_YEARS[-1]}. Gain "
         "is the share that predicted-only lines add, less what as many of the plan's other lines "
         "hold on average. The bar with the largest gain is used."
     )

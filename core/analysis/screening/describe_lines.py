@@ -13,6 +13,7 @@ TIMES = "\u00d7"
 TEXTBOOK = "textbook (model-written)"
 NOT_HELD = "not in this copy of the law"
 LIMITS_SHOWN = 4
+_WIDE_KINDS = ("pesticide", "veterinary drug", "additive", "illegal dye", "composition")
 _SCREENS = ("pesticide residues", "veterinary drug residues")
 
 
@@ -33,6 +34,19 @@ def basis(line: PlanLine) -> str:
     return ", ".join([*kinds, TEXTBOOK] if finding.reasons else kinds) or "the analyst"
 
 
+def main_reason(line: PlanLine) -> str:
+    """The strongest kind of knowledge behind the line, in a manager's words."""
+    reasons = {
+        "observed": "your results",
+        "regulated": "law",
+        "reported": "records",
+        "monitored": "surveys",
+        "predicted": "prediction",
+    }
+    found = [reasons[kind] for kind in line.finding.basis if kind in line.finding.sources]
+    return ", ".join(found[:2]) or basis(line)
+
+
 def evidence(line: PlanLine) -> str:
     """The support for a line that is read alone, so it also says how its row was read."""
     row = line.row
@@ -50,7 +64,7 @@ def support(line: PlanLine) -> str:
         sentences.insert(0, f"Limited by {' and '.join(laws)}.")
     if finding.references:
         sentences.append(f"Latest references, any origin: {', '.join(finding.references)}.")
-    if finding.reasons:
+    if finding.reasons and not finding.sources & {"regulated", "predicted"}:
         sentences.append(f"Textbook (model-written): {finding.textbook}")
     return " ".join([*sentences, line.adjustment]).strip()
 
@@ -78,7 +92,9 @@ def limits(line: PlanLine) -> str:
 
 
 def _level(limit: Limit, *, named: bool) -> str:
-    text = f"{limit.substance} {limit.level}" if named else limit.level
+    # The law's "Aflatoxins, B1" stands under a hazard that is already named.
+    measured = limit.substance.partition(", ")[2].partition(":")[0] or limit.substance
+    text = f"{measured.partition(', expressed')[0]} {limit.level}" if named else limit.level
     if limit.fit == "raw commodity":
         return f"{text} before processing or mixing"
     return f"{text} ({conditions})" if (conditions := holds(limit)) else text
@@ -104,7 +120,7 @@ def analytes(entry: ScheduledTest) -> str:
     for line in entry.lines:
         finding = line.finding
         members = [each.name for each in finding.members if each.id != finding.hazard.id]
-        named = members and finding.kind not in ("pathogen", "foreign body", "mycotoxin")
+        named = members and finding.kind in _WIDE_KINDS
         including = f" (including {', '.join(members[:8])})" if named else ""
         texts.append(hazard_title(line) + including)
     return "; ".join(texts)

@@ -13,7 +13,7 @@ from core.analysis.substance.describe_substance import counted, listed, percent,
 from core.sources.materials import Material
 from core.workspace.materials.store import Decision, SavedScreening
 
-NAMED = 5  # rows, lines or decisions in one sentence
+NAMED = 4  # rows, lines or decisions in one sentence
 
 _STATUSES = {
     "exact": "recognised exactly",
@@ -94,8 +94,12 @@ def unplanned_summary(screening: Screening) -> str:
 
 def to_check_summary(screening: Screening) -> str:
     """Empty unless a row was only partly understood."""
-    count = sum(row.status == "check" for row in screening.rows)
-    return f"{counted(count, 'row')} could be read only in part." if count else ""
+    rows = [f"{row.material.row}" for row in screening.rows if row.status == "check"]
+    if not rows:
+        return ""
+    return (
+        f"{counted(len(rows), 'row')} could be read only in part: check row {some_of(rows, NAMED)}."
+    )
 
 
 def unmatched_summary(screening: Screening) -> str:
@@ -138,8 +142,8 @@ def fraud_summary(screening: Screening) -> str:
     high = sum(each.lines[0].rating == "high" for each in assessed)
     scored = sum(each.scores != FraudScores() for each in screening.fraud)
     return (
-        f"{len(assessed):,} of {counted(len(screening.fraud), 'material')} can be faked in a known "
-        f"way, and {high or 'none'} rated high. You have scored {scored or 'none'} for price, "
+        f"A fraud is known for {len(assessed):,} of {counted(len(screening.fraud), 'material')}, "
+        f"of which {high or 'none'} rated high. You have scored {scored or 'none'} for price, "
         "supply chain and detection."
     )
 

@@ -76,13 +76,13 @@ def priorities_sheet(screening: Screening, most: int) -> Sheet:
             (
                 first.rating,
                 describe_lines.material_title(first.row.material),
-                some_of(hazards, 3),
-                describe_lines.basis(first),
+                some_of(hazards, 2),
+                describe_lines.main_reason(first),
                 f"{entry.test.name}, {describe_lines.frequency(entry)}",
             )
         )
-    columns = {"Rating": 9, "Material": 30, "Hazards": 28, "Basis of the first": 24}
-    return Sheet("Priorities", {**columns, "First test": 24}, rows)
+    columns = {"Rating": 9, "Material": 34, "Hazards": 30, "Why": 17}
+    return Sheet("Priorities", {**columns, "First test": 26}, rows)
 
 
 def schedule_sheet(screening: Screening) -> Sheet:
@@ -119,11 +119,15 @@ def quote_sheet(screening: Screening) -> Sheet:
     rows = []
     for name, entries in sorted(by_test.items()):
         test, count = entries[0].test, sum(entry.funded for entry in entries)
-        foods = dict.fromkeys(part.name for entry in entries for part in entry.row.parts[:1])
+        foods = dict.fromkeys(_matrix(entry.row) for entry in entries)
         about = name, test.method, test.sample, some_of(list(foods), 6)
         rows.append((*about, len(entries), count, test.cost, round(count * test.cost)))
     columns = {"Test": 24, "Method": 40, "Sample": 28, "Matrices": 44, "Materials": 10}
     return Sheet("Quote", {**columns, "Tests a year": 9, "Cost each": 8, "Cost a year": 9}, rows)
+
+
+def _matrix(row: ReadRow) -> str:
+    return row.parts[0].name if len(row.parts) == 1 else row.material.name
 
 
 def uncovered_sheet(screening: Screening) -> Sheet:
