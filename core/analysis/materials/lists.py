@@ -4,7 +4,7 @@ from dataclasses import fields
 
 from core.errors import InputError
 from core.sources.materials import Material, MaterialList
-from core.sources.tables.reader import tidy
+from core.sources.tables import tidy
 from core.workspace.database import Database
 from core.workspace.materials.store import Decision, MaterialLists, SavedMaterial, SavedScreening
 
