@@ -112,7 +112,9 @@ def find_matches(
             found = observed.by_digest.get(digest_of(substance)) or observed.find(substance)
             ids[substance] = found.substance.id if found else digest_of(substance)
         details = result.details
-        words = tuple(map(comparable, details.written.split(" | ")[:2])) if details.written else ()
+        # Early imports kept a workbook's escape for a line break.
+        written = details.written.replace("_x000D_", "")
+        words = tuple(map(comparable, written.split(" | ")[:2])) if written else ()
         said = result.present, details.level, comparable(details.unit) if details.level else ""
         subject = ids[substance], result.place, words
         return _Profile(*subject, _identity(details), said, details.source)

@@ -144,6 +144,9 @@ def _checked(
     if doubt := next((x for x in cells.remarks if _casts_doubt(x, outcome.level)), None):
         is_copy = doubt.text[0].isdigit() and read_limit(doubt.text) == Amount(outcome.level)
         return outcome, f"{doubt.heading}: {'the same number' if is_copy else doubt.text}"
+    floor = cells.loq or cells.lod
+    if any(map(str.isdigit, floor)) and not read_limit(floor):
+        return outcome, f"a level beside the LOQ {floor}"
     if loq and outcome.level <= loq and not outcome.at_least:
         return outcome, f"a level {'below' if outcome.level < loq else 'at'} the stated limit"
     return outcome, ""

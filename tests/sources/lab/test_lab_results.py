@@ -114,6 +114,7 @@ def test_layouts(text, expected):
         ("LOQ (mg/kg)", "0.004,0.01", "? a level below the stated limit"),
         ("Reporting limit", "0.01,<0.01", "? a level at the stated limit"),
         ("LOQ", "0.4,0.01", "0.4"),
+        ("LOQ", "0.02,0.01-0.05", "? a level beside the LOQ 0.01-0.05"),
         ("LOQ", "detected,10", "present"),
         ("Flag", "0.01,ND", "absent"),
         ("Lab qualifier", "0.01,U", "? Lab qualifier: U"),
