@@ -39,6 +39,7 @@ st.caption(literal(f"Incidents up to {screening.coverage}.{changed}"))
 if not may_save():
     st.info("You can screen and download. Saving a list or a change needs the analyst role.")
 
+st.markdown(f"**{literal(describe_screening.headline(screening))}**")
 if failures := describe_screening.failures_summary(screening):
     st.error(literal(failures), icon=":material/report:")
 if trends := describe_screening.trends_summary(screening):
@@ -52,6 +53,5 @@ if any(unread):
     advice = "See the tab “How rows were read”."
     st.warning(literal(" ".join([*unread, advice])), icon=":material/help:")
     questions(screening)
-st.markdown(f"**{literal(describe_screening.headline(screening))}**")
 
 show_tabs(TABS, screening, key="materials_tab")

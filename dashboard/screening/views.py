@@ -13,7 +13,17 @@ from dashboard.widgets.tables import SHARE
 from dashboard.widgets.text import literal
 
 _SCALES = {"L": "Likelihood", "S": "Severity", "D": "Detectability"}
-_NARROWED = ("Material", "Hazard", "Basis", "For", "Method", "Matrices", "Fraud", tables.OBSERVED)
+_NARROWED = (
+    "Material",
+    "Hazard",
+    "Basis",
+    "For",
+    "Method",
+    "Matrices",
+    "Note",
+    "Fraud",
+    tables.OBSERVED,
+)
 # On a dark page the lightest cell stands out, so it has to be the highest rating.
 _ON_DARK = ("#f0a3d6", "#000000"), ("#7a2e63", "#ffffff"), ("#332b31", "#c9ccd1")
 

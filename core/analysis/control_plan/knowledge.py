@@ -25,6 +25,7 @@ from core.vocabulary.substances import Substance
 # Each source gives findings, and says of each whether it is enough for a line.
 Offered = list[tuple[Finding, bool]]
 
+_RESIDUES = ("pesticide", "veterinary drug")
 _READY_TO_EAT = ("Salmonella", "Listeria monocytogenes")
 
 
@@ -87,11 +88,14 @@ class Knowledge:
                 *(finding for finding, _ in offered if finding.hazard.id in chosen),
             ]
         )
-        for key in {family.hazard.id for family in required}:
-            if not planned[key].limits:  # the law's list for a food names no single pesticide
+        for key, finding in planned.items():
+            # The law's list for a food names no single pesticide or drug.
+            if not finding.limits and (finding.kind in _RESIDUES or finding.family in required):
                 items = (food_item(part, row) for part in row.parts)
                 limits = (x for item in items for x in self._book.limits(key, item).limits)
-                planned[key] = replace(planned[key], limits=tuple(limits))
+                planned[key] = replace(
+                    finding, limits=tuple(x for x in limits if not x.special_use)
+                )
         fraud = by_hazard(finding for finding, _ in offered if finding.kind == "fraud")
         return MaterialFindings(planned, list(fraud.values()))
 
@@ -131,5 +135,4 @@ class Knowledge:
 
 
 def _queries(row: ReadRow) -> list[Query]:
-    origins: Sequence[str | None] = row.origins or [None]
-    return [(part, origin) for part in row.parts for origin in origins]
+    return [(part, origin) for part in row.parts for origin in row.origins_of(part) or (None,)]

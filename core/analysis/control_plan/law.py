@@ -48,7 +48,7 @@ def regulated_findings(
     which stay in its flour, paste or powder.
     """
     item, ready_to_eat = food_item(part, row), row.use == ratings.READY_TO_EAT
-    for hazard in book.regulated(replace(item, in_blend=False), row.origins):
+    for hazard in book.regulated(replace(item, in_blend=False), row.origins_of(part)):
         limits = [limit for limit in hazard.limits if not limit.special_use]
         if item.in_blend:  # the law's limits are the ingredient's, not the mixture's
             limits = [

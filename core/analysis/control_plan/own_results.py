@@ -72,7 +72,7 @@ class OwnEvidence:
         return " ".join(filter(None, [*sentences, self.warning]))
 
 
-def is_prohibited(family: Family, *, banned_drug: bool) -> bool:
-    """Indicator organisms such as E. coli have a lower severity, and only a limit judges them."""
+def is_prohibited(family: Family) -> bool:
+    """Whether any find is a failure. Only a limit judges indicator organisms such as E. coli."""
     dangerous_pathogen = family.kind == "pathogen" and family.severity >= 4
-    return dangerous_pathogen or family.kind == "illegal dye" or banned_drug
+    return dangerous_pathogen or family.kind == "illegal dye" or family.test == "Banned drugs"

@@ -21,8 +21,6 @@ from core.vocabulary.substances import Substances
 from core.workspace.materials.store import Decision
 from core.workspace.reviews.store import Panel
 
-_BANNED_DRUGS = "Banned drugs"  # the test of the families that no limit allows
-
 
 @dataclass(frozen=True, slots=True)
 class PlanLine:
@@ -154,7 +152,7 @@ def _own_evidence(
         banned = bool(each.found) and book.standing(each.substance.id) == "banned drug"
         kind = "veterinary drug" if banned else knowledge.notifications.kind(each.substance)
         family = singled_out(each.substance, kind, substances)
-        forbidden = is_prohibited(family, banned_drug=banned or family.test == _BANNED_DRUGS)
+        forbidden = banned or is_prohibited(family)
         failed = each.match != "other" and (each.breaches or (forbidden and each.found))
         if not (failed or family in kept):
             family = (

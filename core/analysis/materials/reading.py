@@ -54,6 +54,11 @@ class ReadRow:
     use: str = ""  # one of ratings.USES, if it is stated
     lots: int | None = None  # a year
     near_origin: str = ""  # a country that a misspelt origin may mean
+    ingredients: tuple[FoodReading, ...] = ()  # the parts that only its statement names
+
+    def origins_of(self, part: FoodReading) -> tuple[str, ...]:
+        """Where a compound was made says nothing of where its ingredients were grown."""
+        return () if part in self.ingredients else self.origins
 
     @property
     def flagged(self) -> bool:
@@ -180,10 +185,14 @@ def _with_name(
     models: Checkpoints,
 ) -> ReadRow:
     listed_parts = [] if isinstance(ingredients, str) else ingredients
-    parts = tuple(dict.fromkeys(p for x in (reading, *listed_parts) for p in _parts(x, models)))
+    named = _parts(reading, models)
+    stated = [part for each in listed_parts for part in _parts(each, models) if part not in named]
+    parts = tuple(dict.fromkeys([*named, *stated]))
     exact = reading.food is not None and resolve_food(material.name) == reading.food
     status: RowStatus = "exact" if exact else "interpreted"
-    row = ReadRow(material, key, status, (), reading, parts, reading.origins)
+    row = ReadRow(
+        material, key, status, (), reading, parts, reading.origins, ingredients=tuple(stated)
+    )
     if reading.status == "corrected":
         row = replace(
             _noted(row, f"The name was corrected to “{reading.name}”."), status="corrected"

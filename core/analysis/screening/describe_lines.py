@@ -1,5 +1,6 @@
 """One line of a plan, or one test of a schedule, as plain sentences."""
 
+from core.analysis.control_plan.own_results import is_prohibited
 from core.analysis.control_plan.plan import PlanLine
 from core.analysis.control_plan.schedule import ScheduledTest
 from core.analysis.limits.describe_limits import holds
@@ -104,14 +105,20 @@ def scheduled_limits(entry: ScheduledTest) -> str:
     """What a laboratory needs to choose its reporting limits."""
     texts = []
     for line in entry.lines if entry.test.in_laboratory else ():
-        text = limits(line)
-        if not text and line.finding.hazard.name in _SCREENS:
-            text = "each residue has its own"
-        elif not text and line.finding.kind in ("fraud", "allergen"):
-            text = "set your own"
-        text = text or NOT_HELD
+        text = limits(line) or _without_limit(line)
         texts.append(f"{hazard_title(line)}: {text}" if len(entry.lines) > 1 else text)
     return "\n".join(texts)
+
+
+def _without_limit(line: PlanLine) -> str:
+    family = line.finding.family
+    if family.hazard.name in _SCREENS:
+        return "each residue has its own"
+    if family.kind in ("fraud", "allergen"):
+        return "set your own"
+    if is_prohibited(family):
+        return f"{NOT_HELD}; usually specified as not detected"
+    return NOT_HELD
 
 
 def analytes(entry: ScheduledTest) -> str:

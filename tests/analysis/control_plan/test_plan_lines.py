@@ -89,9 +89,10 @@ def test_an_unread_row_gets_no_plan(plan):
 
 
 def test_a_compound_takes_its_ingredients_hazards(lines):
-    filling = Material(2, "XB-4471", ingredients="sugar, poppy seeds (30%), sultanas")
+    filling = Material(2, "XB-4471", "Germany", ingredients="sugar, poppy seeds (30%), sultanas")
     found = lines(filling)
     assert {"opium alkaloids", "ochratoxin A"} <= found.keys()
+    assert "Germany" not in found["ochratoxin A"].finding.evidence
     assert "before processing or mixing" in describe_lines.limits(found["opium alkaloids"])
 
 
