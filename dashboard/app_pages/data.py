@@ -1,5 +1,6 @@
 import streamlit as st
 
+from core.analysis.incidents.browsing import imported_in_food
 from core.analysis.substance.describe_substance import counted
 from dashboard.access.server import serving
 from dashboard.data.history import history
@@ -23,10 +24,10 @@ if serving().demo:
 
 st.write("Where the answers come from, and how to bring them up to date.")
 models = analyst().models
+count, latest = imported_in_food(models)
 added = (
-    f"Imports add {counted(len(models.imported), 'incident')} in food, the latest on "
-    f"{max(each.date for each in models.imported)}."
-    if models.imported
+    f"Imports add {counted(count, 'incident')} in food, the latest on {latest}."
+    if count
     else "No imported incident adds to them yet."
 )
 st.markdown(f"**Reported: the shipped counts end on {models.manifest.cutoff}. {added}**")

@@ -31,7 +31,7 @@ def wikipedia_lead(row: DeltaGenerator) -> None:
         disabled=not name,
         help="Sends the name above to Wikipedia." if name else "Type a name above first.",
     ):
-        _fetch(name)
+        _fetch(name, row)
     asked, choices, failure = st.session_state.get("wikipedia", (None, [], None))
     if asked != name:
         return
@@ -53,12 +53,11 @@ def wikipedia_lead(row: DeltaGenerator) -> None:
                 st.caption(f"{_credit(article)}: {literal(article.lead[:160])}…")
 
 
-def _fetch(name: str) -> None:
+def _fetch(name: str, row: DeltaGenerator) -> None:
     """Wait for the lookup. Any click, Cancel included, ends this run and with it the lookup."""
     call = BackgroundCall(partial(look_up, name))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        status = st.empty()
-        st.button("Cancel", key="cancel-wikipedia", size="small")
+    row.button("Cancel", key="cancel-wikipedia")
+    status = st.empty()
     status.caption("Asking Wikipedia…")
     for seconds in call.ticks():
         status.caption(f"Waiting for Wikipedia: {seconds:.0f} s")

@@ -2,18 +2,21 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.analysis.incidents.coverage import why_not_counted
+from core.analysis.incidents.extension import summary_of_imports
 from core.analysis.incidents.identity import IncidentRepeat, RepeatAnswer
 from core.analysis.incidents.importing import ImportReport
 from core.analysis.incidents.matching import match_again
 from core.analysis.substance.describe_substance import counted, listed
 from core.analysis.substance.evidence import YearCount
 from core.models.checkpoints import Checkpoints
+from core.models.common.storage import Columns
+from core.models.records.model import ImportedIncident
 from core.sources.incidents.records import JOIN
 from core.vocabulary.countries import countries
 from core.vocabulary.foods import FOOD_BY_ID
@@ -101,11 +104,24 @@ def incidents_by_year(models: Checkpoints, shipped: Checkpoints) -> list[YearCou
     """Each incident in food counts once for each of its hazards."""
     reports = shipped.records.reports
     totals = np.bincount(reports["year"], reports["count"])
-    added = Counter(each.date.year for each in models.imported for _ in each.substances)
+    added = Counter(summary_of_imports(models, "dates", _dates)["hazard_years"].tolist())
     return [
         *(YearCount(int(year), "Shipped", int(totals[year])) for year in np.flatnonzero(totals)),
         *(YearCount(year, "Imported", count) for year, count in sorted(added.items())),
     ]
+
+
+def imported_in_food(models: Checkpoints) -> tuple[int, str]:
+    """Return how many imported incidents count for a food, and the ISO date of the latest."""
+    days = summary_of_imports(models, "dates", _dates)["days"]
+    return len(days), str(days.max()) if len(days) else ""
+
+
+def _dates(imported: Sequence[ImportedIncident]) -> Columns:
+    return {
+        "days": np.array([each.date for each in imported], dtype="datetime64[D]"),
+        "hazard_years": np.array([x.date.year for x in imported for _ in x.substances], dtype=int),
+    }
 
 
 def summary(report: ImportReport) -> str:

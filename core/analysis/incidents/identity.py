@@ -12,6 +12,7 @@ from typing import Literal
 from core.sources.incidents.openfda import joined
 from core.sources.incidents.rasff import Notification
 from core.sources.incidents.records import JOIN, Record
+from core.vocabulary.categories import current_category
 from core.workspace.incidents.store import IncidentEntry, Incidents
 
 RepeatAnswer = Literal["revision", "new", "skip"]
@@ -191,6 +192,8 @@ def _revised(old: IncidentEntry | None, record: Record) -> IncidentEntry:
 
 def _only_adds(old: IncidentEntry, new: IncidentEntry) -> bool:
     """Whether `new` at most fills the blanks of `old`, as an export with more columns does."""
+    if current_category(old.category) == (current_category(new.category) or ""):  # renamed
+        old = replace(old, category=new.category)
     pairs = zip(_content(old, old.withdrawn), _content(new, new.withdrawn), strict=True)
     return all(before in ("", after) for before, after in pairs)
 
