@@ -13,6 +13,7 @@ from core.analysis.control_plan.knowledge import Knowledge
 from core.analysis.control_plan.own_results import OwnEvidence, is_prohibited
 from core.analysis.limits.book import LimitBook
 from core.analysis.materials.decisions import CurrentDecisions
+from core.analysis.materials.identity import ANY
 from core.analysis.materials.reading import ReadRow
 from core.analysis.suppliers.material_results import ResultSeries
 from core.models.checkpoints import Checkpoints
@@ -90,15 +91,26 @@ def make_plan(
     A row that was not read gets only what the team has found in it or the analyst has rated.
     """
     knowledge = Knowledge(rows, models, book, decisions.rules_off())
+    rated = {each.id: knowledge.notifications.line_for(each) for each in decisions.kept(ANY)}
     lines: list[PlanLine] = []
     fraud: list[Vulnerability] = []
     for row, series in zip(rows, results, strict=True):
         if row.status == "left out":
             continue
-        kept = [knowledge.notifications.line_for(hazard) for hazard in decisions.kept(row.key)]
+        kept = [
+            knowledge.notifications.line_for(hazard)
+            for hazard in decisions.kept(row.key)
+            if row.key != ANY
+        ]
         own = _own_evidence(series, kept, knowledge, book, models.substances)
         observed = [each.family for each in own.values() if each.found or each.warning]
         found = knowledge.findings(row, [*kept, *observed], decisions.settings.hazards)
+        # A pesticide with levels of its own for the whole list leaves the line of its screen.
+        members = (member for each in found.planned.values() for member in each.members)
+        if singled := [rated[member.id] for member in members if member.id in rated]:
+            found = knowledge.findings(
+                row, [*kept, *observed, *singled], decisions.settings.hazards
+            )
         planned = {
             key: _line(row, finding, own.get(key), decisions, today)
             for key, finding in found.planned.items()

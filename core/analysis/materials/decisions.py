@@ -101,11 +101,11 @@ class CurrentDecisions:
         return {rule for rule in named if self.find("textbook", kind=rule)}
 
     def kept(self, key: Key) -> list[Substance]:
-        """The hazards that the analyst has rated for a material, which stay in its plan."""
+        """The hazards that the analyst has rated for a material, or with ANY for every material."""
         topics: tuple[Topic, ...] = ("rating", "severity", "detectability")
         return [
             hazard
-            for hazard in (self._hazards.get(key, {}) if key != ANY else {}).values()
+            for hazard in self._hazards.get(key, {}).values()
             if any(self.find(topic, key, hazard.id) for topic in topics)
         ]
 

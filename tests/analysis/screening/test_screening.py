@@ -95,6 +95,16 @@ def test_an_override_of_one_pesticide_leaves_the_screen_for_the_others(run, take
     assert after["Cumin", "pesticide residues"].rating == before.rating != "low"
 
 
+def test_a_level_for_one_pesticide_in_every_material_gives_it_a_line(run, take):
+    take(Decision("severity", "5", hazard="chlorpyrifos"))
+    plan = lines(run("cumin,India,", "salmon,,"))
+    assert (
+        plan["cumin", "chlorpyrifos"].severity,
+        plan["cumin", "pesticide residues"].severity,
+    ) == (5, 3)
+    assert ("salmon", "chlorpyrifos") not in plan
+
+
 def test_the_narrowest_level_wins(run, take):
     take(
         about(CUMIN, Decision("severity", "1", hazard="Salmonella")),
