@@ -58,8 +58,8 @@ class CurrentDecisions:
         # Version 0.2.0 corrected an origin that is no country, and a name, wherever it stood.
         if decision.topic == "origin" and not key.name:
             return [row for row in self.rows.keys if row.origin == key.origin]
-        if decision.topic == "food" and key == Key(key.name, "", ""):
-            return [row for row in self.rows.keys if row.name == key.name] or self.rows.match(key)
+        if decision.topic == "food" and not decision.reading and key == Key(key.name, "", ""):
+            return self.rows.named(key.name)
         return self.rows.match(key)
 
     def state(self, at: int) -> str:

@@ -73,6 +73,13 @@ class RowMatcher:
         coded = (key for key, _ in self._past.get(earlier, ()) if key.code)
         return list(dict.fromkeys(key for each in coded for key in self._with_code(each)))
 
+    def named(self, name: str) -> list[Key]:
+        """The rows that have this folded name, or else those whose item code once had it."""
+        if found := [key for key in self.keys if key.name == name]:
+            return found
+        earlier = (key for text, rows in self._past.items() if text.name == name for key, _ in rows)
+        return list(dict.fromkeys(key for each in earlier for key in self.match(each)))
+
     def _with_code(self, earlier: Key) -> list[Key]:
         found = [
             key

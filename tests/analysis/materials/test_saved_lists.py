@@ -102,6 +102,14 @@ def test_an_override_stored_without_its_code_survives_tidied_text(run, take):
     assert {"row edited", "rating lowered"} == {each.what for each in screening.changes}
 
 
+def test_a_name_corrected_without_its_code_survives_tidied_text(analyst, save, take):
+    save(rows("XB 40,India,Acme,R1"))
+    take(Decision("food", "cumin", material="XB 40"))
+    (tidied,) = rows("XB-40 ground,India,Acme,R1")
+    decisions = current_decisions("Spices", [tidied], analyst.database)
+    assert decisions.value("food", key_of(tidied)) == "cumin"
+
+
 def test_a_decision_that_matches_nothing_heads_the_report_until_withdrawn(run, take):
     take(about(Material(2, "Nutmeg"), LOW))
     screening = run(rows("Cumin"))
