@@ -161,11 +161,16 @@ def read_places(
     for (name, code, supplier), found in listed.items():
         foods = {_sampled(readings[x.food_name]) or Sampled(OTHER_MATERIAL) for x in found}
         is_coded = any(folded(x.code) in (folded(code), folded(name)) for x in found if x.code)
-        # A name alone must not turn a food or shelf into a material that is not understood.
-        is_listed = len(foods) == 1 and (
-            is_coded or foods != {Sampled(OTHER_MATERIAL)} or not _sampled(readings[name])
+        places, said = {each.place for each in foods}, _sampled(readings[name])
+        is_its_name = any(folded(name) in (folded(x.name), folded(x.code)) for x in found)
+        # The row's own food stands if its code is listed for another food, as a lab's own code may
+        # be, or if only its name is listed and the list does not know what that is.
+        is_overruled = said and (
+            said.place not in places
+            if not is_its_name
+            else not is_coded and places == {OTHER_MATERIAL}
         )
-        if is_listed and not interview.has_answer("food", name):
+        if len(foods) == 1 and not is_overruled and not interview.has_answer("food", name):
             own = _same_item(found, code, supplier, is_coded=is_coded)
             read[name, code, supplier] = replace(foods.pop(), listed=own, interpreted=False)
         else:

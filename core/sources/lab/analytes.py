@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from core.sources.lab.headings import split_unit
 from core.vocabulary.tables import entries, read_table, words
 
 _ENGLISH = [
@@ -69,9 +70,10 @@ def standard_name(written: str) -> str | None:
     return next((x for x in map(_english, analyte_names(written)) if x in _NAMES), None)
 
 
+@lru_cache(maxsize=4096)
 def analyte_key(written: str) -> str:
     """The same for two headings that name one analyte, such as "Pb" and "Lead"."""
-    return "".join(words(standard_name(written) or written))
+    return "".join(words(standard_name(name := split_unit(written)[0]) or name))
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from core.sources.lab.analytes import analyte_key, is_common_analyte
+from core.sources.lab.analytes import analyte_key
 from core.sources.lab.headings import (
     ATTRIBUTE_FIELDS,
     Heading,
@@ -19,18 +19,17 @@ def attach_attributes(
 ) -> None:
     """Give each measure its limit, unit, flags and the like."""
     taken = {column for each in measures for column in each.columns.values()}
+    by_value = {each.value: each for each in measures}
     counts = Counter(each.field for each in headings.values())
     subjects: dict[str, list[Measure]] = {}
     for column, heading in headings.items():
-        if heading.subject and (column in taken or not heading.field):
-            own = [each for each in measures if each.value is column]
+        if heading.subject and (column in taken or heading.field in ("", "unused")):
+            own = [by_value[column]] if column in by_value else []
             subjects.setdefault(analyte_key(heading.subject), []).extend(own)
     for column, heading in sorted(headings.items(), key=lambda pair: pair[1].rank):
         if column in taken or heading.field not in (*_ATTRIBUTES, "") or not measures:
             continue
         if len(measures) > 1 and not heading.field:
-            if heading.subject and is_common_analyte(heading.subject):
-                continue  # a substance that is only ever "not tested" says nothing of the others
             owners = measures
         elif heading.field and analyte_key(heading.subject) in subjects:
             owners = subjects[analyte_key(heading.subject)]

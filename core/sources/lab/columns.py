@@ -28,7 +28,7 @@ from core.sources.lab.measures import (
     numbered_measures,
     wide_measures,
 )
-from core.sources.lab.wordings import SIGNS, is_non_detect, is_result, meaning, means
+from core.sources.lab.wordings import SIGNS, is_non_detect, is_result, meaning, means, says_nothing
 from core.sources.tables import Column, Reading, Table
 
 _ROW_FIELDS = (*SAMPLE_FIELDS, "substance", "substance description", "samples", "positives")
@@ -66,7 +66,12 @@ def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
         headings[column] = heading
 
     named = [column for column, x in headings.items() if x.field in VALUE_FIELDS]
-    unknown = [x for x in headings if not headings[x].field and any(map(is_result, texts(x)))]
+    unknown = [
+        column
+        for column, heading in headings.items()
+        if not heading.field
+        and (any(map(is_result, texts(column))) or is_common_analyte(heading.subject))
+    ]
     if "substance" in columns or "substance description" in columns:
         measures = numbered_measures(reading, headings, columns, named) or long_measures(
             reading, table, headings, columns, facts, named, unknown
@@ -85,6 +90,8 @@ def _by_cells(heading: Heading, cells: set[str], *, has_substance: bool) -> Head
         return Heading("flag", heading.subject)
     if not heading.field and means(heading.subject, "quality"):
         return Heading("unused")
+    if not heading.field and all(says_nothing(x) or means(x, "untested") for x in cells):
+        return replace(heading, field="unused")
     if not cells or heading.field not in ("", "result", "verdict", "limit"):
         return heading
     sample = sorted(cells)[:50]

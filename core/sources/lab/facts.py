@@ -4,8 +4,8 @@ from bisect import bisect
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from core.sources.lab.headings import SAMPLE_FIELDS, field_of, is_unit, read_heading
-from core.sources.lab.wordings import is_result
+from core.sources.lab.headings import SAMPLE_FIELDS, field_of, has_limit_word, is_unit, read_heading
+from core.sources.lab.wordings import is_result, warning_in
 from core.sources.tables import Column, Line, Table, tidy
 from core.vocabulary.foods import resolve_food
 
@@ -13,6 +13,8 @@ Facts = dict[str, str]
 """Values by field, in the order in which they were stated."""
 
 TITLE = "title"  # the field of a heading that may name the food, though no label says so
+SECTION = "section"  # the field of a heading that puts the figures below it in doubt
+LISTED_LIMIT = "listed limit"  # the field of a limit from a list of limits in the same file
 
 _FIELDS = (*SAMPLE_FIELDS, "substance", "unit", "loq", "limit")
 _MOST_LABELLED_LINES = 15
@@ -21,6 +23,13 @@ _MOST_LABELLED_LINES = 15
 @lru_cache(maxsize=4096)
 def is_food(text: str) -> bool:
     return 0 < len(text) < 100 and resolve_food(text) is not None
+
+
+def heads_other_figures(title: str) -> bool:
+    """Whether a title may stand over limits or quality controls, and not over results."""
+    if any(field_of(word) == "result" for word in title.split()[:12]):
+        return False
+    return has_limit_word(title) or title.casefold() == "qc" or warning_in(title) == "void"
 
 
 def facts_of(pairs: Iterable[tuple[str, str]]) -> Facts:
@@ -43,7 +52,7 @@ def restated(earlier: Facts, new: Facts) -> Facts:
     for name, value in earlier.items():
         if name in new:
             break
-        if not (name in ("lot", "reference", "code") and "place" in new and "place" in earlier):
+        if not (name in ("lot", "reference", "code") and "food" in new and "food" in earlier):
             kept[name] = value
     return kept | new
 

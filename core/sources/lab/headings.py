@@ -14,7 +14,7 @@ HEADINGS = {
     row["field"]: [row["field"], *entries(row["headings"])]
     for row in read_table("lab_headings.csv", __file__)
 }
-SAMPLE_FIELDS = ("place", "sample", "reference", "lot", "date", "origin", "supplier", "code")
+SAMPLE_FIELDS = ("food", "sample", "reference", "lot", "date", "origin", "supplier", "code")
 """The fields that describe a sample, whatever it was tested for."""
 VALUE_FIELDS = ("result", "level", "detected")
 ATTRIBUTE_FIELDS = ("unit", "limit", "loq", "lod", "verdict", "flag")
@@ -34,7 +34,7 @@ _RATIO = re.compile(r"[^\W\d]{1,5} ?/ ?(?:\d{1,3} ?)?(?:k?g|m?l|[cd]m2)", re.IGN
 _LAW = re.compile(r"(?i)\b(?:eu|ec|eg|ue|ce|reg|regulation|vo)\b\D{0,8}\d{2,4}/\d{2,4}")
 _LIMIT_WORD = re.compile(
     r"(?i)(?<![a-z])(?:l[ií]m[ií]te?s?|mrls?|lmr|lo[qd]|specs?|specification|grenzwert"
-    r"|höchstgehalt|action level|maximum level)(?![a-z])"
+    r"|höchstgehalt|action levels?|maximum levels?|grenzwerte|specifications)(?![a-z])"
 )
 _AUTHORITIES = frozenset(["eu", "codex", "fda", "legal", "law", "regulation", "regulatory"])
 _STATISTICS = frozenset(["uncertainty", "mu", "sd", "rsd", "recovery", "method"])

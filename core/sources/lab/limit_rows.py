@@ -11,7 +11,7 @@ from core.sources.lab.measures import Measure
 from core.sources.lab.wordings import comparable, is_result, means
 from core.sources.tables import Cell, Line, Reading
 
-_SCOPE_FIELDS = ("substance", "place", "sample", "reference", "code", "lot")
+_SCOPE_FIELDS = ("substance", "food", "sample", "reference", "code", "lot")
 _LABEL_FIELDS = (*_SCOPE_FIELDS, "date")
 
 Scope = tuple[tuple[str, str], ...]

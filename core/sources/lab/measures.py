@@ -97,7 +97,7 @@ def long_measures(
 ) -> list[Measure]:
     """One measure for the column of results, or one for each sample of a transposed table."""
     values = [x for x in named if headings[x].field != "detected"] or named
-    rows_are_samples = bool(columns.keys() & {"place", "sample", "reference", "code"})
+    rows_are_samples = bool(columns.keys() & {"food", "sample", "reference", "code"})
     stated = {} if rows_are_samples else column_facts(table, values or unknown)
     subjects = {
         headings[x].subject for x in values if len(x.parts) > 1 or is_food(headings[x].subject)
@@ -118,7 +118,7 @@ def long_measures(
     measures = []
     for column in values or unknown:
         own, subject = dict(stated.get(column, {})), headings[column].subject
-        has_food = bool((own.keys() | facts.keys()) & {"place", "code"})
+        has_food = bool((own.keys() | facts.keys()) & {"food", "code"})
         if subject and not rows_are_samples:
             own = _sample_named(subject, label, has_food=has_food) | own
         if not (own or values or column.chosen):
@@ -137,7 +137,7 @@ def _sample_named(heading: str, label: str, *, has_food: bool) -> Facts:
     if not label and iso_date(heading, "day-first") and not heading.isdigit():
         return {"date": heading}
     if label or is_food(heading) or not has_food:
-        return {label or "place": heading}
+        return {label or "food": heading}
     return {"reference": heading} if any(map(str.isdigit, heading)) else {}
 
 

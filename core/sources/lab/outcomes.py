@@ -144,6 +144,8 @@ def _checked(
     if doubt := next((x for x in cells.remarks if _casts_doubt(x, outcome.level)), None):
         is_copy = doubt.text[0].isdigit() and read_limit(doubt.text) == Amount(outcome.level)
         return outcome, f"{doubt.heading}: {'the same number' if is_copy else doubt.text}"
+    if (mark := written[-1]) in "*#\u2020\u00b9\u00b2\u00b3" and not is_unit(written.split()[-1]):
+        return outcome, f"a level marked {mark}"  # the footnote may say "below the LOQ"
     floor = cells.loq or cells.lod
     if any(map(str.isdigit, floor)) and not read_limit(floor):
         return outcome, f"a level beside the LOQ {floor}"

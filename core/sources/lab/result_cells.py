@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from core.sources.lab.columns import Layout
-from core.sources.lab.facts import Facts
+from core.sources.lab.facts import LISTED_LIMIT, SECTION, Facts
 from core.sources.lab.headings import VALUE_FIELDS, split_unit
 from core.sources.lab.limit_rows import LimitRows
 from core.sources.lab.measures import Measure
@@ -43,6 +43,8 @@ class CellReader:
         if "flag" in stated and not says_nothing(cells["flag"]):
             remarks.append(Remark("Flag", "flag", cells["flag"]))
         sample = facts.get("reference") or facts.get("sample", "")
+        if section := facts.get(SECTION):
+            remarks.append(Remark("Under", "flag", section, shared=True))
         if odd := next((x for x in (sample, facts.get("lot")) if x in self._odd_names), None):
             remarks.append(Remark("Sample", "flag", odd, shared=True))
         if len(name := sample.rstrip("0123456789 -")) > 2 and means(name, "void"):  # "Blank 2"
@@ -66,7 +68,7 @@ class CellReader:
             level=cells.get("level", ""),
             detected=cells.get("detected", ""),
             unit=unit or facts.get("unit", ""),
-            limit=cells.get("limit") or number(Cell(around)),
+            limit=cells.get("limit") or number(Cell(around)) or facts.get(LISTED_LIMIT, ""),
             limit_unit=cells.get("limit unit") or units.get("limit", ""),
             loq=cells.get("loq") or number(Cell(facts.get("loq", ""))),
             loq_unit=units.get("loq") or units.get("lod", ""),
@@ -93,7 +95,7 @@ class CellReader:
 def _odd_names(layout: Layout) -> set[str]:
     """Words among a table's sample or lot numbers. They may label a row of some other figures."""
     odd: set[str] = set()
-    for name in ("reference", "lot", *(["sample"] if "place" in layout.columns else [])):
+    for name in ("reference", "lot", *(["sample"] if "food" in layout.columns else [])):
         if column := layout.columns.get(name):
             texts = {line[column.at].text for line in layout.table.lines}
             worded = {x for x in texts if len(x) > 3 and not any(map(str.isdigit, x))}

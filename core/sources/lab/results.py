@@ -44,17 +44,21 @@ def read_lab_file(data: bytes, name: str, choices: Choices | None = None) -> Lab
             "use `foodrisk export`."
         )
     found = find_lab_tables(reading)
+    too_many = InputError(f"{name} has more than the limit of {MAX_RESULTS:,} results.")
+    # Rows of limits are among these cells, so the exact number is checked below.
+    if sum(_count_cells(layout) for layout, _ in found.tables) > 2 * MAX_RESULTS:
+        raise too_many
     stated_date = cache(partial(_stated_date, reading, order_evidence(found.dates)[0]))
     rows: list[LabRow] = []
     rejected: list[Rejection] = []
     for layout, facts in found.tables:
-        for each in RowReader(reading, layout, facts, found.samples, stated_date).read():
+        for each in RowReader(reading, layout, facts, found.listed_facts, stated_date).read():
             if isinstance(each, Rejection):
                 rejected.append(each)
             else:
                 rows.append(each)
             if len(rows) > MAX_RESULTS:
-                raise InputError(f"{name} has more than the limit of {MAX_RESULTS:,} results.")
+                raise too_many
     if undated := sum(row.date is None for row in rows):
         share = "The results" if undated == len(rows) else f"{undated:,} of the results"
         reading.note(f"{share} have no date, so the day of the import stands in.")
@@ -78,6 +82,11 @@ def is_lab_results(data: bytes, name: str, choices: Choices | None = None) -> bo
     return any(_holds_results(layout, each) for layout in layouts for each in layout.measures)
 
 
+def _count_cells(layout: Layout) -> int:
+    positions = [each.value.at for each in layout.measures]
+    return sum(bool(line[at].text) for line in layout.table.lines for at in positions)
+
+
 def _holds_results(layout: Layout, measure: Measure) -> bool:
     """Whether a column shows that it holds results, and not some other numbers."""
     column = measure.value
@@ -88,7 +97,7 @@ def _holds_results(layout: Layout, measure: Measure) -> bool:
         or measure.columns.keys() & {"unit", "limit", "loq", "lod"}
         or any(read_heading(part).field in VALUE_FIELDS for part in column.parts)
         or is_common_analyte(measure.facts.get("substance", ""))
-        or is_food(measure.facts.get("place", ""))
+        or is_food(measure.facts.get("food", ""))
         or any(text.startswith("<") or is_non_detect(text) for text in cells)
     )
 

@@ -2,16 +2,18 @@
 
 import datetime
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from core.errors import InputError
 from core.sources.lab.columns import Layout
 from core.sources.lab.facts import (
+    SECTION,
     TITLE,
     Facts,
     facts_of,
+    heads_other_figures,
     is_food,
     is_label_line,
     line_pairs,
@@ -26,7 +28,7 @@ from core.sources.tables import Line, Reading, Rejection, Row, tidy
 from core.sources.tables.dates import read_date
 from core.vocabulary.query import MAX_NAME
 
-_SAMPLE_NAMES = ("place", "sample", "reference", "code")
+_SAMPLE_NAMES = ("food", "sample", "reference", "code")
 _SUBSTANCE = frozenset(["substance", "substance description"])
 _DITTO = frozenset(['"', "''", "\u3003", "\u201d", "ditto", "dito", "idem"])
 _CODE = re.compile(r"\S*\d\S*|\S+ \d+|\w{1,2}")  # a sample's number, as against its name
@@ -58,7 +60,7 @@ class LabRow:
 class RowReader:
     """Reads a table from top to bottom.
 
-    `facts` are those stated around it, and `samples` those of a list of samples, by number.
+    `facts` are those stated around it, and `listed` gives those of the file's other tables.
     `stated_date` reads a date that is in either of these.
     """
 
@@ -67,11 +69,11 @@ class RowReader:
         reading: Reading,
         layout: Layout,
         facts: Facts,
-        samples: Mapping[str, Facts],
+        listed: Callable[[Facts], Facts],
         stated_date: Callable[[str], datetime.date],
     ) -> None:
         self._reading, self._layout, self._table = reading, layout, layout.table
-        self._facts, self._samples = facts, samples
+        self._facts, self._listed = facts, listed
         self._cells = CellReader(reading, layout)
         self._stated_date, self._column_date = stated_date, cache(self._read_column_date)
         self._names = [x.at for name, x in layout.columns.items() if name in _SAMPLE_NAMES]
@@ -100,7 +102,9 @@ class RowReader:
         if has_result and (self._names or not is_label_line(line)):
             return ""
         texts = [line[at].text for at in line.filled()]
-        if len(texts) == 1 and means(texts[0], "group"):
+        is_section = len(texts) == 1 and heads_other_figures(texts[0])
+        if is_section or (len(texts) == 1 and means(texts[0], "group")):
+            self._facts = self._facts | {SECTION: tidy(texts[0]) if is_section else ""}
             return "a heading over the rows below"
         stated, columns = facts_of(line_pairs(line)), self._layout.columns
         if not stated and len(texts) == 1 and self._may_name_food(texts[0]):
@@ -116,23 +120,28 @@ class RowReader:
     def _may_name_food(self, text: str) -> bool:
         """Whether a line with this one cell may be a heading that names the food below it."""
         across = (name for each in self._layout.measures for name in each.facts)
-        if {*self._layout.columns, *across} & {"place", "code"}:
+        if {*self._layout.columns, *across} & {"food", "code"}:
             return False
-        return is_food(text) or ("place" not in self._facts and not self._names)
+        return is_food(text) or ("food" not in self._facts and not self._names)
 
     def _results(self, row: Row) -> list[LabRow]:
         if fault := row.fault or self._fault:
             raise InputError(fault)
         own = self._own_cells(row.line)
+        if self._layout.is_wide and self._layout.columns and not own:
+            raise InputError("It names no sample, lot or food.")  # it may hold limits
         found = []
         for measure in self._layout.measures:
+            if len(measure.columns) == 1 and not (
+                measure.remarks or row.line[measure.value.at].text
+            ):
+                continue  # most cells of a pesticide screen
             facts = measure.facts | own
             if column := measure.columns.get("substance"):
                 facts["substance"] = tidy(row.line[column.at].text)
-            number = facts.get("reference") or facts.get("sample", "") if self._samples else ""
             if not _CODE.fullmatch(facts.get("sample", "0")):
-                facts.setdefault("place", facts["sample"])
-            facts = self._facts | self._samples.get(comparable(number), {}) | facts
+                facts.setdefault("food", facts["sample"])
+            facts = self._facts | self._listed(self._facts | facts) | facts
             if cells := self._cells.read(row.line, measure, facts):
                 found.append(self._result(row, measure, facts, cells))
         if not found:
@@ -150,7 +159,7 @@ class RowReader:
         if label := self._cells.limit_rows.result_labels.get(line):
             own.pop(label, None)
         is_bare = own.keys() <= _SUBSTANCE and (label or not self._layout.is_wide)
-        is_same_sample = "place" not in own and own.get("reference", 0) == above.get("reference")
+        is_same_sample = "food" not in own and own.get("reference", 0) == above.get("reference")
         if is_bare or is_same_sample:
             own = {name: x for name, x in above.items() if name not in _SUBSTANCE} | own
         self._above = own
@@ -198,8 +207,8 @@ class RowReader:
 
 def _place(facts: Facts) -> tuple[str, bool]:
     """The words that name the food, and whether they are only a title or a sample's number."""
-    place, title = facts.get("place", ""), facts.get(TITLE, "")
-    if place and is_food(title) and list(facts).index(TITLE) > list(facts).index("place"):
+    place, title = facts.get("food", ""), facts.get(TITLE, "")
+    if place and is_food(title) and list(facts).index(TITLE) > list(facts).index("food"):
         return f"{place} or {title}", True  # a heading below "Product: ..." names another food
     if named := place or facts.get("code", ""):
         return named, False

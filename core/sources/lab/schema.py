@@ -31,7 +31,7 @@ SCHEMA = LabSchema(
     headings={field: others for field, others in HEADINGS.items() if field != "unused"},
     required=[
         {each}
-        for each in ("place", "substance", "sample", "reference", "code", "lot", "date", "result")
+        for each in ("food", "substance", "sample", "reference", "code", "lot", "date", "result")
     ],
     numbers=NUMBER_FIELDS,
     dates={"date"},

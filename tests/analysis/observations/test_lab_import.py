@@ -104,11 +104,13 @@ def test_a_row_named_by_its_item_code_or_listed_name_is_that_material(analyst):
         ("milk powder", "RM1017", "Q"),
         (OTHER_MATERIAL.name, "RM2", "Acme"),
     ]
+    load(analyst, "item code,food,tin\nRM1017,Mkp 26,ND\nRM1017,cumin,ND")
+    assert [each[1] for each in standing(analyst)[2:]] == ["milk powder", "cumin"]
 
 
 def test_analytes_in_other_languages_and_sums(analyst):
     files = TESTS / "sources/lab/files"
-    load(analyst, (files / "lab-german.csv").read_bytes(), {("food", "Kurkuma"): "turmeric"})
+    load(analyst, (files / "lab-german.csv").read_bytes())
     assert not load(analyst, (files / "lab-decimal-comma.xlsx").read_bytes()).rejected
     assert standing(analyst)[0] == ("lead", "turmeric", True, 0.52)
     assert standing(analyst)[-1] == ("aflatoxins", "peanut", True, 14.1)

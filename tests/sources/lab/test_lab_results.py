@@ -1,9 +1,11 @@
 """Each layout with its right reading. The files in files/ were written for these tests."""
 
 import datetime
+import io
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 from core.errors import InputError
 from core.sources.lab.results import is_lab_results, read_lab_file
@@ -191,7 +193,7 @@ def test_a_file_that_cannot_be_read_names_the_cause(text, cause):
 
 def test_the_user_can_say_what_a_column_holds():
     text = "Was,Worin,Zahl,Obergrenze\nlead,tea,0.5,2"
-    roles = {"Was": "substance", "Worin": "place", "Zahl": "result", "Obergrenze": "limit"}
+    roles = {"Was": "substance", "Worin": "food", "Zahl": "result", "Obergrenze": "limit"}
     assert briefs(read(text, Choices(columns=roles))) == "lead tea 0.5 max 2"
     assert briefs(read("food,lead,tin\ntea,1,2", Choices(columns={"tin": ""}))) == "lead tea 1"
 
@@ -219,3 +221,54 @@ def test_the_account_names_what_was_not_used():
 )
 def test_a_table_with_results_is_no_table_of_incidents(text, expected):
     assert is_lab_results(text.encode(), "file.csv") == expected
+
+
+def workbook(sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for name, text in sheets.items():
+        sheet = book.create_sheet(name)
+        for line in text.split("\n"):
+            sheet.append(line.split(","))
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("sheets", "expected"),
+    [
+        (
+            {"Turmeric": "Lot,Lead,Tin\n7,0.5,", "Rice": "Lot,Lead,Tin\n8,ND,", "Notes": "Ask Jo"},
+            "Lead Turmeric 0.5 #7; Lead Rice absent #8",
+        ),
+        (
+            {"Lead": "Product,Result\ntea,0.5", "Cadmium": "Product,Result\ntea,ND"},
+            "Lead tea 0.5; Cadmium tea absent",
+        ),
+        (
+            {
+                "Results": "Sample ID,Test,Result\nS2,lead,0.5",
+                "Samples": "Sample ID,Product\nS1,tea\nS2,rice",
+            },
+            "lead rice 0.5",
+        ),
+        (
+            {
+                "A17": "Product:,tea\nLot:,A17\n\nTest,Result\nlead,0.5",
+                "B": "Product:,rice\n\nTest,Result\nlead,ND",
+            },
+            "lead tea 0.5 #A17; lead rice absent",
+        ),
+        (
+            {"Results": "Product,Lead,Tin\ntea,0.5,", "Limits": "Product,Lead,Tin\ntea,1,200"},
+            "Lead tea 0.5",
+        ),
+        (
+            {"One": "Product,Lead,Tin\ntea,0.5,\n\nEU maximum levels\nProduct,Lead,Tin\ntea,1,200"},
+            "Lead tea 0.5",
+        ),
+    ],
+)
+def test_sheets(sheets, expected):
+    choices = Choices(answers={"table Limits": "no", "table EU maximum levels": "no"})
+    assert briefs(read_lab_file(workbook(sheets), "lab.xlsx", choices)) == expected

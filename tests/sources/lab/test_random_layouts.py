@@ -30,6 +30,7 @@ LANGUAGES = [
         "Norm|Zware metalen|Lood|Cadmium|Kwik|niet aangetoond",
     )
 ]  # fmt: skip
+LEFT, UP = "merged with the left", "merged with the above"  # empty in a CSV file
 SAMPLE = ("reference", "place", "lot", "date")
 ANALYTES = {
     "lead": ("mg/kg", 0.01, 1.5),
@@ -110,7 +111,7 @@ class Writer:
         rows = [self.named([*self.fields, *columns])]
         for sample in self.samples:
             for at, analyte in enumerate(self.analytes):
-                about = [""] * len(self.fields) if once and at else self.described(sample)
+                about = [UP] * len(self.fields) if once and at else self.described(sample)
                 rows.append([*about, *self.measured(sample, analyte, columns)])
         return rows
 
@@ -119,7 +120,10 @@ class Writer:
         header = [[*self.named(self.fields), *self.named(analytes)]]
         if len(analytes) > 1 and self.random.random() < 0.3:
             top = [*self.named(self.fields), self.words["metals"]]
-            header = [top + [""] * (len(analytes) - 1), ["", *blanks, *self.named(analytes)]]
+            header = [
+                top + [LEFT] * (len(analytes) - 1),
+                [*[UP] * len(self.fields), *self.named(analytes)],
+            ]
         extras = [
             [self.words[x], *blanks, *(self.extra(a, x) for a in analytes)] for x in self.extras
         ]
@@ -132,11 +136,11 @@ class Writer:
 
     def subheadings(self):
         columns = self.random.sample(["result", *self.extras], len(self.extras) + 1)
-        top = [x for a in self.analytes for x in (self.words[a], *[""] * (len(columns) - 1))]
+        top = [x for a in self.analytes for x in (self.words[a], *[LEFT] * (len(columns) - 1))]
         low, blanks = self.named(columns * len(self.analytes)), [""] * len(self.fields)
         header = self.random.choice(
             [
-                [self.named(self.fields) + top, blanks + low],
+                [self.named(self.fields) + top, [UP] * len(blanks) + low],
                 [blanks + top, self.named(self.fields) + low],
                 [
                     self.named(self.fields)
@@ -188,10 +192,14 @@ class Writer:
 
     def file(self, layout):
         rows = [["Test report 1187"], []] * (self.random.random() < 0.3) + getattr(self, layout)()
+        ranges = list(merged_ranges(rows)) * (self.random.random() < 0.7)
+        rows = [["" if cell in (LEFT, UP) else cell for cell in row] for row in rows]
         if self.workbook:
             book, saved = Workbook(), io.BytesIO()
             for row in rows:
                 book.active.append([cell if cell != "" else None for cell in row])
+            for corners in ranges:
+                book.active.merge_cells(None, *corners)
             book.save(saved)
             return saved.getvalue()
         text, separator = io.StringIO(), self.random.choice(";\t" if self.comma else ",,;\t")
@@ -213,6 +221,19 @@ class Writer:
             for sample in self.samples
             for analyte in self.analytes
         }
+
+
+def merged_ranges(rows):
+    """Yield the first row and column of each range, and its last, counted from 1."""
+    cells = {(r, c): cell for r, row in enumerate(rows, 1) for c, cell in enumerate(row, 1)}
+    for (top, left), cell in cells.items():
+        bottom, right = top, left
+        while cells.get((bottom + 1, left)) == UP:
+            bottom += 1
+        while cells.get((top, right + 1)) == LEFT:
+            right += 1
+        if cell not in (LEFT, UP) and (bottom, right) != (top, left):
+            yield top, left, bottom, right
 
 
 class Result(NamedTuple):
