@@ -15,7 +15,7 @@ from core.models.recipe_classes.recipe_fit import LabelledRecipes, best_of, fit_
 from core.models.recipe_classes.recipe_split import RecipeSplit, near_copies, split_groups
 from core.models.recipe_classes.recipe_words import stems
 from core.sources.recipes import Recipe, RecipeFile
-from core.sources.tables.reader import Rejection
+from core.sources.tables import Rejection
 
 MAX_TRAINING = 50_000
 MAX_CLASSES = 100
