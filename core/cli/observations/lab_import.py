@@ -6,15 +6,15 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
-from core.analysis.observations.lab_questions import LabAnswers, Topic
 from core.cli.console import print_json
 from core.cli.uploads import read_file
 
 if TYPE_CHECKING:
     from core.analysis.observations.lab_import import LabReport
+    from core.analysis.observations.lab_questions import Topic
 
 MOST_PRINTED = 20
-_ANSWERS: dict[Topic, str] = {
+_ANSWERS: dict["Topic", str] = {
     "substance": "a name, or the same words for a new substance",
     "food": "a food, a shelf or 'other material'",
     "result": "present or absent",
@@ -50,6 +50,7 @@ def has_lab_options(options: argparse.Namespace) -> bool:
 
 def import_lab_results(options: argparse.Namespace, data: bytes) -> None:
     from core.analysis.observations.lab_import import commit_results, preview_results
+    from core.analysis.observations.lab_questions import LabAnswers
     from core.sources.lab.results import read_lab_file
 
     given = {
