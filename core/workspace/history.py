@@ -97,7 +97,13 @@ QUERIES: dict[Kind, sa.Select[*tuple[Any, ...]]] = {
     ).join_from(observations, _old, _old.c.id == _row.replaces),
     "retraction": _signed(retractions, retractions.c.reason, *_observed(observations))
     .join_from(retractions, observations)
-    .where(~sa.exists().where(_later.c.replaces == retractions.c.observation)),
+    .where(~sa.exists().where(_later.c.replaces == retractions.c.observation))
+    .where(  # undoing a lab import is one entry, however many results it retracts
+        ~sa.exists().where(
+            lab_import_undos.c.lab_import == _row.lab_import,
+            lab_import_undos.c.recorded_at == retractions.c.recorded_at,
+        )
+    ),
     "lab import": _signed(lab_imports, *lab_imports.c["name", "added", "updated"]),
     "lab undoing": _signed(
         lab_import_undos, lab_import_undos.c.reason, lab_imports.c.name
