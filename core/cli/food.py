@@ -2,27 +2,38 @@
 
 import argparse
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from core.analysis.analyst import BATCH, Analyst
 from core.analysis.food import answer_foods, describe_food
 from core.analysis.food.answer import FoodAnswer, FraudReport, HazardShare, OwnResult
-from core.analysis.food.reading import checked_query, resolve_origin
+from core.analysis.food.origins import resolve_origin
+from core.analysis.observations.describe_observations import outcome_counts
 from core.analysis.observations.own_results import with_own_results
 from core.analysis.substance import describe_substance
 from core.cli import console
 from core.cli.console import Commands, Json, first
+from core.cli.limits import print_regulated
 from core.cli.reviews.verdicts import print_reasons, print_with_tallies, reviews_json
 from core.errors import InputError
+from core.models.food_reader.reading import FoodReading
 from core.models.hazards.hazard_kinds import KINDS
-from core.sources.materials import HEADINGS
-from core.sources.tables.reader import parse_table, read_bytes
-from core.vocabulary.tables import entries
+from core.models.recalls.sources import MARKETS
+from core.sources.materials import SCHEMA
 from core.workspace.observations.tallies import Counts
 
-# A column headed "Country" must not be passed over in silence.
-_HEADINGS = {"name": entries(HEADINGS["material"]), "origin": entries(HEADINGS["origin"])}
+if TYPE_CHECKING:
+    from core.analysis.incidents.recalls import SourceCounts
+    from core.analysis.limits.answer import RegulatedHazard
+
+
+@dataclass(frozen=True, slots=True)
+class _FoodReport:
+    answer: FoodAnswer
+    regulated: Sequence["RegulatedHazard"]
+    recalls: Sequence["SourceCounts"]
 
 
 def register(commands: Commands) -> None:
@@ -32,56 +43,127 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--kind", choices=KINDS, metavar="KIND", help="list one kind of hazard: %(choices)s"
     )
+    parser.add_argument("--market", choices=MARKETS, help="list only this market's recalls")
+    correction = parser.add_mutually_exclusive_group()
+    correction.add_argument(
+        "--is",
+        dest="meant",
+        metavar="FOOD",
+        help="remember for the team that the name means this food, “packaging” or “not a food”",
+    )
+    correction.add_argument("--withdraw", action="store_true", help="withdraw such a correction")
     console.add_output_options(parser, "a column `name`, and optionally `origin`")
     parser.set_defaults(run=_food)
 
 
 def _food(options: argparse.Namespace) -> None:
+    from core.analysis.food.answering import checked_query
+
     origin, show = resolve_origin(options.origin), partial(_show, options)
     if not options.batch:
-        show(next(_answers(options, [checked_query(options.name, origin)])))
+        query = checked_query(options.name, origin)
+        _correct(options)
+        show(next(_reports(options, [query])))
         return
-    if options.name:
+    if options.name or options.meant or options.withdraw:
         raise InputError("Give either one food or --batch, not both.")
 
     def read(cells: Mapping[str, str]) -> tuple[str, str | None]:
         return checked_query(cells.get("name", ""), cells.get("origin") or origin)
 
-    table = parse_table(read_bytes(options.batch), options.batch.name, _HEADINGS)
-    if "name" not in table.columns or not table.lines:
-        raise InputError(f"{options.batch.name} has no column headed “name” with foods below it.")
-    console.print_batch(table.rows(), read, partial(_answers, options), show, as_json=options.json)
+    # A column headed "Country" must not be passed over in silence.
+    headings = {"name": ["name", *SCHEMA.headings["material"]], "origin": SCHEMA.headings["origin"]}
+    rows = console.batch_rows(options, headings)
+    console.print_batch(rows, read, partial(_reports, options), show, as_json=options.json)
 
 
-def _answers(
+def _correct(options: argparse.Namespace) -> None:
+    from core.analysis.food.names import forget_reading, reading_named, remember_reading
+
+    if options.meant is not None:
+        analyst = Analyst()
+        remember_reading(
+            options.name, reading_named(options.meant, analyst.models), analyst.database
+        )
+    elif options.withdraw:
+        forget_reading(options.name, Analyst().database)
+
+
+def _reports(
     options: argparse.Namespace, queries: list[tuple[str, str | None]]
-) -> Iterator[FoodAnswer]:
+) -> Iterator[_FoodReport]:
+    from core.analysis.incidents.recalls import food_recalls
+    from core.analysis.limits.book import LimitBook
+    from core.analysis.limits.questions import regulated_in
+
     analyst = Analyst()
+    database = analyst.database
     for start in range(0, len(queries), BATCH):
         batch, models = queries[start : start + BATCH], analyst.models
-        answers = answer_foods(batch, models, analyst.encoder, options.top, options.kind)
-        verdicts = analyst.verdicts()
-        for answer in with_own_results(answers, analyst.database, models.substances):
-            yield replace(answer, reviews=verdicts.of_place(answer.place))
+        answers = answer_foods(batch, models, analyst.encoder, options.top, options.kind, database)
+        verdicts, book = analyst.verdicts(), LimitBook(models, database)
+        for answer in with_own_results(answers, database, models):
+            origins = [answer.origin] if answer.origin else []
+            yield _FoodReport(
+                replace(
+                    answer,
+                    reviews=verdicts.of_place(answer.place),
+                    fraud=tuple(first(answer.fraud, options.top)),
+                ),
+                regulated_in(book, answer.read_as, origins) if answer.read_as else (),
+                food_recalls(answer.food_and_raw_ids, models, options.market),
+            )
 
 
-def _show(options: argparse.Namespace, answer: FoodAnswer) -> None:
-    answer = replace(answer, fraud=tuple(first(answer.fraud, options.top)))
+def _show(options: argparse.Namespace, report: _FoodReport) -> None:
+    from core.analysis.incidents.describe_recalls import recall_lines, recalls_json
+    from core.analysis.limits.describe_limits import regulated_json
+
     if options.json:
-        console.print_json(_json(answer, options.top))
-    else:
-        _print(answer, options.top)
+        others = {
+            "regulated": regulated_json(report.regulated),
+            "recalls": recalls_json(report.recalls, options.top),
+        }
+        console.print_json(_json(report.answer, options.top) | others)
+        return
+    _print(report.answer, options.top)
+    if not report.answer.abstained:
+        print_regulated(report.regulated)
+        if lines := recall_lines(report.recalls, options.top):
+            print(*lines, sep="\n", end="\n\n")
+        print(describe_substance.CAUTION, end="\n\n")
+
+
+def _reading_json(reading: FoodReading) -> Json:
+    additive = reading.additive
+    return {
+        "read_as": reading.name if reading.sure else None,
+        "kind": reading.kind,
+        "foods": [
+            {"id": food.id, "name": food.name, "category": food.category, "foodex2": term}
+            for food, term in zip(reading.foods, reading.terms, strict=True)
+        ],
+        "forms": reading.forms,
+        "additive": additive and {"id": additive.id, "name": additive.name},
+        "origins": reading.origins,
+        "confidence": round(reading.confidence, 3),
+        "alternatives": [each.name for each in reading.alternatives],
+    }
 
 
 def _json(answer: FoodAnswer, top: int) -> Json:
     food, own = answer.food, {each.substance.id: each.counts for each in answer.observed}
     listed = set(map(answer.panel, answer.hazards))
+    reading = answer.read_as or FoodReading(answer.query, "unsure", confidence=0)
     return {
         "query": answer.query,
         "status": answer.status,
         "reason": answer.reason,
         "food": {"id": food.id, "name": food.name, "category": food.category} if food else None,
         "reading": answer.reading,
+        **_reading_json(
+            replace(reading, origins=(answer.origin,) if answer.origin else reading.origins)
+        ),
         "similar": [each.name for each in answer.similar],
         "suggestions": [each.name for each in answer.suggestions],
         "origin": answer.origin,
@@ -123,14 +205,17 @@ def _own_json(result: OwnResult) -> Json:
         "name": substance.name,
         "present": counts.present,
         "absent": counts.absent,
+        "within": counts.within,
+        "breaches": counts.breaches,
         "last_found": counts.last_found and counts.last_found.isoformat(),
     }
 
 
 def _print(answer: FoodAnswer, top: int) -> None:
     print(f"{describe_food.title(answer)} ({answer.status})")
-    if answer.suggestions:
-        print("Did you mean: " + "; ".join(each.name for each in answer.suggestions) + "?")
+    if answer.read_as and not answer.read_as.sure and answer.read_as.alternatives:
+        guesses = "; ".join(each.name for each in answer.read_as.alternatives)
+        print(f"Did you mean: {guesses}? Say so with --is FOOD, and it is remembered.")
     if answer.abstained:
         print(answer.reason, end="\n\n")
         return
@@ -143,7 +228,7 @@ def _print(answer: FoodAnswer, top: int) -> None:
         ["", "kind", "predicted", "reported", *from_origin, "last"],
         (
             [
-                hazard.substance.name + " (rising)" * hazard.rising,
+                hazard.substance.name + (" (rising)" if hazard.rising else ""),
                 hazard.kind,
                 describe_substance.percent(hazard.probability),
                 f"{hazard.reported:,}",
@@ -170,10 +255,9 @@ def _print(answer: FoodAnswer, top: int) -> None:
     if answer.observed:
         print("Your own observations: neither reported nor predicted")
         console.print_table(
-            ["", "present", "absent", "last found"],
+            ["", "outcomes", "last found"],
             (
-                [substance.name, f"{own.present:,}", f"{own.absent:,}", str(own.last_found or "")]
+                [substance.name, outcome_counts(own), str(own.last_found or "")]
                 for substance, _, own in _own_results(answer, top)
             ),
         )
-    print(describe_substance.CAUTION, end="\n\n")

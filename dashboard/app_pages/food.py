@@ -3,10 +3,11 @@ from collections.abc import Sequence
 import streamlit as st
 
 from core.analysis.food import describe_food
-from core.analysis.food.origins import COUNTRIES
 from core.analysis.substance import describe_substance
 from core.models.hazards.hazard_kinds import KINDS
+from core.vocabulary.countries import country_names
 from core.vocabulary.foods import FOODS, is_specific
+from dashboard.food.reading import ask_reading, correction_menu
 from dashboard.food.views import TABS, TOP, answer_table, hazard_chart
 from dashboard.reviews.verdict_views import review_menu, show_verdicts
 from dashboard.session import analyst
@@ -21,7 +22,7 @@ EXAMPLES = (
     ("turmeric", None),
     ("olive oil", None),
     ("frozen yellowfin tuna loins", "Vietnam"),
-    ("lionfish", None),
+    ("CHKN BRST CKD DICED 12MM", None),
 )
 
 
@@ -48,7 +49,7 @@ name = left.selectbox(
 )
 origin = middle.selectbox(
     "Origin",
-    COUNTRIES,
+    country_names(),
     index=None,
     key="origin",
     bind="query-params",
@@ -65,19 +66,23 @@ if not name:
 
 with st.spinner("Reading the name…"):
     answer = analyst().food(name, origin)
-if answer.reason:
+reading = answer.read_as
+assert reading  # a refused query is an error, not an answer
+if answer.abstained:
     st.info(answer.reason, title="No answer", icon=":material/block:")
     if analyst().models.substances.resolve(name):
         st.markdown(link(f"Look up {name} as a substance", "", substance=name))
-if answer.suggestions:
-    buttons("Did you mean", [(food.name, answer.origin) for food in answer.suggestions])
-if answer.abstained:
+    if answer.suggestions:
+        buttons("Did you mean", [(food.name, answer.origin) for food in answer.suggestions])
+    correction_menu(reading)
     st.stop()
 
 st.header(literal(describe_food.title(answer)), anchor=False)
-st.caption(literal(describe_food.reading_summary(answer)))
-if not answer.food:
-    st.warning(describe_food.UNKNOWN_FOOD, icon=":material/help:")
+if not reading.sure:
+    ask_reading(reading)
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.caption(literal(describe_food.reading_summary(answer)))
+    correction_menu(reading)
 own_results(describe_food.own_summary(answer))
 hazards = [hazard for hazard in answer.hazards if kind in (None, hazard.kind)]
 if not hazards:
@@ -85,7 +90,8 @@ if not hazards:
     st.stop()
 st.markdown(f"**{literal(describe_food.headline(hazards))}**")
 hazard_chart(answer, hazards)
-st.caption(f"{describe_food.TIME_SPANS * bool(answer.incidents)} {describe_substance.CAUTION}")
+time_spans = describe_food.TIME_SPANS if answer.incidents else ""
+st.caption(f"{time_spans} {describe_substance.CAUTION}")
 show_verdicts(answer.reviews.values())
 
 with st.container(horizontal=True):

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from core.analysis.food import describe_food, history, rising_years
+from core.analysis.food import describe_food
 from core.analysis.food.answer import FoodAnswer, HazardShare
+from core.analysis.food.ranking import history, rising_years
+from core.analysis.observations.describe_observations import observed
 from core.analysis.reviews import describe_reviews
 from core.analysis.substance.describe_substance import counted, percent
 from core.workspace.observations.tallies import Counts
+from dashboard.data.recalls import show_recalls
+from dashboard.limits.views import food_limits
 from dashboard.reviews.verdict_views import review_link
 from dashboard.session import analyst
-from dashboard.substance.views import observed
 from dashboard.widgets.charts import Bar, bar_chart, year_chart
 from dashboard.widgets.tables import COUNT, SHARE, linked_table
 from dashboard.widgets.text import literal, substance_link
@@ -24,21 +27,23 @@ LISTED = 100  # rows of the table, besides every hazard that has been reported
 def hazard_chart(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     """What is predicted beside what is on record, from the origin if there is one."""
     total = answer.from_origin if answer.origin else answer.incidents
-    source = f" from {answer.origin}" if answer.origin else ""
+    source = _from(answer)
     bars, own = [], {each.substance.id: each.counts for each in answer.observed}
     for hazard in hazards[:TOP]:
         name = hazard.substance.name
         counts = own.get(hazard.substance.id, Counts())
-        label = percent(hazard.probability) + observed(counts.present, counts.absent)
+        label = percent(hazard.probability) + observed(counts)
         label += describe_reviews.beside(answer.panel(hazard))
         bars.append(Bar(name, "Predicted", hazard.probability, label))
         if answer.incidents:
             count = hazard.from_origin if answer.origin else hazard.reported
             label = f"{count:,} of {total:,}{source}" if count else f"not reported{source}"
-            if elsewhere := hazard.reported - count:
-                label += f", {elsewhere:,} from elsewhere" * (not count)
+            if hazard.reported and not count:
+                label += f", {hazard.reported:,} from elsewhere"
+            if hazard.rising:
+                label += " · rising"
             share = count / max(total, count, 1)
-            bars.append(Bar(name, "Reported", share, label + " · rising" * hazard.rising))
+            bars.append(Bar(name, "Reported", share, label))
     axis = describe_food.share_of(answer)
     st.altair_chart(
         bar_chart(bars, axis[0].upper() + axis[1:]), alt=describe_food.headline(hazards)
@@ -48,8 +53,8 @@ def hazard_chart(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
 def why(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     _explained(answer, hazards[:TOP])
     st.caption(
-        "The prediction weighs this food's own record, similar foods, its category, the words of "
-        "the name and the origin, and counts recent years for more."
+        "The prediction weighs this food's own record, its raw commodity, related foods, its "
+        "category, the words of the name and the origin, and counts recent years for more."
     )
 
 
@@ -73,8 +78,11 @@ def rising(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
 
 
 def reports(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
-    if not answer.food or not answer.incidents:
+    if not answer.incidents:
         st.write(f"No notification up to {answer.coverage}. That does not mean safe.")
+        return
+    if not answer.food:
+        st.write("Notifications are charted for one food at a time. The Table tab has the counts.")
         return
     reported = {hazard.substance.name: hazard for hazard in hazards if hazard.reported}
     name = st.selectbox("Hazard", list(reported), index=None, placeholder="All hazards")
@@ -86,11 +94,23 @@ def reports(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     if bars := [Bar(origin, "Reported", count, f"{count:,}") for origin, count in origins]:
         by_origin.altair_chart(bar_chart(bars, "Incidents by origin", "d"), alt="By origin")
     if hazard and hazard.references:
-        st.write(literal("Latest RASFF references: " + ", ".join(hazard.references)))
+        st.write(literal(f"Latest RASFF references{_from(answer)}: {', '.join(hazard.references)}"))
     st.caption(
         f"Notifications from every origin, up to {answer.coverage}. Coverage differs by year, so "
         "this is not a trend: before mid-2012 the data holds no pesticide, mycotoxin or pathogen."
     )
+
+
+def limits(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    if answer.read_as:
+        food_limits(answer.read_as, [answer.origin] if answer.origin else [])
+
+
+def recalls(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    if answer.food_and_raw_ids:
+        show_recalls(answer.food_and_raw_ids)
+    else:
+        st.write("Recalls are counted by food, and this name was not read as one.")
 
 
 def fraud(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
@@ -132,8 +152,8 @@ def own_results(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
             for name in [substance.name]
         )
         st.table(table, border="horizontal", hide_index=True)
-        more = f" The download has all {len(answer.observed):,}." * (len(answer.observed) > LISTED)
-        st.caption(describe_food.OWN_RESULTS + more)
+        more = f" The download has all {len(answer.observed):,}."
+        st.caption(describe_food.OWN_RESULTS + (more if len(answer.observed) > LISTED else ""))
     if answer.food:
         chosen = {"mode": "Browse", "place": f"{answer.food.name} (food)"}
         st.page_link("app_pages/observations.py", label="Browse observations", query_params=chosen)
@@ -159,7 +179,7 @@ def answer_table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataF
     about = {
         "share of": describe_food.share_of(answer),
         "query": answer.query,
-        "read as": answer.food.name if answer.food else "",
+        "read as": answer.read_as.name if answer.read_as else "",
         "incidents up to": answer.coverage,
         "model version": answer.model_version,
     }
@@ -170,6 +190,8 @@ def answer_table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataF
                 "hazard": substance.name,
                 "observed present": counts.present,
                 "observed absent": counts.absent,
+                "observed within the limit": counts.within,
+                "observed breaches": counts.breaches,
                 "last found": str(counts.last_found or ""),
             }
             for substance, _, counts in answer.observed
@@ -188,14 +210,18 @@ def _table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataFrame:
             "reported": each.reported,
             **({f"reported from {answer.origin}": each.from_origin} if answer.origin else {}),
             "last reported": str(each.last_year or ""),
-            "rising": "yes" * each.rising,
-            "latest RASFF references": "; ".join(each.references),
+            "rising": "yes" if each.rising else "",
+            f"latest RASFF references{_from(answer)}": "; ".join(each.references),
             "why": each.why,
             describe_reviews.HEADING: describe_reviews.in_full(answer.panel(each)),
         }
         for each in hazards
     ]
     return pd.DataFrame(rows)
+
+
+def _from(answer: FoodAnswer) -> str:
+    return f" from {answer.origin}" if answer.origin else ""
 
 
 def _explained(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
@@ -214,7 +240,9 @@ def _explained(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
 
 TABS = {
     "Why": why,
+    "Limits": limits,
     "Reports": reports,
+    "Recalls": recalls,
     "Not yet reported": not_yet_reported,
     "Rising": rising,
     "Fraud": fraud,

@@ -32,6 +32,25 @@ def test_the_json_contract(run, models):
         assert 0 < hazard["probability"] < 1 <= hazard["reported"]
 
 
+def test_the_reading_is_in_the_json(run):
+    answer = json.loads(run("Hazelnuts roasted Turkey", "--json")[1])
+    assert (answer["kind"], answer["forms"], answer["origins"]) == (
+        "food",
+        ["roasted"],
+        ["Türkiye"],
+    )
+    assert answer["regulated"]
+
+
+def test_a_correction_is_remembered_until_it_is_withdrawn(run):
+    def read(*options):
+        return json.loads(run("RM 4471", "--json", *options)[1])["read_as"]
+
+    assert [read(), read("--is", "rye flour"), read()] == [None, "rye flour", "rye flour"]
+    assert [read("--withdraw"), read()] == [None, None]
+    assert run("RM 4471", "--is", "qzxv")[0] == 2
+
+
 def test_a_table_of_one_kind(run):
     _, out, _ = run("turmeric", "--kind", "heavy metal")
     assert "lead" in out

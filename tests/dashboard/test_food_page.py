@@ -16,7 +16,7 @@ def test_an_example_fills_in_food_and_origin(open_page):
     assert "ethylene oxide" in text(app)
 
 
-@pytest.mark.parametrize("food", ["turmeric", "tonka bean"])
+@pytest.mark.parametrize("food", ["turmeric", "tonka bean", "plastic trays"])
 def test_every_tab_draws(open_page, food):
     app = open_page("food", food=food, origin="India")
     for tab in TABS:
@@ -54,7 +54,10 @@ def test_what_flows_into_a_node_flows_out(models):
         assert into == pytest.approx(out)
 
 
-def test_a_new_food_is_marked_as_predicted_only(open_page):
-    app = open_page("food", food="lionfish")
-    assert "does not know this food" in app.warning[0].value
+def test_an_unsure_name_is_asked_about_and_the_answer_remembered(open_page):
+    app = open_page("food", food="turmerik")
+    assert "not sure what this is" in app.warning[0].value
     assert "every figure is predicted" in text(app)
+    app.button(key="It is-turmeric").click().run()
+    assert not app.warning
+    assert "as your team corrected it" in text(open_page("food", food="Turmerik"))

@@ -1,5 +1,6 @@
 import pytest
 
+from core.analysis.food.origins import Origins, read_origins
 from core.vocabulary.countries import countries
 
 
@@ -28,3 +29,25 @@ from core.vocabulary.countries import countries
 )
 def test_countries(cell, expected):
     assert countries(cell) == expected
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("España", ["Spain"]),
+        ("Deutschland; Pays-Bas", ["Germany", "Netherlands"]),
+        ("Türkei", ["Türkiye"]),
+        ("Georgia, USA", ["United States"]),
+        ("Kerala (India)", ["India"]),
+        ("Georgia", ["Georgia"]),
+        ("Georgia; USA", ["Georgia", "United States"]),
+        ("Luxembourg, Belgium", ["Belgium", "Luxembourg"]),
+    ],
+)
+def test_origins_as_people_type_them(cell, expected):
+    assert read_origins(cell) == Origins(tuple(expected), whole=True)
+
+
+def test_every_stored_country_is_still_read_as_itself(models):
+    for country in set(models.records.origins["origin"]):
+        assert read_origins(country) == Origins((country,), whole=True)

@@ -13,8 +13,9 @@ from core.workspace.observations.tallies import Counts
 from core.workspace.reviews.store import Panel
 
 # name: a food's own name or a synonym. product: a food read from a longer product name.
-# imported: a product that only the user's imported incidents name. similar: no food was found.
-Reading = Literal["name", "product", "imported", "similar"]
+# imported: a product that only the user's imported incidents name. similar: no food is sure.
+# corrected: as the team said that the name is to be read.
+Reading = Literal["name", "product", "imported", "similar", "corrected"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,7 @@ class HazardShare:
     from_origin: int  # those of them from the origin asked about
     not_rasff: int  # those of them that are the team's own incidents or openFDA's recalls
     last_year: int | None
-    references: tuple[str, ...]
+    references: tuple[str, ...]  # the latest; from the origin, if one was asked about
     rising: bool
     why: str
 
@@ -57,11 +58,11 @@ class FoodAnswer:
     cutoff: str  # the latest incident, imported or shipped
     coverage: str  # the cut-off of the shipped counts and what imports add, in words
     reason: str | None = None  # for abstaining
-    food: Food | None = None
+    food: Food | None = None  # None for a blend or packaging: see `read_as`
     reading: Reading | None = None
     read_as: FoodReading | None = None  # None only if the query was refused
     similar: tuple[Food, ...] = ()  # the foods that the prediction leans on
-    suggestions: tuple[Food, ...] = ()  # near names, none of which was assumed
+    suggestions: tuple[Food, ...] = ()  # the foods of an unsure reading's guesses
     origin: str | None = None
     incidents: int = 0  # notifications for this food with a known hazard
     from_origin: int = 0  # those of them from the origin asked about
@@ -80,6 +81,13 @@ class FoodAnswer:
     def place(self) -> Place:
         """A food that the vocabulary lacks goes by its name."""
         return Place("food", self.food.id if self.food else self.query.casefold())
+
+    @property
+    def food_and_raw_ids(self) -> list[str]:
+        """The ids of the foods that were read, and then of their raw commodities."""
+        foods = self.read_as.foods if self.read_as else ()
+        ids = [*(food.id for food in foods), *(food.raw for food in foods if food.raw)]
+        return list(dict.fromkeys(ids))
 
     def panel(self, hazard: HazardShare) -> Panel:
         return self.reviews.get(hazard.substance.id, ())

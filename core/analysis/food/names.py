@@ -7,13 +7,15 @@ from typing import cast
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.food_catalogue.model import FoodCatalogue
-from core.models.food_reader.reading import FoodReading
-from core.vocabulary.food_forms import forms_named, in_order
-from core.vocabulary.foods import FOOD_BY_ID, Food, MaterialKind, food_of_product, resolve_food
+from core.models.food_reader.model import FoodReader
+from core.models.food_reader.reading import NOT_A_FOOD, FoodReading
+from core.models.hazards.products import is_hazard
+from core.vocabulary.food_forms import in_order
+from core.vocabulary.foods import FOOD_BY_ID, Food, MaterialKind
 from core.vocabulary.label.parser import MAX_STATEMENT, parse_label
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.substances import Substance
-from core.vocabulary.tables import entries, singular, words
+from core.vocabulary.tables import entries
 from core.workspace.database import Database
 from core.workspace.food_corrections.store import (
     FoodCorrection,
@@ -33,12 +35,9 @@ def read_foods(
 
     `categories` gives each name's RASFF product category, where a record states one.
     """
-    readings = []
-    for name, category in zip(names, categories or [None] * len(names), strict=True):
-        food = resolve_food(name) or food_of_product(name, category)
-        forms = forms_named(map(singular, words(name)), food.category) if food else ()
-        found = reading_of([food], models, forms) if food else FoodReading(name, "unsure")
-        readings.append(replace(found, text=name))
+    read = models.model(FoodReader.load).read(names, models.substances, categories)
+    hazards = {each for each in set(read) if is_hazard(each, models.substances, models.records)}
+    readings = [FoodReading(each.text, "read") if each in hazards else each for each in read]
     corrections = standing_corrections(database) if database else {}
     return [
         _corrected(reading, correction, models)
@@ -82,7 +81,7 @@ def remember_reading(name: str, reading: FoodReading, database: Database, reason
     if not reading.sure:
         raise InputError(f"Choose what “{name}” is.")
     correction = FoodCorrection(
-        _checked(name),
+        checked_name(name),
         reading.kind,
         "|".join(food.id for food in reading.foods),
         "|".join(reading.terms),
@@ -95,10 +94,13 @@ def remember_reading(name: str, reading: FoodReading, database: Database, reason
 
 def forget_reading(name: str, database: Database, reason: str = "") -> None:
     """Withdraw the correction of `name`, so that the reader decides again."""
-    record_correction(database, FoodCorrection(_checked(name)), plain(reason, "reason", MAX_NAME))
+    record_correction(
+        database, FoodCorrection(checked_name(name)), plain(reason, "reason", MAX_NAME)
+    )
 
 
-def _checked(name: str) -> str:
+def checked_name(name: str) -> str:
+    """The name with its spaces tidied. A blank, overlong or binary one is an InputError."""
     if not (name := " ".join(plain(name, "name", MAX_NAME).split())):
         raise InputError("Give a food's name.")
     return name
@@ -122,3 +124,14 @@ def _corrected(read: FoodReading, correction: FoodCorrection, models: Checkpoint
         read.origins,
         alternatives=(*own, *read.alternatives)[:3],
     )
+
+
+def reading_named(name: str, models: Checkpoints) -> FoodReading:
+    """The reading that a user describes in plain words, such as "rye flour" or "not a food"."""
+    if (name := checked_name(name)).casefold() == NOT_A_FOOD:
+        return reading_of((), models)
+    (reading,) = read_foods([name], models)
+    if not reading.sure:
+        near = " or ".join(f"“{each.name}”" for each in reading.alternatives)
+        raise InputError(f"“{name}” is not a known food" + (f"; try {near}." if near else "."))
+    return reading

@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from core.analysis.food.answer import FraudReport
+from core.analysis.food.imports import ANY_SUBSTANCE, imported_references, not_rasff_counts
 from core.analysis.substance.evidence import YearCount
 from core.arrays import Bools, Floats, Ints
 from core.models.checkpoints import Checkpoints
@@ -15,7 +17,10 @@ from core.models.common.storage import Columns
 from core.models.hazards.features import HazardFeatures
 from core.models.hazards.hazard_kinds import KINDS
 from core.models.hazards.keyed_counts import EPOCH, food_key
+from core.models.records.origin_references import OriginReferences
 from core.vocabulary.foods import FOODS
+
+Key = TypeVar("Key")
 
 REFERENCES = 3
 RECENT_YEARS, EARLIER_YEARS = 2, 3
@@ -34,7 +39,8 @@ class FoodRecord:
     origins: dict[str, int]  # notifications from each
     last_year: dict[int, int]
     from_origin: dict[tuple[int, str], int]
-    references: dict[int, list[str]]
+    references: dict[int, list[str]]  # the latest first
+    origin_references: dict[tuple[int, str], list[str]]
     fraud: tuple[FraudReport, ...]
     not_rasff: Counter[int | None]  # incidents for each substance, and under None all of them
 
@@ -60,14 +66,19 @@ def food_record(food: int, models: Checkpoints, evidence: HazardFeatures) -> Foo
     references: dict[int, list[str]] = {}
     for substance, reference in _rows(records.references, food, "substance", "reference"):
         references.setdefault(substance, []).append(reference)
+    origin_references: dict[tuple[int, str], list[str]] = {}
+    for table in (imported_references(models), models.model(OriginReferences.load).table):
+        for substance, origin, reference in _rows(table, food, "substance", "origin", "reference"):
+            origin_references.setdefault((substance, origin), []).append(reference)
+    not_rasff = _rows(not_rasff_counts(models), food, "substance", "count")
     frauds = set(evidence.hazards[np.isin(evidence.kinds, _FRAUD)].tolist())
     fraud = [
         FraudReport(
             models.substances[at],
             counts[at, True],
             # Milk is notified as an allergen, which is no evidence of milk as an adulterant.
-            counts[at, False] * (at in frauds),
-            max(last_year.get((at, True), 0), last_year.get((at, False), 0) * (at in frauds)),
+            counts[at, False] if at in frauds else 0,
+            max(last_year.get((at, True), 0), last_year.get((at, False), 0) if at in frauds else 0),
         )
         for at in sorted({at for at, literature in counts if literature or at in frauds})
     ]
@@ -80,14 +91,40 @@ def food_record(food: int, models: Checkpoints, evidence: HazardFeatures) -> Foo
         {at: year for (at, literature), year in last_year.items() if not literature},
         from_origin,
         references,
+        origin_references,
         tuple(sorted(fraud, key=lambda each: -each.literature - each.notifications)),
-        Counter(
-            at
-            for each in models.imported
-            if each.food == food and each.source != "RASFF"
-            for at in (None, *each.substances)
-        ),
+        Counter({None if at == ANY_SUBSTANCE else at: count for at, count in not_rasff}),
     )
+
+
+def combined_record(records: Sequence[FoodRecord]) -> FoodRecord:
+    """The record of a blend, as the sum of its foods' records; of no foods, an empty one."""
+    if len(records) == 1:
+        return records[0]
+    origins: Counter[str] = Counter()
+    from_origin: Counter[tuple[int, str]] = Counter()
+    not_rasff: Counter[int | None] = Counter()
+    last_year: dict[int, int] = {}
+    for each in records:
+        origins.update(each.origins)
+        from_origin.update(each.from_origin)
+        not_rasff.update(each.not_rasff)
+        last_year |= {at: max(year, last_year.get(at, 0)) for at, year in each.last_year.items()}
+    return FoodRecord(
+        sum(each.incidents for each in records),
+        origins,
+        last_year,
+        from_origin,
+        _joined([each.references for each in records]),
+        _joined([each.origin_references for each in records]),
+        tuple(report for each in records for report in each.fraud),
+        not_rasff,
+    )
+
+
+def _joined(tables: Sequence[Mapping[Key, list[str]]]) -> dict[Key, list[str]]:
+    keys = {key for table in tables for key in table}
+    return {key: [each for table in tables for each in table.get(key, ())] for key in keys}
 
 
 def food_history(

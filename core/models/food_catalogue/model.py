@@ -10,6 +10,7 @@ from typing import Self
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from core.models.common.stored_model import StoredModel
 from core.vocabulary.foods import FOOD_COVERING, Food
 
 FILE = "food_catalogue.parquet"
@@ -25,7 +26,10 @@ class FoodTerm:
     forms: tuple[str, ...]
 
 
-class FoodCatalogue:
+class FoodCatalogue(StoredModel):
+    FILES = (FILE,)
+    USES_VOCABULARY = False
+
     def __init__(self, terms: Iterable[FoodTerm]) -> None:
         self.terms = {term.code: term for term in terms}
 

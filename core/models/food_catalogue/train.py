@@ -1,11 +1,9 @@
-"""Compile the food branch of FoodEx2 into a checkpoint."""
+"""Compile the food branch of FoodEx2. The food reader's training step saves it."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from core.models.food_catalogue.model import FoodCatalogue, FoodTerm
-from core.models.training_context import Metrics, TrainingContext
-from core.sources.foodex2 import FOOD_ROOT, FoodEx2Row, read_foodex2
+from core.sources.foodex2 import FOOD_ROOT, FoodEx2Row
 from core.vocabulary.food_forms import forms_named, in_order
 from core.vocabulary.tables import singular, words
 
@@ -44,10 +42,3 @@ def _forms(row: FoodEx2Row, category: str) -> tuple[str, ...]:
     if row.code in row.facet("F27"):  # a raw commodity, such as oil palm fruits
         return ("dried",) if "(dry" in row.name else ()
     return in_order([*named, *(_FORM_OF_PROCESS.get(each, "") for each in row.facet("F28"))])
-
-
-def compile_catalogue(context: TrainingContext, out: Path) -> Metrics:
-    """Write the catalogue to `out`."""
-    catalogue = build_catalogue(read_foodex2(context.data))
-    catalogue.save(out)
-    return {"terms": len(catalogue.terms)}

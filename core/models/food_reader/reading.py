@@ -9,6 +9,7 @@ from core.vocabulary.substances import Substance
 # read: by the reader, which is sure. corrected: by the team. unsure: the user must be asked.
 ReadingStatus = Literal["read", "corrected", "unsure"]
 
+NOT_A_FOOD = "not a food"
 _MADE_OF = ("oil", "flour", "starch", "powder", "juice", "paste", "extract", "concentrate")
 
 
@@ -48,7 +49,7 @@ class FoodReading:
         if self.additive:
             base = self.additive.name
         elif not base:
-            base = "packaging" if self.kind == "packaging" else "not a food"
+            base = "packaging" if self.kind == "packaging" else NOT_A_FOOD
         implied = {form for food in self.foods for form in food.forms}
         forms = [form for form in self.forms if form not in implied]
         name = " ".join([base, *(form for form in forms if form in _MADE_OF)])

@@ -1,11 +1,12 @@
-"""What past notifications say about a product, from several sides, for every reported hazard.
+"""Features of a product and every reported hazard, from counts of past notifications.
 
 Everything here is counted when a question is asked, so new records need no training.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -16,8 +17,8 @@ from core.models.hazards import keyed_counts as keyed
 from core.models.hazards.hazard_kinds import KINDS, kinds_of
 from core.models.hazards.keyed_counts import KeyedCounts
 from core.vocabulary.categories import CATEGORIES
-from core.vocabulary.foods import FOODS, food_of_product, resolve_food
-from core.vocabulary.places import FOOD_POSITION, SHELF_OF_FOOD
+from core.vocabulary.foods import FOODS
+from core.vocabulary.places import SHELF_OF_FOOD
 
 # Age is measured in later reports, not by the calendar, so that importing a handful of new
 # incidents does not make all the others stale.
@@ -28,25 +29,24 @@ TRUST, PENALTY = 4.0, 20.0  # of the collaborative filter
 _CATEGORY_OF_FOOD = np.array([CATEGORIES.index(food.category) for food in FOODS])
 
 
+@cache
+def relatives(link: Literal["raw", "parent"]) -> Floats:
+    """(foods, foods): 1 for two foods that share that link, or if either links to the other."""
+    ids = np.array([food.id for food in FOODS])
+    group = np.array([getattr(food, link) or "" for food in FOODS])
+    direct = group[:, None] == ids
+    related = direct | direct.T | ((group[:, None] == group) & (group != ""))
+    return (related & (ids[:, None] != ids)).astype(np.float32)
+
+
 @dataclass(frozen=True, slots=True)
 class Product:
-    """A question, as the model reads it. One that names no food needs its sentence vector."""
+    """One question to the ranker. One with no food needs a sentence embedding."""
 
-    name: str
+    wording: str  # whose words are looked up among those of notified products
     origin: str | None
     food: int | None
     vector: Floats | None = field(default=None, compare=False)
-
-    @property
-    def wording(self) -> str:
-        """A synonym reads as the food's own name, so that prawns and shrimp get one answer."""
-        food = resolve_food(self.name)
-        return food.name if food else self.name
-
-
-def food_in(name: str) -> int | None:
-    food = resolve_food(name) or food_of_product(name, None)
-    return FOOD_POSITION[food.id] if food else None
 
 
 @dataclass(frozen=True)
@@ -129,8 +129,10 @@ class HazardFeatures:
         return softmax(np.where(_named(products) > 0, -np.inf, NEARNESS * similarity))
 
     def sides(self, products: Sequence[Product]) -> dict[str, CountFeature]:
+        """Hazard shares among the notifications that match each product in each respect."""
         named, alike = _named(products), self.likeness(products)
         foods = np.where(named.any(axis=1, keepdims=True), named, alike)
+        evened = 1 / np.sqrt(1 + self._food_totals[-1, :, 0])  # or one big food would decide
         stems = {product: keyed.product_words(product.wording) for product in products}
         category = (foods @ np.eye(len(CATEGORIES))[_CATEGORY_OF_FOOD]).argmax(axis=1)
         categories = dict(zip(products, category.tolist(), strict=True))
@@ -143,7 +145,9 @@ class HazardFeatures:
 
         return {
             "food": self._pooled(named),
-            "similar": self._pooled(alike / np.sqrt(1 + self._food_totals[-1, :, 0])),
+            "raw commodity": self._pooled(foods @ relatives("raw") * evened),
+            "parent": self._pooled(foods @ relatives("parent") * evened),
+            "similar": self._pooled(alike * evened),
             "shelf": self._grouped(foods, SHELF_OF_FOOD),
             "category": self._grouped(foods, _CATEGORY_OF_FOOD),
             "words": by_words(keyed.word_keys),

@@ -1,7 +1,7 @@
 """A small network that weighs the sides of the evidence into one probability for each hazard.
 
-It learns from earlier years how far each side foretold the next year. No weight belongs to a food
-or a hazard, so it also ranks those that were first reported after it was trained.
+It learns from earlier years how well each count feature predicted the next year. No weight belongs
+to a food or a hazard, so it also ranks those that were first reported after it was trained.
 """
 
 from collections.abc import Sequence
@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, sigmoid
+from core.models.common.network import Network
 from core.models.common.storage import load_arrays, save_arrays
+from core.models.common.stored_model import StoredModel
 from core.models.hazards.features import CountFeature, FittedStatistics, HazardFeatures, Product
 from core.models.hazards.keyed_counts import KeyedCounts
 
@@ -24,6 +26,7 @@ WIDTHS = (32, 16)
 BASE_LOGIT = -10.0  # most hazards are very unlikely in any one food
 _PROFILE = ("food", "similar", "words", "pairs")  # the sides that describe the product itself
 _FLOOR = 1e-4
+_LAYERS = (("own", None), ("hidden", "hidden_bias"), ("output", None))
 _FILES = ("hazard_counts", "hazard_basis", "hazard_ranker")
 
 
@@ -75,14 +78,13 @@ class Ranker:
 
     def predict(self, inputs: Features) -> Floats:
         """For each product and hazard, the share of its notifications that will name it."""
+        network = Network.from_arrays(vars(self), _LAYERS)
         offsets = inputs.shared @ self.shared + self.bias
         logits = np.empty(inputs.own.shape[1:], dtype=np.float32)
         for at, offset in enumerate(offsets):  # one product at a time stays in the CPU's cache
             own = inputs.own[:, at].T
-            first = np.maximum(own @ self.own + offset, 0)
-            second = np.maximum(first @ self.hidden + self.hidden_bias, 0)
-            logits[at] = second @ self.output + own @ self.direct
-        return 1 / (1 + np.exp(-np.clip(logits + BASE_LOGIT, -30, 30)))
+            logits[at] = network(own, offset) + own @ self.direct
+        return sigmoid(logits + BASE_LOGIT)
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,9 @@ def fit_ranker(examples: RankingExamples, options: "TrainingOptions") -> Ranker:
 
 
 @dataclass(frozen=True)
-class HazardModel:
+class HazardModel(StoredModel):
+    FILES = tuple(f"{name}.safetensors" for name in _FILES)
+
     basis: FittedStatistics
     ranker: Ranker
 

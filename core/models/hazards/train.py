@@ -1,7 +1,7 @@
-"""Train the hazard ranker: each year's notifications, as the years before foretold them."""
+"""Train the hazard ranker: predict each year's notifications from earlier years."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,15 +11,15 @@ import pandas as pd
 from core.errors import InputError
 from core.models.common.als import fit_counts
 from core.models.common.storage import Columns
+from core.models.food_reader.model import FoodReader
 from core.models.hazards.features import (
     PENALTY,
     TRUST,
     FittedStatistics,
     HazardFeatures,
     Product,
-    food_in,
 )
-from core.models.hazards.hazard_kinds import stated_kinds
+from core.models.hazards.hazard_kinds import kinds_of, stated_kinds
 from core.models.hazards.keyed_counts import KeyedCounts
 from core.models.hazards.model import (
     BATCH,
@@ -29,13 +29,16 @@ from core.models.hazards.model import (
     features,
     fit_ranker,
 )
+from core.models.hazards.packaging import ANY_HAZARD, ANY_MATERIAL, PackagingHazards
+from core.models.hazards.products import products_of
+from core.models.records.incident_foods import trained_reader
 from core.models.records.model import ImportedIncident
 from core.models.training_context import Metrics, TrainingContext
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import FOOD_POSITION
 
-YEARS_TAUGHT = 6
+TRAINING_YEARS = 6
 RANK = 16
 CANDIDATES = 96  # hazards sampled for each notification
 
@@ -45,6 +48,10 @@ class TemporalDataset:
     """The notifications in food, and the model as it would have stood before any year."""
 
     context: TrainingContext
+
+    @cached_property
+    def reader(self) -> FoodReader:
+        return trained_reader(self.context)
 
     @cached_property
     def rows(self) -> pd.DataFrame:
@@ -86,18 +93,12 @@ class TemporalDataset:
     def products(
         self, notifications: Sequence[ImportedIncident], origins: Sequence[bool]
     ) -> list[Product]:
-        """As a user would ask: by name, and by origin where `origins` says so; never category."""
-        foods = {name: food_in(name) for name in {each.product for each in notifications}}
-        unread = sorted(name for name, food in foods.items() if food is None)
-        vectors = dict(zip(unread, self.context.encoder.encode(unread), strict=True))
+        """As a user would ask: by name, and by origin where `origins` says so. No category."""
+        readings = self.reader.read([each.product for each in notifications])
+        asked = products_of(readings, self.context.texts["foods"], self.context.encoder)
         return [
-            Product(
-                each.product,
-                each.origins[0] if given and each.origins else None,
-                foods[each.product],
-                vectors.get(each.product),
-            )
-            for each, given in zip(notifications, origins, strict=True)
+            replace(products[0], origin=each.origins[0] if given and each.origins else None)
+            for products, each, given in zip(asked, notifications, origins, strict=True)
         ]
 
     def evidence(self, year: int) -> HazardFeatures:
@@ -131,7 +132,7 @@ class TemporalDataset:
     def training_years(self, before: int) -> list[int]:
         """The latest years that have both notifications and a past."""
         years = sorted({each.date.year for each in self.notifications if each.product})
-        if not (trained_on := [year for year in years[1:] if year < before][-YEARS_TAUGHT:]):
+        if not (trained_on := [year for year in years[1:] if year < before][-TRAINING_YEARS:]):
             raise InputError("Training needs notifications from at least two different years.")
         return trained_on
 
@@ -154,12 +155,31 @@ class TemporalDataset:
 
 
 def train_hazard_model(context: TrainingContext, out: Path) -> Metrics:
-    past = TemporalDataset(context)
-    coming = int(past.rows["year"].max()) + 1
-    examples = [past.examples(year) for year in past.training_years(coming)]
-    evidence = past.evidence(coming)
-    HazardModel(evidence.basis, past.ranker(examples)).save(out)
-    return {"notifications": len(past.notifications), "hazards": len(evidence.hazards)}
+    dataset = TemporalDataset(context)
+    coming = int(dataset.rows["year"].max()) + 1
+    examples = [dataset.examples(year) for year in dataset.training_years(coming)]
+    evidence = dataset.evidence(coming)
+    HazardModel(evidence.basis, dataset.ranker(examples)).save(out)
+    count_packaging(context).save(out)
+    return {"notifications": len(dataset.notifications), "hazards": len(evidence.hazards)}
+
+
+def count_packaging(context: TrainingContext) -> PackagingHazards:
+    """Count the notifications of food-contact materials by material, hazard and year."""
+    rows = context.incidents[context.incidents["scope"] == "food contact"]
+    positions = rows["substance"].map(context.substances.position).to_numpy(dtype=int)
+    names = [substance.name for substance in context.substances]
+    stated = stated_kinds(names, positions, rows["hazard_category"].tolist())
+    rows = rows.assign(
+        substance=positions,
+        kind=kinds_of(positions, stated, context.text_embeddings),
+        material=[[ANY_MATERIAL, *forms] for forms in rows["materials"]],
+    )
+    notifications = rows.drop_duplicates("incident").assign(substance=ANY_HAZARD, kind=0)
+    columns = ["material", "substance", "kind", "year"]
+    counts = pd.concat([rows, notifications]).explode("material").groupby(columns).size()
+    table = counts.reset_index(name="count")
+    return PackagingHazards({name: np.array(table[name].tolist()) for name in table.columns})
 
 
 def _sampled(

@@ -8,12 +8,16 @@ from typing import Self
 import numpy as np
 
 from core.models.common.storage import load_table, save_table
+from core.models.common.stored_model import StoredModel
 
 FILE = "methods.parquet"
 _KEYS = ("substance", "food", "family")
 
 
-class Methods:
+class Methods(StoredModel):
+    FILES = (FILE,)
+    USES_VOCABULARY = False
+
     def __init__(self, counts: Mapping[tuple[str, str, str], int]) -> None:
         """Records by the substance's id, the food's id and the family of methods."""
         self._counts = dict(sorted(counts.items()))

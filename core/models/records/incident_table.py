@@ -8,15 +8,16 @@ from pathlib import Path
 import pandas as pd
 
 from core.errors import InputError
+from core.models.food_reader.model import FoodReader
+from core.models.records.incident_foods import incident_foods, packaging_forms
 from core.sources.incidents.fraud_literature import FraudRecord, read_fraud_records
 from core.sources.incidents.notifications import (
     Hazard,
     Incident,
-    food_of_texts,
     incident_of_notification,
 )
 from core.sources.incidents.rasff import read_notifications
-from core.vocabulary.foods import food_of_product
+from core.vocabulary.foods import Food, resolve_food
 from core.vocabulary.subjects import scope_of
 from core.vocabulary.substances import Substance, Substances
 
@@ -52,15 +53,14 @@ def read_incidents(data: Path) -> list[Incident]:
 def incident_of_fraud_record(record: FraudRecord) -> Incident:
     category = _CATEGORY_OF_GROUP.get(record.ingredient_category)
     scope = scope_of("", category, "", record.ingredient)
-    food = food_of_texts([record.ingredient], category) if scope == "food" else None
     return Incident(
         source="literature",
         scope=scope,
         year=record.year,
         hazards=(Hazard(record.adulterant, "adulteration / fraud"),),
         product=record.ingredient,
-        food=food,
-        category=food.category if food else category,
+        food=None,
+        category=category,
         method=record.method,
     )
 
@@ -74,7 +74,9 @@ def hazard_texts(incidents: Sequence[Incident]) -> Counter[str]:
     )
 
 
-def incident_table(incidents: Sequence[Incident], substances: Substances) -> pd.DataFrame:
+def incident_table(
+    incidents: Sequence[Incident], substances: Substances, reader: FoodReader
+) -> pd.DataFrame:
     """One row for each incident and distinct substance; `incident` is its place in `incidents`.
 
     An incident none of whose hazards is a known substance has no row.
@@ -82,6 +84,7 @@ def incident_table(incidents: Sequence[Incident], substances: Substances) -> pd.
     resolve = cache(substances.resolve)
     searchable = _searchable(incidents, resolve)
     rows = []
+    foods = incident_foods(incidents, reader)
     for number, incident in enumerate(incidents):
         found: dict[str, str | None] = {}
         for hazard in incident.hazards:
@@ -89,7 +92,7 @@ def incident_table(incidents: Sequence[Incident], substances: Substances) -> pd.
                 found[substance.id] = found.get(substance.id) or hazard.category
         if not found:
             found = _searched(incident, substances, searchable)
-        rows += [_row(number, incident, *pair) for pair in found.items()]
+        rows += [_row(number, incident, foods[number], *pair) for pair in found.items()]
     if not rows:
         raise InputError("No incident names a known substance.")
     return pd.DataFrame(rows).astype({"date": "datetime64[ms]"})
@@ -109,7 +112,7 @@ def _searchable(
         for substance, seen in categories.items()
         if sum(category not in _EVERYDAY_CATEGORIES for category in seen) >= _FEWEST_FOR_SEARCH
         and "heavy metals" not in seen  # 'silver scabbardfish', 'dented tins'
-        and not food_of_product(substance.name, None)
+        and not any(map(resolve_food, (substance.name, *substance.name.split())))
     }
 
 
@@ -127,8 +130,9 @@ def _searched(
 
 
 def _row(
-    number: int, incident: Incident, substance: str, hazard_category: str | None
+    number: int, incident: Incident, food: Food | None, substance: str, hazard_category: str | None
 ) -> dict[str, object]:
+    is_literature = incident.source == "literature"
     return {
         "incident": number,
         "source": incident.source,
@@ -139,8 +143,9 @@ def _row(
         "substance": substance,
         "hazard_category": hazard_category,
         "product": incident.product,
-        "food": incident.food.id if incident.food else None,
-        "category": incident.category,
+        "food": food.id if food else None,
+        "materials": list(packaging_forms(incident)),
+        "category": food.category if food and is_literature else incident.category,
         "origins": list(incident.origins),
         "method": incident.method,
     }

@@ -8,6 +8,7 @@ import pandas as pd
 from core.models.common.storage import Columns
 from core.models.records.label_corpus import LabelCorpus, build_corpus
 from core.models.records.model import Records
+from core.models.records.origin_references import OriginReferences
 from core.models.training_context import Metrics, TrainingContext
 from core.sources.labels import read_products
 from core.vocabulary.categories import CATEGORIES
@@ -50,6 +51,17 @@ def count_records(corpus: LabelCorpus, incidents: pd.DataFrame, substances: Subs
     )
 
 
+def latest_by_origin(incidents: pd.DataFrame, substances: Substances) -> OriginReferences:
+    rows = incidents.explode("origins").rename(columns={"origins": "origin"})
+    columns = ["substance", "food", "origin", "reference"]
+    rows = rows.dropna(subset=columns).sort_values(["date", "reference"], ascending=False)
+    rows = rows.assign(
+        substance=rows["substance"].map(substances.position), food=rows["food"].map(FOOD_POSITION)
+    )
+    latest = rows.drop_duplicates(columns[:3]).sort_values(columns[:3])
+    return OriginReferences(_columns(latest[columns]))
+
+
 def _tally(table: pd.DataFrame, *by: str) -> Columns:
     return _columns(table.groupby(list(by)).size().reset_index(name="count"))
 
@@ -71,6 +83,7 @@ def train_records(context: TrainingContext, out: Path) -> Metrics:
     """Write the counts of products and incidents for each substance."""
     records = count_records(context.corpus, context.incidents, context.substances)
     records.save(out)
+    latest_by_origin(context.incidents, context.substances).save(out)
     return {
         "declared substances": int((records.products > 0).sum()),
         "reported substances": int((records.incidents > 0).sum()),

@@ -6,13 +6,16 @@ from typing import Self
 
 from core.arrays import Ints
 from core.models.common.storage import load_arrays, save_arrays
+from core.models.common.stored_model import StoredModel
 
 FILE = "trace.safetensors"
 NO_FOOD = -1
 
 
 @dataclass(frozen=True)
-class Links:
+class Links(StoredModel):
+    FILES = (FILE,)
+
     food: Ints  # for each substance, or NO_FOOD
     products: Ints  # by food and shelf: products that list any form of it, each counted once
 

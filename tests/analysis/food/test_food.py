@@ -1,17 +1,9 @@
-import copy
-import datetime
-from dataclasses import replace
-
-import numpy as np
 import pytest
 
-from core.analysis.food import answer_food, answer_foods, history
+from core.analysis.food import answer_food, answer_foods
+from core.analysis.food.ranking import hazard_matrix, history
+from core.cli.main import main
 from core.errors import InputError
-from core.models.records.model import ImportedIncident
-from core.vocabulary.categories import CATEGORIES
-from core.vocabulary.foods import resolve_food
-from core.vocabulary.places import FOOD_POSITION
-from core.vocabulary.substances import Substance, Substances
 
 
 def names(answer, top=10):
@@ -48,13 +40,11 @@ def test_a_known_food_needs_no_encoder(models, name, food, reading, hazard):
         "coconut shampoo",
         "lemon detergent 5 l",
         "engine oils",
-        "wooden pallets",
         "Grand total",
         "car insurance",
         "apple iphone charger",
         "Salmonella",
         "Sudan I",
-        "E102",
         "butter yellow",
         "chlorpyrifos",
         "2,6-dichloro-4-nitrobenzaldehyde",
@@ -93,10 +83,42 @@ def test_a_near_name_is_only_suggested(models, encoder):
         ("Cummin seed 99.5%", "cumin"),
     ],
 )
-def test_a_slip_within_a_longer_name_is_only_suggested(models, encoder, name, meant):
+def test_a_slip_within_a_longer_name_is_read_or_suggested(models, encoder, name, meant):
     answer = answer_food(name, None, models, encoder)
-    assert [food.name for food in answer.suggestions] == [meant]
-    assert answer.food not in answer.suggestions
+    assert (answer.food or answer.suggestions[0]).name == meant
+
+
+def test_a_country_in_the_name_is_the_origin_unless_one_is_given(models):
+    named, given = (
+        answer_food("cumin from Turkey", each, models, None) for each in (None, "India")
+    )
+    assert (named.food.id, named.origin, given.origin) == ("cumin", "Türkiye", "India")
+
+
+def test_references_come_from_the_origin_asked_about(models):
+    def references(origin):
+        hazards = answer_food("sesame", origin, models, None).hazards
+        return set(next(each for each in hazards if each.substance.name == "Salmonella").references)
+
+    assert references("India")
+    assert references("India").isdisjoint(references("Nigeria"))
+    assert not references("Norway")
+
+
+def test_a_blend_has_the_record_of_all_its_foods(models):
+    queries = [(name, None) for name in ("cumin and peanut blend", "cumin", "peanut")]
+    blend, cumin, peanut = answer_foods(queries, models, None, 10)
+    assert blend.incidents == cumin.incidents + peanut.incidents
+    assert {names(cumin)[0], names(peanut)[0]} <= set(names(blend))
+
+
+def test_packaging_has_the_hazards_of_food_contact_materials(models):
+    answer = answer_food("ceramic mugs", None, models, None)
+    assert (answer.status, answer.food, answer.read_as.kind) == ("known", None, "packaging")
+    assert any("lead" in name for name in names(answer, 3))
+    matrix = hazard_matrix([(answer.read_as, None)], models)
+    leader = matrix.hazards[matrix.probabilities[0].argmax()]
+    assert models.substances[leader] == answer.hazards[0].substance
 
 
 def test_origin_changes_the_prediction(models):
@@ -154,26 +176,20 @@ def test_the_fraud_literature_is_kept_out_of_the_shares(models):
     assert "hazelnut oil" not in names(answer, 100)
 
 
-def test_an_imported_hazard_and_product_count_at_once(models):
-    new, food = len(models.substances), resolve_food("nutmeg")
-    place = FOOD_POSITION[food.id], CATEGORIES.index(food.category)
-    incident = ImportedIncident(
-        "own", "1", datetime.date(2026, 3, 1), "Zorblax 7", *place, (new,), ()
+def test_an_imported_hazard_and_product_count_at_once(analyst, tmp_path):
+    rows = [
+        f"OWN-{number},2026-03-01,Zorblax 7,newtoxin,newtoxin in nutmeg" for number in range(20)
+    ]
+    file = tmp_path / "incidents.csv"
+    file.write_text("\n".join(["reference,date,product,hazard,subject", *rows]))
+    before = analyst.food("nutmeg")
+    assert main(["import", str(file), "--incidents"]) == 0
+    after = analyst.food("nutmeg")
+    assert after.incidents == before.incidents + 20 == before.incidents + after.not_rasff
+    assert {"newtoxin", names(before)[0]} <= set(names(after, 3))
+    product = analyst.food("zorblax 7")
+    assert (product.reading, product.food, names(product)[0]) == (
+        "imported",
+        after.food,
+        "newtoxin",
     )
-    row = dict(zip(("food", "category"), place, strict=True))
-    row |= {"substance": new, "literature": False, "year": 2026, "count": 20}
-    reports = {
-        name: np.append(column, row[name]) for name, column in models.records.reports.items()
-    }
-    extended = copy.copy(models)
-    extended.imported = [incident] * 20
-    extended.substances = Substances([*models.substances, Substance("new", "newtoxin")], {})
-    extended.text_embeddings = np.vstack([models.text_embeddings, models.text_embeddings[:1]])
-    extended.records = replace(models.records, size=new + 1, reports=reports)
-
-    before, after = (answer_food("nutmeg", None, each, None) for each in (models, extended))
-    assert after.incidents == before.incidents + 20
-    assert "newtoxin" in names(after, 3)
-    assert names(before)[0] in names(after, 3)
-    product = answer_food("zorblax 7", None, extended, None)
-    assert (product.reading, product.food, names(product)[0]) == ("imported", food, "newtoxin")

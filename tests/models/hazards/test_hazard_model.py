@@ -8,12 +8,15 @@ import pytest
 from core.arrays import unit
 from core.errors import InputError
 from core.models.common.fitting import TrainingOptions
-from core.models.hazards.features import HazardFeatures, Product, food_in
+from core.models.hazards.features import HazardFeatures, Product
 from core.models.hazards.keyed_counts import KeyedCounts
 from core.models.hazards.model import HazardModel, features
+from core.models.hazards.packaging import PackagingHazards
 from core.models.hazards.train import TemporalDataset, train_hazard_model
 from core.models.records.train import count_records
-from core.vocabulary.foods import FOODS
+from core.paths import SHIPPED_CHECKPOINTS
+from core.vocabulary.foods import FOODS, resolve_food
+from core.vocabulary.places import FOOD_POSITION
 from core.vocabulary.substances import Substance, Substances
 
 NAMES = ("aflatoxin", "mercury", "histamine", "novelty")
@@ -22,6 +25,14 @@ USUAL = [
     ("tuna", "mercury", "Spain"),
     ("tuna", "histamine", "Vietnam"),
 ]
+
+
+def product_food(product):
+    return resolve_food(product.split()[-1])
+
+
+def food_in(product):
+    return FOOD_POSITION[product_food(product).id]
 
 
 def work_of(rows):
@@ -37,15 +48,17 @@ def work_of(rows):
             "substance": substance,
             "hazard_category": "mycotoxins",
             "product": product,
-            "food": FOODS[food_in(product)].id,
-            "category": FOODS[food_in(product)].category,
+            "food": product_food(product).id,
+            "category": product_food(product).category,
             "origins": [origin],
+            "materials": [],
         }
         for number, (year, product, substance, origin) in enumerate(rows)
     )
     corpus = SimpleNamespace(substances=[0], shelf=[0], offsets=[0, 1])
     random = np.random.default_rng(0)
     return SimpleNamespace(
+        folder=SHIPPED_CHECKPOINTS,
         incidents=incidents,
         substances=substances,
         records=count_records(corpus, incidents, substances),
@@ -94,3 +107,21 @@ def test_no_feature_sees_its_own_year_or_a_later_one():
 def test_one_year_is_too_little(tmp_path):
     with pytest.raises(InputError, match="two different years"):
         train_hazard_model(work_of(history([2020], 2)), tmp_path)
+
+
+def test_a_new_food_borrows_from_its_raw_commodity_and_not_from_others():
+    evidence = TemporalDataset(work_of(history([2019], 5))).evidence(2020)
+    products = [Product(name, None, FOOD_POSITION[name]) for name in ("peanut-oil", "rye-flour")]
+    borrowed = evidence.sides(products)["raw commodity"].shares[-1]
+    assert borrowed == pytest.approx(np.array([[1, 0, 0], [0, 0, 0]]), abs=0.01)
+
+
+def test_a_packaging_material_is_shrunk_towards_all_packaging():
+    rows = [("", -1, 100), ("", 3, 80), ("", 7, 20), ("glass", -1, 20), ("glass", 7, 20)]
+    material, substance, count = map(np.array, zip(*rows, strict=True))
+    others = {"kind": np.zeros(5, dtype=int), "year": np.full(5, 2020)}
+    counts = {"material": material, "substance": substance, "count": count, **others}
+    glass, unseen = (PackagingHazards(counts).record([each]) for each in ("glass", "wood"))
+    assert (glass.notifications, glass.reported.tolist()) == (20, [0, 20])
+    assert glass.probabilities == pytest.approx([0.4, 0.6])
+    assert unseen.probabilities == pytest.approx([0.8, 0.2])

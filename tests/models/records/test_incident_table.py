@@ -1,14 +1,17 @@
 import datetime
+from functools import cache
 
 import pandas as pd
 import pytest
 
 from core.errors import InputError
+from core.models.food_reader.model import FoodReader
 from core.models.records.incident_table import (
     hazard_texts,
     incident_of_fraud_record,
     incident_table,
 )
+from core.paths import SHIPPED_CHECKPOINTS
 from core.sources.incidents.fraud_literature import FraudRecord
 from core.sources.incidents.notifications import incident_of_notification
 from core.sources.incidents.rasff import Notification
@@ -24,8 +27,13 @@ def notified(**fields):
     return incident_of_notification(Notification(datetime.date(2021, 4, 3), **fields))
 
 
+@cache
+def reader():
+    return FoodReader.load(SHIPPED_CHECKPOINTS)
+
+
 def table(*incidents):
-    return incident_table(incidents, SUBSTANCES)
+    return incident_table(incidents, SUBSTANCES, reader())
 
 
 def test_blanks_come_from_the_subject():
@@ -39,11 +47,13 @@ def test_a_utensil_has_no_food():
     row = table(notified(type="food", subject="Migration of melamine from bamboo cups")).iloc[0]
     assert (row.substance, row.scope) == ("melamine", "food contact")
     assert pd.isna(row.food)
+    assert row.materials == ["wood"]
 
 
 def test_a_brand_name_gives_way_to_the_subject():
-    incident = notified(product="Zing", subject="Lead in ginger", category="Herbs and spices")
-    assert (incident.product, incident.food.id) == ("Zing", "ginger")
+    incident = notified(product="Zing", subject="Sudan I in ginger", category="Herbs and spices")
+    row = table(incident).iloc[0]
+    assert (row["product"], row.food) == ("Zing", "ginger")
 
 
 @pytest.mark.parametrize(

@@ -1,49 +1,36 @@
 """Would the Food page have named each year's hazards, knowing only the years before?"""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from core.analysis.food.reading import understand
 from core.arrays import Bools, Floats, Ints
 from core.models.common.metrics import calibration
 from core.models.common.results import Result
+from core.models.food_reader.lexicon import NameSource
+from core.models.food_reader.model import FoodReader
+from core.models.food_reader.tokens import key_words
 from core.models.gate.model import TopicGate
-from core.models.glossary.model import Glossary
 from core.models.hazards.evaluate.backtest_tables import OURS, TEST_YEARS, UNGATED, result
 from core.models.hazards.evaluate.baselines import baselines, naming
 from core.models.hazards.features import HazardFeatures, Product
 from core.models.hazards.hazard_kinds import KINDS, kinds_of
 from core.models.hazards.model import BATCH, Ranker, features
+from core.models.hazards.products import Abstention, products_of
 from core.models.hazards.train import TemporalDataset
-from core.models.records.model import ImportedIncident, Records
+from core.models.records.model import ImportedIncident
 from core.models.training_context import TrainingContext
-from core.vocabulary.namesakes import restated
-from core.vocabulary.substances import Substances
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """What reading a name relies on, as it stood before a year."""
-
-    substances: Substances
-    records: Records
-    text_embeddings: Floats
-    gate: TopicGate
-    glossary: Glossary
-    imported: Sequence[ImportedIncident] = ()
 
 
 def run(context: TrainingContext) -> Result:
     past = TemporalDataset(context)
-    examples = cache(past.examples)
+    examples, reader = cache(past.examples), _without_later_names(past)
     trials, predicted, observed = [], [], []
     for year in TEST_YEARS:
         ranker = past.ranker([examples(trained_on) for trained_on in past.training_years(year)])
-        ranks, probabilities, named = _trial(past, year, ranker)
+        ranks, probabilities, named = _trial(past, year, ranker, reader)
         trials.append(ranks)
         predicted.append(probabilities)
         observed.append(named)
@@ -51,26 +38,41 @@ def run(context: TrainingContext) -> Result:
     return result(context, pd.concat(trials), bins)
 
 
-def _trial(past: TemporalDataset, year: int, ranker: Ranker) -> tuple[pd.DataFrame, Floats, Bools]:
+def _without_later_names(past: TemporalDataset) -> FoodReader:
+    """The reader, less any model-written name that notifications first used in the test years."""
+    phrases: dict[bool, set[str]] = {False: set(), True: set()}
+    for product, later in {(n.product, n.date.year >= TEST_YEARS[0]) for n in past.notifications}:
+        words = key_words(product)
+        ends = range(len(words) + 1)
+        phrases[later].update(" ".join(words[start:end]) for end in ends for start in range(end))
+    lexicon = past.reader.lexicon
+    written = {each.key for each in lexicon.entries if each.sources == NameSource.MODEL_WRITTEN}
+    return replace(past.reader, lexicon=lexicon.without(written & (phrases[True] - phrases[False])))
+
+
+def _trial(
+    past: TemporalDataset, year: int, ranker: Ranker, reader: FoodReader
+) -> tuple[pd.DataFrame, Floats, Bools]:
     """A row for each method, way of asking and reported hazard; and our leading probabilities."""
     context, evidence, asked = past.context, past.evidence(year), past.of_year(year)
     earlier = [each for each in past.notifications if each.date.year < year]
     records = replace(context.records, reports=past.reports(year))
-    then = Snapshot(
-        context.substances,
-        records,
-        context.text_embeddings,
-        TopicGate.load(context.folder),
-        Glossary.load(context.folder),
-    )
-    read = understand([each.product for each in asked], then, evidence, context.encoder)
-    answered = np.array([read[each.product].reason is None for each in asked])
+    gate = TopicGate.load(context.folder)
+    abstention = Abstention(context.substances, records, context.text_embeddings, gate, evidence)
+    readings = reader.read([each.product for each in asked])
     products = [
-        each
-        if read[each.name].reason
-        else Product(restated(each.name), each.origin, read[each.name].food, read[each.name].vector)
-        for each in past.products(asked, [True] * len(asked))
+        replace(own[0], origin=next(iter(each.origins), None))
+        for own, each in zip(
+            products_of(readings, context.texts["foods"], context.encoder), asked, strict=True
+        )
     ]
+    answered = np.array(
+        [
+            reading.kind != "packaging" and not abstention.reason(reading, product)
+            for reading, product in zip(readings, products, strict=True)
+        ]
+    )
+    sure = np.array([reading.sure for reading in readings])
     alone = _predict(ranker, evidence, [replace(each, origin=None) for each in products])
     with_origin = _predict(ranker, evidence, products)
     truth, pools = _truth(earlier, asked, evidence, context)
@@ -88,7 +90,9 @@ def _trial(past: TemporalDataset, year: int, ranker: Ranker) -> tuple[pd.DataFra
     named = np.array([np.isin(evidence.hazards, each.substances) for each in asked])
     shown = (alone >= 0.001) & answered[:, None]
     return (
-        pd.concat(frames).assign(answered=lambda t: answered[t["row"]]),
+        pd.concat(frames).assign(
+            answered=lambda t: answered[t["row"]], sure=lambda t: sure[t["row"]]
+        ),
         alone[shown],
         named[shown],
     )

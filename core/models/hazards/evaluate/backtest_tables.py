@@ -21,8 +21,10 @@ EXPLANATION = (
     "share of notifications with a hazard among the first ten, and MRR the mean of one over the "
     "best such rank. “Each hazard” is stricter: it counts every hazard of a notification apart. "
     "Hazards are the vocabulary's substances for every method, so each Salmonella serotype is its "
-    "own, and aflatoxin B1 is not aflatoxins. An abstention counts as a miss. The tables of foods "
-    "and substances were written with all years in view, which favours foodrisk a little."
+    "own, and aflatoxin B1 is not aflatoxins. An abstention counts as a miss. The food reader "
+    "is trained on 2021 and before, and does without any model-written name first seen later. The "
+    "lists of foods and substances were made with all years in view, which favours foodrisk a "
+    "little."
 )
 
 
@@ -55,14 +57,16 @@ def result(context: TrainingContext, ranks: pd.DataFrame, bins: tuple[Bin, ...])
     ]
     hits = {row.name: row.scores["hit@10"].value for row in tables[0].rows}
     best = max(row.scores["hit@10"].value for row in tables[0].rows if row.role == "baseline")
+    answered = alone.drop_duplicates(["year", "row"])["answered"].mean()
     first_times = next(row for row in tables[5].rows if row.name == OURS)
     return Result(
         "Food to hazards, on later years",
         EXPLANATION,
         tables,
         (
-            Target("Hit@10 from the name alone", 0.76, hits[OURS]),
+            Target("Hit@10 from the name alone, as in 0.2.0", 0.7032, hits[OURS]),
             Target("Hit@10 above the best baseline", 0.05, hits[OURS] - best),
+            Target("Names that get a prediction", 0.99, answered),
             Target("First-time pairs in the top 5%", 0.5, first_times.scores["top 5%"].value),
         ),
         bins,
@@ -132,8 +136,10 @@ def _coverage(context: TrainingContext, ranks: pd.DataFrame) -> str:
         f"Of {total:,} notifications in these years, {total - known:,} name no hazard that the "
         f"vocabulary knows, even in their subject, and {known - len(asked):,} are not about food "
         "or name no product. Neither kind is scored for any method. foodrisk abstained on "
-        f"{1 - asked['answered'].mean():.1%}. Category frequency, and the same product's history "
-        "when it runs out, are told the notification's category; foodrisk is not."
+        f"{1 - asked['answered'].mean():.1%}, and on {1 - asked['sure'].mean():.1%} was "
+        "unsure of the food, so that its prediction came with a question. Category frequency, and "
+        "the same product's history when it runs out, are told the notification's category; "
+        "foodrisk is not."
     )
 
 
