@@ -6,7 +6,6 @@ import streamlit as st
 
 from core.analysis.control_plan.ratings import USES
 from core.analysis.food.names import reading_of
-from core.analysis.food.origins import COUNTRIES
 from core.analysis.materials.checks import MAX_REASON
 from core.analysis.materials.decisions import about
 from core.analysis.materials.reading import ReadRow, correct_reading
@@ -15,6 +14,7 @@ from core.analysis.screening.describe_lines import material_title
 from core.errors import FoodriskError
 from core.models.food_reader.reading import FoodReading
 from core.sources.materials import MAX_STATEMENT
+from core.vocabulary.countries import country_names
 from core.vocabulary.food_forms import FORMS, PACKAGING_FORMS
 from core.vocabulary.foods import FOODS
 from core.workspace.materials.store import Decision, Topic
@@ -91,7 +91,7 @@ def _correct(screening: Screening, row: ReadRow) -> None:
             )
             forms = st.multiselect("Form", [*FORMS, *PACKAGING_FORMS], forms_now)
         with st.container(horizontal=True):
-            origin = _choice("Read the origin as", COUNTRIES, origin_now, "as written")
+            origin = _choice("Read the origin as", country_names(), origin_now, "as written")
             use = _choice("Use", USES, row.use, "not stated", _USE_HELP)
         statement = st.text_area(
             "Ingredient statement, for a compound material",

@@ -33,3 +33,15 @@ def test_a_double_click_decides_once_but_a_second_person_or_a_change_back_counts
     ]:
         MaterialLists(database.as_user(User(name, frozenset(Role)))).decide("Spices", taken)
     assert MaterialLists(database).decisions("spices") == [*three, *three, *five, *three]
+
+
+def test_renaming_archiving_and_past_rows(database):
+    lists = MaterialLists(database)
+    record(lists, "Spices", "1")
+    lists.rename("spices", "Site A")
+    record(lists, "Site A", "2")
+    assert lists.past_rows("site a") == [("cumin", "", "", "", 1, 2)]
+    lists.decide("Site A", [Decision("archived", "yes")])
+    assert (lists.names(), lists.names(archived=True)) == ([], ["Site A"])
+    record(lists, "Site A", "2")
+    assert (lists.names(), lists.screenings("Spices")) == (["Site A"], [])

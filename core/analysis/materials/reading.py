@@ -13,8 +13,7 @@ from core.analysis.food.names import (
     reading_of,
     remember_reading,
 )
-from core.analysis.food.origins import read_origins, says_nothing
-from core.analysis.food.reading import near_countries
+from core.analysis.food.origins import near_countries, read_origins, says_nothing
 from core.analysis.materials.decisions import CurrentDecisions, about, decide
 from core.analysis.materials.identity import Key, folded, key_of
 from core.analysis.substance.describe_substance import listed, some_of

@@ -11,11 +11,20 @@ from core.analysis.control_plan.families import (
 )
 from core.analysis.control_plan.lab_tests import TESTS, table_entry
 from core.analysis.control_plan.ratings import DEFAULTS
-from core.analysis.control_plan.textbook import RULES, rules_for, tags_of
+from core.analysis.control_plan.textbook import GROUPS, RULES, rules_for, tags_of
 from core.analysis.food.names import reading_of
 from core.models.food_catalogue.model import FoodCatalogue
+from core.vocabulary.food_forms import FORMS, PACKAGING_FORMS
 from core.vocabulary.foods import FOOD_BY_ID
 from core.vocabulary.substances import Substance
+
+
+def test_every_tag_is_a_food_a_term_a_form_or_a_group(models):
+    foods = {*FOOD_BY_ID, *models.model(FoodCatalogue.load).terms}
+    known = {*foods, *(f"<{x}" for x in foods), *(f"+{x}" for x in FORMS + PACKAGING_FORMS)}
+    known |= {*GROUPS, "kind:additive", "kind:flavouring", "kind:packaging"}
+    selectors = [*GROUPS.values(), *(rule.foods for rule in RULES)]
+    assert {tag for each in selectors for pair in each for tags in pair for tag in tags} <= known
 
 
 def test_every_hazard_is_known_and_has_a_test(models):
