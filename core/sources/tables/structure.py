@@ -123,7 +123,7 @@ def _is_next_header(line: Line, previous: Line, known: dict[int, str], schema: S
     keys = {heading_key(line[at].text) for at in filled}
     if len(filled) == 1:
         return keys == set(known.values())
-    if len(roles) > 1 and 2 * len(roles) > len(filled):
+    if len(roles) > 1 and 2 * sum(map(len, roles.values())) > len(filled):
         return after_gap or schema.fits(roles)
     if not schema.fits(roles):
         return False
