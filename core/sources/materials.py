@@ -150,14 +150,3 @@ def _material(row: Row, above: Mapping[str, str]) -> Material:
         fault = f"A cell is longer than the limit of {limits[role]:,} characters."
     cut = {role: text[: limits[role]] for role, text in cells.items()}
     return Material(row.number, cut.pop("material"), fault=fault, **cut)
-
-
-HEADINGS = {
-    "material": "material name|raw material|raw material name|ingredient|ingredient name"
-    "|product name|item name|material description|item description|product description|material"
-    "|commodity|food|product|name|description|item|article|spice",
-    "origin": "country of origin|origin|origin country|source country|coo|country|provenance",
-    "supplier": "supplier name|vendor name|supplier|vendor|manufacturer|producer",
-    "code": "material code|item code|product code|code|sku|material number|material no|item number"
-    "|item no|article number|id|material|item",
-}
