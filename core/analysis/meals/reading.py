@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz import fuzz, process, utils
 
-from core.analysis.food.non_foods import ends_in_non_food
+from core.analysis.food.names import read_foods
 from core.analysis.substance.identify import Status
 from core.arrays import Floats, largest
 from core.errors import InputError
@@ -73,7 +73,7 @@ def read_whole_food(name: str, models: Checkpoints, encoder: Encoder) -> WholeFo
     at = closest(text, vector, model)
     # The gate was trained on substances, so it is skipped for a name made of food words.
     plainly_food = at is not None and other_words(text) <= _stems(foods.names[at])
-    if not plainly_food and (ends_in_non_food(text) or models.gate.refusal(text, vector)):
+    if not plainly_food and (_is_not_food(text, models) or models.gate.refusal(text, vector)):
         at = None
     if at is None:
         spelt = spelt_like(text, foods.names.tolist())
@@ -114,6 +114,11 @@ def closest(text: str, vector: Floats, model: MealModel) -> int | None:
             penalty = 0.1 * np.sqrt(len(added)) + 0.4 * len(leading & added) + 0.15 * changes
             candidates[each] = scores[each] - penalty - 0.25 * len(asked - theirs)
     return max(candidates, key=candidates.__getitem__, default=None)
+
+
+def _is_not_food(text: str, models: Checkpoints) -> bool:
+    (reading,) = read_foods([text], models)
+    return reading.sure and reading.kind in ("packaging", "other")
 
 
 def _is_of_something_else(text: str, name: str) -> bool:

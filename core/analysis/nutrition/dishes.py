@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from core.analysis.food.non_foods import ends_in_non_food
+from core.analysis.food.names import read_foods
 from core.arrays import Floats
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
@@ -81,7 +81,7 @@ def score_items(items: Sequence[Item], models: Checkpoints, encoder: Encoder) ->
     settled = [_without_model(item, model) for item in items]
     names = (item.name for item, dish in zip(items, settled, strict=True) if not dish)
     texts = {name: plain_name(name) for name in names}
-    predicted = _predict(sorted(set(texts.values())), model, encoder)
+    predicted = _predict(sorted(set(texts.values())), models, encoder)
     return [
         dish or _of_item(predicted[texts[item.name]], item)
         for item, dish in zip(items, settled, strict=True)
@@ -123,16 +123,17 @@ def _without_model(item: Item, model: NutritionModel) -> Dish | None:
     return Dish(item, "computed", rrr_macro=macro, rrr=known, above=_above(macro, model))
 
 
-def _predict(texts: list[str], model: NutritionModel, encoder: Encoder) -> dict[str, Dish]:
+def _predict(texts: list[str], models: Checkpoints, encoder: Encoder) -> dict[str, Dish]:
     if not texts:
         return {}
-    vectors = encoder.encode(texts)
+    model, vectors = models.model(NutritionModel.load), encoder.encode(texts)
+    not_food = [x.sure and x.kind in ("packaging", "other") for x in read_foods(texts, models)]
     found = model.network.estimate(texts, vectors)
     macro = model.macro_interval.bounds(found.macro, found.error_features).tolist()
     full = model.full_interval.bounds(found.full, found.error_features).tolist()
 
     def dish(at: int, text: str) -> Dish:
-        kind = TextKind.OFF_TOPIC if ends_in_non_food(text) else model.gate.kind(text, vectors[at])
+        kind = TextKind.OFF_TOPIC if not_food[at] else model.gate.kind(text, vectors[at])
         if kind is not TextKind.ON_TOPIC:
             return Dish(Item(text), "abstained", REASONS[kind])
         return Dish(

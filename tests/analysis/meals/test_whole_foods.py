@@ -40,13 +40,15 @@ def test_reading(ask, name, status, read_as):
     assert any("is read as" in note for note in answer.notes) == (status == "inferred")
 
 
-@pytest.mark.parametrize("name", ["asdfgh", "melamine", "motor oil", "apple iphone", "123", "!!"])
+@pytest.mark.parametrize(
+    "name", ["asdfgh", "melamine", "motor oil", "apple iphone", "chicken wire", "123", "!!"]
+)
 def test_what_is_no_food_gets_no_answer(ask, name):
     answer = ask(name)
     assert (answer.status, answer.substitutes) == ("abstained", ())
 
 
-@pytest.mark.parametrize("name", ["chicken wire", "chicken pox", "chicken katsu"])
+@pytest.mark.parametrize("name", ["chicken pox", "chicken katsu"])
 def test_a_food_that_only_qualifies_the_last_word_is_a_suggestion(ask, name):
     answer = ask(name)
     assert (answer.status, answer.suggestions) == ("abstained", ("Chicken",))
