@@ -12,7 +12,6 @@ from core.analysis.observations.outcome_counts import with_outcomes
 from core.analysis.observations.outcomes import judging_version
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.places import Place
-from core.vocabulary.substances import Substances
 from core.workspace.database import Database
 from core.workspace.observations.store import Observations
 from core.workspace.observations.tallies import Counts
@@ -31,15 +30,15 @@ _last_read: WeakKeyDictionary[Catalogue, dict[Place, _PlaceResults]] = WeakKeyDi
 
 
 def with_own_results(
-    answers: Sequence[FoodAnswer], database: Database, models: Checkpoints | Substances
+    answers: Sequence[FoodAnswer], database: Database, models: Checkpoints
 ) -> list[FoodAnswer]:
     """The answers, each with the outcomes observed in its food. No prediction is changed."""
     store = Observations(database)
     latest, retracted = store.version()  # first, so that what is read after it is at least as new
     if not latest:
         return list(answers)
-    revision: Hashable = retracted, judging_version(database), type(models)
-    names = catalogue(database, models.substances if isinstance(models, Checkpoints) else models)
+    revision: Hashable = retracted, judging_version(database)
+    names = catalogue(database, models.substances)
     cache = _last_read.setdefault(names, {})
 
     def results(place: Place) -> tuple[OwnResult, ...]:
@@ -47,9 +46,7 @@ def with_own_results(
         if not read or read.revision != revision or read.latest > latest:
             read = _PlaceResults(0, revision, {}, ())
         if read.latest != latest:
-            new = store.tallies_in(place, read.latest)
-            if isinstance(models, Checkpoints):
-                new = with_outcomes(new, database, models)
+            new = with_outcomes(store.tallies_in(place, read.latest), database, models)
             by_digest = {digest: counts for (digest, _), counts in new.items()}
             read = cache[place] = replace(_updated(read, by_digest, names), latest=latest)
         return read.ranked

@@ -88,7 +88,7 @@ def check_passes_raise_nothing_and_stay_with_their_supplier_and_form(lab):
     (cocoa,) = lab("cocoa powder", "Supplier P")
     assert (cocoa.within, cocoa.breach_weight, cocoa.frequency) == (12, 0, "less")
     assert lab("cocoa butter", "Supplier Z") == lab("cocoa powder", "Supplier Z") == ()
-    assert lab("cocoa butter", "Supplier P", matches=["own"]) == ()
+    assert lab("cocoa butter", "Supplier P") == ()
 
 
 def check_a_trend_is_warned_of_and_leads_the_table_after_breaches(analyst, lab):
