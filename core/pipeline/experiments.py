@@ -58,6 +58,9 @@ DEFINITIONS = {
         "incidents knowledge",
     ),
     "hazard_reading": Experiment("hazard_reader.evaluate", "substances.*", "incidents recalls"),
+    "food_reader": Experiment(
+        "food_reader.evaluate", "food_reader.* food_names.* food_words.*", "incidents recalls"
+    ),
     "collaborative": Experiment(
         "hazards.evaluate.collaborative", "substances.*", "incidents thesis"
     ),
@@ -82,7 +85,13 @@ DEFINITIONS = {
 TOPICS = {
     "Substances": ("substance_foods", "substance_shelves", "adulterants", "abstention"),
     "Observations": ("refinement", "sampling"),
-    "Foods and labels": ("backtest", "hazard_reading", "label_shelves", "combinations"),
+    "Foods and labels": (
+        "food_reader",
+        "backtest",
+        "hazard_reading",
+        "label_shelves",
+        "combinations",
+    ),
     "Ingredients": ("embeddings", "kinds"),
     "Thesis methods": ("hierarchy", "rcnn", "collaborative"),
     "Meals and recipes": ("meal_substitutes", "nutrition", "recipe_classes", "recipe_duplicates"),
@@ -90,6 +99,7 @@ TOPICS = {
 EXPERIMENTS = tuple(name for names in TOPICS.values() for name in names)
 # These need the data of an optional step.
 _STEP = {
+    "food_reader": "food-reader",
     "hazard_reading": "recalls",
     "meal_substitutes": "meals",
     "nutrition": "nutrition",

@@ -3,6 +3,7 @@
 from functools import partial
 
 from core.models.atlas.train import write_atlas
+from core.models.food_reader.train.step import train_food_reader
 from core.models.gate.train import write_gate
 from core.models.glossary.train import write_glossary
 from core.models.hazards.train import train_hazard_model
@@ -26,7 +27,15 @@ from core.pipeline.runner import Step
 ALL = ("*",)
 STEPS = {
     "names": Step(collect_label_names, reads=("labels",)),
-    "vocabulary": Step(train_vocabulary, ("names",), ("incidents", "knowledge"), ("substances.*",)),
+    "food-reader": Step(
+        train_food_reader,
+        reads=("knowledge", "incidents", "labels", "nutrition", "recalls"),
+        ships=ALL,
+        optional=True,
+    ),
+    "vocabulary": Step(
+        train_vocabulary, ("names", "food-reader"), ("incidents", "knowledge"), ("substances.*",)
+    ),
     "labels": Step(parse_labels, ("vocabulary",), ("labels",)),
     "records": Step(train_records, ("vocabulary", "labels"), ships=ALL),
     "texts": Step(embed_texts, ("vocabulary", "labels"), ("knowledge",), ("meaning.*",)),

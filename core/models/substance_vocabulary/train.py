@@ -10,6 +10,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from core.models.records.incident_foods import trained_reader
 from core.models.records.incident_table import hazard_texts, incident_table, read_incidents
 from core.models.substance_vocabulary.hazard_names import clean_hazard, is_name
 from core.models.substance_vocabulary.label_names import ingredient_names
@@ -257,7 +258,7 @@ def train_vocabulary(context: TrainingContext, out: Path) -> Metrics:
     incidents = read_incidents(context.data)
     substances = build_substances(context.knowledge, names, hazard_texts(incidents))
     substances.save(out / "substances.parquet")
-    table = incident_table(incidents, substances)
+    table = incident_table(incidents, substances, trained_reader(context))
     table.to_parquet(out / "incidents.parquet")
     return {
         "substances": len(substances),

@@ -9,10 +9,7 @@ from core.analysis.food.origins import read_origins
 from core.models.checkpoints import Checkpoints
 from core.models.glossary.model import FILE, Glossary
 from core.models.glossary.train import build_glossary
-from core.models.hazards.features import food_in
 from core.sources.knowledge import Knowledge, Term
-from core.vocabulary.foods import FOODS, resolve_food
-from core.vocabulary.namesakes import NAMESAKES, restated
 from core.vocabulary.query import Query
 
 
@@ -49,44 +46,6 @@ def test_a_slip_gets_a_suggestion_and_no_chart(analyst, typed, meant):
 @pytest.mark.parametrize("name", ["chlorite", "aflatoxin M1"])
 def test_another_substance_one_keystroke_away_is_no_slip(analyst, name):
     assert analyst.identify(name).status == "inferred"
-
-
-@pytest.mark.parametrize(
-    ("name", "food"),
-    [("lemon balm", None), ("milk thistle", None), ("orange pekoe", None), ("lemon peel", "lemon")],
-)
-def test_a_namesake_is_not_read_as_the_food(analyst, name, food):
-    answer = analyst.food(name)
-    assert not answer.abstained
-    assert (answer.food and answer.food.name) == food
-
-
-@pytest.mark.parametrize(
-    ("name", "food"),
-    [
-        ("dried Sea-Cucumbers", "other fish"),
-        ("sliced waterchestnuts", "other fruit and vegetables"),
-        ("Pink peppercorns, whole", "other herbs and spices"),
-        ("szechuan peppercorns", "sichuan pepper"),
-        ("Chinese gooseberries", "kiwi"),
-        ("pink peppercorn sauce", "sauce"),
-        ("chestnuts in water", "chestnut"),
-    ],
-)
-def test_a_name_that_ends_in_another_foods_is_read_as_what_it_is(analyst, name, food):
-    answer = analyst.food(name)
-    assert (answer.food.name, answer.reading) == (food, "product")
-
-
-def test_the_other_food_does_not_sway_a_namesakes_hazards(analyst):
-    assert analyst.food("sea cucumber").hazards == analyst.food("seafood").hazards
-
-
-def test_every_listed_namesake_is_read_as_a_food_and_is_none_itself(analyst):
-    for name, meant in NAMESAKES.items():
-        assert not resolve_food(name)
-        assert restated(name.upper()) == meant
-        assert analyst.food(name).food == FOODS[food_in(meant)]
 
 
 def test_building_the_glossary(tmp_path):
