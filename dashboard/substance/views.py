@@ -5,10 +5,12 @@ from dataclasses import asdict
 import pandas as pd
 import streamlit as st
 
+from core.analysis.observations.describe_observations import observed
 from core.analysis.reviews import describe_reviews
 from core.analysis.substance import describe_substance
 from core.analysis.substance.answer import SubstanceAnswer
 from core.analysis.substance.describe_substance import View, counted, percent
+from core.workspace.observations.tallies import Counts
 from dashboard.widgets.charts import Bar, bar_chart
 from dashboard.widgets.text import food_link, literal, shelf_link
 
@@ -41,7 +43,7 @@ def share_chart(answer: SubstanceAnswer, view: View) -> None:
     total = getattr(answer, kind)
     bars = []
     for row in getattr(answer, view)[:TOP]:
-        seen = observed(row.present, row.absent) if view != "categories" else ""
+        seen = "" if view == "categories" else observed(answer.tallies.get(row.place, Counts()))
         label = percent(row.probability) + seen + describe_reviews.beside(answer.panel(row))
         bars.append(Bar(row.name, "Predicted", row.probability, label))
         if total:
@@ -53,11 +55,6 @@ def share_chart(answer: SubstanceAnswer, view: View) -> None:
     if view != "categories":
         to_page = food_link if view == "foods" else shelf_link
         st.caption("Open: " + " · ".join(to_page(row.name) for row in getattr(answer, view)[:TOP]))
-
-
-def observed(present: int, absent: int) -> str:
-    results = [f"{present:,} present"] * bool(present) + [f"{absent:,} absent"] * bool(absent)
-    return f" (observed: {', '.join(results)})" if results else ""
 
 
 def answer_table(answer: SubstanceAnswer) -> pd.DataFrame:
@@ -79,6 +76,8 @@ def answer_table(answer: SubstanceAnswer) -> pd.DataFrame:
         **{name: name for name in ("share of", "declared", "reported")},
         "present": "observed present",
         "absent": "observed absent",
+        "within": "observed within the limit",
+        "breaches": "observed breaches",
         "before": "predicted before observations",
         describe_reviews.HEADING: describe_reviews.HEADING,
     }
