@@ -42,8 +42,8 @@ def show(materials: Sequence[SuppliedMaterial], results: Sequence[Sequence[Resul
         return
     st.markdown(f"**{literal(tables.headline(lines))}**")
     if warned := [line for line in lines if line.series.warning][:WARNED]:
-        items = (f"- **{literal(_title(x))}.** {literal(x.series.warning)}" for x in warned)
-        st.warning("\n".join(items), icon=":material/trending_up:")
+        items = (f"**{literal(_title(x))}.** {literal(x.series.warning)}" for x in warned)
+        st.warning("\n\n".join(items), icon=":material/trending_up:")
     with st.container(horizontal=True):
         suppliers = sorted({line.supplier for line in lines}, key=str.casefold)
         supplier = st.selectbox("Supplier", suppliers, None, placeholder="All", width=240)
