@@ -74,6 +74,7 @@ def _limit(options: argparse.Namespace) -> None:
             "substance": substance and {"id": substance.id, "name": substance.name},
             "food": food and {"id": food.id, "name": food.name, "category": food.category},
             "forms": answer.reading.forms,
+            "terms": answer.terms,
             "market": answer.market,
             "limits": list(map(limit_json, answer.limits)),
             "reason": answer.reason,
@@ -88,7 +89,8 @@ def _print_answer(answer: "LimitAnswer") -> None:
 
     name = answer.substance.name if answer.substance else answer.query
     food = answer.reading.name if answer.reading.sure else answer.reading.text
-    print(f"{name} in {food} ({answer.market})", end="\n\n")
+    terms = f", read as {' and '.join(answer.terms)}" if answer.terms else ""
+    print(f"{name} in {food}{terms} ({answer.market})", end="\n\n")
     for limit in answer.limits:
         print(f"  {limit.level}" + (f": {holds(limit)}" if holds(limit) else ""))
         for line in (f"{limit.substance}. {limit.applies_to}.", limit.note, limit.citation):

@@ -11,6 +11,7 @@ from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.food_reader.reading import FoodReading
 from core.models.limits.limit import Limit, Market
+from core.models.limits.model import LegalLimits
 from core.models.limits.scopes import OPEN_CONDITION
 from core.vocabulary.foods import FOODS, Food, is_specific
 from core.vocabulary.query import MAX_NAME, plain
@@ -28,6 +29,7 @@ class LimitAnswer:
     reason: str | None  # why there are none
     standing: Standing | None
     suggestions: tuple[str, ...] = ()  # near names, none of which was assumed
+    terms: tuple[str, ...] = ()  # the names of the FoodEx2 terms that the limits were found for
 
 
 def answer_limit(
@@ -60,7 +62,12 @@ def answer_limit(
         reason = f"“{substance}” is not a known substance, nor named in this copy of the law."
         near = [each.name for each in models.substances.suggest(substance)]
     standing = book.standing(substance) if market == "EU" else None
-    return LimitAnswer(substance, known, reading, market, limits, reason, standing, tuple(near))
+    terms = tuple(
+        filter(None, (models.model(LegalLimits.load).term(x).name for x in reading.terms))
+    )
+    return LimitAnswer(
+        substance, known, reading, market, limits, reason, standing, tuple(near), terms
+    )
 
 
 def _material(

@@ -63,6 +63,9 @@ def own_levels(book, substance, food, market="EU", on=DAY):
         ("aflatoxin M1", "milk-powder", []),
         ("ochratoxin A", "raisin", [8]),
         ("ochratoxin A", "paprika", [20]),
+        ("ochratoxin A", "A0C6A roasted", [3]),  # a heading that also has instant coffee under it
+        ("ochratoxin A", "A0C6A", [3, 5]),
+        ("ochratoxin A", "A03GQ", [5]),
         ("cadmium", "cocoa powder", [0.6]),
         ("cadmium", "A037R", []),  # cocoa butter
         ("cadmium", "A034J", [0.1, 0.3]),  # milk chocolate
