@@ -56,8 +56,15 @@ def import_incidents(options: argparse.Namespace, data: bytes) -> None:
             print("This was a dry run: nothing was stored.")
         elif not report.number:
             print("Nothing changed, so no import was recorded.")
+    if report.number:
+        _prepare_answers(analyst)
     if preview.open_repeats:
         raise InputError(_question(preview.open_repeats))
+
+
+def _prepare_answers(analyst: Analyst) -> None:
+    """The first answer after an import counts all imported incidents, so it is asked for now."""
+    analyst.food("rice", "India")
 
 
 def _repeat_json(repeat: "IncidentRepeat") -> dict[str, object]:
@@ -152,6 +159,8 @@ def _update(options: argparse.Namespace) -> None:
         results.append({**asdict(progress.report), "read_to": read_to, "error": progress.error})
         if not options.json and progress.read_to:
             _print(progress.report, analyst)
+    if any(progress.report.number for progress in latest.values()):
+        _prepare_answers(analyst)
     errors = [progress.error for progress in latest.values() if progress.error]
     if options.json:
         print_json({"sources": results})

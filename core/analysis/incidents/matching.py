@@ -15,14 +15,13 @@ from core.models.recalls.products import product_names
 from core.sources.incidents.rasff import Notification
 from core.sources.incidents.records import JOIN
 from core.vocabulary.categories import CATEGORIES, current_category
-from core.vocabulary.foods import FOODS, Food, is_specific, resolve_food
+from core.vocabulary.foods import REMAINDER_OF_CATEGORY, Food, is_specific, resolve_food
 from core.vocabulary.hazards import hazards_in_subject
 from core.vocabulary.query import MAX_NAME
 from core.vocabulary.subjects import origins_in_subject, product_in_subject, scope_of
 from core.vocabulary.tables import words
 from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents
 
-_REMAINDER = {food.category: food for food in FOODS if not is_specific(food)}
 _UNCLASSIFIED = "other food product / mixed"
 # An abbreviation mostly stands for a known hazard, and a very long word is a German one.
 _PLAIN_NAME = re.compile(r"[A-Za-z][a-z]{6,19}|[A-Za-z][a-z]{3,19} [A-Za-z][a-z]{3,19}")
@@ -131,7 +130,7 @@ def _food(reading: FoodReading | None, category: str | None) -> Food:
     """An unsure reading or a blend counts for no named food, but for its category's remainder."""
     if reading and reading.food:
         return reading.food
-    return _REMAINDER.get(category or "") or _REMAINDER[_UNCLASSIFIED]
+    return REMAINDER_OF_CATEGORY.get(category or "") or REMAINDER_OF_CATEGORY[_UNCLASSIFIED]
 
 
 def _origins(entry: IncidentEntry) -> list[str]:

@@ -4,20 +4,14 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from rapidfuzz import fuzz
-
-from core.analysis.food.origins import read_origins, says_nothing
+from core.analysis.food.origins import near_countries, read_origins, says_nothing
 from core.sources.incidents.records import RecordBatch
 from core.sources.tables import Reading, shorten
-from core.vocabulary.tables import entries, read_table
+from core.vocabulary.countries import country_names
 
 _ITEM = re.compile(r"[^,;/+|]+")
 _TRANSIT = re.compile(r"\b(?:via|from|packed|packaged)\b", re.IGNORECASE)
 _NO_COUNTRY = "none"
-_NAMES = {
-    row["country"]: [row["country"], *entries(row["other_names"])]
-    for row in read_table("countries.csv")
-}
 
 
 def with_settled_origins(batch: RecordBatch, reading: Reading) -> RecordBatch:
@@ -46,12 +40,8 @@ def _is_known(text: str) -> bool:
 
 
 def _asked(text: str, reading: Reading) -> str:
-    nearest = sorted(_NAMES, key=lambda country: -_likeness(text, country))
-    options = {nearest[0]: nearest[0], _NO_COUNTRY: "No country"} | {x: x for x in nearest[1:]}
+    names = [*near_countries(text), _NO_COUNTRY, *country_names()]
+    options = {name: name for name in names} | {_NO_COUNTRY: "No country"}
     question = f"The origin “{shorten(text)}” is no known country. Which is it?"
     answer = reading.ask(f"origin {shorten(text)}", question, options)
     return "" if answer == _NO_COUNTRY else answer or text
-
-
-def _likeness(text: str, country: str) -> float:
-    return max(fuzz.ratio(text.casefold(), name.casefold()) for name in _NAMES[country])

@@ -16,10 +16,10 @@ from core.models.recalls.model import (
     SourceCoverage,
 )
 from core.models.recalls.products import product_names
+from core.models.records.incident_foods import trained_reader
 from core.models.training_context import Metrics, TrainingContext
 from core.sources.incidents.recalls import RecallRecord, read_recalls
 from core.vocabulary.categories import current_category
-from core.vocabulary.foods import food_of_product
 
 REFERENCES = 2  # for each source, food and hazard
 
@@ -31,7 +31,8 @@ def train_recalls(context: TrainingContext, out: Path) -> Metrics:
     """Write the counts, and return the share of each source's events whose food was read."""
 
     def foods(names: Sequence[str], categories: Sequence[str | None]) -> list[str | None]:
-        return [food.id if (food := food_of_product(name, None)) else None for name in names]
+        readings = trained_reader(context).read(names, categories=categories)
+        return [each.food.id if each.food else None for each in readings]
 
     reader = HazardReader(context.substances, context.records)
     recalls = count_recalls(read_recalls(context.data), foods, reader)

@@ -1,4 +1,4 @@
-"""What a notification says: its hazards, food and origins, with blanks filled from its subject."""
+"""A notification's hazards, product and origins, with blanks filled from its subject."""
 
 import datetime
 import re
@@ -9,7 +9,6 @@ from typing import Literal
 from core.sources.incidents.rasff import Notification
 from core.vocabulary.categories import Scope, current_category, current_hazard_category
 from core.vocabulary.countries import countries
-from core.vocabulary.foods import Food, food_of_product, is_specific
 from core.vocabulary.hazards import hazard_name, hazards_in_subject, split_hazards
 from core.vocabulary.names import name_key
 from core.vocabulary.subjects import origins_in_subject, product_in_subject, scope_of
@@ -22,7 +21,6 @@ _GROUP = re.compile(
 )
 # Old records had their product cut out of the subject, sometimes at the wrong place.
 _FRAGMENT = re.compile(r"(?:and|migration|of) ", re.IGNORECASE)
-_UNCLASSIFIED = "other food product / mixed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +36,13 @@ class Incident:
     year: int
     hazards: tuple[Hazard, ...]
     product: str
-    food: Food | None
     category: str | None
     reference: str | None = None
     date: datetime.date | None = None
     subject: str = ""
     origins: tuple[str, ...] = ()
     method: str | None = None
+    food: None = None
 
 
 def incident_of_notification(record: Notification) -> Incident:
@@ -55,27 +53,18 @@ def incident_of_notification(record: Notification) -> Incident:
     if not product or _FRAGMENT.match(product):
         product = named or product
     scope = scope_of(record.type, category, record.subject, product)
-    # Without 'in', a subject does not say where the hazard ends: 'Beans Kenya pesticide residue'.
-    texts = [product, named] if product else [record.subject]
     return Incident(
         source="rasff",
         scope=scope,
         year=record.date.year,
         hazards=_hazards(record),
         product=product,
-        food=food_of_texts(texts, category) if scope == "food" else None,
         category=category,
         reference=record.reference or None,
         date=record.date,
         subject=record.subject,
         origins=tuple(countries(record.origin) or origins_in_subject(record.subject)),
     )
-
-
-def food_of_texts(texts: list[str], category: str | None) -> Food | None:
-    """The first specific food that the texts give, or else the remainder of the category."""
-    foods = [food_of_product(text, category or _UNCLASSIFIED) for text in texts]
-    return next((food for food in foods if food and is_specific(food)), foods[0])
 
 
 def _hazards(record: Notification) -> tuple[Hazard, ...]:

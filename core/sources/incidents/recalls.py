@@ -11,12 +11,12 @@ from typing import Any
 import pandas as pd
 
 from core.errors import InputError
-from core.vocabulary.tables import read_table
+from core.vocabulary.countries import country_codes
 
 _EXPANSION = re.compile(r"[ -]*\(?(?:exp|original).*", re.IGNORECASE)
-_COUNTRY_OF_CODE = {
-    code: row["country"] for row in read_table("countries.csv") for code in row["iso_codes"].split()
-}
+_TITLE_FRAGMENT = re.compile(
+    r"^(?:due|to|may|contains?)\b|undeclared|presence of|allerg|bacteria", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,11 +76,15 @@ def _cfia_recalls(folder: Path) -> Iterator[RecallRecord]:
     events: dict[tuple[str, ...], int] = {}
     for number, row in enumerate(_rows(folder / "cfia_recalls.parquet"), start=1):
         event = events.setdefault(tuple(row.values()), number)
+        # Many a product is a fragment of the title, such as 'To undeclared milk', which is no milk.
+        product = row["product"]
+        if _TITLE_FRAGMENT.search(product):
+            product = product.partition(" in ")[2]
         # An allergen is given by its bare name.
         cue = "Undeclared " if row["hazard_type"] == "Allergen" else ""
         reasons = (cue + row["hazard"],)
         yield RecallRecord(
-            "cfia", str(event), "", _day(row["date"]), row["product"], reasons, row["hazard_type"]
+            "cfia", str(event), "", _day(row["date"]), product, reasons, row["hazard_type"]
         )
 
 
@@ -100,7 +104,7 @@ def _refusals(folder: Path) -> Iterator[RecallRecord]:
             _day(row["REFUSAL_DATE"], "%d-%b-%y"),
             row["PRDCT_CODE_DESC_TEXT"],
             tuple(charges[number.strip()] for number in row["REFUSAL_CHARGES"].split(",")),
-            origin=_COUNTRY_OF_CODE.get(row["ISO_CNTRY_CODE"], ""),
+            origin=country_codes().get(row["ISO_CNTRY_CODE"], ""),
         )
 
 

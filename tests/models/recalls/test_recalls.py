@@ -24,6 +24,7 @@ FILES = {
     "cfia_recalls": (
         "date|product|hazard|hazard_type",
         *["2021-10-15|cumin|Egg|Allergen"] * 2,
+        "2021-09-15|To undeclared soy in beef|Soy|Allergen",
     ),
     "fda_import_refusals_in_vn_ec": (
         "shipment|ISO_CNTRY_CODE|PRDCT_CODE_DESC_TEXT|REFUSAL_DATE|REFUSAL_CHARGES",
@@ -94,3 +95,7 @@ def test_shipped_fda_recalls_are_known_by_date_or_near_the_cut_off_by_number(rec
 def test_missing_data_is_a_sentence(tmp_path):
     with pytest.raises(InputError, match="cannot be read"):
         read_recalls(tmp_path)
+
+
+def test_a_fragment_of_a_title_is_read_for_its_product_and_not_its_allergen(recalls):
+    assert cells(recalls, "beef", "cfia")["soy", "", "2021-09"] == 1
