@@ -69,7 +69,7 @@ def test_without_imports_the_models_are_the_shipped_ones_and_no_file_is_made(ana
 
 def test_a_namesake_is_not_counted_for_the_food_in_its_name(analyst):
     add(analyst, OWN, "a,2025-02-01,cadmium,dried sea cucumber")
-    assert extra(analyst, "cadmium") == {"other-fish": 1}
+    assert extra(analyst, "cadmium") == {"sea-cucumber": 1}
 
 
 def test_an_import_changes_answers_in_another_process_at_once(analyst, models):
@@ -198,10 +198,10 @@ def test_searching(analyst, search, references):
 
 
 def test_a_new_hazard_and_a_new_food_reach_the_food_answer(analyst):
-    add(analyst, OWN, f"a,2025-02-01,{NEW},honey", "b,2025-02-01,lead,quorvex bark")
+    add(analyst, OWN, f"a,2025-02-01,{NEW},honey", "b,2025-02-01,lead,quorvex 12")
     honey = answer_food("honey", None, analyst.models, analyst.encoder)
     assert [each.reported for each in honey.hazards if each.substance.name == NEW] == [1]
-    assert answer_food("Quorvex bark", None, analyst.models, NoEncoder()).reading == "imported"
+    assert answer_food("Quorvex 12", None, analyst.models, NoEncoder()).reading == "imported"
 
 
 def test_an_export_imported_again_does_not_take_back_a_revision(analyst):
