@@ -25,6 +25,7 @@ from core.vocabulary.substances import Substance
 # Each source gives findings, and says of each whether it is enough for a line.
 Offered = list[tuple[Finding, bool]]
 
+_MIGRATING = ("chemical contaminant", "heavy metal", "composition", "additive", "other")
 _RESIDUES = ("pesticide", "veterinary drug")
 _READY_TO_EAT = ("Salmonella", "Listeria monocytogenes")
 
@@ -69,8 +70,11 @@ class Knowledge:
         for query in queries:
             families += self.notifications.entering(query)
         tags = {tag for part in row.parts for tag in self._tags(part)}
+        sterile = bool(row.reading and "canned" in row.reading.forms)
 
         def is_hazard(family: Family) -> bool:
+            if sterile and family.microbiological:
+                return False
             return textbook.can_be_hazard(family.hazard.name, tags)
 
         families = list(filter(is_hazard, families))
@@ -96,6 +100,9 @@ class Knowledge:
                 planned[key] = replace(
                     finding, limits=tuple(x for x in limits if not x.special_use)
                 )
+            if row.kind == "packaging" and finding.kind in _MIGRATING:
+                family = replace(finding.family, test="Migration")
+                planned[key] = replace(planned[key], family=family)
         fraud = by_hazard(finding for finding, _ in offered if finding.kind == "fraud")
         return MaterialFindings(planned, list(fraud.values()))
 
@@ -106,7 +113,9 @@ class Knowledge:
 
     def _offered(self, part: FoodReading, row: ReadRow) -> Iterator[tuple[Finding, bool]]:
         ready, substances = row.use == READY_TO_EAT, self._models.substances
-        yield from regulated_findings(part, row, self._book, self.notifications, substances)
+        yield from regulated_findings(
+            part, row, self._book, self.notifications, substances, self._tags(part)
+        )
         if part not in self._of_part:
             self._of_part[part] = [*self._from_records(part), *self._from_textbook(part)]
         yield from self._of_part[part]

@@ -1,13 +1,13 @@
 """The lines that legal limits, border controls and the team's specifications put in a plan."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from core.analysis.control_plan import ratings
 from core.analysis.control_plan.families import family_of, singled_out
 from core.analysis.control_plan.finding import Finding
 from core.analysis.control_plan.notifications import Notifications, carries_over
-from core.analysis.control_plan.textbook import SEPARATED_FORMS
+from core.analysis.control_plan.textbook import ISOLATED, SEPARATED_FORMS
 from core.analysis.limits.answer import FoodItem, RegulatedHazard
 from core.analysis.limits.book import LimitBook
 from core.analysis.limits.describe_limits import control_sentence
@@ -40,6 +40,7 @@ def regulated_findings(
     book: LimitBook,
     notifications: Notifications,
     substances: Substances,
+    tags: Collection[str],
 ) -> Iterator[tuple[Finding, bool]]:
     """A finding for each regulated hazard, and whether that alone earns it a line.
 
@@ -73,7 +74,11 @@ def regulated_findings(
             likelihood = ratings.level(checked, ratings.BORDER_BANDS)
             yield replace(finding, likelihood=likelihood, members=members), True
             continue
-        stays = family.kind in _STAYING and SEPARATED_FORMS.isdisjoint(part.forms)
+        stays = (
+            family.kind in _STAYING
+            and ISOLATED not in tags
+            and SEPARATED_FORMS.isdisjoint(part.forms)
+        )
         applies = ready_to_eat or not limits or not all(x.ready_to_eat for x in limits)
         yield finding, specified or ((hazard.direct or stays) and applies and not hazard.general)
 

@@ -17,12 +17,13 @@ from core.arrays import Ints
 from core.models.checkpoints import Checkpoints
 from core.models.food_reader.reading import FoodReading
 from core.models.hazards.hazard_kinds import KINDS
+from core.models.hazards.packaging import PackagingHazards, PackagingRecord
 from core.vocabulary.foods import FOOD_BY_ID, Food, is_specific
 from core.vocabulary.substances import Substance
 
 # The least predicted share for a line with no other basis. The experiment `control_plan` chooses
 # it on its validation years, and a test holds the two equal.
-PREDICTED_BAR = 0.10
+PREDICTED_BAR = 0.20
 SEVERE = 4
 # A record is real from either of two numbers of reports, each with a share of the notifications.
 _SEVERE_RECORD = (3, 0.02), (5, 0.005)
@@ -42,7 +43,10 @@ def is_real_record(reports: int, notifications: int, family: Family) -> bool:
     Allergens are severe, but their stray reports are mostly of dishes named after the food.
     """
     severe = family.severity >= SEVERE and family.kind != "allergen"
-    bars = _SEVERE_RECORD if severe else _OTHER_RECORD
+    return _reaches(_SEVERE_RECORD if severe else _OTHER_RECORD, reports, notifications)
+
+
+def _reaches(bars: Iterable[tuple[int, float]], reports: int, notifications: int) -> bool:
     return any(reports >= max(fewest, share * notifications) for fewest, share in bars)
 
 
@@ -107,6 +111,11 @@ class Notifications:
         for family in self._with_real_record(part.food, row):
             if not is_separated(part) or carries_over(part, family.kind):
                 yield family
+        if part.kind == "packaging":
+            total = self._packaging(part).notifications
+            for at in np.flatnonzero(self._reports[row] > 0):
+                if _reaches(_OTHER_RECORD, int(self._reports[row, at]), total):
+                    yield self.families[at]
         for food in relatives(part):
             for family in self._with_real_record(food, self._related_rows[food]):
                 if family.severity >= SEVERE and carries_over(part, family.kind):
@@ -121,6 +130,12 @@ class Notifications:
         share = float(1 - np.prod(1 - self._matrix.probabilities[row, columns]))
         finding = self._reported(family, part.food, row, columns, origin)
         size, from_origin = self._record_size(part.food, origin)
+        if part.kind == "packaging" and (reports := int(self._matrix.reported[row, columns].sum())):
+            total = counted(self._packaging(part).notifications, "notification")
+            sentence = (
+                f"{counted(reports, 'report')} among {total} of such articles and kitchenware."
+            )
+            finding = Finding(family, 1, frozenset({"reported"}), (sentence,), reports=reports)
         for food in relatives(part) if carries_over(part, family.kind) else ():
             related = self._reported(family, food, self._related_rows[food], columns, origin)
             if related.reports:
@@ -142,6 +157,9 @@ class Notifications:
             sources=finding.sources | predicted,
             sentences=sentences,
         )
+
+    def _packaging(self, part: FoodReading) -> PackagingRecord:
+        return self._models.model(PackagingHazards.load).record(part.forms)
 
     def _record_size(self, food: Food | None, origin: str | None) -> tuple[int, int]:
         """The remainder of a category, such as "other spices", has no record of its own."""

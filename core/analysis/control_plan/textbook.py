@@ -17,6 +17,7 @@ from core.vocabulary.tables import entries
 
 Selector = tuple[tuple[frozenset[str], frozenset[str]], ...]  # tags required and tags excluded
 
+ISOLATED = "A0BXX"  # FoodEx2's isolated and purified ingredients
 # Pressed or washed out of a food, so that the food itself is only their raw commodity.
 SEPARATED_FORMS = frozenset({"oil", "starch"})
 
@@ -81,8 +82,8 @@ def rules_for(tags: Collection[str]) -> list[TextbookRule]:
 def can_be_hazard(name: str, tags: Collection[str]) -> bool:
     """False for an allergen that is the food itself, as milk is in butter.
 
-    False too for a drug outside the foods of its group `may_hold_...`: records of it in honey or
-    chocolate are of spiked products, and say nothing of an ingredient.
+    False too outside a hazard's group `may_hold_...`, if it has one. Records of drugs in honey or
+    of milk in nuts are of products made with them, and say nothing of the ingredient.
     """
     key = name.replace(" ", "_")
     confined = f"@may_hold_{key}"

@@ -83,6 +83,12 @@ def test_a_food_is_not_its_own_allergen(lines):
     assert "peanut" in lines("hazelnut paste")
 
 
+def test_a_form_decides_which_hazards_remain(lines):
+    assert "Salmonella" in lines("tuna").keys() - lines("canned tuna").keys()
+    assert "histamine" in lines("canned tuna")
+    assert "fumonisins" in lines("maize flour").keys() - lines("glucose syrup").keys()
+
+
 def test_an_unread_row_gets_no_plan(plan):
     screening = plan("XB-4471")
     assert (screening.rows[0].status, screening.plan) == ("not screened", [])
@@ -112,6 +118,8 @@ def test_packaging_has_hazards_of_its_own(analyst, lines):
     paper = reading_of([], models, ["paper"], kind="packaging")
     correct_reading("List", material, paper, models, analyst.database)
     assert {"migration", "mineral oil"} <= lines(material).keys()
+    assert any("reported" in line.finding.basis for line in lines(material).values())
+    assert lines(material)["mineral oil"].finding.family.test == "Migration"
     assert "Salmonella" not in lines(replace(material, use="RTE"))
 
 
