@@ -118,4 +118,4 @@ def _computed(line: PlanLine | None, levels: dict[Topic, int]) -> str:
         return ""
     severity = levels.get("severity", line.severity)
     detectability = levels.get("detectability", line.detectability)
-    return replace(line, severity=severity, detectability=detectability).computed
+    return replace(line, severity=severity, detectability=detectability).situation

@@ -52,5 +52,7 @@ def _frequency(screening: Screening, entry: ScheduledTest) -> None:
             "Tests a year", 1, MOST_A_YEAR, int(now) if now else None, placeholder="as computed"
         )
         if st.form_submit_button("Save frequency", type="primary", disabled=not may_save()):
-            decision = Decision("frequency", str(count or ""), kind=test)
+            decision = Decision(
+                "frequency", str(count or ""), kind=test, computed=entry.lines[0].situation
+            )
             save(screening, lambda: [about(material, decision)])

@@ -50,13 +50,15 @@ class PlanLine:
         return "high" if self.leads else ratings.rating(self.score)
 
     @property
-    def overridden(self) -> bool:
-        """An override that was decided before a failure does not hold against it."""
-        if not self.override:
-            return False
+    def situation(self) -> str:
+        """What an override stores as `computed`: the rating, and any failure that it knew of."""
         failed = self.own.last_failure if self.own and self.leads else None
-        decided = self.override.recorded_at
-        return not failed or not decided or decided.date() > failed
+        return f"high after the failure of {failed}" if failed else self.computed
+
+    @property
+    def overridden(self) -> bool:
+        """An override holds against a failure only if it was decided in view of that failure."""
+        return bool(self.override and (not self.leads or self.override.computed == self.situation))
 
     @property
     def rating(self) -> str:

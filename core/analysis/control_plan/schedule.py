@@ -142,11 +142,11 @@ def _frequency(
 ) -> tuple[int, str]:
     first = lines[0]
     chosen = decisions.find("frequency", first.row.key, kind=test.name)
-    failures = [x.own.last_failure for x in lines if x.leads and x.own and x.own.last_failure]
-    if chosen and not any(chosen.recorded_at and chosen.recorded_at.date() < x for x in failures):
+    # Like an override, it holds against a failure only if it was set in view of that failure.
+    if chosen and (not first.leads or chosen.computed == first.situation):
         return int(chosen.value), f"Set by {chosen.author}."
-    if failures:
-        return lots, f"Every lot, after the failure of {max(failures)}."
+    if first.leads:
+        return lots, f"Rated {first.situation}."
     rating = min((line.rating for line in lines), key=ratings.RATINGS.index)
     usual = int(decisions.value("frequency", kind=rating) or FREQUENCIES[rating])
     wishes = {line.own.frequency if line.own else "same" for line in lines}

@@ -171,7 +171,7 @@ def override_note(line: PlanLine) -> str:
     ]
     if not line.overridden:
         sentences.append("A lot has failed since, so this override is suspended: review it.")
-    elif override.computed not in ("", line.computed):
+    elif override.computed not in ("", line.situation):
         sentences.append(f"It was {override.computed} when overridden: review this.")
     then, now = subject_key(override), line.row.key
     same_hazard = override.hazard.casefold() == line.finding.hazard.name.casefold()

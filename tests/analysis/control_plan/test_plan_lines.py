@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -57,7 +58,8 @@ def test_what_must_be_controlled_is_listed_with_its_basis(lines, food, hazard, b
 def test_no_line_fills_a_slot(plan):
     screening = plan("liquid egg", "salt", "sugar", "quince", "gelatine", "sage", "honey")
     predicted = [x.finding for x in screening.plan if x.finding.sources == {"predicted"}]
-    assert min(finding.share for finding in predicted) >= PREDICTED_BAR
+    assert all(finding.share >= PREDICTED_BAR for finding in predicted)
+    assert min(Counter(line.row.key for line in screening.plan).values()) < 5
     assert all(line.finding.basis for line in screening.plan)
     assert "undeclared medicines" not in {line.finding.hazard.name for line in screening.plan}
 
@@ -179,9 +181,12 @@ def test_a_failure_fades_and_suspends_an_earlier_override(lines, result, take):
     assert (old.leads, old.likelihood) == (False, 3)
     take(about(material, Decision("rating", "low", hazard="lead", reason="Long ago")))
     assert lines(material)["lead"].rating == "low"
-    result("lead", "salt", [9.0], limit=1.0, age=0)
+    result("lead", "salt", [9.0], limit=1.0, age=30)  # sampled before the override
     assert lines(material)["lead"].rating == "high"
     assert "suspended" in describe_lines.override_note(lines(material)["lead"])
+    again = Decision("rating", "low", hazard="lead", reason="Retested")
+    take(about(material, replace(again, computed=lines(material)["lead"].situation)))
+    assert (lines(material)["lead"].rating, lines(material)["lead"].leads) == ("low", True)
 
 
 def test_a_pass_raises_no_rating_and_a_trend_raises_the_frequency(plan, result):

@@ -22,7 +22,7 @@ from core.vocabulary.substances import Substance
 def test_every_tag_is_a_food_a_term_a_form_or_a_group(models):
     foods = {*FOOD_BY_ID, *models.model(FoodCatalogue.load).terms}
     known = {*foods, *(f"<{x}" for x in foods), *(f"+{x}" for x in FORMS + PACKAGING_FORMS)}
-    known |= {*GROUPS, "kind:additive", "kind:flavouring", "kind:packaging"}
+    known |= {*GROUPS, "kind:compound", "kind:additive", "kind:flavouring", "kind:packaging"}
     selectors = [*GROUPS.values(), *(rule.foods for rule in RULES)]
     assert {tag for each in selectors for pair in each for tags in pair for tag in tags} <= known
 
