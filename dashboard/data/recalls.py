@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from core.analysis.incidents.describe_recalls import recall_heading
+from core.analysis.incidents.describe_recalls import recall_caveat, recall_heading
 from core.analysis.incidents.recalls import SourceCounts, food_recalls
 from core.models.recalls.sources import MARKETS
 from dashboard.session import analyst
@@ -30,7 +30,7 @@ def show_recalls(foods: Sequence[str]) -> None:
     tables = [_table(counts) for counts in found]
     for counts, table in zip(found, tables, strict=True):
         st.markdown(f"**{recall_heading(counts)}**")
-        st.caption(counts.source.bias)
+        st.caption(recall_caveat(counts))
         events = st.column_config.ProgressColumn(
             f"{counts.source.unit.capitalize()}s",
             format="%d",

@@ -3,7 +3,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.workspace.access.users import Role, User
-from tests.local_services import notification, services
+from tests.local_services import impatient, notification, services
 
 TABLE = b"date,hazard,product\n2025-02-01,melamine,=cumin <b>\n**soon**,lead,tea\n"
 
@@ -110,6 +110,15 @@ def test_wikipedia_never_takes_the_top_hit(services):
     press(app, "Fetch from Wikipedia")
     assert app.text_area[0].value == ""
     assert app.button(key="article-1").click().run().text_area[0].value == "A bean."
+
+
+def test_a_hanging_service_gives_an_error_on_either_page(open_page, services, impatient):
+    services.script = ["trickling body", "silent"]
+    pages = {"Update from openFDA": open_page("data", tab="Update")}
+    pages["Fetch from Wikipedia"] = describe("zorbamycin")
+    for button, app in pages.items():
+        press(app, button)
+        assert "did not answer within" in app.error[0].value
 
 
 def test_the_demo_offers_no_update(open_page, monkeypatch, tmp_path):

@@ -1,11 +1,13 @@
 import datetime
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from core.errors import InputError, RoleError
 from core.workspace.access.users import Role, User
 from core.workspace.incidents.store import ImportBatch, IncidentEntry, IncidentMatch, Incidents
+from core.workspace.incidents.summaries import cached_summary
 
 DAY = datetime.date(2025, 2, 1)
 MATCH = IncidentMatch("food", "tea", "tea", None, ["lead"], ["né\0"], [], " tea 100% zestTM ")
@@ -66,3 +68,17 @@ def test_undoing_is_signed_once_with_its_reason(store, database):
 def test_an_import_that_was_previewed_before_another_is_not_stored(store):
     add(store, entry("a"))
     assert store.add(("own_table", "b.csv"), ImportBatch(0, 0, 0, []), {}, "v1", version=0) is None
+
+
+def test_imports_that_share_incidents_are_found(store):
+    first, second = add(store, entry("a"), entry("b")), add(store, entry("b", "rice"))
+    assert (store.imports_listing(1), store.listed_by(second)) == ([second], [entry("b", "rice")])
+    assert store.own_entries() == [(first, entry("a")), (second, entry("b", "rice"))]
+    assert store.still_listed(first) == {second: 1}
+
+
+def test_a_summary_is_worked_out_once_for_each_state(database):
+    def summary(state, value):
+        return cached_summary(database, "n", state, lambda: {"x": np.array([value])})["x"].item()
+
+    assert [summary("1", "a"), summary("1", "b"), summary("2", "c")] == ["a", "a", "c"]

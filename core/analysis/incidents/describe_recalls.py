@@ -13,13 +13,21 @@ def recall_heading(counts: SourceCounts) -> str:
     return f"{counts.source.name}, {period}: {events} for {counts.food.name}"
 
 
+def recall_caveat(counts: SourceCounts) -> str:
+    """Return a source's bias, and the share of its events that are counted for any food."""
+    share = counts.coverage.counted / counts.coverage.events
+    return (
+        f"{counts.source.bias} The food was recognised in {share:.0%} of its {counts.source.unit}s."
+    )
+
+
 def recall_lines(found: Sequence[SourceCounts], top: int | None = None) -> list[str]:
     """Return lines for a terminal, with each source's `top` hazards, or all for None or 0."""
     lines = []
     for counts in found:
         named = (f"{each.hazard.name} {each.events:,}" for each in counts.hazards[: top or None])
         lines += [f"Reported in {recall_heading(counts)}", f"  {'; '.join(named)}"]
-        lines.append(f"  {counts.source.bias}")
+        lines.append(f"  {recall_caveat(counts)}")
     return lines
 
 
@@ -31,7 +39,7 @@ def recalls_json(found: Sequence[SourceCounts], top: int | None = None) -> list[
             "name": counts.source.name,
             "market": counts.source.market,
             "unit": counts.source.unit,
-            "bias": counts.source.bias,
+            "bias": recall_caveat(counts),
             "cutoff": counts.coverage.cutoff,
             "food": counts.food.id,
             "events": counts.events,

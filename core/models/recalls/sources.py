@@ -41,7 +41,7 @@ SOURCES = {
         "CFIA recalls",
         "Canada",
         "recall",
-        "Products were cut from titles, and a quarter cannot be read. One cause can lead to "
+        "Products were cut from titles, and many are fragments. One cause can lead to "
         "several notices. There is no origin.",
     ),
     "fraud_news": RecallSource(
