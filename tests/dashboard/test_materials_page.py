@@ -115,3 +115,16 @@ def test_a_list_is_saved_under_the_typed_name_then_renamed_and_archived(open_pag
     press(app, "Rename")
     press(app, "Archive")
     assert (lists.names(), lists.names(archived=True)) == ([], ["Site B"])
+
+
+def test_an_unread_rows_best_readings_are_one_click_away(open_page, analyst):
+    app = open_page("materials")
+    app.file_uploader[0].upload("ours.csv", b"material\npepper\n").run()
+    press(app, "Screen this list")
+    (row,) = app.session_state.screening.rows
+    assert "no plan" in app.warning[0].value
+    offered = [button for button in app.button if button.label.startswith("Read it as")]
+    assert 1 < len(offered) == len(row.alternatives) <= 3
+    offered[1].click().run()
+    assert app.session_state.screening.rows[0].reading.name == row.alternatives[1].name
+    assert analyst.food("pepper").read_as.status == "corrected"

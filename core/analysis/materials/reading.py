@@ -250,6 +250,8 @@ def _with_use(row: ReadRow, decisions: CurrentDecisions) -> ReadRow:
     use = decisions.value("use", row.key) or _USES.get(" ".join(words(material.use)), "")
     if not use and material.use and not says_nothing(material.use):
         row = _to_check(row, f"The use “{material.use}” is none of {listed(USES)}.")
+    if not use and row.reading and {"cooked", "pasteurised"}.intersection(row.reading.forms):
+        row = _noted(row, f"If the supplier's heat step is validated, set its use to {USES[1]}.")
     row = replace(row, use=use)
     if not folded(material.lots) or says_nothing(material.lots):
         return row
