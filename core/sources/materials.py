@@ -22,6 +22,7 @@ from core.sources.tables import (
 )
 from core.vocabulary.foods import is_specific, resolve_food
 from core.vocabulary.query import MAX_NAME
+from core.vocabulary.tables import words
 
 MAX_MATERIALS = 20_000
 MAX_STATEMENT = 5_000  # characters of an ingredient statement
@@ -88,6 +89,7 @@ def read_materials(
     reading = read_tables(data, name, SCHEMA, chosen)
     for table in reading.tables:
         _find_statements(table)
+        _find_origin(table)
         for line in table.lines:
             first = next(cell.text for cell in line.cells if cell.text)
             if is_total(first):
@@ -133,6 +135,16 @@ def _find_statements(table: Table) -> None:
     if ranks and is_listed and named.heading.casefold() != "ingredient":
         named.use("ingredients")
         min(ranks, key=ranks.__getitem__).use("material")
+
+
+def _find_origin(table: Table) -> None:
+    """Purchasing systems shorten and extend the heading: "Ctry of Origin", "Origin (ISO)"."""
+    if table.column("origin"):
+        return
+    free = [x for x in table.columns if not x.role and not x.chosen]
+    named = [x for x in free if {"origin", "orig"}.intersection(words(x.heading))]
+    if len(named) == 1:
+        named[0].use("origin")
 
 
 def _describe(data: bytes | str, name: str) -> str:

@@ -88,3 +88,9 @@ def test_a_word_like_a_heading_does_not_drop_the_rows_above_it():
 def test_title_rows_are_named():
     read = read_materials("Approved list\nmaterial,origin\ncumin,India", "a.csv")
     assert "not read: “Approved list”" in read.source
+
+
+@pytest.mark.parametrize("heading", ["Ctry of Origin", "Orig. ctry", "Main origin 2025"])
+def test_any_one_heading_with_the_word_origin_gives_the_origin(heading):
+    text = f"Material,{heading},Original name\ncumin,IN,jeera\n"
+    assert read_materials(text, "a.csv").materials[0].origin == "IN"
