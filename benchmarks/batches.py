@@ -17,9 +17,9 @@ from random import Random
 
 from benchmarks.server import FOODRISK
 from core import paths
-from core.analysis.food.origins import COUNTRIES
 from core.arrays import largest
 from core.models.checkpoints import Checkpoints
+from core.vocabulary.countries import country_names
 from core.vocabulary.foods import FOODS, is_specific
 
 NAMES = [food.name for food in FOODS if is_specific(food)]
@@ -50,7 +50,7 @@ def substance(random: Random, number: int) -> Row:
 def material(random: Random, number: int) -> Row:
     name = random.choice(FORMS).format(random.choice(NAMES))
     brand = f" Velmora {number}" * (not number % 20)
-    return {"name": name + brand, "origin": random.choice(COUNTRIES), "supplier": number % 40}
+    return {"name": name + brand, "origin": random.choice(country_names()), "supplier": number % 40}
 
 
 def label(random: Random, _: int) -> Row:
