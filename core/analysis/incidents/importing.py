@@ -129,12 +129,16 @@ class Importer:
         return replace(again, account=preview.account)
 
     def commit(
-        self, preview: Preview, into: int | None = None, settled_to: datetime.date | None = None
+        self,
+        preview: Preview,
+        into: int | None = None,
+        settled_to: datetime.date | None = None,
+        read_to: datetime.date | None = None,
     ) -> ImportReport:
         """Store a preview in one transaction, as a new import or as a further part of `into`.
 
-        `settled_to` marks a service as read up to that day. What changes nothing is not recorded.
-        Raises InputError while a repeat is undecided.
+        `settled_to` and `read_to` mark how far a service has been read, as in `ImportBatch`.
+        What changes nothing is not recorded. Raises InputError while a repeat is undecided.
         """
         while True:
             report = preview.report
@@ -143,14 +147,15 @@ class Importer:
                     f"Nothing was stored, since {len(undecided):,} of the rows of {report.name} "
                     "may repeat or revise stored incidents: say what they are."
                 )
-            if not (report.added or report.updated or settled_to):
+            if not (report.added or report.updated or settled_to or read_to):
                 return report
             # Now, so that a missing encoder stops the import rather than every later answer.
             hazard_vectors(report.new_hazards, self.shipped, self.store, self._encoder)
             rejected = [(each.row, each.reason) for each in report.rejected]
+            counts = report.added, report.updated, report.unchanged
             number = self.store.add(
                 into or (report.kind, report.name),
-                ImportBatch(report.added, report.updated, report.unchanged, rejected, settled_to),
+                ImportBatch(*counts, rejected, settled_to, read_to),
                 preview.matched,
                 self.shipped.manifest.version,
                 preview.version,

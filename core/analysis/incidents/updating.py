@@ -44,15 +44,7 @@ class Progress:
 
 def next_start(feed: Feed, importer: Importer) -> datetime.date:
     """Return the first day that has not been read, or was still open to revision when read."""
-    updates = [each for each in importer.store.history() if each.kind == feed.kind]
-    undone = [(each.id, each.undone_at) for each in updates if each.undone_at]
-    settled = (
-        part.settled_to
-        for each in updates
-        # An update that went on from one that was undone afterwards has a gap behind it.
-        if not any(number <= each.id and each.recorded_at <= when for number, when in undone)
-        for part in each.parts
-    )
+    settled = (part.settled_to for part in importer.store.update_parts(feed.kind))
     return max(filter(None, settled), default=shipped_cutoff(importer.shipped)) + DAY
 
 
@@ -68,6 +60,7 @@ def update(
     if since and not dates.EARLIEST <= since <= today:
         raise InputError(f"The first day to read must lie between {dates.EARLIEST} and today.")
     first = start = since or resume
+    read_before = importer.store.read_to(feed.kind) or resume - DAY
     progress = Progress(ImportReport(feed.kind, f"from {first}"), None, 0)
     yield progress
     while start <= today:
@@ -83,8 +76,9 @@ def update(
         settled = min(end, today - OVERLAP)
         # Starting late leaves a gap, which the next update must not skip.
         settled_to = settled if first <= resume <= settled and start <= settled else None
+        read_to = end if first <= resume and end > read_before else None
         preview = importer.preview(total.kind, total.name, batch)
-        part = importer.commit(preview, total.number, settled_to)
+        part = importer.commit(preview, total.number, settled_to, read_to)
         progress = Progress(_sum(total, part), end, (end - first + DAY) / (today - first + DAY))
         yield progress
         start = end + DAY

@@ -24,6 +24,7 @@ import_parts = sa.Table(
     sa.Column("unchanged", sa.Integer, nullable=False),
     sa.Column("rejected", sa.JSON, nullable=False),
     sa.Column("settled_to", sa.Date),
+    sa.Column("read_to", sa.Date),
 )
 
 import_undos = sa.Table(

@@ -92,6 +92,7 @@ class ImportBatch:
     unchanged: int
     rejected: Sequence[tuple[int, str]]
     settled_to: datetime.date | None = None  # the next update starts after this day
+    read_to: datetime.date | None = None  # the service has been read without a gap up to this day
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,6 +227,23 @@ class Incidents:
         for row in self.database.rows(query):
             parts.setdefault(tuple(row[:8]), []).append(ImportBatch(*row[8:]))
         return [Import(*head, parts=own) for head, own in parts.items()]  # type: ignore[misc]
+
+    def update_parts(self, kind: str) -> list[ImportBatch]:
+        """Return the periods of one service's updates that stand and have no gap behind them."""
+        updates = [each for each in self.history() if each.kind == kind]
+        undone = [(each.id, each.undone_at) for each in updates if each.undone_at]
+        return [
+            part
+            for each in updates
+            # An update that went on from one that was undone afterwards has a gap behind it.
+            if not any(number <= each.id and each.recorded_at <= when for number, when in undone)
+            for part in each.parts
+        ]
+
+    def read_to(self, kind: str) -> datetime.date | None:
+        """Return the day up to which updates have read a service, or None if none has."""
+        days = (part.read_to or part.settled_to for part in self.update_parts(kind))
+        return max(filter(None, days), default=None)
 
     def unmatched(self, model: str) -> list[IncidentEntry]:
         """The standing entries that this model version has not read yet."""
