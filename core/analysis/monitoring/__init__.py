@@ -1,0 +1,1 @@
+"""How often pesticides are found in a food, from official surveys or predicted from them."""

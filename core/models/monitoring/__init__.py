@@ -1,0 +1,1 @@
+"""Counts from official pesticide surveys, and rates predicted for what they did not cover."""

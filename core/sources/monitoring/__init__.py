@@ -1,0 +1,1 @@
+"""Readers of official pesticide surveys, which list clean samples too."""

@@ -1,0 +1,1 @@
+"""Pesticide surveys on the Food page."""

@@ -1,0 +1,106 @@
+"""How often each pesticide is found in a food: monitored, predicted, or each apart."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from core.analysis.monitoring import describe_monitoring as wording
+from core.analysis.monitoring.answer import Monitored, PesticideRates, PredictedRates
+from core.analysis.monitoring.book import PROGRAMMES, SurveyBook
+from core.analysis.substance.describe_substance import percent
+from core.models.food_reader.reading import FoodReading
+from dashboard.session import analyst
+from dashboard.widgets.charts import COLOURS, FRAME, LEGEND, NAMES, ink, room_for_labels, value_axis
+from dashboard.widgets.tables import COUNT, SHARE, download
+from dashboard.widgets.text import literal
+
+_CHARTED = 10
+_BOTH = "Both"
+
+
+def show_rates(reading: FoodReading | None, origin: str | None) -> None:
+    """The tab of the Food page."""
+    choice = st.segmented_control(
+        "Surveys", (_BOTH, *PROGRAMMES), default=_BOTH, required=True, key="survey-programme"
+    )
+    rates = SurveyBook(analyst().models).rates(reading, origin, None if choice == _BOTH else choice)
+    if rates.reason:
+        st.write(literal(rates.reason))
+        return
+    if rates.monitored:
+        _monitored(rates, rates.monitored)
+    if rates.predicted:
+        _predicted(rates, rates.predicted)
+    st.caption(wording.CAUTION)
+
+
+def _monitored(rates: PesticideRates, monitored: Monitored) -> None:
+    st.markdown(f"**{literal(wording.monitored_headline(rates, monitored))}**")
+    st.markdown("\n".join(f"- {literal(wording.survey_sentence(x))}" for x in monitored.surveys))
+    if not monitored.residues:
+        return
+    _chart(
+        "Monitored",
+        [
+            (each.substance.name, each.rate, *each.interval, f"{each.found:,} of {each.samples:,}")
+            for each in monitored.residues
+        ],
+    )
+    table = pd.DataFrame(
+        {
+            "Residue": each.substance.name,
+            "Found in": each.rate,
+            "Found": each.found,
+            "Tested": each.samples,
+            "Over the limit": each.over_limit,
+            "Share over the limit": wording.share(each.over_limit, each.samples),
+            "Last found": str(each.last_found),
+            "Surveys": "; ".join(map(wording.source, each.sources)),
+        }
+        for each in monitored.residues
+    )
+    formats = {"Found in": SHARE, "Found": COUNT, "Tested": COUNT, "Over the limit": COUNT}
+    st.dataframe(table, hide_index=True, column_config=formats)
+    download(lambda: table, "monitored-residues")
+
+
+def _predicted(rates: PesticideRates, predicted: PredictedRates) -> None:
+    st.markdown(f"**{literal(wording.predicted_headline(rates, predicted))}**")
+    st.caption(literal(wording.predicted_basis(predicted)))
+    if rows := [
+        (each.name, x.rate, x.low, x.high, percent(x.rate)) for each, x in predicted.residues
+    ]:
+        _chart("Predicted", rows)
+        columns = ["Residue", "Predicted in", "Low", "High"]
+        download(
+            lambda: pd.DataFrame([x[:-1] for x in rows], columns=columns), "predicted-residues"
+        )
+
+
+def _chart(kind: str, rows: Sequence[tuple[str, float, float, float, str]]) -> None:
+    """A bar for each of the first residues, with its interval as a line."""
+    table = pd.DataFrame(rows[:_CHARTED], columns=["name", "rate", "low", "high", "label"])
+    base = alt.Chart(table.assign(kind=kind)).encode(
+        y=alt.Y("name:N", sort=list(table["name"]), axis=NAMES),
+        tooltip=[
+            alt.Tooltip("name:N", title="Residue"),
+            *(
+                alt.Tooltip(f"{x}:Q", title=x.title(), format=".1%")
+                for x in ("rate", "low", "high")
+            ),
+        ],
+    )
+    scale, title = room_for_labels(table["high"], table["label"]), "share of samples that hold it"
+    chart = alt.layer(
+        base.mark_bar(cornerRadiusEnd=2).encode(
+            x=alt.X("rate:Q", title=title, scale=scale, axis=value_axis("%")),
+            color=alt.Color("kind:N", legend=LEGEND).scale(domain=[kind], range=[COLOURS[kind]]),
+        ),
+        base.mark_rule(color=ink()).encode(x="low:Q", x2="high:Q"),
+        base.mark_text(align="left", dx=4, fontSize=11, color=ink()).encode(
+            x="high:Q", text="label:N"
+        ),
+    )
+    st.altair_chart(chart.properties(height=FRAME + 24 * len(table)))
