@@ -61,6 +61,7 @@ DEFINITIONS = {
     "food_reader": Experiment(
         "food_reader.evaluate", "food_reader.* food_names.* food_words.*", "incidents recalls"
     ),
+    "monitoring": Experiment("monitoring.evaluate.rates", "monitoring.*", "monitoring knowledge"),
     "collaborative": Experiment(
         "hazards.evaluate.collaborative", "substances.*", "incidents thesis"
     ),
@@ -89,6 +90,7 @@ TOPICS = {
         "food_reader",
         "backtest",
         "hazard_reading",
+        "monitoring",
         "label_shelves",
         "combinations",
     ),
@@ -101,6 +103,7 @@ EXPERIMENTS = tuple(name for names in TOPICS.values() for name in names)
 _STEP = {
     "food_reader": "food-reader",
     "hazard_reading": "recalls",
+    "monitoring": "monitoring",
     "meal_substitutes": "meals",
     "nutrition": "nutrition",
     "recipe_classes": "recipe-classifier",

@@ -12,6 +12,7 @@ from core.models.label.train import train_label_model
 from core.models.limits.train.step import compile_limits
 from core.models.meals.train import train_meal_model
 from core.models.methods.train import count_methods
+from core.models.monitoring.train import train_monitoring
 from core.models.nutrition.train import train_nutrition_model
 from core.models.places.train import train_place_model
 from core.models.recalls.train import train_recalls
@@ -52,6 +53,9 @@ STEPS = {
     "map": Step(write_atlas, ("records", "texts", "embeddings"), ("thesis",), ALL),
     "limits": Step(compile_limits, reads=("limits", "knowledge"), ships=ALL, optional=True),
     "recalls": Step(train_recalls, ("records",), ("recalls",), ALL, optional=True),
+    "monitoring": Step(
+        train_monitoring, reads=("monitoring", "knowledge"), ships=ALL, optional=True
+    ),
     "meals": Step(train_meal_model, reads=("meals", "nutrition"), ships=ALL, optional=True),
     "nutrition": Step(
         train_nutrition_model, reads=("nutrition", "labels", "knowledge"), ships=ALL, optional=True

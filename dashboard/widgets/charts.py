@@ -15,6 +15,7 @@ COLOURS = {
     "Declared": "#009e73",
     "Reported": "#e69f00",
     "Regulated": "#d55e00",
+    "Monitored": "#cc79a7",
     "Experts": "#7b61c9",
     "Before your results": "#9aa0a6",
 }
