@@ -67,7 +67,9 @@ class RatePredictor:
         target, counts = self._target(subject, None, "UK"), self._evidence.counts
         same = {key: mask[0] for key, mask in self._evidence.same([target]).items()}
         shared = self._evidence.shared_levels(target)
-        related = same["food"] | (same["state"] & (shared >= RELATED) & self._is_crop(subject))
+        related = same["food"] | (
+            same["state"] & (shared >= RELATED) & self._has_relatives(subject)
+        )
         rows = np.flatnonzero(related).tolist()
         if counts.samples[rows].sum() < FEWEST_RELATED:
             rows = []
@@ -79,12 +81,15 @@ class RatePredictor:
         self._relatives[subject] = rows, foods
         return rows, foods
 
-    def _is_crop(self, subject: SurveyedFood) -> bool:
-        """Whether it comes from one crop or animal. Sugar is honey's neighbour, but no relative."""
-        food = subject.food
-        commodity = FOOD_BY_ID[kinship(food.id, subject.form, self._catalogue).commodity]
-        has_code = self._catalogue.terms[commodity.term].pesticide_code is not None
-        return has_code and food.kind == "food" and is_specific(food)
+    def _has_relatives(self, subject: SurveyedFood) -> bool:
+        """Whether it is one crop or animal, in a named form.
+
+        Sugar is honey's neighbour in FoodEx2, and whey and butter are both just made of milk, but
+        neither tells of the other's residues.
+        """
+        food, kin = subject.food, kinship(subject.food.id, subject.form, self._catalogue)
+        has_code = self._catalogue.terms[kin.path[-1]].pesticide_code if kin.path else None
+        return bool(has_code) and kin.state != "made" and food.kind == "food" and is_specific(food)
 
 
 def _shares(rates: BetaRates, columns: list[int]) -> list[PredictedShare]:

@@ -24,7 +24,7 @@ FEWEST_SAMPLES = 10  # for a monitored rate
 # vegetable oil is not olive oil, and yardlong beans fail far more often than green beans.
 _WITH_SORTS = ("rice", "cheese", "bean", "mushroom")
 # Peas that are eaten with their pods are one food with shelled peas, but have their own surveys.
-_PODS = frozenset({"mangetout", "mange", "snap", "snaps", "sugarsnap", "snow", "pod", "pods"})
+_PODS = frozenset({"mangetout", "mange", "snap", "snaps", "sugarsnap", "snow", "pods", "podded"})
 _HERBS = "A04MA"  # in FoodEx2
 
 
@@ -160,6 +160,8 @@ class SurveyIndex:
 def _other_part(food: Food, term: str, catalogue: FoodCatalogue) -> str:
     """Name a term that is another product than its food in pesticide law, as beef liver is."""
     own, usual = catalogue.terms[term], catalogue.terms[food.term].pesticide_code
-    if not usual or not own.pesticide_code or own.pesticide_code.startswith(usual.rstrip("0")):
+    if not usual or not own.pesticide_code:
         return ""
-    return own.name.lower()
+    # A group's code is the start of its members' codes, padded with zeros.
+    wider, narrower = sorted(code.rstrip("0") for code in (usual, own.pesticide_code))
+    return "" if narrower.startswith(wider) else own.name.lower()

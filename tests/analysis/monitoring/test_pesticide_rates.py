@@ -6,6 +6,8 @@ from core.analysis.monitoring import describe_monitoring as wording
 from core.analysis.monitoring.answer import wilson_interval
 from core.analysis.monitoring.book import SurveyBook
 from core.errors import InputError
+from core.models.monitoring.model import Monitoring
+from core.vocabulary.foods import FOOD_BY_ID
 
 
 @pytest.fixture
@@ -53,7 +55,7 @@ def test_an_unsurveyed_food_leans_on_its_relatives(rates):
 
 
 @pytest.mark.parametrize(
-    "name", ["sugar", "tea", "almond oil", "beef liver", "pizza", "cardboard box", "xqzv"]
+    "name", ["sugar", "tea", "almond oil", "beef liver", "whey", "pizza", "cardboard box", "xqzv"]
 )
 def test_with_no_surveyed_relative_there_is_no_figure(rates, name):
     answer = rates(name)
@@ -81,6 +83,14 @@ def test_each_form_gets_its_own_surveys(rates, name, form, survey):
 @pytest.mark.parametrize("name", ["dried basil", "ground ginger", "dried mango"])
 def test_fresh_samples_never_stand_for_a_dried_food(rates, name):
     assert rates(name).monitored is None
+
+
+def test_every_well_surveyed_food_is_found_by_its_name(rates, models):
+    counts = models.model(Monitoring.load).counts
+    sizes = zip(counts.strata, counts.samples, strict=True)
+    foods = {each.food for each, size in sizes if size >= 10 and not (each.form or each.organic)}
+    names = [FOOD_BY_ID[food].name for food in foods]
+    assert [name for name in (*names, "grapes") if not rates(name).monitored] == []
 
 
 def test_organic_samples_are_counted_apart(rates):
