@@ -1,0 +1,1 @@
+"""What is new for a saved list of materials, and how old the data is."""

@@ -1,0 +1,1 @@
+"""Early warnings from monthly counts of notifications: the rule, its counts and its back-test."""

@@ -1,0 +1,52 @@
+"""Count notifications by food, hazard family, origin and month, and choose the thresholds."""
+
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from core.models.alerts.backtest import DatedPair, choose_rule, split_by_time
+from core.models.alerts.model import AlertModel, NotificationCount
+from core.models.training_context import Metrics, TrainingContext
+from core.vocabulary.foods import FOODS, is_specific
+from core.vocabulary.hazard_families import hazard_family
+
+_CITED_MONTHS = 24  # only rows this recent keep a reference
+
+
+def train_alerts(context: TrainingContext, out: Path) -> Metrics:
+    """Write the counts and the rule. The last five years play no part in choosing the rule."""
+    table = notifications(context)
+    keys = ["food", "hazard", "origins"]
+    counts = table.groupby([*keys, "month"], as_index=False).agg(
+        notifications=("reference", "size"), reference=("reference", "last")
+    )
+    recent = counts["month"] > counts["month"].max() - _CITED_MONTHS
+    cited = recent & ~counts.duplicated(keys, keep="last")
+    counts["reference"] = counts["reference"].where(cited, "")
+    columns = {name: counts[name].tolist() for name in NotificationCount._fields}
+    tuning, _ = split_by_time(stream_of(table))
+    AlertModel(pa.table(columns), choose_rule(tuning)).save(out)
+    return {"waves for tuning": len(tuning.waves)}
+
+
+def notifications(context: TrainingContext) -> pd.DataFrame:
+    """Return one row for each RASFF notification of a named food and hazard family, oldest first.
+
+    The columns are those of `NotificationCount`, without `notifications`.
+    """
+    table, substances = context.incidents, context.substances
+    named = [food.id for food in FOODS if is_specific(food)]
+    table = table[(table["scope"] == "food") & table["date"].notna() & table["food"].isin(named)]
+    family = {each.id: hazard_family(each, substances).id for each in substances}
+    table = table.assign(
+        hazard=table["substance"].map(family),
+        origins=table["origins"].map(lambda countries: "|".join(sorted(countries))),
+        month=12 * table["date"].dt.year + table["date"].dt.month - 1,
+    )
+    table = table.drop_duplicates(["incident", "hazard"]).sort_values(["date", "reference"])
+    return table[["food", "hazard", "origins", "month", "reference"]]
+
+
+def stream_of(table: pd.DataFrame) -> list[DatedPair]:
+    return list(map(DatedPair, table["food"], table["hazard"], table["month"].tolist()))

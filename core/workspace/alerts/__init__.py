@@ -1,0 +1,1 @@
+"""Acknowledged alerts, and reviews of saved lists."""

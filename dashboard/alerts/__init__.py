@@ -1,0 +1,1 @@
+"""The Alerts tab of the Materials page, and the notice that the data is old."""
