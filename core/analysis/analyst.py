@@ -1,6 +1,7 @@
 """The public Python API. The dashboard and the command line only format what this returns."""
 
 import copy
+import datetime
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core import paths
+from core.analysis.alerts.data_age import DataAge, data_age
 from core.analysis.label.answer import LabelAnswer, answer_label
 from core.analysis.observations.catalogue import Catalogue, catalogue, to_record
 from core.analysis.observations.outcome_counts import counts_by_place
@@ -30,6 +32,7 @@ from core.workspace.incidents.store import Incidents
 from core.workspace.observations.store import Observations
 
 if TYPE_CHECKING:
+    from core.analysis.alerts.answer import ListAlerts
     from core.analysis.food.answer import FoodAnswer
     from core.analysis.incidents.importing import Importer
 
@@ -91,6 +94,16 @@ class Analyst:
         from core.analysis.incidents.importing import Importer
 
         return Importer(self.shipped, self.incidents, self.encoder)
+
+    def data_age(self) -> DataAge:
+        """How far RASFF and openFDA have been read, and whether that is over 90 days ago."""
+        return data_age(self.shipped, self.database)
+
+    def alerts(self, list_name: str, since: datetime.date | None = None) -> "ListAlerts":
+        """What is new for a saved list since its last review, or among incidents from `since`."""
+        from core.analysis.alerts.answer import list_alerts
+
+        return list_alerts(list_name, self.models, self.database, since)
 
     def verdicts(self) -> Verdicts:
         """The experts' verdicts, for one question or batch."""

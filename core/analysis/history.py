@@ -121,6 +121,11 @@ def _decision(cells: Cells) -> str:
     return f"List “{cells['list_name']}”, {decision_subject(decision)}: {topic} {change}{computed}."
 
 
+def _alert(cells: Cells) -> str:
+    material = ", ".join(cells[name] for name in ("material", "origin", "supplier") if cells[name])
+    return f"List “{cells['list_name']}”, {cells['hazard']} in {material}. {cells['what']}"
+
+
 def _food_name(cells: Cells) -> str:
     if not cells["reading"]:
         return f"The correction of “{cells['name']}” is withdrawn."
@@ -173,6 +178,11 @@ _TELL: dict[Kind, Callable[[Cells], str]] = {
     "undoing": lambda cells: f"{_import_name(cells)} no longer counts.",
     "screening": _screening,
     "decision": _decision,
+    "alert": _alert,
+    "list review": lambda cells: (
+        f"List “{cells['list_name']}”: {counted(cells['alerts'], 'open alert')} signed as seen, "
+        f"with RASFF read to {cells['cutoff']}."
+    ),
     "food name": _food_name,
     "limits": lambda cells: (
         f"{_limits_name(cells)}: {counted(cells['limits'], 'limit')}, as of {cells['as_of']}."

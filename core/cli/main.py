@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from core.cli import (
+    alerts,
     food,
     incidents,
     label,
@@ -33,6 +34,7 @@ COMMANDS = (
     limits,
     label,
     screen,
+    alerts,
     substitutes,
     nutrition,
     recipes,

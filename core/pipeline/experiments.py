@@ -57,6 +57,7 @@ DEFINITIONS = {
         "hazard_basis.* hazard_counts.* hazard_ranker.*",
         "incidents knowledge",
     ),
+    "alerts": Experiment("alerts.evaluate", "alert_*", "incidents"),
     "hazard_reading": Experiment("hazard_reader.evaluate", "substances.*", "incidents recalls"),
     "food_reader": Experiment(
         "food_reader.evaluate", "food_reader.* food_names.* food_words.*", "incidents recalls"
@@ -89,6 +90,7 @@ TOPICS = {
     "Foods and labels": (
         "food_reader",
         "backtest",
+        "alerts",
         "hazard_reading",
         "monitoring",
         "label_shelves",

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from core.models.alerts.train import train_alerts
 from core.models.atlas.train import write_atlas
 from core.models.food_reader.train.step import train_food_reader
 from core.models.gate.train import write_gate
@@ -49,6 +50,7 @@ STEPS = {
     "label-model": Step(train_label_model, ("labels", "texts"), ships=ALL),
     "hazard-model": Step(train_hazard_model, ("records", "texts"), ("incidents",), ALL),
     "trace": Step(train_trace, ("records",), ships=ALL),
+    "alerts": Step(train_alerts, ("vocabulary",), ships=ALL),
     "methods": Step(count_methods, ("vocabulary",), ships=ALL),
     "map": Step(write_atlas, ("records", "texts", "embeddings"), ("thesis",), ALL),
     "limits": Step(compile_limits, reads=("limits", "knowledge"), ships=ALL, optional=True),

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
+from core.workspace.alerts.schema import alert_acknowledgements, alert_reviews
 from core.workspace.database import Database
 from core.workspace.food_corrections.schema import food_corrections
 from core.workspace.incidents.schema import import_parts, import_undos, imports
@@ -31,6 +32,8 @@ Kind = Literal[
     "undoing",
     "screening",
     "decision",
+    "alert",
+    "list review",
     "food name",
     "limits",
     "limits undoing",
@@ -49,6 +52,8 @@ ACTIONS: dict[Kind, str] = {
     "undoing": "Undid an import",
     "screening": "Screened materials",
     "decision": "Decided on materials",
+    "alert": "Acknowledged an alert",
+    "list review": "Reviewed a list's alerts",
     "food name": "Corrected a food's name",
     "limits": "Imported limits",
     "limits undoing": "Undid an import of limits",
@@ -143,6 +148,16 @@ QUERIES: dict[Kind, sa.Select[*tuple[Any, ...]]] = {
             _list_name.order_by(screenings.c.id.desc()).limit(1).scalar_subquery(),
             decisions.c.list_key,
         ).label("list_name"),
+    ),
+    "alert": _signed(
+        alert_acknowledgements,
+        *alert_acknowledgements.c["list_name", "material", "origin", "supplier", "hazard", "what"],
+        alert_acknowledgements.c.note.label("reason"),
+    ),
+    "list review": _signed(
+        alert_reviews,
+        *alert_reviews.c["list_name", "alerts", "cutoff"],
+        alert_reviews.c.note.label("reason"),
     ),
     "food name": _signed(food_corrections, *food_corrections.c["name", "reading", "reason"]),
     "limits": _signed(limit_imports, *limit_imports.c["kind", "name", "limits", "as_of"]),

@@ -2,6 +2,7 @@ import streamlit as st
 
 from core.analysis.observations.describe_observations import own_finds
 from core.analysis.substance import describe_substance
+from dashboard.alerts.data_age import data_age_note
 from dashboard.reviews.verdict_views import review_menu, show_verdicts
 from dashboard.session import analyst
 from dashboard.substance.details import TABS
@@ -38,6 +39,7 @@ view = st.segmented_control(
 st.markdown(f"**{literal(describe_substance.headline(answer, view))}**")
 share_chart(answer, view)
 st.caption(describe_substance.CAUTION)
+data_age_note()
 show_verdicts(answer.reviews.values())
 
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -9,6 +9,7 @@ from core.analysis.substance.describe_substance import counted, percent
 from core.vocabulary.places import Place
 from core.vocabulary.shelves import SHELVES
 from core.vocabulary.substances import Substance
+from dashboard.alerts.data_age import data_age_note
 from dashboard.reviews.verdict_views import review_menu, show_verdicts
 from dashboard.session import analyst
 from dashboard.substance.views import TOP
@@ -64,6 +65,7 @@ def start_from_shelf() -> None:
             bar_chart(bars, "Share of the hazards reported in its foods"), alt="Hazards"
         )
         st.caption(f"Incidents up to {analyst().models.coverage}. {describe_substance.CAUTION}")
+        data_age_note()
     else:
         right.info(
             "Incidents in these products are counted under other shelves. Try the Food page."

@@ -12,6 +12,7 @@ from core.analysis.reviews.evidence import dossier
 from core.analysis.reviews.queue import queue
 from core.analysis.substance.describe_substance import counted
 from core.cli import console
+from core.cli.alerts import print_data_age
 from core.cli.console import Json, first
 from core.cli.reviews.verdicts import prediction_json, review_json, reviews_json
 from core.workspace.reviews.store import Review
@@ -33,8 +34,10 @@ def _queue(options: argparse.Namespace) -> None:
             print(f"  Predicted: {describe_reviews.ranking(prediction)}.")
             print(*(f"  {label}: {text}" for label, text in evidence), "", sep="\n")
     if options.json:
-        console.print_json({"queue": listed})
-    elif not items:
+        console.print_json({"queue": listed, "data_age": analyst.data_age().as_json()})
+    elif items:
+        print_data_age(analyst.data_age())
+    else:
         print(describe_reviews.EMPTY)
 
 
