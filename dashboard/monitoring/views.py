@@ -9,7 +9,6 @@ import streamlit as st
 from core.analysis.monitoring import describe_monitoring as wording
 from core.analysis.monitoring.answer import Monitored, PesticideRates, PredictedRates
 from core.analysis.monitoring.book import PROGRAMMES, SurveyBook
-from core.analysis.substance.describe_substance import percent
 from core.models.food_reader.reading import FoodReading
 from dashboard.session import analyst
 from dashboard.widgets.charts import COLOURS, FRAME, LEGEND, NAMES, ink, room_for_labels, value_axis
@@ -57,7 +56,9 @@ def _monitored(rates: PesticideRates, monitored: Monitored) -> None:
             "Over the limit": each.over_limit,
             "Share over the limit": wording.share(each.over_limit, each.samples),
             "Last found": str(each.last_found),
-            "Surveys": "; ".join(map(wording.source, each.sources)),
+            "Surveys": "; ".join(
+                f"{wording.source(x)}: {x.found:,} of {x.samples:,}" for x in each.sources
+            ),
         }
         for each in monitored.residues
     )
@@ -69,9 +70,11 @@ def _monitored(rates: PesticideRates, monitored: Monitored) -> None:
 def _predicted(rates: PesticideRates, predicted: PredictedRates) -> None:
     st.markdown(f"**{literal(wording.predicted_headline(rates, predicted))}**")
     st.caption(literal(wording.predicted_basis(predicted)))
-    if rows := [
-        (each.name, x.rate, x.low, x.high, percent(x.rate)) for each, x in predicted.residues
-    ]:
+    rows = [
+        (each.name, share.rate, share.low, share.high, wording.predicted_share(share))
+        for each, share in predicted.residues
+    ]
+    if rows:
         _chart("Predicted", rows)
         columns = ["Residue", "Predicted in", "Low", "High"]
         download(
@@ -92,7 +95,7 @@ def _chart(kind: str, rows: Sequence[tuple[str, float, float, float, str]]) -> N
             ),
         ],
     )
-    scale, title = room_for_labels(table["high"], table["label"]), "share of samples that hold it"
+    scale, title = room_for_labels(table["high"], table["label"]), "Share of samples that hold it"
     chart = alt.layer(
         base.mark_bar(cornerRadiusEnd=2).encode(
             x=alt.X("rate:Q", title=title, scale=scale, axis=value_axis("%")),

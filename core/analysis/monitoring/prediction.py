@@ -7,6 +7,7 @@ import numpy as np
 
 from core.analysis.monitoring.answer import CONFIDENCE, PredictedRates, PredictedShare
 from core.analysis.monitoring.surveyed import SurveyedFood, SurveyIndex
+from core.arrays import Bools
 from core.models.food_catalogue.model import FoodCatalogue
 from core.models.monitoring.counts import ANY_RESIDUE, DISINFECTANTS, Stratum
 from core.models.monitoring.features import SurveyEvidence
@@ -16,6 +17,7 @@ from core.vocabulary.foods import FOOD_BY_ID, Food, is_specific
 
 FEWEST_RELATED = 30  # samples of relatives, for a prediction
 _NAMED_RELATIVES = 4
+_PANEL_YEARS = 3
 _BATCH = 32
 
 
@@ -24,7 +26,7 @@ class RatePredictor:
         self._model, self._index, self._catalogue = model, index, catalogue
         self._evidence = SurveyEvidence(model.counts, catalogue)
         self._year = max(each.year for each in model.counts.strata) + 1
-        self._predicted = np.isin(model.counts.residues, ["", *DISINFECTANTS], invert=True)
+        self._panels: dict[str, Bools] = {}
         self._relatives: dict[SurveyedFood, tuple[list[int], tuple[Food, ...]]] = {}
 
     def rates(
@@ -38,7 +40,8 @@ class RatePredictor:
         found = predict_rates(self._model.residue_network, evidence.residue_features(targets))
         over = predict_rates(self._model.breach_network, evidence.breach_features(targets))
         means = found.mean[0]
-        listed = self._predicted & (means >= LISTED_RATE) & evidence.counts.found[rows].any(axis=0)
+        in_relatives = evidence.counts.found[rows].sum(axis=0) > 0
+        listed = self._panel(programme) & in_relatives & (means >= LISTED_RATE)
         order = np.argsort(-means, kind="stable")
         columns = order[listed[order]].tolist()[: top or None]
         any_residue, *shares = _shares(found, [ANY_RESIDUE, *columns])
@@ -56,6 +59,15 @@ class RatePredictor:
             features = self._evidence.breach_features(targets)
             rates += predict_rates(self._model.breach_network, features).mean[:, 0].tolist()
         return dict(zip(related, rates, strict=True))
+
+    def _panel(self, programme: str) -> Bools:
+        """Return a mask of the pesticides that a programme sought in its last years."""
+        if programme not in self._panels:
+            counts, since = self._model.counts, self._year - _PANEL_YEARS
+            recent = [each.programme == programme and each.year >= since for each in counts.strata]
+            pesticides = np.isin(counts.residues, ["", *DISINFECTANTS], invert=True)
+            self._panels[programme] = pesticides & (counts.tested[recent].sum(axis=0) > 0)
+        return self._panels[programme]
 
     def _target(self, subject: SurveyedFood, origin: str | None, programme: str) -> Stratum:
         return Stratum(programme, self._year, subject.food.id, subject.form, origin or "")

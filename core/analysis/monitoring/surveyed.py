@@ -110,7 +110,7 @@ class SurveyIndex:
         for at in rows:
             by_programme[counts.strata[at].programme].append(at)
         found, tested = counts.found[rows].sum(axis=0), counts.tested[rows].sum(axis=0)
-        shown = counts.over_limit[rows].any(axis=0) if breaches_only else found > 0
+        shown = (counts.over_limit[rows].sum(axis=0) if breaches_only else found) > 0
         order = np.argsort(-(found / np.maximum(tested, 1)), kind="stable")
         columns = [at for at in order[shown[order]].tolist() if at != ANY_RESIDUE][: top or None]
 

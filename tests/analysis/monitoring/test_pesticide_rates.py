@@ -50,7 +50,9 @@ def test_an_unsurveyed_food_leans_on_its_relatives(rates):
     answer = rates("quince")
     assert wording.rates_json(answer)["monitored"] == []
     assert {food.id for food in answer.predicted.leans_on[:2]} == {"apple", "pear"}
-    assert answer.predicted.residues
+    names = {substance.name for substance, _ in answer.predicted.residues}
+    assert "captan" in names
+    assert "captan and folpet" not in names  # a definition that was dropped after 2016
     assert all(0 <= x.low <= x.rate <= x.high <= 1 for _, x in answer.predicted.residues)
 
 

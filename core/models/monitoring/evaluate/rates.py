@@ -171,7 +171,7 @@ def _table(
     groups = np.unique(commodities, return_inverse=True)[1]
     sizes = np.bincount(groups).astype(float)
     losses = {
-        name: np.bincount(groups, log_losses(rates.mean, *outcome(test)))
+        name: np.bincount(groups, log_losses(rates.mean, *outcome(test))).astype(float)
         for name, rates in methods.items()
     }
     best = min((losses[name] for name in baselines), key=np.sum)
@@ -187,7 +187,8 @@ def _table(
 
 def _coverage(rates: BetaRates, hits: Ints, trials: Ints) -> dict[str, Score]:
     sought = trials > 0
-    covered = covered_counts(*(x[sought] for x in (hits, trials, *rates.shapes)))
+    alpha, beta = rates.shapes
+    covered = covered_counts(hits[sought], trials[sought], alpha[sought], beta[sought])
     return {
         "Covered, all": Score(float(covered.mean())),
         "Covered, listed": Score(float(covered[rates.mean[sought] >= LISTED_RATE].mean())),
