@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -73,6 +74,8 @@ class Notifications:
         self._rows = {query: at for at, query in enumerate(asked)}
         self._related_rows = {food: self._rows[query] for food, query in as_query.items()}
         self._matrix = matrix = hazard_matrix(list(asked), models)
+        self._record = cache(partial(record_of, models=models))
+        self._real_records: dict[Food, list[Family]] = {}
         self._first_year = int(models.cutoff[:4]) - RECENT_YEARS + 1
         self._kinds: dict[str, str] = {}
         self._columns: dict[str, list[int]] = defaultdict(list)  # of a family or of one member
@@ -165,13 +168,19 @@ class Notifications:
         """The remainder of a category, such as "other spices", has no record of its own."""
         if not (food and is_specific(food)):
             return 0, 0
-        record = record_of(food, self._models)
+        record = self._record(food)
         return record.incidents, record.origins.get(origin or "", 0)
 
-    def _with_real_record(self, food: Food | None, row: int) -> Iterator[Family]:
+    def _with_real_record(self, food: Food | None, row: int) -> list[Family]:
+        """The counts in `row` are the food's, whatever the row's origin and forms."""
         if not (food and is_specific(food)):
-            return
-        record = record_of(food, self._models)
+            return []
+        if food not in self._real_records:
+            self._real_records[food] = list(self._find_real_records(food, row))
+        return self._real_records[food]
+
+    def _find_real_records(self, food: Food, row: int) -> Iterator[Family]:
+        record = self._record(food)
         for at in np.flatnonzero(self._reports[row] > 0):
             family = self.families[at]
             if is_real_record(int(self._reports[row, at]), record.incidents, family):
@@ -187,7 +196,7 @@ class Notifications:
             return Finding(family)
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         positions = self._matrix.hazards[columns[order]].tolist()
-        record, substances = record_of(food, self._models), self._models.substances
+        record, substances = self._record(food), self._models.substances
         reports = int(counts.sum())
         sentence = f"{counted(reports, 'report')} in {food.name}"
         if origin:

@@ -1,6 +1,7 @@
 """What `foodrisk screen` prints."""
 
 from dataclasses import asdict
+from functools import lru_cache
 
 from core.analysis.control_plan.plan import PlanLine, Vulnerability
 from core.analysis.control_plan.schedule import Schedule, ScheduledTest, lab_test
@@ -12,6 +13,7 @@ from core.cli.console import Json, first
 from core.cli.reviews.verdicts import print_reasons, print_with_tallies, reviews_json
 
 SHOWN = 10
+_limit_json = lru_cache(maxsize=4096)(limit_json)  # many materials share a limit
 
 
 def print_screening(screening: Screening) -> None:
@@ -101,7 +103,7 @@ def _line_json(line: PlanLine, screening: Screening) -> Json:
         },
         "basis": finding.basis,
         "textbook": finding.textbook or None,
-        "limits": [limit_json(limit) for limit in finding.limits],
+        "limits": [_limit_json(limit) for limit in finding.limits],
         "rating": line.rating,
         "leads": line.leads,
         "score": line.score,
