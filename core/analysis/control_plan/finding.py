@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeVar, get_args
 
 from core.analysis.control_plan.families import Family
+from core.analysis.monitoring.answer import BreachRate
 from core.models.limits.limit import Limit
 from core.vocabulary.substances import Substance
 
@@ -26,6 +27,7 @@ class Finding:
     reasons: tuple[str, ...] = ()  # from the textbook rules
     observed: str = ""  # the team's own results, in words
     found: bool = False  # in the team's own samples: a breach, or with no limit known
+    breach_rate: BreachRate | None = None  # of the pesticide screen; the highest of its origins
 
     @property
     def hazard(self) -> Substance:
@@ -53,6 +55,7 @@ class Finding:
     def joined(self, other: "Finding") -> "Finding":
         """Both findings about one family, with the higher likelihood and share."""
         shares = [share for share in (self.share, other.share) if share is not None]
+        rates = filter(None, (self.breach_rate, other.breach_rate))
         return replace(
             self,
             likelihood=max(self.likelihood, other.likelihood),
@@ -64,6 +67,7 @@ class Finding:
             members=_union(self.members, other.members),
             limits=_union(self.limits, other.limits),
             reasons=_union(self.reasons, other.reasons),
+            breach_rate=max(rates, key=lambda each: each.rate, default=None),
         )
 
 

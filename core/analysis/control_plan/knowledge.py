@@ -13,6 +13,7 @@ from core.analysis.control_plan.law import food_item, regulated_findings
 from core.analysis.control_plan.notifications import PREDICTED_BAR, Notifications, Query
 from core.analysis.control_plan.ratings import READY_TO_EAT
 from core.analysis.control_plan.recalls import recall_findings
+from core.analysis.control_plan.surveys import SurveyFindings
 from core.analysis.incidents.recalls import recall_counts
 from core.analysis.limits.book import LimitBook
 from core.analysis.materials.reading import ReadRow
@@ -37,9 +38,9 @@ class MaterialFindings:
 
 
 class Knowledge:
-    """The law, the records, the prediction and the textbook rules for a batch of rows.
+    """The law, records, surveys, prediction and textbook rules for a batch of rows.
 
-    `without_rules` names textbook rules to leave out. `before` leaves out later recalls.
+    `without_rules` names textbook rules to leave out. `before` hides later recalls and surveys.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Knowledge:
         self.notifications = Notifications(queries, models, bar)
         foods = sorted({part.food.id for part, _ in queries if part.food})
         self._recalls = recall_counts(foods, models, before=before)
+        self._surveys = SurveyFindings(queries, models, before)
         self._of_part: dict[FoodReading, Offered] = {}
         self._of_query: dict[tuple[Query, Family], Finding] = {}
 
@@ -66,6 +68,7 @@ class Knowledge:
         """A material's findings. It also gets the `required` families and its `likeliest` ones."""
         queries = _queries(row)
         offered = [pair for part in row.parts for pair in self._offered(part, row)]
+        offered += [pair for query in queries for pair in self._surveys.offered(query)]
         families = [finding.family for finding, enough in offered if enough]
         for query in queries:
             families += self.notifications.entering(query)

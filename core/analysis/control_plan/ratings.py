@@ -25,6 +25,8 @@ ORIGIN_CAPS = ((30, 5), (3, 4), (0, 3))
 FRAUD_BANDS = ((50, 4), (10, 3), (3, 2), (0, 1))
 RECALL_BANDS = ((10, 2), (0, 1))
 BORDER_BANDS = ((30, 5), (0, 4))  # percent of consignments that are checked
+# The low end of the interval for the share of surveyed samples that were over a limit.
+SURVEY_BANDS = ((0.10, 4), (0.03, 3), (0.01, 2), (0, 1))
 HIGH, MEDIUM = 45, 24
 
 READY_TO_EAT, SUPPLIER_TREATED, KILL_STEP = USES = "ready to eat", "supplier treated", "kill step"

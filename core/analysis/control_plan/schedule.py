@@ -14,6 +14,7 @@ from core.analysis.control_plan.lab_tests import (
     table_entry,
 )
 from core.analysis.control_plan.plan import PlanLine
+from core.analysis.control_plan.surveys import screen_samples
 from core.analysis.materials.decisions import CurrentDecisions
 from core.analysis.materials.reading import ReadRow
 from core.analysis.materials.settings import Budget
@@ -33,6 +34,7 @@ class ScheduledTest:
     why: str  # of the frequency
     every_lot: bool
     funded: int  # tests a year within the budget
+    samples: int | None = None  # that would find a breach, if its rate is monitored or predicted
 
     @property
     def leads(self) -> bool:
@@ -134,7 +136,11 @@ def _entry(test: LabTest, lines: list[PlanLine], decisions: CurrentDecisions) ->
     if row.lots:
         wanted = min(wanted, lots)
     every_lot = wanted >= lots and bool(row.lots or lines[0].leads)
-    return ScheduledTest(row, test, lines, wanted, why, every_lot, wanted)
+    samples = None
+    if rate := next(filter(None, (line.finding.breach_rate for line in lines)), None):
+        samples, reason = screen_samples(rate, decisions.settings.confidence)
+        why = f"{why} {reason}"
+    return ScheduledTest(row, test, lines, wanted, why, every_lot, wanted, samples)
 
 
 def _frequency(

@@ -7,6 +7,7 @@ from core.analysis.control_plan.fraud import FEWEST_REPORTS, FRAUDS
 from core.analysis.control_plan.lab_tests import USUAL_LOTS
 from core.analysis.control_plan.notifications import PREDICTED_BAR, RECENT_YEARS
 from core.analysis.control_plan.recalls import FEWEST_RECALLS, LEAST_SHARE
+from core.analysis.control_plan.surveys import FEWEST_BREACHES, LEAST_RATE
 from core.analysis.screening import Screening
 from core.analysis.screening.describe_lines import TIMES
 from core.analysis.screening.describe_screening import exact, sampling_summary
@@ -17,6 +18,7 @@ from core.analysis.suppliers.frequency import METHOD as FREQUENCY_METHOD
 def method(screening: Screening) -> list[tuple[str, str]]:
     """Pairs of a heading and a paragraph."""
     shares = _bands([(exact(least), level) for least, level in ratings.SHARE_BANDS])
+    surveyed = _bands([(exact(least), level) for least, level in ratings.SURVEY_BANDS])
     likeliest = screening.settings.hazards
     return [
         (
@@ -33,6 +35,15 @@ def method(screening: Screening) -> list[tuple[str, str]]:
             f"20 and 2%. US and Canadian recalls count from {FEWEST_RECALLS} and "
             f"{exact(LEAST_SHARE)} of one agency's. A family counts "
             "all its members, so a notification that names two members is two reports.",
+        ),
+        (
+            "Monitored",
+            "UK or US surveys found pesticides over the limit of the time in this food, from this "
+            "origin if it was surveyed. The low end of the 90% interval for that share of samples "
+            f"gives L: {surveyed}. It earns a line from {FEWEST_BREACHES} samples and "
+            f"{exact(LEAST_RATE)}. A trace with no US tolerance does not count. The pesticide "
+            "screen's samples come from the UK's rate, or from a predicted one, which never "
+            "changes a rating.",
         ),
         (
             "Predicted",

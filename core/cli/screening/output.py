@@ -141,6 +141,7 @@ def _test_json(entry: ScheduledTest) -> Json:
         "wanted": entry.wanted,
         "funded": entry.funded,
         "cost": entry.test.cost,
+        "samples": entry.samples,
         "why": entry.why,
     }
 
