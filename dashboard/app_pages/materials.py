@@ -6,6 +6,7 @@ import streamlit as st
 from core.analysis.screening import describe_screening
 from core.analysis.screening.report import report_bytes
 from core.analysis.screening.workbook import workbook_bytes
+from dashboard.alerts.data_age import data_age_note
 from dashboard.screening.rows_tab import questions
 from dashboard.screening.tabs import TABS, unmatched_decisions
 from dashboard.screening.upload import choose_list, manage_list, may_save, screened
@@ -36,6 +37,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         manage_list(screening.name)
 changed = f" {describe_screening.changes_summary(screening)}" if screening.since else ""
 st.caption(literal(f"Incidents up to {screening.coverage}.{changed}"))
+data_age_note()
 if not may_save():
     st.info("You can screen and download. Saving a list or a change needs the analyst role.")
 

@@ -8,6 +8,7 @@ from core.analysis.materials.decisions import about, withdrawal
 from core.analysis.screening import Screening, describe_screening, tables
 from core.analysis.screening.method import method
 from core.workspace.materials.store import Decision, MaterialLists
+from dashboard.alerts.tab import alerts_tab
 from dashboard.screening.forms import pick_row, save, widget_key
 from dashboard.screening.plan_tab import plan
 from dashboard.screening.rows_tab import rows
@@ -101,6 +102,7 @@ def show_method(screening: Screening) -> None:
 
 TABS = {
     "Plan": plan,
+    "Alerts": alerts_tab,
     "Schedule": schedule,
     "Fraud": fraud,
     "Suppliers": suppliers,

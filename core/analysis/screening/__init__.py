@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from core.analysis.alerts.data_age import DataAge, data_age
 from core.analysis.collector import collector_paused
 from core.analysis.control_plan.families import hazard_of
 from core.analysis.control_plan.plan import PlanLine, Vulnerability, make_plan
@@ -50,6 +51,7 @@ class Screening:
     model_version: str
     cutoff: str
     coverage: str  # the cut-off of the shipped counts and what imports add, in words
+    age: DataAge
     settings: Settings
     rows: Sequence[ReadRow]  # every row of the list, in its order
     plan: Sequence[PlanLine]  # most pressing first
@@ -108,6 +110,7 @@ def screen(
         model_version=models.manifest.version,
         cutoff=models.cutoff,
         coverage=models.coverage,
+        age=data_age(models, database),
         settings=standing.settings,
         rows=rows,
         plan=with_verdicts(plan, database, models.substances),

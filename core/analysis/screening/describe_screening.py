@@ -232,7 +232,7 @@ def provenance(screening: Screening) -> list[tuple[str, str]]:
     """What an auditor needs to make the same plan again."""
     return [
         ("Date", f"{screening.made_at:%Y-%m-%d %H:%M} UTC"),
-        ("Data cut-off", screening.coverage),
+        ("Data cut-off", ". ".join(filter(None, [screening.coverage, screening.age.notice]))),
         ("Model version", screening.model_version),
         ("Input", screening.source),
     ]

@@ -56,6 +56,7 @@ def screening_json(screening: Screening) -> Json:
         "source": screening.source,
         "date": screening.made_at.isoformat(timespec="seconds"),
         "cutoff": screening.cutoff,
+        "data_age": screening.age.as_json(),
         "model_version": screening.model_version,
         "settings": {**asdict(settings), "samples": settings.samples},
         "materials": [_row_json(row) for row in screening.rows],
