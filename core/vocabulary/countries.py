@@ -65,7 +65,7 @@ def country_codes() -> dict[str, str]:
     """The country of each ISO code of two or three letters."""
     import pycountry
 
-    stored = {row["iso_codes"]: row["country"] for row in read_table("countries.csv")}
+    stored = {row["code"]: row["country"] for row in read_table("countries.csv")}
     return {
         code: stored.get(each.alpha_2) or getattr(each, "common_name", each.name)
         for each in pycountry.countries

@@ -10,3 +10,9 @@ def test_from_a_product_to_its_hazards_and_a_download(page):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").click()
     assert "histamine" in download.value.path().read_text(encoding="utf-8-sig")
+
+
+def test_a_question_is_answered_in_one_click(page):
+    page.goto("/food?food=turmerik")
+    page.get_by_role("button", name="turmeric", exact=True).last.click()
+    expect(page.get_by_text("as your team corrected it")).to_be_visible()

@@ -27,6 +27,7 @@ from core.vocabulary.foods import FOOD_BY_ID, broader_ids
 LABEL_POSITION = {label: at for at, label in enumerate(LABELS)}
 # Every name also has these two candidates, which no words mention.
 OPEN_CANDIDATES = tuple(Mention(LexiconEntry("", label), (), ()) for label in (UNKNOWN, NOT_FOOD))
+_RELATIONS = 14  # features that relate a mention to the others
 _SOURCES = [int(source) for source in NameSource]
 
 
@@ -73,7 +74,7 @@ class FeatureEncoder:
         for row, mention in zip(spans, name.mentions, strict=False):
             row[list(mention.positions)] = 1
         rows = self._candidate_features(name)
-        width = len(self._mention_features(OPEN_CANDIDATES[0], name)) + 9
+        width = len(self._mention_features(OPEN_CANDIDATES[0], name)) + _RELATIONS
         return NameFeatures(
             np.array([self._word_rows.get(word, 0) for word in words]),
             np.array(list(map(self._token, name.spellings, name.before)), dtype=np.float32),
@@ -111,6 +112,7 @@ class FeatureEncoder:
         broader = [broader_ids(each.label) for each in mentions]
         foods = [FOOD_BY_ID.get(each.label) for each in mentions]
         categories = [food.category if food else None for food in foods]
+        phrases = [span for span in spans if 1 < len(span) == max(span) - min(span) + 1]
         rows = []
         for at, (mention, span) in enumerate(zip(mentions, spans, strict=True)):
             apart = [k for k, other in enumerate(spans) if outer[k] and span.isdisjoint(other)]
@@ -125,6 +127,11 @@ class FeatureEncoder:
                     any(categories[k] == categories[at] for k in apart),
                     any(min(spans[k]) < min(span) for k in apart),
                     any(max(spans[k]) > max(span) for k in apart),
+                    any(min(span) < min(spans[k]) < max(span) for k in apart),
+                    any(max(span) + 1 == min(spans[k]) for k in apart),
+                    any(min(span) - 1 == max(spans[k]) for k in apart),
+                    any(span & other and not span >= other for other in phrases),
+                    min(min(span), 12) / 6,
                     *self._mention_features(mention, name),
                 ]
             )

@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from core.models.food_reader.lexicon import BLEND, Lexicon, LexiconEntry
 from core.models.food_reader.spelling import Speller, Spelling, SpellingKind, Spellings
-from core.models.food_reader.tokens import MAX_TOKENS, STOP_WORDS, tokenise
+from core.models.food_reader.tokens import MAX_TOKENS, NUMBER, STOP_WORDS, tokenise
 from core.vocabulary.food_forms import form_words, forms_named
 from core.vocabulary.foods import FOOD_BY_ID, FOODS, Food, is_specific
 
 MAX_MENTIONS = 24
 _WIDEST_GAP = 3  # other words between those of one mention
+_BREAKS = frozenset({"with", "without", "for", "not", "mit", "avec", "con", "met"})  # end a mention
 _JOINING = frozenset({"and", "et", "und", "y", "e", "en", "blend", "mix", "mixed", "mixture"})
 _MADE_FROM: dict[str, list[Food]] = defaultdict(list)
 for _food in FOODS:
@@ -117,7 +118,11 @@ def _matches(spellings: list[Spellings], lexicon: Lexicon) -> Iterator[Mention]:
                 positions, used = zip(*nearest, strict=True)
                 first, last = min(positions), max(positions)
                 gap = last + 1 - first - len(key) - sum(is_stop[first:last])
-                if len(set(positions)) == len(key) and gap <= _WIDEST_GAP:
+                if len(set(positions)) < len(key) or gap > _WIDEST_GAP:
+                    continue
+                between = {spellings[k][-1].word for k in range(first, last) if k not in positions}
+                in_order = not gap and list(positions) == sorted(positions)
+                if between.isdisjoint(_BREAKS) and (in_order or NUMBER not in key):
                     yield Mention(entry, positions, used)
     for at, (left, right) in enumerate(pairwise(spellings)):  # "sword fish"
         joined = left[-1].word + right[-1].word
@@ -170,6 +175,15 @@ def _blend(mentions: list[Mention], spellings: list[Spellings]) -> list[Mention]
     if len(members) < 2:
         return []
     ordered = sorted(members.values(), key=lambda each: min(each.positions))
+    if (last := FOOD_BY_ID[ordered[-1].label]).raw:  # "sunflower and rapeseed oil"
+        ordered = [_in_forms(each, set(last.forms)) for each in ordered]
     positions = tuple(at for each in ordered for at in each.positions)
     used = tuple(spelling for each in ordered for spelling in each.spellings)
     return [Mention(LexiconEntry("", BLEND), positions, used, members=tuple(ordered))]
+
+
+def _in_forms(mention: Mention, forms: set[str]) -> Mention:
+    made = made_from(FOOD_BY_ID[mention.label], forms)
+    return (
+        replace(mention, entry=mention.entry._replace(label=made.id, term="")) if made else mention
+    )

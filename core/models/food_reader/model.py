@@ -35,12 +35,12 @@ from core.vocabulary.foods import FOOD_BY_ID, MaterialKind, broader_ids, resolve
 from core.vocabulary.substances import Substances
 
 FILE = "food_reader.safetensors"
-SURE = 0.8  # the calibrated confidence below which the user is asked
+SURE = 0.85  # the calibrated confidence below which the user is asked
 ALTERNATIVES = 3
 _CATEGORY_EVIDENCE = math.log(15)  # for a candidate in the category that a record states
 _LEAST_UNMENTIONED = 0.02  # probability at which "not a food" is offered with no word for it
-# The most confidence in a lone near spelling, or in "not a food" when no word says so.
-_SUGGESTION = 0.5
+_SUGGESTION = 0.5  # the most confidence in a guess that is only a suggestion
+_WITHOUT = frozenset({"without", "ohne", "san", "sin", "senza", "zonder"})  # as tokens
 _BATCH = 2048
 
 
@@ -127,8 +127,7 @@ class FoodReader(StoredModel):
             guesses, confidence = [(named, 1.0), *others], 1.0
         elif guesses:
             confidence = float(sigmoid(np.array(ranked.evidence) @ self.calibration))
-            kinds = [each[0].kind for each in ranked.parsed.spellings]
-            if kinds == [SpellingKind.SLIP] or not guesses[0][0].positions:
+            if _is_only_a_suggestion(guesses[0][0], ranked.parsed):
                 confidence = min(confidence, _SUGGESTION)
         by_name: dict[str, FoodReading] = {}  # rye flour, and rye as a flour, are one option
         for mention, probability in guesses[: ALTERNATIVES + 1]:
@@ -214,6 +213,14 @@ def _category(mention: Mention) -> str | None:
     if label in FOOD_BY_ID:
         return FOOD_BY_ID[label].category
     return "food contact materials" if label == PACKAGING else None
+
+
+def _is_only_a_suggestion(mention: Mention, name: ParsedName) -> bool:
+    """True for a lone near spelling, an absent food, or "not a food" when no word says so."""
+    if not mention.positions or [each[0].kind for each in name.spellings] == [SpellingKind.SLIP]:
+        return True
+    start = min(mention.positions)
+    return start > 1 and name.words[start - 1] in _WITHOUT
 
 
 def _own_name(text: str, ranked: RankedName) -> Mention | None:

@@ -66,15 +66,16 @@ class Speller:
         if is_name or word in form_words() or counts.in_prose >= _ENGLISH_WORD:
             return ((own,),)
         is_known = word != hidden and word in self._lexicon.languages
+        is_everyday = counts.in_foods > _ABBREVIATED or len(word) < _SHORTEST_SLIP
         guesses = {
             (each, SpellingKind.INFLECTED): 3.0 * (self._words[each] + 20)
             for each in self._by_root.get(_root(word), ())
-            if each != word
+            if each != word and not is_everyday
         }
         parts = [] if guesses else self._split(word)
         whole = bool(parts) and all(part in self._words for part in parts)
         if not (whole or is_known or counts.in_foods > _PRODUCT_WORD):
-            guesses |= self._slips(word) | self._expansions(word)
+            guesses |= self._expansions(word) | ({} if is_everyday else self._slips(word))
         if guesses:
             return ((*_likeliest(guesses), own),)
         if whole or (parts and not is_known):

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     r"|(?P<number>\d+(?:[.,/x-]\d+)*%?)|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*|[&+]"
 )
 _STATEMENT_OPENERS = frozenset({"ingredient", "contain", "zutaten"})  # the name ends here
+_NET_WEIGHT = re.compile(r"(?<=.{12})\bnet\.? ?w(?:t|eight)\b", re.IGNORECASE)  # and here
 _SAME_WORD = {"thé": "thee", "+": "and"}  # without its accent, French tea is an English article
 
 
@@ -30,7 +31,9 @@ class Token:
 
 
 def tokenise(text: str) -> list[Token]:
-    text = text.casefold().replace(" - ", " / ").replace("œ", "oe")
+    text = (
+        _NET_WEIGHT.split(text, maxsplit=1)[0].casefold().replace(" - ", " / ").replace("œ", "oe")
+    )
     tokens: list[Token] = []
     end = 0
     for match in _TOKEN.finditer(text):

@@ -173,7 +173,7 @@ def count_packaging(context: TrainingContext) -> PackagingHazards:
     rows = rows.assign(
         substance=positions,
         kind=kinds_of(positions, stated, context.text_embeddings),
-        material=[[ANY_MATERIAL, *forms] for forms in rows["materials"]],
+        material=rows["materials"].map(lambda forms: [ANY_MATERIAL, *forms]),
     )
     notifications = rows.drop_duplicates("incident").assign(substance=ANY_HAZARD, kind=0)
     columns = ["material", "substance", "kind", "year"]

@@ -17,7 +17,7 @@ from core.sources.incidents.notifications import (
     incident_of_notification,
 )
 from core.sources.incidents.rasff import read_notifications
-from core.vocabulary.foods import Food, resolve_food
+from core.vocabulary.foods import Food
 from core.vocabulary.subjects import scope_of
 from core.vocabulary.substances import Substance, Substances
 
@@ -59,7 +59,6 @@ def incident_of_fraud_record(record: FraudRecord) -> Incident:
         year=record.year,
         hazards=(Hazard(record.adulterant, "adulteration / fraud"),),
         product=record.ingredient,
-        food=None,
         category=category,
         method=record.method,
     )
@@ -82,7 +81,7 @@ def incident_table(
     An incident none of whose hazards is a known substance has no row.
     """
     resolve = cache(substances.resolve)
-    searchable = _searchable(incidents, resolve)
+    searchable = _searchable(incidents, resolve, reader)
     rows = []
     foods = incident_foods(incidents, reader)
     for number, incident in enumerate(incidents):
@@ -99,7 +98,7 @@ def incident_table(
 
 
 def _searchable(
-    incidents: Sequence[Incident], resolve: Callable[[str], Substance | None]
+    incidents: Sequence[Incident], resolve: Callable[[str], Substance | None], reader: FoodReader
 ) -> set[str]:
     """The substances that running text names only as hazards: histamine, but not fish or leaf."""
     categories: defaultdict[Substance, list[str]] = defaultdict(list)
@@ -107,12 +106,13 @@ def _searchable(
         for hazard in incident.hazards:
             if hazard.category and (substance := resolve(hazard.text)):
                 categories[substance].append(hazard.category)
+    readings = dict(zip(categories, reader.read([each.name for each in categories]), strict=True))
     return {
         substance.id
         for substance, seen in categories.items()
         if sum(category not in _EVERYDAY_CATEGORIES for category in seen) >= _FEWEST_FOR_SEARCH
         and "heavy metals" not in seen  # 'silver scabbardfish', 'dented tins'
-        and not any(map(resolve_food, (substance.name, *substance.name.split())))
+        and readings[substance].kind not in ("food", "compound")
     }
 
 

@@ -23,7 +23,7 @@ from core.vocabulary.substances import Substance
         ("mustard powder", "mustard seed"),
         ("parmesan cheese", "cheese"),
         ("apple cider vinegar", "vinegar"),
-        ("cocoa butter", None),
+        ("cocoa butter", "cocoa butter"),
         ("milk thistle", None),
         ("cream of tartar", None),
         ("strawberry flavour", None),

@@ -79,7 +79,7 @@ class Filler:
         style = chance()
         if style < 0.3:
             text += (
-                f" {self.word('size')} {self.word('container') if food and chance() < 0.3 else ''}"
+                f" {self.word('size')} {self.word('container') if food and chance() < 0.45 else ''}"
             )
         elif style < 0.38:
             text += f" {self.word('from')} {self._random.choice(self._countries)}"

@@ -14,8 +14,8 @@ from core.models.food_reader.lexicon import LABELS
 from core.models.food_reader.network import GruCell, ReaderNetwork
 from core.vocabulary.foods import FOOD_BY_ID
 
-WORD_WIDTH, LABEL_WIDTH, UNITS, HIDDEN = 32, 24, 48, (96, 48)
-EPOCHS, BATCH = 3, 128
+WORD_WIDTH, LABEL_WIDTH, UNITS, HIDDEN = 32, 24, 56, (96, 48)
+EPOCHS, BATCH = 5, 128
 WORD_DROPOUT = 0.12
 
 
@@ -63,7 +63,7 @@ class TorchReader(torch.nn.Module):
         own = spans @ states / spans.sum(dim=2, keepdim=True).clamp(min=1)
         whole = states.amax(dim=1, keepdim=True).expand_as(own)
         scores = self.ranker(torch.cat([own, whole, labels, candidates], dim=2))
-        return scores[..., 0].float().masked_fill(~real, -torch.inf)  # type: ignore[no-any-return]
+        return scores[..., 0].float().masked_fill(~real, -torch.inf)
 
     def exported(self) -> ReaderNetwork:
         weights = {name: to_numpy(each) for name, each in self.gru.named_parameters()}
@@ -96,7 +96,7 @@ def fit_network(
         *inputs, right, weights = batches[int(numbers[0])]
         logits = network(inputs)
         losses = logits.logsumexp(dim=1) - logits.masked_fill(~right, -torch.inf).logsumexp(dim=1)
-        return (losses * weights).sum() / BATCH  # type: ignore[no-any-return]
+        return (losses * weights).sum() / BATCH
 
     minimise(
         network,

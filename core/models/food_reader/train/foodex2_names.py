@@ -56,8 +56,8 @@ def species_names(rows: Mapping[str, FoodEx2Row], catalogue: FoodCatalogue) -> l
     eaten: dict[str, FoodTerm] = {}
     for term in sorted(catalogue.terms.values(), key=lambda term: _rank(term, catalogue)):
         if term.code in term.raw and _FISH_OFFAL not in catalogue.ancestors(term.code):
-            for source in rows[term.code].facet("F01"):
-                eaten.setdefault(source, term)
+            for code in rows[term.code].facet("F01"):
+                eaten.setdefault(code, term)
     found = []
     genera: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows.values():
@@ -109,7 +109,7 @@ def _latin(row: FoodEx2Row) -> list[str]:
 
 def _source_line(row: FoodEx2Row, rows: Mapping[str, FoodEx2Row]) -> Iterator[str]:
     yield row.code
-    if row.source_parent in rows:
+    if row.source_parent and row.source_parent in rows:
         yield from _source_line(rows[row.source_parent], rows)
 
 

@@ -67,7 +67,8 @@ class NameGenerator:
             self._accompanied: 6,
             self._translated: 3,
             self._flavouring: 2.5,
-            self._imitation: 2.5,
+            self._imitation: 3.5,
+            self._for_product: 2,
             self._blend: 3,
             self._packaging: 7,
             self._not_food: 5.5,
@@ -130,13 +131,14 @@ class NameGenerator:
     def _accompanied(self, language: str) -> GeneratedName:
         food, word = self._random.choice(FOODS), self._filler.word
         name, other = self._entry(food.id, language).key, self._name(FOODS, language)
-        allergen = self._random.choice(("gluten", "sugar", "nut", "egg", "lactose", "fat", other))
+        allergen = self._random.choice(("gluten", "sugar", "nut", "egg", "lactose", "fat", "msg"))
         text = self._random.choice(
             [
                 f"{name} {word('with')} {other}",
                 f"{name} {word('with')} {other}",
                 f"{name} {word('for')} {other}",
                 f"{name} {word('without')} {other}",
+                f"{name} {word('without')} {allergen}",
                 f"{name} ({word('without')} {other})",
                 f"{allergen}-free {name}",
                 f"{name} {allergen} free",
@@ -147,6 +149,14 @@ class NameGenerator:
             ]
         )
         return self._finished(text, food.id, language)
+
+    def _for_product(self, language: str) -> GeneratedName:
+        """An ingredient with what it is for, such as "margarine, puff pastry"."""
+        label = self._random.choice(_MADE_FOR_PRODUCTS)
+        use = self._name(self._products if self._random.random() < 0.7 else self._tastes, language)
+        parts = [self._entry(label, language).key, use]
+        self._random.shuffle(parts)
+        return self._finished(" ".join(parts), label, language)
 
     def _translated(self, language: str) -> GeneratedName:
         food = self._random.choice(FOODS)
@@ -200,6 +210,7 @@ class NameGenerator:
                 f"{text} {word('for')} {food}",
                 f"{article} {word('material')} {food} {word('size')}",
                 f"{word('material')} {food} {article}",
+                f"{article} {food} {word('size')}",
                 f"{article} {self._filler.strange()} {word('size')} {food}",
             ]
         )
@@ -217,6 +228,7 @@ class NameGenerator:
                 f"{filler.prose()} {thing}",
                 f"{taste} {thing}",
                 f"{thing} {self._name(self._plain, 'en')}",
+                f"{filler.strange()} {thing} {taste} {filler.word('size')}",
                 f"{thing} {filler.word('material')} {self._entry(PACKAGING, 'en').key}",
                 self._random.choice(self._off_topic),
                 self._random.choice(self._off_topic),
@@ -251,6 +263,7 @@ _TASTES = (
     *("chocolate", "cheese", "honey", "butter", "cream", "coffee", "cocoa", "vanilla", "milk"),
     *("chicken", "beef", "bacon", "ham", "tuna", "egg", "salt", "oats", "wheat", "rice", "maize"),
 )
+_MADE_FOR_PRODUCTS = ("margarine", "seasoning", "modified-starch", "food-enzyme", "starter-culture")
 _FLAVOURED = ("yoghurt", "tea", "herbal-tea", "pasta", "spirits", "beer", "syrup", "vinegar")
 _IMITATED = {
     **dict.fromkeys(

@@ -74,7 +74,9 @@ class GroupShares:
         specific = {
             each for each in narrowest if each not in FOOD_BY_ID or is_specific(FOOD_BY_ID[each])
         }
-        right = (specific or narrowest) | (labels & {BLEND}) or {UNKNOWN}
+        right = specific or narrowest or {UNKNOWN}
+        if blend := next((each for each in outer if each.members), None):
+            right = {BLEND} | (right - set(blend.labels))
         return [each.label in right for each in candidates_of(name)]
 
 
