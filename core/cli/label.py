@@ -19,6 +19,7 @@ from core.analysis.label.hazards import LabelHazards, label_hazards, reviewed
 from core.analysis.reviews import describe_reviews
 from core.analysis.substance import describe_substance
 from core.cli import console
+from core.cli.alerts import print_data_age
 from core.cli.console import Commands, Json, first
 from core.cli.reviews.verdicts import print_reasons, reviews_json
 from core.errors import InputError
@@ -43,7 +44,7 @@ def _run(options: argparse.Namespace) -> None:
         raise InputError("Give either one statement or --batch, not both.")
     analyst = Analyst()
     models = analyst.models
-    verdicts = analyst.verdicts()
+    verdicts, age = analyst.verdicts(), analyst.data_age()
 
     def read(cells: Mapping[str, str]) -> Label:
         label = read_label(cells.get("text", ""), models)
@@ -54,9 +55,12 @@ def _run(options: argparse.Namespace) -> None:
     def show(answer: LabelAnswer) -> None:
         hazards = label_hazards(answer.label, models, verdicts)
         if options.json:
-            console.print_json(_json(answer, hazards, options.top, models.manifest.version))
+            found = _json(answer, hazards, options.top, models.manifest.version)
+            console.print_json(found | {"data_age": age.as_json()})
         else:
             _print(answer, hazards, options.top)
+            if hazards:
+                print_data_age(age)
 
     if options.batch:
         rows, answer_all = (

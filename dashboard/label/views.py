@@ -12,6 +12,7 @@ from core.analysis.reviews import describe_reviews
 from core.analysis.substance import describe_substance
 from core.vocabulary.label.parser import Ingredient
 from core.vocabulary.substances import Substance
+from dashboard.alerts.data_age import data_age_note
 from dashboard.reviews.verdict_views import review_link, review_menu, show_verdicts
 from dashboard.session import analyst
 from dashboard.widgets.charts import Bar, bar_chart
@@ -168,6 +169,7 @@ def hazards(answer: LabelAnswer) -> None:
         f"Notifications up to {analyst().models.coverage} are about the food, not this product. An "
         "ingredient not listed here has no record as a food, which does not mean safe."
     )
+    data_age_note()
     show_verdicts(reviewed(listed))
     if pairs := [(each.substance.name, x.food) for x in listed for each, _ in x.hazards]:
         review_menu(list(dict.fromkeys(pairs)), "hazards")
