@@ -1,6 +1,7 @@
 """`foodrisk export`, and `foodrisk import`, which tells by a file's content what it holds."""
 
 import argparse
+import shlex
 from dataclasses import asdict
 from pathlib import Path
 
@@ -54,7 +55,7 @@ def register(commands: Commands) -> None:
 
 
 def _import(options: argparse.Namespace) -> None:
-    from core.sources.lab.results import is_lab_results
+    from core.sources.lab.results import contents_of
     from core.workspace.archive import is_archive
 
     if is_archive(options.file):
@@ -65,14 +66,35 @@ def _import(options: argparse.Namespace) -> None:
         if has_lab_options(options):
             raise InputError("--incidents does not go with the options for a lab's results.")
         import_incidents(options, data)
-    elif (
-        options.observations
-        or has_lab_options(options)
-        or is_lab_results(data, options.file.name, choices_of(options, open_database()))
-    ):
-        import_lab_results(options, data)
-    else:
-        import_incidents(options, data)
+        return
+    contents = "results"
+    if not (options.observations or has_lab_options(options)):
+        contents = contents_of(data, options.file.name, choices_of(options, open_database()))
+    if contents == "limits":
+        raise _limits_error(options.file)
+    try:
+        (import_lab_results if contents == "results" else import_incidents)(options, data)
+    except InputError as error:
+        if _is_residue_export(data, options.file.name):
+            raise _limits_error(options.file) from error
+        raise
+
+
+def _is_residue_export(data: bytes, name: str) -> bool:
+    from core.sources.limits.files import read_limit_file
+
+    try:
+        return bool(read_limit_file(data, name).levels)
+    except InputError:
+        return False
+
+
+def _limits_error(file: Path) -> InputError:
+    return InputError(
+        f"{file.name} holds limits, and no results. Nothing was stored. Import it with: "
+        f"foodrisk limits --import {shlex.quote(str(file))}\n"
+        "If it holds incidents, add --incidents."
+    )
 
 
 def _decision(text: str) -> tuple[int | None, str]:

@@ -1,19 +1,21 @@
 """A list of raw materials, under the user's own column names."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from core.errors import InputError
 from core.sources.tables import (
     Account,
     Choices,
+    Line,
     Reading,
     Row,
     Schema,
     Table,
     heading_key,
+    is_ditto,
     is_total,
     load_headings,
     read_tables,
@@ -90,15 +92,15 @@ def read_materials(
     for table in reading.tables:
         _find_statements(table)
         _find_origin(table)
+        _find_code(table)
         for line in table.lines:
-            first = next(cell.text for cell in line.cells if cell.text)
-            if is_total(first):
+            if _is_total_line(line, table):
                 reading.skip(table, line, "a total, which was not read")
     materials: list[Material] = []
     roles: set[str] = set()
     for table in reading.tables:
         above = _stated_above(table, reading)
-        materials += (_material(row, above) for row in reading.rows(table))
+        materials += (_material(row, above) for row in _rows(table, reading))
         roles |= table.roles | above.keys()
     if missing := [role for role in ("origin", "supplier") if role not in roles]:
         reading.note(f"No column gives the {' or '.join(missing)}.")
@@ -143,8 +145,38 @@ def _find_origin(table: Table) -> None:
         return
     free = [x for x in table.columns if not x.role and not x.chosen]
     named = [x for x in free if {"origin", "orig"}.intersection(words(x.heading))]
-    if len(named) == 1:
-        named[0].use("origin")
+    if len({heading_key(x.heading).rstrip("0123456789") for x in named}) == 1:
+        for column in named:  # "Origin 1" and "Origin 2" are both origins
+            column.use("origin")
+
+
+def _find_code(table: Table) -> None:
+    """A column headed "No." holds item codes if they have letters, and otherwise counts rows."""
+    for column in table.columns:
+        is_free = not (column.role or column.chosen or table.column("code"))
+        if is_free and heading_key(column.heading) in ("no", "nr", "n", "number"):
+            texts = [cell.text for cell in table.cells(column) if cell.text]
+            if 2 * sum(any(map(str.isalpha, text)) for text in texts) > len(texts):
+                column.use("code")
+
+
+def _is_total_line(line: Line, table: Table) -> bool:
+    """Whether a line starts with "Total", or with "Total items" and names no material."""
+    first = next(cell.text for cell in line.cells if cell.text)
+    named = table.column("material")
+    is_unnamed = not (named and any(map(str.isalpha, line[named.at].text)))
+    return is_total(first.partition(" ")[0] if is_unnamed else first) or is_total(first)
+
+
+def _rows(table: Table, reading: Reading) -> Iterator[Row]:
+    """Yield the rows with ditto marks filled in, and several columns of origins as one list."""
+    has_origins = len(table.columns_of("origin")) > 1
+    above: dict[str, str] = {}
+    for row in reading.rows(table):
+        above = {x: above.get(x, "") if is_ditto(text) else text for x, text in row.cells.items()}
+        if has_origins:
+            above["origin"] = above["origin"].replace("\n", ", ")
+        yield replace(row, cells=above)
 
 
 def _describe(data: bytes | str, name: str) -> str:

@@ -94,3 +94,13 @@ def test_title_rows_are_named():
 def test_any_one_heading_with_the_word_origin_gives_the_origin(heading):
     text = f"Material,{heading},Original name\ncumin,IN,jeera\n"
     assert read_materials(text, "a.csv").materials[0].origin == "IN"
+
+
+def test_a_purchasing_systems_codes_origins_ditto_marks_and_total():
+    text = (
+        "No.,Description,Origin 1,Origin 2,Vendor\n"
+        "RM1,cumin,India,Syria,Acme\nRM2,turmeric,India,,ditto\nTotal items,2"
+    )
+    read = [(x.code, x.origin, x.supplier) for x in read_materials(text, "list.csv").materials]
+    assert read == [("RM1", "India, Syria", "Acme"), ("RM2", "India", "Acme")]
+    assert not read_materials("No.,Material\n1,cumin", "list.csv").materials[0].code

@@ -91,7 +91,19 @@ def test_a_place_spelt_two_ways_is_one_outlet():
 def test_coordinates_on_one_row_make_one_outlet_and_a_total_is_no_dish():
     menus = read_menus("restaurant,dish,area,lat,lon\nA,pie,N,1,2\nA,tea,N,,\n,Total:", "m.csv")
     assert menus.locations.outlets == (Outlet("A", "N", (2, 1)),)
-    assert [bool(each.fault) for each in menus.items] == [False, False, True]
+    assert [each.name for each in menus.items] == ["pie", "tea"]
+    totalled = read_menus("restaurant,dish,kcal\nA,pie,300\nTotal,,300", "m.csv")
+    assert [each.name for each in totalled.items] == ["pie"]
+    assert "Row 3: a total or average, which was not read." in totalled.account.notes
+
+
+def test_the_amount_of_food_may_head_a_group_of_nutrients():
+    text = (
+        "Dish,Per 100g,,Per portion,\n"
+        ",Energy (kcal),Protein (g),Energy (kcal),Protein (g)\n"
+        "Soup,80,4,240,12"
+    )
+    assert read_menus(text, "m.csv").items[0].amounts == {"energy_kcal": 240, "protein_g": 12}
 
 
 def test_bad_coordinates():

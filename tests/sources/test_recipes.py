@@ -243,3 +243,13 @@ def test_tagged_recipes(tmp_path):
         Recipe("Tea", ("tea",), "Brew.", "", "", "", "site", 7),
         {"vegan"},
     )
+
+
+def test_a_row_for_each_ingredient_makes_one_recipe():
+    text = "Recipe,Ingredient,Grams\nSoup,tomatoes,500\nSoup,chicken stock,900\nSalad,lettuce,80"
+    read = [(x.title, x.ingredients) for x in read_recipes(text, "r.csv").recipes]
+    assert read == [("Soup", ("tomatoes", "chicken stock")), ("Salad", ("lettuce",))]
+    with pytest.raises(InputError, match="Are they one recipe"):
+        read_recipes(text.replace("Soup,chicken", ",chicken"), "r.csv")
+    namesakes = 'Title,Ingredients\nSoup,"leek, potato"\nSoup,"beef, barley"'
+    assert len(read_recipes(namesakes, "r.csv").recipes) == 2

@@ -16,7 +16,7 @@ from core.models.common.encoder import Encoder
 from core.models.food_reader.reading import FoodReading
 from core.sources.lab.analytes import analyte_names, standard_name
 from core.sources.lab.rows import LabRow
-from core.sources.lab.wordings import means
+from core.sources.lab.wordings import means, names_absence
 from core.vocabulary.places import Place, resolve_place
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance
@@ -101,7 +101,8 @@ def read_substances(
     _check_number(len(unknown), MOST_SUBSTANCES, "substances")
     subjects = identify_all(list(unknown.values()), models, encoder)
     for (written, query), subject in zip(unknown.items(), subjects, strict=True):
-        doubtful = subject.suggestions or any(means(word, "measure") for word in words(query.name))
+        is_measure = any(means(word, "measure") for word in words(query.name))
+        doubtful = subject.suggestions or is_measure or names_absence(query.name)
         if subject.reason or written in headings or (doubtful and not query.text):
             read[written] = answered(query, subject.suggestions)
         else:

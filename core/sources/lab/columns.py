@@ -28,8 +28,17 @@ from core.sources.lab.measures import (
     numbered_measures,
     wide_measures,
 )
-from core.sources.lab.wordings import SIGNS, is_non_detect, is_result, meaning, means, says_nothing
+from core.sources.lab.wordings import (
+    SIGNS,
+    is_non_detect,
+    is_result,
+    meaning,
+    means,
+    read_result,
+    says_nothing,
+)
 from core.sources.tables import Column, Reading, Table
+from core.sources.tables.dates import iso_date
 
 _ROW_FIELDS = (*SAMPLE_FIELDS, "substance", "substance description", "samples", "positives")
 
@@ -64,6 +73,11 @@ def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
         elif _is_doubtful_limit(column, heading, subjects) and texts(column):
             heading = replace(heading, field=ask_field(reading, column, "limit"))
         headings[column] = heading
+    if "date" not in {*columns, *facts}:
+        dated = [x for x, each in headings.items() if not each.field and _are_dates(texts(x))]
+        headings |= dict.fromkeys(dated, Heading("unused"))
+        if chosen := _ask_date(reading, dated):
+            columns["date"], headings[chosen] = chosen, Heading("date")
 
     named = [column for column, x in headings.items() if x.field in VALUE_FIELDS]
     unknown = [
@@ -72,7 +86,9 @@ def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
         if not heading.field
         and (any(map(is_result, texts(column))) or is_common_analyte(heading.subject))
     ]
-    if "substance" in columns or "substance description" in columns:
+    if not named and {"substance", "positives"} <= columns.keys():
+        measures = [Measure(columns["positives"], {}, {"detected": columns["positives"]})]
+    elif "substance" in columns or "substance description" in columns:
         measures = numbered_measures(reading, headings, columns, named) or long_measures(
             reading, table, headings, columns, facts, named, unknown
         )
@@ -84,9 +100,25 @@ def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
     return layout
 
 
+def _are_dates(cells: set[str]) -> bool:
+    return bool(cells) and all(
+        not read_result(x) and (iso_date(x, "day-first") or iso_date(x, "month-first"))
+        for x in cells
+    )
+
+
+def _ask_date(reading: Reading, dated: Sequence[Column]) -> Column | None:
+    """Ask which column of dates under an unknown heading, if any, dates the samples."""
+    if not dated:
+        return None
+    options = {column.name: column.name for column in dated} | {"none": "None of these"}
+    answer = reading.ask("date column", "Which column holds the date of the samples?", options)
+    return next((column for column in dated if column.name == answer), None)
+
+
 def _by_cells(heading: Heading, cells: set[str], *, has_substance: bool) -> Heading:
     """The heading, corrected by what its column holds."""
-    if not heading.field and cells & SIGNS:
+    if not heading.field and cells & SIGNS and not any(x[-1].isdigit() for x in cells):
         return Heading("flag", heading.subject)
     if not heading.field and means(heading.subject, "quality"):
         return Heading("unused")
@@ -129,6 +161,8 @@ def _headings(table: Table) -> dict[Column, Heading]:
         heading = _stacked_heading(parts, join=alone)
         if column.chosen or column.role in _ROW_FIELDS:
             heading = replace(heading, field=column.role or "unused")
+        elif heading.field == "substance" and heading.unit:  # "Residue (mg/kg)" beside "Pesticide"
+            heading = replace(heading, field="level")
         elif heading.field in _ROW_FIELDS:
             heading = Heading("unused")
         headings[column] = heading

@@ -104,7 +104,8 @@ def _stated(cells: ResultCells, limit: Amount | None) -> tuple[str, Outcome | No
     elif sign and not result:
         result = sign
     if not result and cells.remarks:
-        return f"{cells.remarks[0].heading}: {cells.remarks[0].text}", None
+        remark = min(cells.remarks, key=lambda each: each.field not in ("flag", "status"))
+        return f"{remark.heading}: {remark.text}", None
     said, measured = read_result(result), read_result(level) if level else None
     if not said and limit and not limit.value and meaning(result) in ("pass", "fail"):
         return result, Outcome(meaning(result) == "fail")  # "Complies" with "Absent in 25 g"

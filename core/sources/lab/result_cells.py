@@ -1,5 +1,7 @@
 """Gather the cells that bear on one result: from its row, its headings and rows of limits."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
@@ -21,6 +23,7 @@ class CellReader:
         self._is_wide = layout.is_wide
         self.limit_rows = LimitRows(reading, layout)
         self._odd_names = _odd_names(layout) if self._is_wide else set()
+        self._controls = _control_names(layout)
         self.text = cache(self._text_reader)
 
     def read(self, line: Line, measure: Measure, facts: Facts) -> ResultCells | None:
@@ -47,7 +50,9 @@ class CellReader:
             remarks.append(Remark("Under", "flag", section, shared=True))
         if odd := next((x for x in (sample, facts.get("lot")) if x in self._odd_names), None):
             remarks.append(Remark("Sample", "flag", odd, shared=True))
-        if len(name := sample.rstrip("0123456789 -")) > 2 and means(name, "void"):  # "Blank 2"
+        if sample in self._controls:
+            remarks.append(Remark("Sample", "status", "a quality control"))
+        elif len(name := sample.rstrip("0123456789 -")) > 2 and means(name, "void"):  # "Blank 2"
             remarks.append(Remark("Sample", "status", sample))
 
         units |= {
@@ -101,6 +106,17 @@ def _odd_names(layout: Layout) -> set[str]:
             worded = {x for x in texts if len(x) > 3 and not any(map(str.isdigit, x))}
             odd |= worded if any(any(map(str.isdigit, x)) for x in texts) else set()
     return odd
+
+
+def _control_names(layout: Layout) -> set[str]:
+    """Sample numbers such as "QC-1" or "CRM T04312", unless most of the table's are like that."""
+    if not (column := layout.columns.get("reference") or layout.columns.get("sample")):
+        return set()
+    names = {tidy(line[column.at].text) for line in layout.table.lines} - {""}
+    starts = {name: re.split(r"[\W\d_]", name, maxsplit=1)[0].casefold() for name in names}
+    counts = Counter(starts.values())
+    rare = {x for x, count in counts.items() if 2 * count <= len(names) and means(x, "control")}
+    return {name for name, start in starts.items() if start in rare}
 
 
 def _may_be_the_result(remark: Remark) -> bool:

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import cast
+from typing import Literal, cast
 
 from core.errors import InputError
 from core.sources.lab.analytes import is_common_analyte
@@ -69,17 +69,22 @@ def read_lab_file(data: bytes, name: str, choices: Choices | None = None) -> Lab
     return LabFile(rows, rejected, account, recall(account.layout) if recall else {})
 
 
-def is_lab_results(data: bytes, name: str, choices: Choices | None = None) -> bool:
-    """Whether a file has a column of results or levels, or a column for each substance."""
+def contents_of(
+    data: bytes, name: str, choices: Choices | None = None
+) -> Literal["results", "limits", "other"]:
+    """Tell a table of a lab's results from one that has limits and no results, or neither."""
     choices = choices or Choices()
     columns = {x: role for x, role in choices.columns.items() if role in ("", *SCHEMA.headings)}
     try:
         schema = replace(SCHEMA, max_rows=MAX_ROWS)  # a longer file is still no list of incidents
         reading = read_tables(data, name, schema, replace(choices, columns=columns))
     except InputError:
-        return False
+        return "other"
     layouts = [layout for layout, _ in find_lab_tables(reading).tables]
-    return any(_holds_results(layout, each) for layout in layouts for each in layout.measures)
+    if any(_holds_results(layout, each) for layout in layouts for each in layout.measures):
+        return "results"
+    fields = ({read_heading(x.heading).field for x in table.columns} for table in reading.tables)
+    return "limits" if any(each >= {"substance", "limit"} for each in fields) else "other"
 
 
 def _count_cells(layout: Layout) -> int:
@@ -93,6 +98,7 @@ def _holds_results(layout: Layout, measure: Measure) -> bool:
     cells = (line[column.at].text for line in layout.table.lines[:1000])
     return bool(
         column.chosen
+        or column is layout.columns.get("positives")
         or layout.units[column]
         or measure.columns.keys() & {"unit", "limit", "loq", "lod"}
         or any(read_heading(part).field in VALUE_FIELDS for part in column.parts)

@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from core.errors import InputError
@@ -23,14 +23,20 @@ from core.sources.lab.headings import field_of, split_unit
 from core.sources.lab.measures import Measure
 from core.sources.lab.outcomes import Finding, ResultCells, read_finding
 from core.sources.lab.result_cells import CellReader
-from core.sources.lab.wordings import comparable, is_result, means, says_nothing
-from core.sources.tables import Line, Reading, Rejection, Row, tidy
+from core.sources.lab.wordings import (
+    comparable,
+    is_result,
+    is_yes_or_no,
+    means,
+    names_absence,
+    says_nothing,
+)
+from core.sources.tables import Line, Reading, Rejection, Row, is_ditto, tidy
 from core.sources.tables.dates import read_date
 from core.vocabulary.query import MAX_NAME
 
 _SAMPLE_NAMES = ("food", "sample", "reference", "code")
 _SUBSTANCE = frozenset(["substance", "substance description"])
-_DITTO = frozenset(['"', "''", "\u3003", "\u201d", "ditto", "dito", "idem"])
 _CODE = re.compile(r"\S*\d\S*|\S+ \d+|\w{1,2}")  # a sample's number, as against its name
 
 
@@ -152,7 +158,7 @@ class RowReader:
         """The line's cells by field. A row that describes no sample continues the one above."""
         above = self._above
         own = {
-            name: above.get(name, "") if text in _DITTO else text
+            name: above.get(name, "") if is_ditto(text) else text
             for name, column in self._layout.columns.items()
             if (text := self._cells.text(column)(line[column.at]))
         }
@@ -176,15 +182,21 @@ class RowReader:
         if not place:
             raise InputError("It names no food or shelf.")
         sample, note = facts.get("sample", ""), measure.columns.get("note")
+        samples = _samples(facts, cells)
+        if measure.value is self._layout.columns.get("positives") and cells.detected.isdecimal():
+            cells = cells._replace(detected="present" if cells.detected.strip("0") else "absent")
+        finding = read_finding(cells)
+        if names_absence(substance) and is_yes_or_no(said := cells.result or cells.detected):
+            finding = replace(finding, unclear_result=f"{substance}: {said}")
         return LabRow(
             row.number,
             substance,
             description,
             place,
             self._cells.as_written(row.line, measure, cells.unit),
-            read_finding(cells),
+            finding,
             date=self._date(facts.get("date", "")),
-            samples=_samples(facts, cells),
+            samples=samples,
             origin=facts.get("origin", ""),
             lot=facts.get("lot", ""),
             reference=facts.get("reference") or (sample if sample != place else ""),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from core.sources.lab.facts import is_food
 from core.sources.lab.headings import (
     ATTRIBUTE_FIELDS,
     HEADINGS,
@@ -37,5 +38,6 @@ SCHEMA = LabSchema(
     dates={"date"},
     repeated={*VALUE_FIELDS, *ATTRIBUTE_FIELDS, "substance", "limit unit", "status", "note"},
     row_labels=ATTRIBUTE_FIELDS,
+    is_item=lambda text: is_result(text) or is_food(text),
     max_rows=MAX_RESULTS,
 )

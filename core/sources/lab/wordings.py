@@ -35,6 +35,7 @@ _SAME_SIGNS = str.maketrans(
 )
 # These say that nothing was found only under a heading such as "Detected".
 _PLAIN_NO = frozenset(["no", "n", "false", "nil", "non", "nein", "nee", "falsch", "faux", "abs"])
+_PLAIN_YES = frozenset(["yes", "y", "true", "ja", "wahr", "oui", "vrai", "si"])
 
 
 def _key(text: str) -> str:
@@ -134,6 +135,16 @@ def is_non_detect(cell: str) -> bool:
     outcome = read_result(cell)
     worded = any(map(str.isalpha, cell)) and "".join(words(cell)) not in _PLAIN_NO
     return bool(outcome and not outcome.present and worded)
+
+
+@lru_cache(maxsize=4096)
+def names_absence(name: str) -> bool:
+    """Whether a test's name states an absence, as "Absence of Salmonella" and "Gluten-free" do."""
+    return any(len(x) > 2 and (means(x, "without") or is_non_detect(x)) for x in words(name))
+
+
+def is_yes_or_no(cell: str) -> bool:
+    return "".join(words(cell)) in _PLAIN_YES | _PLAIN_NO - {"nil", "abs"}
 
 
 @lru_cache(maxsize=16384)

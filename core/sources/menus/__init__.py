@@ -27,7 +27,7 @@ SAMPLE_AREAS = SAMPLE.with_suffix(".geojson")
 
 # Beside a column that is plainly of dishes, "name" is the restaurant's.
 _HEADINGS = load_headings("headings.csv", __file__)
-_MENUS = Schema(
+_MENUS = nutrients.MenuSchema(
     "menus",
     _HEADINGS | nutrients.HEADINGS,
     required=[{"dish"}],
@@ -81,6 +81,10 @@ def read_menus(data: bytes | str, name: str, choices: Choices | None = None) -> 
     for table in reading.tables:
         columns = nutrients.choose_nutrient_columns(table, reading)
         shared = _shared_cells(table, reading)
+        dish = table.column("dish")
+        for line in table.lines:
+            if is_total((dish and line[dish.at].text) or line[line.filled()[0]].text):
+                reading.skip(table, line, "a total or average, which was not read")
         own = [replace(row, cells={**shared, **row.cells}) for row in reading.rows(table)]
         items += (_item(row, columns) for row in own)
         rows += own
@@ -136,8 +140,6 @@ def _item(row: Row, columns: Mapping[str, nutrients.NutrientColumn]) -> Item:
     name, restaurant = tidy(row.cells.get("dish")), tidy(row.cells.get("restaurant"))
     if row.fault:
         return Item(name, restaurant, row=row.number, fault=row.fault)
-    if is_total(name):
-        return Item(name, restaurant, row=row.number, fault="This row sums up others.")
     try:
         return Item(name, restaurant, nutrients.amounts_of(row, columns), row.number)
     except InputError as error:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from core.errors import InputError
-from core.sources.tables import Column, Reading, Row, Table, load_headings, shorten, tidy
+from core.sources.tables import Column, Reading, Row, Schema, Table, load_headings, shorten, tidy
 from core.sources.tables.numbers import decimal_evidence
 from core.vocabulary.tables import words
 
@@ -42,13 +42,22 @@ _CELL = re.compile(
 
 HEADINGS = {
     role: [
-        f"{name} {unit} {basis}"
+        f"{name} {unit}"
         for name in (role, *others)
         for unit in ("", *(_ENERGY if role == "energy" else ("g", "mg", "ug", "mcg", "µg")))
-        for basis in ("", "per 100 g", "per serving", "per portion")
     ]
     for role, others in load_headings("nutrient_headings.csv", __file__).items()
 }
+
+
+class MenuSchema(Schema):
+    """Recognises a nutrient's heading with "per 100 g" or "per serving" before or after it."""
+
+    def matches(self, heading: str) -> Mapping[str, int]:
+        if found := super().matches(heading):
+            return found
+        bare = super().matches(_BASIS.sub(" ", heading[:200].casefold()))
+        return {role: rank for role, rank in bare.items() if role in HEADINGS}
 
 
 @dataclass(frozen=True, slots=True)

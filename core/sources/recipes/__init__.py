@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import accumulate, groupby, islice
 
 from core.errors import InputError
 from core.sources.recipes.schema_org import (
@@ -23,6 +23,7 @@ from core.sources.tables import (
     Rejection,
     Row,
     Schema,
+    Table,
     check_size,
     decode,
     is_workbook,
@@ -95,7 +96,8 @@ def read_recipes(
         read = _from_json(text.removeprefix("\ufeff"), name, label)
     else:
         reading = _read_table(data, name, label, choices or Choices())
-        rows, account = reading.rows(), reading.finish()
+        rows = [row for table in reading.tables for row in _recipe_rows(table, reading)]
+        account = reading.finish()
         read = (_of_row(row, name) for row in rows)
     try:
         found = list(islice(read, MAX_RECIPES + 1))
@@ -156,6 +158,38 @@ def _read_table(data: bytes | str, name: str, label: str | None, choices: Choice
             )
             column.role = "" if role in table.roles else role
     return reading
+
+
+def _recipe_rows(table: Table, reading: Reading) -> list[Row]:
+    """Return a row for each recipe, also where the table has a row for each ingredient.
+
+    There, a recipe's rows follow one another, and repeat its title or leave it empty.
+    """
+    rows = reading.rows(table)
+    listed = [row.cells.get("ingredients", "") for row in rows]
+    if "title" not in table.roles or not any(listed):
+        return rows
+    titles = list(accumulate((x.cells["title"] for x in rows), lambda above, own: own or above))
+    runs = groupby(zip(titles, rows, strict=True), key=lambda pair: pair[0])
+    groups = [[row for _, row in run] for _, run in runs]
+    single = sum(len(_ingredients(_items(text))) == 1 for text in listed[:1000])
+    if len(groups) == len(rows) or 2 * single <= len(listed[:1000]):
+        return rows
+    text = "Rows in succession have one title and an ingredient each. Are they one recipe?"
+    options = {"yes": "Yes, a row is an ingredient", "no": "No, a row is a recipe"}
+    is_plain = 3 * len(groups) <= 2 * len(rows) and all(row.cells["title"] for row in rows)
+    if not is_plain and reading.ask("row per ingredient", text, options) != "yes":
+        return rows
+    reading.note("Each row was read as one ingredient of the recipe that it names or follows.")
+    return list(map(_joined, groups))
+
+
+def _joined(rows: list[Row]) -> Row:
+    cells = {
+        role: "\n".join(dict.fromkeys(filter(None, (row.cells[role] for row in rows))))
+        for role in rows[0].cells
+    }
+    return replace(rows[0], cells=cells, fault=next(filter(None, (x.fault for x in rows)), None))
 
 
 def _of_row(row: Row, name: str) -> Recipe | Rejection:

@@ -11,7 +11,7 @@ from core.sources.tables.formats import is_workbook
 from core.sources.tables.numbers import DecimalMark, plain_numbers
 from core.sources.tables.reading import Reading, read_tables
 from core.sources.tables.schema import Choices, Schema, heading_key, load_headings
-from core.sources.tables.table import Column, Property, Row, Table, is_total
+from core.sources.tables.table import Column, Property, Row, Table, is_ditto, is_total
 
 __all__ = [
     "Account",
@@ -31,6 +31,7 @@ __all__ = [
     "check_size",
     "decode",
     "heading_key",
+    "is_ditto",
     "is_total",
     "is_workbook",
     "load_headings",

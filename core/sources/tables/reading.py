@@ -35,6 +35,7 @@ from core.sources.tables.selection import (
 )
 from core.sources.tables.structure import find_tables
 from core.sources.tables.table import Column, Row, Table
+from core.sources.tables.unknown_headers import cut_at_unknown_header
 
 _COLUMN, _SKIPPED_SHEETS, _HEADER_ROW = "role of ", "skipped sheets", "header row"
 
@@ -58,14 +59,16 @@ class Reading:
         self.name, self.schema, self.choices = name, schema, choices
         self._layout, self._answers, self._sheets, self._found = layout, answers, sheets, found
         self.tables = choose_tables(found, schema, choices, answers)
+        self._notes: dict[str, None] = {}
         for table in self.tables:
+            if left_out := cut_at_unknown_header(table, schema, answers):
+                self.note(left_out)
             settle_repeats(table, schema, answers)
         self._conventions = Conventions(self.tables, schema, choices, answers)
         self.ask = answers.ask
         self.decimal_mark = self._conventions.decimal_mark
         self.date_order = self._conventions.date_order
         self._skipped: dict[Table, dict[Line, str]] = {table: {} for table in self.tables}
-        self._notes: dict[str, None] = {}
         self._several_sheets = len({table.sheet for table in self.tables}) > 1
         self._offsets = _offsets(self.tables)
 

@@ -33,7 +33,7 @@ class Schema:
     list_role: str = ""
     """The role of a single column with no heading. Empty if such a list is not accepted."""
     is_item: Callable[[str], bool] = lambda _: False
-    """Whether a text is surely an entry of such a list, and so not a title."""
+    """Whether a text is surely data, such as an entry of such a list, and no title or heading."""
     max_rows: int = MAX_ROWS
 
     def fits(self, roles: Collection[str]) -> bool:

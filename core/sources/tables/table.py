@@ -97,6 +97,11 @@ class Row:
     line: Line = field(default_factory=lambda: Line(0, []), compare=False)
 
 
+def is_ditto(text: str) -> bool:
+    """Whether a cell says that it is the same as the one above."""
+    return text in ('"', "''", "\u3003", "\u201d", "ditto", "dito", "idem")
+
+
 def is_total(text: str) -> bool:
     """Whether a cell labels a row that sums up others."""
     return _TOTAL.fullmatch(text) is not None

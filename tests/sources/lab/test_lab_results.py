@@ -8,7 +8,7 @@ import pytest
 from openpyxl import Workbook
 
 from core.errors import InputError
-from core.sources.lab.results import is_lab_results, read_lab_file
+from core.sources.lab.results import contents_of, read_lab_file
 from core.sources.tables import Choices, OpenQuestionsError
 
 FILES = Path(__file__).with_name("files")
@@ -72,7 +72,7 @@ def briefs(file):
 def test_files(name, expected):
     data = (FILES / name).read_bytes()
     assert briefs(read_lab_file(data, name)) == expected
-    assert is_lab_results(data, name)
+    assert contents_of(data, name) == "results"
 
 
 def test_a_column_settles_its_decimals_and_dates_or_asks():
@@ -107,7 +107,7 @@ def test_layouts(text, expected):
     except OpenQuestionsError as error:
         found = f"asks {error.account.open_questions[0].key}"
     assert found == expected
-    assert is_lab_results(text.encode(), "lab.csv")
+    assert contents_of(text.encode(), "lab.csv") == "results"
 
 
 @pytest.mark.parametrize(
@@ -220,7 +220,7 @@ def test_the_account_names_what_was_not_used():
     ],
 )
 def test_a_table_with_results_is_no_table_of_incidents(text, expected):
-    assert is_lab_results(text.encode(), "file.csv") == expected
+    assert (contents_of(text.encode(), "file.csv") == "results") == expected
 
 
 def workbook(sheets):
@@ -272,3 +272,57 @@ def workbook(sheets):
 def test_sheets(sheets, expected):
     choices = Choices(answers={"table Limits": "no", "table EU maximum levels": "no"})
     assert briefs(read_lab_file(workbook(sheets), "lab.xlsx", choices)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Sample,Food,Analyte,Result\nS1,rice,lead,1\nQC-1,rice,lead,5\nCRM T04,rice,lead,4",
+            "lead rice 1; " + "; ".join(["lead rice ? Sample: a quality control"] * 2),
+        ),
+        (
+            "Sample,Food,Analyte,Result\nQC-1,rice,lead,1\nQC-2,rice,lead,5",
+            "lead rice 1; lead rice 5",
+        ),
+        (
+            "Food,Test,Result\noats,Absence of Salmonella,Yes\noats,Gluten-free,no",
+            "Absence of Salmonella oats ? Absence of Salmonella: Yes; "
+            "Gluten-free oats ? Gluten-free: no",
+        ),
+        (
+            "Food,Pesticide,Residue (mg/kg),MRL,% ARfD\napples,captan,0.4,10,2",
+            "captan apples 0.4 mg/kg max 10",
+        ),
+        ("Sample,Food,Lead\nS1,rice,0.5\nS2,rice,<", "Lead rice 0.5; Lead rice ? <"),
+        (
+            "Food,Analyte,Samples tested,Samples positive\n"
+            "turkey,Salmonella,10,0\nduck,Salmonella,2,2\nchicken,Salmonella,20,3",
+            "Salmonella turkey absent; Salmonella duck present; not row 4",
+        ),
+    ],
+)
+def test_what_only_looks_like_a_find_is_none(text, expected):
+    assert briefs(read(text)) == expected
+    assert contents_of(text.encode(), "lab.csv") == "results"
+
+
+def test_dates_under_an_unknown_heading_are_asked_about():
+    text = "Food,Analyte,Result,Pulled\nrice,lead,0.5,2025-04-17"
+    with pytest.raises(OpenQuestionsError, match="date of the samples"):
+        read(text)
+    dates = [
+        read(text, Choices(answers={"date column": x})).rows[0].date for x in ("Pulled", "none")
+    ]
+    assert dates == [datetime.date(2025, 4, 17), None]
+
+
+def test_a_second_table_with_unknown_headings_is_never_read_under_the_first_ones():
+    first = "Sample ID,Food,Date,Lead\nS1,rice,2025-04-17,ND\n\n"
+    text = f"{first}Kod,Urun,Tarih,Kadmiyum\nS2,peanuts,2025-04-17,12"
+    with pytest.raises(OpenQuestionsError, match="headings of another table"):
+        read(text)
+    file = read(text, Choices(answers={"row 4": "headings"}))
+    assert briefs(file) == "Lead rice absent"
+    assert "Rows 4-5: a table with unknown headings, which was not read." in file.account.notes
+    assert len(read(f"{first}S2,tea,unknown,trace\nS3,peanuts,2025-04-17,12").rows) == 2
