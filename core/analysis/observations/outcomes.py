@@ -1,7 +1,8 @@
 """Judge a result: absent, within its limit, a breach, or found with no limit known.
 
-The result's own limit and verdict come first, then the team's specification, then the law. An
-outcome is worked out whenever it is read, so a specification applies to earlier results too.
+The result's own limit and verdict come first, then the team's specification, then the law. A
+lab's looser limit makes no pass of a level that is over either of those. An outcome is worked out
+whenever it is read, so a specification applies to earlier results too.
 """
 
 from collections.abc import Hashable, Sequence
@@ -40,6 +41,7 @@ class Judgement(NamedTuple):
     citation: str = ""
     limit_year: int | None = None  # set for a pesticide limit that may have been lowered since
     note: str = ""  # a sentence on why no limit decides, or on what disagrees
+    overrules_pass: bool = False  # it passed its own limit, but is over the specification or law
 
     @property
     def old_limit(self) -> bool:
@@ -122,19 +124,12 @@ class Judge:
         if not result.present:
             return _absence(result)
         own = _by_own_limit(result)
-        if own and own.outcome != "found":
+        if own and own.outcome == "breach":
             return own
         held = self._by_held_limits(result)
-        # If the result's own limit cannot be compared, another limit must not pass it.
-        return own if own and held.outcome != "breach" else held
-
-    def disagreement(self, result: StoredResult, judgement: Judgement) -> str:
-        """A sentence, if a result that passed its own limit is over the specification or law."""
-        if (judgement.outcome, judgement.source) != ("within", "file"):
-            return ""
-        if (held := self._by_held_limits(result)).outcome != "breach":
-            return ""
-        return f"It passed the lab's limit, but is over {held.limit_text} ({held.citation})."
+        if own and held.outcome != "breach":
+            return own  # if its own limit cannot be compared, another limit must not pass it
+        return _overruling(own, held) if own and own.outcome == "within" else held
 
     def is_banned(self, substance: Substance) -> bool:
         return self._book.standing(substance.id) == "banned drug"
@@ -172,13 +167,8 @@ def judged(
     """Each observation, with today's substance for its words and its outcome."""
     judge, results = Judge(database, models), list(map(StoredResult.of, observations))
     judge.foods.read_names(each for each in results if each.present)
-    found = []
-    for observation, result in zip(observations, results, strict=True):
-        judgement = judge.judge(result)
-        if note := judge.disagreement(result, judgement):
-            judgement = judgement._replace(note=note)
-        found.append((observation, judge.substance(result), judgement))
-    return found
+    pairs = zip(observations, results, strict=True)
+    return [(each, judge.substance(result), judge.judge(result)) for each, result in pairs]
 
 
 def only_breaches(search: Search, database: Database, models: Checkpoints) -> Search:
@@ -191,6 +181,17 @@ def only_breaches(search: Search, database: Database, models: Checkpoints) -> Se
 
 
 _LOWER_BOUND = "The level is only a lower bound, so it may be over the limit."
+
+
+def _overruling(own: Judgement, held: Judgement) -> Judgement:
+    """The outcome of a result that passed its own limit, and is over the specification or law.
+
+    The lab may know better than an old limit, or one with conditions, so neither makes a breach.
+    """
+    passed = f"the lab's limit of {own.limit_text}" if own.limit else "by the lab's verdict"
+    note = f"It passed {passed}, but is over {held.limit_text}. {held.note}".strip()
+    is_sure = not (held.old_limit or held.note)
+    return held._replace(outcome="breach" if is_sure else "found", note=note, overrules_pass=True)
 
 
 def _unit_with_basis(unit: str, basis: str) -> str:

@@ -87,7 +87,7 @@ def material_results(
             found = any(each.judgement.outcome == "found" for each in history)
             strict = found and never_tolerated(substance)
             advice = advise(history, today, own=match == "own", never_tolerated=strict)
-            advice = _with_held_limit(advice, history, judge)
+            advice = _with_held_limit(advice, history)
         return ResultSeries(substance, match, latest.supplier, history, today, *advice)
 
     return [
@@ -96,13 +96,12 @@ def material_results(
     ]
 
 
-def _with_held_limit(
-    advice: FrequencyAdvice, history: Sequence[LotResult], judge: Judge
-) -> FrequencyAdvice:
+def _with_held_limit(advice: FrequencyAdvice, history: Sequence[LotResult]) -> FrequencyAdvice:
     """Warn if the latest find passed the lab's limit but not the specification or the law."""
     latest = next((each for each in reversed(history) if each.result.present), None)
-    if not latest or not (note := judge.disagreement(latest.result, latest.judgement)):
+    if not latest or not latest.judgement.overrules_pass:
         return advice
+    note = latest.judgement.basis
     warning = f"{advice.warning} {latest.level_text} on {latest.date}: {note}".strip()
     if advice.frequency == "more":
         return advice._replace(warning=warning)

@@ -74,13 +74,22 @@ def test_the_results_own_limit_comes_first_then_a_later_specification_then_the_l
         {"level": 0.1, "unit": "mg/kg", "limit": 1, "limit_unit": "mg/l"},
     ):
         analyst.observe("lead", CINNAMON, details=Details(**details))
-    unchanged = [("within", "file"), ("found", ""), ("found", "file")]
-    assert outcomes() == [("within", "law"), ("breach", "law"), *unchanged]
+    unchanged = [("found", ""), ("found", "file")]
+    assert outcomes() == [("within", "law"), ("breach", "law"), ("within", "file"), *unchanged]
     table = b"food,substance,limit,unit\ncinnamon,lead,0.5,mg/kg"
     import_limits(
         preview_limits(table, "spec.csv", analyst.models, analyst.database), analyst.database
     )
-    assert outcomes() == [("breach", "specification")] * 2 + unchanged
+    assert outcomes() == [("breach", "specification")] * 3 + unchanged
+
+
+def test_a_labs_limit_that_is_looser_than_the_law_makes_no_pass(analyst):
+    passed = {"level": 0.5, "unit": "mg/kg", "limit": 2, "verdict": "pass"}
+    lead = judge(analyst, "lead", HONEY, **passed)
+    assert (lead.outcome, lead.source, lead.limit) == ("breach", "law", 0.1)
+    assert "passed the lab's limit of 2 mg/kg" in lead.note
+    # The residue level held is old, and may have been raised since.
+    assert judge(analyst, "chlorpyrifos", HONEY, **passed).label == "found, not judged"
 
 
 def test_a_result_stored_by_the_last_release_is_judged_in_the_form_that_its_lab_wrote(analyst):
