@@ -69,7 +69,7 @@ def ask_repeats(repeats: Sequence[LabRepeat], key: str) -> dict[int | None, Deci
             ):
                 decided = {each.row: chosen for each in doubtful}
         else:
-            st.markdown(f"**{counted(len(repeats), 'planned sample')} will be revised.**")
+            st.markdown(f"**{counted(len(repeats), 'planned sample')} will gain details.**")
         table = pd.DataFrame(
             {
                 "Row": each.row,

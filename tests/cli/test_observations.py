@@ -80,7 +80,7 @@ def test_a_result_is_stored_with_its_supplier_and_limit_and_repeated(run, caplog
     assert "present at 0.52 mg/kg" in caplog.text
     assert "supplier Acme, item code RM1. Outcome: breach (limit: 500 ppb)" in caplog.text
     assert run("observations", "list", "--breaches", "--json")["total"] == 1
-    assert "within" in run("observations", "correct", 1, "--level", "0.400", "--reason", "Slip.")
+    assert "within" in run("observations", "correct", 1, "--level", "0.040", "--reason", "Slip.")
     (now,) = run("observations", "list", "--json")["observations"]
     assert run("observations", "list", "--breaches", "--json")["total"] == 0
     keys = "outcome", "limit", "limit_unit", "supplier", "code"
@@ -116,4 +116,4 @@ def test_a_plans_sample_counts_once_however_it_is_entered(run, tmp_path, analyst
     assert imported(first)[2] == 10
     assert imported(next_round()) == (10, 0, 20)
     first.loc[3, "result"] = "detected"
-    assert imported(first) == (0, 1, 20)
+    assert imported(first, "--repeats", "revision") == (0, 1, 20)

@@ -37,7 +37,7 @@ class LabRepeat:
     stored: str  # in words
     in_file: str
     decision: Decision | None  # None while the row waits for the user's word
-    planned: bool  # a sampling plan's number says that it is a revision
+    planned: bool  # a sampling plan's number says that it adds details to that result
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,16 +50,18 @@ class Match:
 
     @property
     def is_planned_sample(self) -> bool:
-        """Whether a sampling plan's number states that the two are one sample.
+        """Whether a sampling plan's number makes the two one sample, with no need to ask.
 
-        It does not if they give different dates or lots, as when a plan's sheet is used twice,
-        or if a person has corrected the stored result.
+        The row may only add details. Two copies of a plan have the same numbers, so a row that
+        contradicts the stored result may be another sample, and must not replace it unasked.
         """
-        old, new = self.stored.observation, self.entry.details
-        stated = _identity(old.details), _identity(new)
-        agree = all(not (a and b) or a == b for a, b in zip(*stated, strict=True))
+        old, new = self.stored.observation, self.entry
+        stated = [(getattr(old.details, x), getattr(new.details, x)) for x in _COMPARED]
+        agree = (old.place, old.present) == (new.place, new.present) and all(
+            a in (None, "") or b in (None, "") or _same(a, b) for a, b in stated
+        )
         corrected = old.replaces and not self.stored.from_file and self.revision
-        numbered = is_plan_number(new.reference) and bool(old.details.reference)
+        numbered = is_plan_number(new.details.reference) and bool(old.details.reference)
         return numbered and agree and not corrected
 
 

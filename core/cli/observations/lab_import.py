@@ -2,15 +2,17 @@
 
 import argparse
 import shlex
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
 from core.cli.console import print_json
 from core.cli.uploads import read_file
+from core.errors import InputError
 
 if TYPE_CHECKING:
-    from core.analysis.observations.lab_import import LabReport
+    from core.analysis.observations.lab_import import LabRepeat, LabReport
     from core.analysis.observations.lab_questions import Topic
 
 MOST_PRINTED = 20
@@ -64,9 +66,14 @@ def import_lab_results(options: argparse.Namespace, data: bytes) -> None:
     preview = preview_results(
         file, name, answers, analyst.models, analyst.encoder, analyst.database
     )
-    report = preview.report if options.dry_run else commit_results(preview, analyst.database)
+    waiting = [each for each in preview.report.repeats if not each.decision]
+    is_stored = not (options.dry_run or waiting)
+    report = commit_results(preview, analyst.database) if is_stored else preview.report
     if options.json:
         print_json(asdict(report) | {"account": file.account.sentences()})
+    if waiting:
+        raise InputError(_question(waiting))
+    if options.json:
         return
     _print(report)
     if preview.retracted:
@@ -77,29 +84,35 @@ def import_lab_results(options: argparse.Namespace, data: bytes) -> None:
         print(f"To undo it: foodrisk imports --undo {report.number} --reason WHY")
 
 
+def _question(waiting: Sequence["LabRepeat"]) -> str:
+    lines = ["Nothing was stored, since these rows may repeat or revise stored results:"]
+    lines += _side_by_side(sorted(waiting, key=lambda each: each.same_result))
+    if len(waiting) > MOST_PRINTED:
+        lines.append(f"  --json and the Observations page list all {len(waiting):,}.")
+    return "\n".join(
+        [
+            *lines,
+            "--repeats new: they are further results, so keep both.",
+            "--repeats revision: they are the same samples, and the file replaces what differs.",
+            "--repeats skip: keep what is stored, and import the other rows.",
+            f"--repeats {waiting[0].row}=new answers for one row.",
+        ]
+    )
+
+
+def _side_by_side(repeats: Sequence["LabRepeat"]) -> list[str]:
+    return [
+        f"  Row {each.row}: {each.in_file}\n    observation {each.observation}: {each.stored}"
+        for each in repeats[:MOST_PRINTED]
+    ]
+
+
 def _print(report: "LabReport") -> None:
     print(f"Lab results {report.name}: {report.summary}", *report.notes, sep="\n")
-    waiting = [each for each in report.repeats if not each.decision]
-    revised = [x for x in report.repeats if x.decision == "revision" and not x.same_result]
-    listed_below = {each.row for each in waiting}
-    for each in report.rejected[:MOST_PRINTED]:
-        if each.row not in listed_below or not each.reason.startswith("It may re"):
-            print(f"  Row {each.row}: {each.reason}")
-    for title, repeats in (("Revised:", revised), ("These resemble stored results:", waiting)):
-        if repeats:
-            print(title)
-        for repeat in repeats[:MOST_PRINTED]:
-            print(f"  Row {repeat.row}: {repeat.in_file}")
-            print(f"    observation {repeat.observation}: {repeat.stored}")
-    if waiting:
-        print(
-            "They were left out. Import the file again with one of these, or answer for one row "
-            f"as in --repeats {waiting[0].row}=new:",
-            "  --repeats new       they are further results: keep both",
-            "  --repeats revision  they are the same samples: the file replaces what differs",
-            "  --repeats skip      keep only what is stored",
-            sep="\n",
-        )
+    for each in list(dict.fromkeys(report.rejected))[:MOST_PRINTED]:
+        print(f"  Row {each.row}: {each.reason}")
+    if revised := [x for x in report.repeats if x.decision == "revision" and not x.same_result]:
+        print("Revised:", *_side_by_side(revised), sep="\n")
     if report.questions:
         print("Import the file again with an answer to each of these, or with skip:")
     for question in report.questions[:MOST_PRINTED]:

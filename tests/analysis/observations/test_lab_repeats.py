@@ -150,11 +150,25 @@ def test_a_plans_sample_numbers_state_which_results_are_one(analyst):
     analyst.observations.add([Entry(Query("lead"), TEA, True, on_screen)])
     assert load(analyst, plan("7K2QD9", "detected,,", "ND,,")) == (1, 0, 1, 0)
     assert load(analyst, plan("7K2QD9", "detected,,", "ND,,B")) == (0, 1, 1, 0)
-    assert load(analyst, plan("7K2QD9", "0.5,2025-04-30,", "0.2,2025-04-30,B")) == (0, 2, 0, 0)
+    changed = plan("7K2QD9", "0.5,2025-04-30,", "0.2,2025-04-30,B")
+    assert load(analyst, changed) == (0, 1, 0, 1)  # a level is added, but an absence contradicted
+    assert load(analyst, changed, "revision") == (0, 1, 1, 0)
     assert [x.details.lot for x in analyst.observations.search(Search())] == ["B", "A"]
     assert load(analyst, plan("AAAAAA", "0.5,2025-04-30,", "0.2,2025-04-30,B")) == (2, 0, 0, 0)
     # The first round's sheet, used again on another day.
     assert load(analyst, plan("7K2QD9", "ND,2025-06-30,", "ND,2025-06-30,")) == (0, 0, 0, 2)
+
+
+@pytest.mark.parametrize("second", ["ND", "0.7"])
+def test_two_copies_of_a_plan_never_overwrite_one_another(analyst, second):
+    def plan(substance, result):
+        return table(f"FR-7K2QD9-01,{substance},tea,{result},2025-04-30,")
+
+    load(analyst, plan("lead", "0.5"))
+    assert load(analyst, plan("tin", second)) == (1, 0, 0, 0)
+    assert load(analyst, plan("lead", second)) == (0, 0, 0, 1)
+    assert load(analyst, plan("lead", second), "new") == (1, 0, 0, 0)
+    assert levels(analyst) == [0.5, *[second != "ND" and 0.7] * 2]
 
 
 def test_a_file_from_before_imports_were_recorded_does_not_double(analyst):
