@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from core.analysis.alerts.data_age import DataAge
 from core.analysis.analyst import BATCH, Analyst
 from core.analysis.food import answer_foods, describe_food
 from core.analysis.food.answer import FoodAnswer, FraudReport, HazardShare, OwnResult
@@ -14,6 +15,7 @@ from core.analysis.observations.describe_observations import outcome_counts
 from core.analysis.observations.own_results import with_own_results
 from core.analysis.substance import describe_substance
 from core.cli import console
+from core.cli.alerts import print_data_age
 from core.cli.console import Commands, Json, first
 from core.cli.limits import print_regulated
 from core.cli.reviews.verdicts import print_reasons, print_with_tallies, reviews_json
@@ -27,13 +29,16 @@ from core.workspace.observations.tallies import Counts
 if TYPE_CHECKING:
     from core.analysis.incidents.recalls import SourceCounts
     from core.analysis.limits.answer import RegulatedHazard
+    from core.analysis.monitoring.answer import PesticideRates
 
 
 @dataclass(frozen=True, slots=True)
 class _FoodReport:
+    age: DataAge
     answer: FoodAnswer
     regulated: Sequence["RegulatedHazard"]
     recalls: Sequence["SourceCounts"]
+    pesticides: "PesticideRates"
 
 
 def register(commands: Commands) -> None:
@@ -95,16 +100,19 @@ def _reports(
     from core.analysis.incidents.recalls import food_recalls
     from core.analysis.limits.book import LimitBook
     from core.analysis.limits.questions import regulated_in
+    from core.analysis.monitoring.book import SurveyBook
 
     analyst = Analyst()
-    database = analyst.database
+    database, age = analyst.database, analyst.data_age()
     for start in range(0, len(queries), BATCH):
         batch, models = queries[start : start + BATCH], analyst.models
         answers = answer_foods(batch, models, analyst.encoder, options.top, options.kind, database)
         verdicts, book = analyst.verdicts(), LimitBook(models, database)
+        surveys = SurveyBook(models)
         for answer in with_own_results(answers, database, models):
             origins = [answer.origin] if answer.origin else []
             yield _FoodReport(
+                age,
                 replace(
                     answer,
                     reviews=verdicts.of_place(answer.place),
@@ -112,25 +120,33 @@ def _reports(
                 ),
                 regulated_in(book, answer.read_as, origins) if answer.read_as else (),
                 food_recalls(answer.food_and_raw_ids, models, options.market),
+                surveys.rates(answer.read_as, answer.origin, top=options.top),
             )
 
 
 def _show(options: argparse.Namespace, report: _FoodReport) -> None:
     from core.analysis.incidents.describe_recalls import recall_lines, recalls_json
     from core.analysis.limits.describe_limits import regulated_json
+    from core.analysis.monitoring.describe_monitoring import rates_json
+    from core.cli.monitoring import print_rates
 
     if options.json:
         others = {
+            "data_age": report.age.as_json(),
             "regulated": regulated_json(report.regulated),
             "recalls": recalls_json(report.recalls, options.top),
+            **rates_json(report.pesticides),
         }
         console.print_json(_json(report.answer, options.top) | others)
         return
     _print(report.answer, options.top)
     if not report.answer.abstained:
         print_regulated(report.regulated)
+        if options.kind in (None, "pesticide"):
+            print_rates(report.pesticides)
         if lines := recall_lines(report.recalls, options.top):
             print(*lines, sep="\n", end="\n\n")
+        print_data_age(report.age)
         print(describe_substance.CAUTION, end="\n\n")
 
 

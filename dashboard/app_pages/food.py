@@ -7,6 +7,7 @@ from core.analysis.substance import describe_substance
 from core.models.hazards.hazard_kinds import KINDS
 from core.vocabulary.countries import country_names
 from core.vocabulary.foods import FOODS, is_specific
+from dashboard.alerts.data_age import data_age_note
 from dashboard.food.reading import ask_reading, correction_menu
 from dashboard.food.views import TABS, TOP, answer_table, hazard_chart
 from dashboard.reviews.verdict_views import review_menu, show_verdicts
@@ -92,6 +93,7 @@ st.markdown(f"**{literal(describe_food.headline(hazards))}**")
 hazard_chart(answer, hazards)
 time_spans = describe_food.TIME_SPANS if answer.incidents else ""
 st.caption(f"{time_spans} {describe_substance.CAUTION}")
+data_age_note()
 show_verdicts(answer.reviews.values())
 
 with st.container(horizontal=True):

@@ -14,6 +14,7 @@ from core.analysis.substance.describe_substance import counted, percent
 from core.workspace.observations.tallies import Counts
 from dashboard.data.recalls import show_recalls
 from dashboard.limits.views import food_limits
+from dashboard.monitoring.views import show_rates
 from dashboard.reviews.verdict_views import review_link
 from dashboard.session import analyst
 from dashboard.widgets.charts import Bar, bar_chart, year_chart
@@ -104,6 +105,10 @@ def reports(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
 def limits(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     if answer.read_as:
         food_limits(answer.read_as, [answer.origin] if answer.origin else [])
+
+
+def surveys(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
+    show_rates(answer.read_as, answer.origin)
 
 
 def recalls(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
@@ -241,6 +246,7 @@ def _explained(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
 TABS = {
     "Why": why,
     "Limits": limits,
+    "Pesticide surveys": surveys,
     "Reports": reports,
     "Recalls": recalls,
     "Not yet reported": not_yet_reported,

@@ -1,6 +1,6 @@
 """Read the names of foods and materials, and remember the team's corrections."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -11,11 +11,11 @@ from core.models.food_reader.model import FoodReader
 from core.models.food_reader.reading import NOT_A_FOOD, FoodReading
 from core.models.hazards.products import is_hazard
 from core.vocabulary.food_forms import in_order
-from core.vocabulary.foods import FOOD_BY_ID, Food, MaterialKind
+from core.vocabulary.foods import FOOD_BY_ID, Food, MaterialKind, resolve_food
 from core.vocabulary.label.parser import MAX_STATEMENT, parse_label
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.substances import Substance
-from core.vocabulary.tables import entries
+from core.vocabulary.tables import entries, phrase_key
 from core.workspace.database import Database
 from core.workspace.food_corrections.store import (
     FoodCorrection,
@@ -35,7 +35,14 @@ def read_foods(
 
     `categories` gives each name's RASFF product category, where a record states one.
     """
-    read = models.model(FoodReader.load).read(names, models.substances, categories)
+    hints = categories or [None] * len(names)
+    own = {name: _own_name(name, models) for name in set(names)}
+    others = [(name, hint) for name, hint in zip(names, hints, strict=True) if not own[name]]
+    found: Iterator[FoodReading] = iter(())
+    if others:  # loading the reader is most of the time that one command takes
+        texts, stated = zip(*others, strict=True)
+        found = iter(models.model(FoodReader.load).read(texts, models.substances, stated))
+    read = [own[name] or next(found) for name in names]
     hazards = {each for each in set(read) if is_hazard(each, models.substances, models.records)}
     readings = [FoodReading(each.text, "read") if each in hazards else each for each in read]
     corrections = standing_corrections(database) if database else {}
@@ -104,6 +111,14 @@ def checked_name(name: str) -> str:
     if not (name := " ".join(plain(name, "name", MAX_NAME).split())):
         raise InputError("Give a food's name.")
     return name
+
+
+def _own_name(name: str, models: Checkpoints) -> FoodReading | None:
+    """The reading of a food's own name, in the singular or plural. An additive needs the reader."""
+    food = resolve_food(name)
+    if not food or food.kind == "additive" or phrase_key(name) != phrase_key(food.name):
+        return None
+    return replace(reading_of([food], models), text=name)
 
 
 def _corrected(read: FoodReading, correction: FoodCorrection, models: Checkpoints) -> FoodReading:

@@ -10,7 +10,6 @@ from rapidfuzz.distance import OSA
 from core.errors import InputError
 from core.vocabulary.countries import (
     country_codes,
-    country_names,
     country_spellings,
     find_countries,
     regions_of,
@@ -32,12 +31,6 @@ _NEAR = 0.6  # similarity of spelling
 class Origins:
     countries: tuple[str, ...]
     whole: bool  # no word is left over, as one is in 'India, Vietnom' and in 'New Mexico'
-
-
-def __getattr__(name: str) -> tuple[str, ...]:
-    if name == "COUNTRIES":
-        return country_names()
-    raise AttributeError(name)
 
 
 def says_nothing(cell: str) -> bool:
@@ -64,9 +57,12 @@ def read_origins(cell: str) -> Origins:
             if not ambiguous and tuple(words(pair[1])) in regions_of(country.countries[0]):
                 return country
     text = words(without_transit(cell))
-    spans = list(find_countries(text, country_spellings(translated=True)))
+    for translated in (False, True):  # the other languages take a while to load
+        spans = list(find_countries(text, country_spellings(translated=translated)))
+        named = (text[start:end] for start, end, _ in spans)
+        if not (left_over := set(words(cell)).difference(_FILLERS, *named)):
+            break
     found = sorted({country for *_, country in spans})
-    left_over = set(words(cell)).difference(_FILLERS, *(text[start:end] for start, end, _ in spans))
     return Origins(tuple(found), whole=bool(found) and not left_over)
 
 

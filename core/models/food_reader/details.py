@@ -53,7 +53,8 @@ def term_of(mention: Mention, name: ParsedName, catalogue: FoodCatalogue) -> str
     narrower = {
         each.entry.term
         for each, outer in zip(name.mentions, outermost(name.mentions), strict=True)
-        if outer and each.label == mention.label and each.entry.term
+        if outer or set(each.positions) <= set(mention.positions)
+        if each.label == mention.label and each.entry.term
         if term in catalogue.ancestors(each.entry.term)[1:]
         if all(spelling.kind <= SpellingKind.TRADE for spelling in each.spellings)
     }

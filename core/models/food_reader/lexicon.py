@@ -1,11 +1,12 @@
 """Every known name of a food or material, and how common each word is."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from enum import IntFlag, auto
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -50,17 +51,32 @@ class Lexicon:
     def __init__(self, entries: Iterable[LexiconEntry], counts: Mapping[str, WordCounts]) -> None:
         self.entries = list(entries)
         self.counts = counts
-        self.meanings = Counter(entry.key for entry in self.entries)
-        self.languages: dict[str, int] = defaultdict(int)  # of every word in a name
-        keys = [entry.key.split() for entry in self.entries]
-        uses = Counter(word for key in keys for word in key)
+        keys = [entry.key for entry in self.entries]
+        self.meanings = Counter(keys)
+        # Each key's words as numbers, end to end. In numpy, because every command waits for this.
+        words = " ".join(keys).split()
+        self._numbers = {word: at for at, word in enumerate(dict.fromkeys(words))}
+        numbers = np.array([self._numbers[word] for word in words])
+        lengths = np.array([key.count(" ") + 1 for key in keys])
+        languages = np.zeros(len(self._numbers), dtype=int)
+        bits = np.repeat([entry.languages for entry in self.entries], lengths)
+        np.bitwise_or.at(languages, numbers, bits)
+        self.languages: dict[str, int] = dict(zip(self._numbers, languages.tolist(), strict=True))
         # An entry is looked up by its rarest word, so that few are tried for each name.
-        self.by_word: dict[str, list[tuple[LexiconEntry, list[str]]]] = defaultdict(list)
-        for entry, key in zip(self.entries, keys, strict=True):
-            self.by_word[min(key, key=uses.__getitem__)].append((entry, key))
-            for word in key:
-                self.languages[word] |= entry.languages
-        self.languages, self.by_word = dict(self.languages), dict(self.by_word)
+        rarity = np.bincount(numbers)[numbers] * len(words) + np.arange(len(words))
+        rarest = numbers[np.minimum.reduceat(rarity, lengths.cumsum() - lengths) % len(words)]
+        self._order = np.argsort(rarest, kind="stable")
+        self._starts = np.searchsorted(rarest[self._order], np.arange(len(self._numbers) + 1))
+        self._looked_up: dict[int, list[tuple[LexiconEntry, list[str]]]] = {}
+
+    def with_rarest(self, word: str) -> list[tuple[LexiconEntry, list[str]]]:
+        """The entries whose rarest word this is, each with its words."""
+        if (number := self._numbers.get(word)) is None:
+            return []
+        if number not in self._looked_up:
+            rows = self._order[self._starts[number] : self._starts[number + 1]].tolist()
+            self._looked_up[number] = [(self.entries[r], self.entries[r].key.split()) for r in rows]
+        return self._looked_up[number]
 
     def count(self, word: str) -> WordCounts:
         return self.counts.get(word) or WordCounts(0, 0)

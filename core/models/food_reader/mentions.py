@@ -9,7 +9,7 @@ from core.models.food_reader.lexicon import BLEND, Lexicon, LexiconEntry
 from core.models.food_reader.spelling import Speller, Spelling, SpellingKind, Spellings
 from core.models.food_reader.tokens import MAX_TOKENS, NUMBER, STOP_WORDS, tokenise
 from core.vocabulary.food_forms import form_words, forms_named
-from core.vocabulary.foods import FOOD_BY_ID, FOODS, Food, is_specific
+from core.vocabulary.foods import FOOD_BY_ID, FOODS, Food, broader_ids, is_specific
 
 MAX_MENTIONS = 24
 _WIDEST_GAP = 3  # other words between those of one mention
@@ -92,6 +92,28 @@ def outermost(mentions: list[Mention]) -> list[bool]:
     return [not any(span < other for other in whole) for span in spans]
 
 
+def interrupted(mentions: list[Mention]) -> list[bool]:
+    """Whether each mention skips a word that an unbroken name of another food shares with it.
+
+    In "pepper red bell flakes", "red pepper flakes" skips the "bell" of "red bell pepper".
+    """
+    spans = [(each, set(each.positions)) for each in mentions if not each.members]
+    unbroken = [(each, span) for each, span in spans if max(span) - min(span) + 1 == len(span)]
+    return [
+        not mention.members
+        and any(
+            each.label not in (mention.label, *broader_ids(mention.label))
+            and len(span & set(mention.positions)) > 1
+            and any(
+                min(mention.positions) < at < max(mention.positions)
+                for at in span - {*mention.positions}
+            )
+            for each, span in unbroken
+        )
+        for mention in mentions
+    ]
+
+
 def _priority(mention: Mention) -> tuple[int, int, bool, bool]:
     guessed = sum(each.kind is not SpellingKind.EXACT for each in mention.spellings)
     reordered = list(mention.positions) != sorted(mention.positions)
@@ -106,7 +128,7 @@ def _matches(spellings: list[Spellings], lexicon: Lexicon) -> Iterator[Mention]:
             places[option.word].append((at, option))
     is_stop = [options[-1].word in STOP_WORDS for options in spellings]
     for anchor, anchored in places.items():
-        for entry, key in lexicon.by_word.get(anchor, ()):
+        for entry, key in lexicon.with_rarest(anchor):
             if not all(word in places for word in key):
                 continue
             for at, _ in anchored:
@@ -127,7 +149,7 @@ def _matches(spellings: list[Spellings], lexicon: Lexicon) -> Iterator[Mention]:
     for at, (left, right) in enumerate(pairwise(spellings)):  # "sword fish"
         joined = left[-1].word + right[-1].word
         if min(len(left[-1].word), len(right[-1].word)) > 2:
-            for entry, key in lexicon.by_word.get(joined, ()):
+            for entry, key in lexicon.with_rarest(joined):
                 if len(key) == 1:
                     yield Mention(entry, (at, at + 1), (left[-1], right[-1]))
 

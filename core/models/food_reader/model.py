@@ -25,7 +25,7 @@ from core.models.food_reader.lexicon import (
     WORDS_FILE,
     Lexicon,
 )
-from core.models.food_reader.mentions import Mention, ParsedName, parse_name
+from core.models.food_reader.mentions import Mention, ParsedName, interrupted, parse_name
 from core.models.food_reader.network import ReaderNetwork
 from core.models.food_reader.reading import FoodReading
 from core.models.food_reader.spelling import Speller, SpellingKind
@@ -187,7 +187,8 @@ class FoodReader(StoredModel):
 
 def _ranked(name: ParsedName, logits: Floats, category: str | None) -> RankedName:
     candidates = candidates_of(name)
-    logits = logits[: len(candidates)]
+    logits = logits[: len(candidates)].copy()
+    logits[np.flatnonzero(interrupted(name.mentions))] = -np.inf
     if category := current_category(category or ""):
         fits = [_category(each) == category for each in candidates]
         logits = logits + _CATEGORY_EVIDENCE * np.array(fits)

@@ -93,7 +93,7 @@ class Abstention:
         if not _needs_encoding(reading) or product is None or product.vector is None:
             return None
         stems = product_words(reading.text)
-        numbered = len(stems) == 1 and any(map(str.isdigit, reading.text))
+        numbered = len(stems) == 1 and sum(map(str.isdigit, reading.text)) > 1
         if not stems or (numbered and not any(each.foods for each in reading.alternatives)):
             return A_CODE
         if all(self.evidence.knows(word_keys(stems))):

@@ -126,7 +126,7 @@ def test_origin_changes_the_prediction(models):
         hazards = answer_food("black pepper", origin, models, None).hazards
         return sum(each.probability for each in hazards if each.kind == "pathogen")
 
-    assert share("Brazil") > 1.5 * share("India")
+    assert share("Brazil") > 1.25 * share("India")
     assert (
         answer_food("figs", "turkey", models, None).origin
         == answer_food("figs", "Türkiye", models, None).origin

@@ -57,7 +57,7 @@ def read(reader, models):
         ("Chinese gooseberries", "kiwi"),
         ("orange pekoe", "black tea"),
         ("lemon peel", "lemon"),
-        ("pink peppercorn sauce", "sauce"),
+        ("Pink peppercorns, whole", "pink pepper"),
     ],
 )
 def test_names_as_buyers_write_them(read, name, meant):
