@@ -52,9 +52,10 @@ def print_data_age(age: DataAge) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from core.analysis.alerts.answer import acknowledge, list_alerts, mark_reviewed
+    from core.analysis.alerts.answer import list_alerts
     from core.analysis.alerts.describe_alerts import alerts_json
     from core.analysis.alerts.digest import digest_bytes
+    from core.analysis.alerts.signing import acknowledge, mark_reviewed
 
     if options.out and options.out.suffix.lower() != ".html":
         raise InputError(f"The digest {options.out} must end in .html.")
@@ -85,14 +86,13 @@ def _run(options: argparse.Namespace) -> None:
 
 def _print(answer: "ListAlerts", top: int) -> None:
     from core.analysis.alerts import describe_alerts
-    from core.analysis.screening.describe_lines import material_title
 
     print(f"Alerts: {answer.name}\n{describe_alerts.headline(answer)}")
     print_data_age(answer.age)
     for family, alerts in describe_alerts.by_family(first(answer.alerts, top)).items():
         print(f"\n{family}")
         for alert in alerts:
-            print(f"  {alert.id}  {material_title(alert.row.material)}\n{'':12}{alert.what}")
+            print(f"  {alert.id}  {describe_alerts.alert_title(alert)}\n{'':12}{alert.what}")
             if alert.references:
                 print(f"{'':12}References: {some_of(alert.references, SHOWN_REFERENCES)}")
     print()

@@ -9,16 +9,10 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.alerts import describe_alerts
-from core.analysis.alerts.answer import (
-    MAX_NOTE,
-    Alert,
-    ListAlerts,
-    acknowledge,
-    list_alerts,
-    mark_reviewed,
-)
+from core.analysis.alerts.answer import Alert, ListAlerts, list_alerts
 from core.analysis.alerts.describe_evidence import EVIDENCE_COLUMNS, evidence_cells
 from core.analysis.alerts.digest import digest_bytes
+from core.analysis.alerts.signing import MAX_NOTE, acknowledge, mark_reviewed
 from core.analysis.screening import Screening
 from core.analysis.screening.describe_lines import material_title
 from core.analysis.substance.describe_substance import counted
@@ -105,12 +99,11 @@ def _open_alerts(answer: ListAlerts) -> None:
     alerts = [x for group in describe_alerts.by_family(answer.alerts).values() for x in group]
     key = f"alerts-{hash(tuple(alert.id for alert in alerts))}"  # new alerts clear the selection
     picked = st.dataframe(
-        _table(alerts),
+        _table(alerts).drop(columns="What"),
         hide_index=True,
         key=key,
         on_select="rerun",
         selection_mode="multi-row",
-        column_config={"What": st.column_config.TextColumn(width="large")},
         alt="Open alerts, by hazard family",
     )
     chosen = [alerts[at] for at in picked.selection.rows] or alerts[:1]
@@ -126,10 +119,11 @@ def _open_alerts(answer: ListAlerts) -> None:
 def _table(alerts: Sequence[Alert]) -> pd.DataFrame:
     return pd.DataFrame(
         {
+            "Family": alert.group.hazard.name,
             "Hazard": describe_alerts.hazard_title(alert),
             "Material": material_title(alert.row.material),
-            "Kind": describe_alerts.LABELS[alert.kinds[0]],
-            "Reported": sum(each.count for each in alert.evidence),
+            "Kind": ", ".join(describe_alerts.LABELS[kind] for kind in alert.kinds),
+            "New reports": sum(each.count for each in alert.evidence),
             "What": alert.what,
         }
         for alert in alerts

@@ -16,6 +16,7 @@ from core.analysis.alerts.matching import (
     foods_that_count_for,
     sourcing_of,
 )
+from core.analysis.control_plan.families import Family, family_of
 from core.analysis.materials.decisions import current_decisions
 from core.analysis.materials.identity import Key, material_key
 from core.analysis.materials.lists import list_name, saved_list
@@ -26,15 +27,13 @@ from core.models.alerts.rule import HazardWarning, WarningKind, month_of, relate
 from core.models.checkpoints import Checkpoints
 from core.models.common.manifest import digest
 from core.sources.tables import dates
-from core.vocabulary.query import plain
 from core.vocabulary.substances import Substance
 from core.workspace.alerts.store import Acknowledgement, AlertLog, ListReview, last_listing
 from core.workspace.database import Database
 from core.workspace.materials.store import MaterialLists
 
-MAX_NOTE = 1000
 AlertKind = WarningKind | Literal["incidents"]
-KINDS: tuple[AlertKind, ...] = ("new", "rising", "incidents", "spread")  # most pressing first
+KINDS: tuple[AlertKind, ...] = ("new", "rising", "incidents", "spread")  # most telling first
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +42,7 @@ class Alert:
 
     row: ReadRow
     hazard: Substance
+    group: Family  # what a control plan lists it under, such as pesticide residues
     kinds: tuple[AlertKind, ...]  # in the order of KINDS
     what: str
     evidence: Sequence[AlertEvidence]  # newest first
@@ -108,8 +108,8 @@ def list_alerts(
     bought = {food for row in watched.values() for food, _ in sourcing_of(row)}
     foods = {x for food in bought for x in (*foods_that_count_for(food), *related_foods(food))}
     gathered = gather_evidence(foods, since or review, models, database)
-    rule = models.model(AlertModel.load).rule
-    news_about = cache(UnseenNews(gathered.evidence, rule, month_of(age.read_to["RASFF"])).about)
+    model, complete_to = models.model(AlertModel.load), month_of(age.read_to["RASFF"])
+    news_about = cache(UnseenNews(gathered.evidence, model.rule, complete_to).about)
 
     signed: defaultdict[tuple[Key, str], list[Acknowledgement]] = defaultdict(list)
     for each in log.acknowledgements():
@@ -121,10 +121,11 @@ def list_alerts(
     for row in watched.values():
         for hazard, news in news_about(sourcing_of(row)).items():
             own = signed.get((row.key, hazard.id), [])
+            group = family_of(hazard, model.kinds.get(hazard.id, "other"), models.substances)
             latest = own[-1] if own else None
-            if alert := _alert(row, hazard, news, {key for x in own for key in x.evidence}):
+            if alert := _alert(row, hazard, group, news, {key for x in own for key in x.evidence}):
                 alerts.append(replace(alert, acknowledgement=latest))
-            elif alert := _alert(row, hazard, news, ()):
+            elif alert := _alert(row, hazard, group, news, ()):
                 acknowledged.append(replace(alert, acknowledgement=latest))
     return ListAlerts(
         name=name,
@@ -143,43 +144,8 @@ def list_alerts(
     )
 
 
-def acknowledge(answer: ListAlerts, ids: Collection[str], note: str, database: Database) -> None:
-    """Sign these open alerts as seen. Each returns only with evidence that it does not have now."""
-    by_id, note = {alert.id: alert for alert in answer.alerts}, plain(note, "note", MAX_NOTE)
-    if unknown := [each for each in ids if each not in by_id]:
-        raise InputError(
-            f"Nothing was acknowledged: “{answer.name}” has no open alert “{unknown[0]}”. "
-            "An alert's id changes when it gets new evidence, so look at the alerts again."
-        )
-    entries = [
-        Acknowledgement(
-            material.name,
-            material.origin,
-            material.supplier,
-            material.code,
-            alert.hazard.name,
-            alert.hazard.id,
-            alert.what,
-            [each.key for each in alert.evidence],
-            note,
-        )
-        for alert in map(by_id.__getitem__, dict.fromkeys(ids))
-        for material in [alert.row.material]
-    ]
-    AlertLog(database, answer.first_screening).acknowledge(answer.name, entries)
-
-
-def mark_reviewed(answer: ListAlerts, note: str, database: Database) -> None:
-    """Sign all of this answer as seen. What has been imported since it was given stays new."""
-    if answer.since_is == "chosen":
-        raise InputError("A review covers everything since the last one, so give it no first day.")
-    note = plain(note, "note", MAX_NOTE)
-    review = ListReview(answer.listing, answer.age.read_to["RASFF"], len(answer.alerts), note)
-    AlertLog(database, answer.first_screening).review(answer.name, review)
-
-
 def _alert(
-    row: ReadRow, hazard: Substance, news: HazardNews, acknowledged: Collection[str]
+    row: ReadRow, hazard: Substance, group: Family, news: HazardNews, acknowledged: Collection[str]
 ) -> Alert | None:
     incidents = [each for key, each in news.incidents.items() if key not in acknowledged]
     evidence = {each.key: each for each in incidents}
@@ -196,15 +162,27 @@ def _alert(
     if incidents:
         said.append(("incidents", incidents_sentence(incidents)))
     said.sort(key=lambda pair: KINDS.index(pair[0]))
+    what = " ".join(sentence for _, sentence in said)
+    if row.origins and not incidents and said[0][0] != "spread":
+        what += f" None of the new ones is from {' or '.join(row.origins)}."
     return Alert(
         row,
         hazard,
+        group,
         tuple(dict.fromkeys(kind for kind, _ in said)),
-        " ".join(sentence for _, sentence in said),
+        what,
         sorted(evidence.values(), key=lambda each: (each.date, each.key), reverse=True),
     )
 
 
-def _urgency(alert: Alert) -> tuple[int, int, int, str]:
-    incidents = sum(each.count for each in alert.evidence)
-    return KINDS.index(alert.kinds[0]), -incidents, alert.row.material.row, alert.hazard.name
+def _urgency(alert: Alert) -> tuple[object, ...]:
+    """Severe hazards come first, and among equals what was found in the material's own origin."""
+    return (
+        alert.kinds == ("spread",),
+        -alert.group.severity,
+        "incidents" not in alert.kinds,
+        KINDS.index(alert.kinds[0]),
+        -sum(each.count for each in alert.evidence),
+        alert.row.material.row,
+        alert.hazard.name,
+    )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from core.analysis.alerts.answer import Alert, AlertKind, ListAlerts
 from core.analysis.materials.reading import ReadRow
+from core.analysis.screening.describe_lines import material_title
 from core.analysis.substance.describe_substance import counted
 from core.workspace.alerts.store import Acknowledgement
 
@@ -56,6 +57,10 @@ def why_unwatched(row: ReadRow) -> str:
     return " ".join(row.notes)
 
 
+def alert_title(alert: Alert) -> str:
+    return f"{material_title(alert.row.material)}: {hazard_title(alert)}"
+
+
 def hazard_title(alert: Alert) -> str:
     """Return the family's name, with those of the members that were reported."""
     members = [name for name in alert.members if name != alert.hazard.name]
@@ -63,10 +68,10 @@ def hazard_title(alert: Alert) -> str:
 
 
 def by_family(alerts: Sequence[Alert]) -> dict[str, list[Alert]]:
-    """Group alerts by hazard family, keeping their order."""
+    """Group alerts under the control plan's families, keeping their order."""
     groups: dict[str, list[Alert]] = {}
     for alert in alerts:
-        groups.setdefault(alert.hazard.name, []).append(alert)
+        groups.setdefault(alert.group.hazard.name, []).append(alert)
     return groups
 
 
@@ -104,6 +109,7 @@ def _alert_json(alert: Alert) -> dict[str, object]:
         "code": material.code,
         "hazard": alert.hazard.name,
         "hazard_id": alert.hazard.id,
+        "family": alert.group.hazard.name,
         "members": alert.members,
         "kinds": alert.kinds,
         "what": alert.what,

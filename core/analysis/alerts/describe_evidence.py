@@ -12,12 +12,13 @@ EVIDENCE_COLUMNS = ("Date", "Source", "Reference", "Food", "Origin", "Record")
 
 
 def warning_sentence(warning: HazardWarning) -> str:
-    first, last = (f"{first_day(month):%b %Y}" for month in (warning.first, warning.last))
-    count = f"{counted(warning.notifications, 'notification')} from {first} to {last}"
+    months = counted(warning.last - warning.first + 1, "month")
+    period = f"in the {months} to {first_day(warning.last):%B %Y}"
+    count = f"{counted(warning.notifications, 'notification')} {period}"
     food, source = FOOD_BY_ID[warning.food].name, FOOD_BY_ID[warning.source].name
     if warning.kind == "new":
-        quiet = f"{QUIET_MONTHS // 12} years"
-        return f"New to {food}, from any origin: {count}, after none in {quiet} of records."
+        quiet = f"It had gone {QUIET_MONTHS // 12} years or more with none on record."
+        return f"New to {food}, from any origin: {count}. {quiet}"
     if warning.kind == "rising":
         usual = "fewer than 1" if warning.expected < 1 else f"about {warning.expected:.0f}"
         return f"Rising in {food}, from any origin: {count}, where {usual} would be usual."

@@ -51,7 +51,9 @@ def run(context: TrainingContext) -> Result:
             _wave_row("Warnings of a new hazard alone", "variant", own_food, test),
             _wave_row("Warnings of a new hazard and of spread", "ours", ours, test),
         ],
-        f"{len(test.waves)} waves began in {years}. A wave is {WAVE_SIZE} or more notifications "
+        f"{len(test.waves)} waves began in {years}. They share "
+        f"{len({wave.hazard for wave in test.waves})} hazards, and so are less independent than "
+        f"the intervals assume. A wave is {WAVE_SIZE} or more notifications "
         f"within {WAVE_MONTHS} months, after {QUIET_MONTHS} months with none. A warning is false "
         "if no wave follows, and counts once a year. Notifications arrive one at a time, as with "
         f"a daily update. The thresholds were chosen on {tuning.years[0]} to {tuning.years[-1]}: "

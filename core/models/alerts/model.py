@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -16,6 +17,7 @@ from core.models.common.stored_model import StoredModel
 class NotificationCount(NamedTuple):
     food: str  # its id
     hazard: str  # the id of its family
+    kind: str  # of hazard, as RASFF most often files it: one of `hazard_kinds.KINDS`
     origins: str  # countries, joined by "|"
     month: int  # as in `rule.month_of`
     notifications: int
@@ -34,6 +36,12 @@ class AlertModel(StoredModel):
         """Return the counts of these foods, or of all."""
         rows = zip(*self.counts.to_pydict().values(), strict=True)
         return [NotificationCount(*row) for row in rows if foods is None or row[0] in foods]
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        """The kind of each hazard that has been notified, by its id."""
+        pairs = self.counts["hazard"].to_pylist(), self.counts["kind"].to_pylist()
+        return dict(zip(*pairs, strict=True))
 
     def save(self, folder: Path) -> None:
         pq.write_table(self.counts, folder / self.FILES[0], compression="zstd")
