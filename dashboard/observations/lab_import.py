@@ -129,11 +129,11 @@ def _as_read(row: int, entry: Entry, revises: int | None) -> dict[str, object]:
     limit = details.limit and f"{details.limit:.15g} {details.limit_unit or details.unit}"
     cells = {
         "Row": row,
-        "As the lab wrote it": details.written,
         "Substance": entry.stored.title,
         "Tested": place_title(entry.place),
         "Result": "present" if entry.present else "absent",
         "Level": level,
+        "As the lab wrote it": details.written,
         "Limit": "must be absent" if details.limit == 0 else limit,
         "Verdict": details.verdict,
         "Date": details.date and str(details.date),

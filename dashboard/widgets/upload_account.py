@@ -64,8 +64,8 @@ def show_questions(account: Account, editor: ChoiceEditor) -> None:
 
 def show_account(account: Account, editor: ChoiceEditor) -> None:
     """Show the account in a few lines, with the controls folded away below it."""
-    lines = [*account.sentences(), *account.remembered_answers()]
-    st.caption("  \n".join(map(literal, lines)))
+    lines = map(literal, [*account.sentences(), *account.remembered_answers()])
+    st.caption("  \n".join(["**How the file is read**", *lines]))
     with st.expander(
         "Change how the file is read", icon=":material/tune:", key=f"{editor.key}-open"
     ):

@@ -104,3 +104,15 @@ def test_a_purchasing_systems_codes_origins_ditto_marks_and_total():
     read = [(x.code, x.origin, x.supplier) for x in read_materials(text, "list.csv").materials]
     assert read == [("RM1", "India, Syria", "Acme"), ("RM2", "India", "Acme")]
     assert not read_materials("No.,Material\n1,cumin", "list.csv").materials[0].code
+
+
+def test_a_web_page_named_like_a_workbook_is_refused_with_its_cause():
+    with pytest.raises(InputError, match="is a web page or XML"):
+        read_materials(b"<html><table><tr><td>cumin</td></tr></table></html>", "items.xls")
+
+
+def test_windows_text_whose_only_accent_is_its_last_byte():
+    for name in ("café", "babà", "tiramisù"):
+        assert (
+            read_materials(f"Material\n{name}".encode("cp1252"), "a.csv").materials[0].name == name
+        )

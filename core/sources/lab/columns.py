@@ -28,10 +28,12 @@ from core.sources.lab.measures import (
     numbered_measures,
     wide_measures,
 )
+from core.sources.lab.tick_columns import is_tick_column
 from core.sources.lab.wordings import (
     SIGNS,
     is_non_detect,
     is_result,
+    is_yes_or_no,
     meaning,
     means,
     read_result,
@@ -67,6 +69,8 @@ def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
     for column, heading in headings.items():
         if column.chosen or heading.field in _ROW_FIELDS:
             continue
+        if is_tick_column(column.heading, texts(column)):
+            heading = Heading("flag")
         heading = _by_cells(heading, texts(column), has_substance="substance" in columns)
         if heading.field == "substance":
             columns["substance"] = column
@@ -120,6 +124,8 @@ def _by_cells(heading: Heading, cells: set[str], *, has_substance: bool) -> Head
     """The heading, corrected by what its column holds."""
     if not heading.field and cells & SIGNS and not any(x[-1].isdigit() for x in cells):
         return Heading("flag", heading.subject)
+    if heading.field in ("loq", "lod") and cells and all(map(is_yes_or_no, cells)):
+        return Heading("flag")  # such as "Above LOQ"
     if not heading.field and means(heading.subject, "quality"):
         return Heading("unused")
     if not heading.field and all(says_nothing(x) or means(x, "untested") for x in cells):
@@ -163,6 +169,8 @@ def _headings(table: Table) -> dict[Column, Heading]:
             heading = replace(heading, field=column.role or "unused")
         elif heading.field == "substance" and heading.unit:  # "Residue (mg/kg)" beside "Pesticide"
             heading = replace(heading, field="level")
+        elif heading.field == "food" and any(means(x.text, "void") for x in table.cells(column)):
+            heading = Heading("status")  # a "Sample type" beside the product, with blanks or swabs
         elif heading.field in _ROW_FIELDS:
             heading = Heading("unused")
         headings[column] = heading

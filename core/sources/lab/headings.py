@@ -31,6 +31,7 @@ _PARTIAL_RANK = 999  # the rank of a heading that is recognised by a part of it
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _NUMBERED = re.compile(r"(.*[^\W\d])[ _.#-]*\d{1,2}")
 _RATIO = re.compile(r"[^\W\d]{1,5} ?/ ?(?:\d{1,3} ?)?(?:k?g|m?l|[cd]m2)", re.IGNORECASE)
+_SCALE = re.compile(r"^[x*\u00d7]? ?10[\d^, ]+")  # as in "x1000 cfu/g"
 _LAW = re.compile(r"(?i)\b(?:eu|ec|eg|ue|ce|reg|regulation|vo)\b\D{0,8}\d{2,4}/\d{2,4}")
 _LIMIT_WORD = re.compile(
     r"(?i)(?<![a-z])(?:l[ií]m[ií]te?s?|mrls?|lmr|lo[qd]|specs?|specification|grenzwert"
@@ -153,7 +154,8 @@ def split_unit(text: str) -> tuple[str, str]:
     """Split "Lead (mg/kg)", "Lead, mg/kg" or "Lead in ppm" into its name and its unit."""
     text = tidy(unicodedata.normalize("NFKC", text[:MAX_NAME])).replace("\u03bc", "µ")
     for match in _BRACKETS.finditer(text):
-        if is_unit(unit := match[1].strip().removeprefix("in ")):
+        unit = match[1].strip().removeprefix("in ")
+        if is_unit(_SCALE.sub("", unit)):  # the scale stays in the unit, which then passes no limit
             return tidy(text[: match.start()] + " " + text[match.end() :]), unit
     for match in re.finditer(r"^|[ ,_]+(?:(?:in|en) )?", text):
         rest = text[match.end() :]

@@ -15,6 +15,7 @@ from core.sources.lab.wordings import (
     SIGNS,
     Amount,
     Outcome,
+    footnote_mark,
     is_non_detect,
     meaning,
     read_limit,
@@ -69,6 +70,8 @@ class Finding:
 @lru_cache(maxsize=16384)
 def read_finding(cells: ResultCells) -> Finding:
     """Raises InputError if a result and its level contradict each other."""
+    if cells.unit.isdecimal() and cells.unit != "1":
+        raise InputError("Its unit is a number: has a decimal comma split its result in two?")
     limit = None if says_nothing(cells.limit) else read_limit(cells.limit)
     unclear_limit = "" if limit or says_nothing(cells.limit) else cells.limit
     if limit and limit.value and not limit.unit and is_unit(cells.limit_unit):
@@ -145,7 +148,7 @@ def _checked(
     if doubt := next((x for x in cells.remarks if _casts_doubt(x, outcome.level)), None):
         is_copy = doubt.text[0].isdigit() and read_limit(doubt.text) == Amount(outcome.level)
         return outcome, f"{doubt.heading}: {'the same number' if is_copy else doubt.text}"
-    if (mark := written[-1]) in "*#\u2020\u00b9\u00b2\u00b3" and not is_unit(written.split()[-1]):
+    if mark := footnote_mark(written):
         return outcome, f"a level marked {mark}"  # the footnote may say "below the LOQ"
     floor = cells.loq or cells.lod
     if any(map(str.isdigit, floor)) and not read_limit(floor):

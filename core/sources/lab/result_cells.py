@@ -12,6 +12,7 @@ from core.sources.lab.limit_rows import LimitRows
 from core.sources.lab.measures import Measure
 from core.sources.lab.outcomes import Remark, ResultCells
 from core.sources.lab.schema import NUMBER_FIELDS
+from core.sources.lab.tick_columns import ticked_words
 from core.sources.lab.wordings import means, says_nothing, warning_in
 from core.sources.tables import Cell, Column, Line, Reading, plain_numbers, tidy
 from core.vocabulary.query import MAX_NAME
@@ -33,7 +34,8 @@ class CellReader:
         remarks = [
             Remark(x.heading or x.name, x.role, text[:MAX_NAME], x in measure.shared)
             for x in measure.remarks
-            if (text := self.text(x)(line[x.at])) and not says_nothing(text)
+            if (text := ticked_words(x.heading, self.text(x)(line[x.at])))
+            and not says_nothing(text)
         ]
         if len(self._layout.measures) > 1 and all(means(text, "untested") for text in values):
             values = []

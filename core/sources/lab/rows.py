@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from core.errors import InputError
+from core.sources.lab.analytes import is_common_analyte
 from core.sources.lab.columns import Layout
 from core.sources.lab.facts import (
     SECTION,
@@ -33,7 +34,9 @@ from core.sources.lab.wordings import (
 )
 from core.sources.tables import Line, Reading, Rejection, Row, is_ditto, tidy
 from core.sources.tables.dates import read_date
+from core.sources.tables.headings import is_value
 from core.vocabulary.query import MAX_NAME
+from core.vocabulary.tables import words
 
 _SAMPLE_NAMES = ("food", "sample", "reference", "code")
 _SUBSTANCE = frozenset(["substance", "substance description"])
@@ -107,6 +110,9 @@ class RowReader:
         has_result = any(is_result(line[each.value.at].text) for each in self._layout.measures)
         if has_result and (self._names or not is_label_line(line)):
             return ""
+        if self._heads_other_results(line):
+            self._fault = f"Row {line.number} has new headings: repeat the whole header there."
+            return ""
         texts = [line[at].text for at in line.filled()]
         is_section = len(texts) == 1 and heads_other_figures(texts[0])
         if is_section or (len(texts) == 1 and means(texts[0], "group")):
@@ -122,6 +128,20 @@ class RowReader:
         if len(texts) > 1 and any(field_of(line[x.at].text) == name for name, x in columns.items()):
             self._fault = f"Row {line.number} looks like a header: put an empty row above it."
         return ""
+
+    def _heads_other_results(self, line: Line) -> bool:
+        """Whether a line of words puts other substances or foods over the columns of results."""
+        if any(is_value(line[at]) for at in line.filled()):
+            return False
+        for measure in self._layout.measures:
+            text, substance = line[measure.value.at].text, measure.facts.get("substance", "")
+            # "Salmonella Agona" under "Salmonella" is a result.
+            is_other = words(text)[:1] != words(substance)[:1]
+            if substance and is_other and is_common_analyte(text):
+                return True
+            if "food" in measure.facts and is_food(text) and text != measure.facts["food"]:
+                return True
+        return False
 
     def _may_name_food(self, text: str) -> bool:
         """Whether a line with this one cell may be a heading that names the food below it."""

@@ -29,7 +29,8 @@ _AT_MOST = re.compile(
     r"|0 ?(?:-|\u2013|to) ?) ?| ?max(?:imum)?\.?$"
 )
 _POWER = re.compile("(?<=10)[\u207b\u2070\u00b9\u00b2\u00b3\u2074-\u2079]+")
-_FOOTNOTE = re.compile(r"(?<=\S) ?(?:[*#\u2020]+|[\u00b9\u00b2\u00b3]\)?)$")
+_POWER_AT_END = re.compile(f"[x*\u00d7\u00b7] ?10{_POWER.pattern}$")
+_FOOTNOTE = re.compile(r"(?<=[^\s^\u207b]) ?(?:[*#\u2020]+|[\u00b9\u00b2\u00b3]\)?)$")
 _SAME_SIGNS = str.maketrans(
     {"\u2264": "<", "\u2266": "<", "\u2265": ">", "\u00d7": "x", "\u2212": "-", "\u2019": "'"}
 )
@@ -141,6 +142,12 @@ def is_non_detect(cell: str) -> bool:
 def names_absence(name: str) -> bool:
     """Whether a test's name states an absence, as "Absence of Salmonella" and "Gluten-free" do."""
     return any(len(x) > 2 and (means(x, "without") or is_non_detect(x)) for x in words(name))
+
+
+def footnote_mark(text: str) -> str:
+    """The mark after a level, such as "*". The power in "10³" and the unit "dm²" have none."""
+    is_marked = text[-1] in "*#\u2020\u00b9\u00b2\u00b3" and not is_unit(text.split()[-1])
+    return text[-1] if is_marked and not _POWER_AT_END.search(text) else ""
 
 
 def is_yes_or_no(cell: str) -> bool:

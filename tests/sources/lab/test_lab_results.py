@@ -125,7 +125,7 @@ def test_layouts(text, expected):
         ("Detected", "0.01,N", "absent"),
         ("Positive", "0.01,no", "absent"),
         ("detect_flag", "0.4,Y", "0.4"),
-        ("<LOQ", "0.01,yes", "? <LOQ: yes"),
+        ("<LOQ", "0.01,yes", "absent"),
         ("Result type", "0.01,LOQ", "? Result type: LOQ"),
         ("Comment", "0.01,<LOQ", "? Comment: <LOQ"),
         ("Comment", "0.01,unter der Bestimmungsgrenze", "? Comment: unter der Bestimmungsgrenze"),
@@ -326,3 +326,40 @@ def test_a_second_table_with_unknown_headings_is_never_read_under_the_first_ones
     assert briefs(file) == "Lead rice absent"
     assert "Rows 4-5: a table with unknown headings, which was not read." in file.account.notes
     assert len(read(f"{first}S2,tea,unknown,trace\nS3,peanuts,2025-04-17,12").rows) == 2
+
+
+@pytest.mark.parametrize(
+    ("heading", "marked", "plain", "expected"),
+    [
+        ("Below LOQ", "Y", "N", "absent"),
+        ("ND", "1", "0", "absent"),
+        ("Non-detect?", "x", "", "absent"),
+        ("Deleted", "TRUE", "FALSE", "? Deleted: Deleted"),
+        ("Valid", "No", "Yes", "? Valid: invalid"),
+        ("Sample type", "Swab", "Finished product", "? Sample type: Swab"),
+        ("Organic", "Yes", "No", "0.01"),
+    ],
+)
+def test_a_column_of_ticks_means_what_its_heading_says(heading, marked, plain, expected):
+    text = f"Food,Analyte,Result,{heading}\nrice,lead,0.01,{marked}\nrice,tin,2,{plain}"
+    assert briefs(read(text)) == f"lead rice {expected}; tin rice 2"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Sample,Food,Lead,Cadmium\nS1,rice,ND,ND\n,,Aflatoxin B1,Patulin\nS2,peanuts,12,4",
+            "Lead rice absent; Cadmium rice absent; not row 3; not row 4",
+        ),
+        (
+            "Analyte,rice,wheat\nlead,ND,ND\n,cumin,paprika\nlead,2,3",
+            "lead rice absent; lead wheat absent; not row 3; not row 4",
+        ),
+        ("Food,Analyte,Result,Unit\nrice,cadmium,0,04,", "not row 2"),
+        ("Food,Analyte,Result (x1000 cfu/g)\nrice,E. coli,12", "E. coli rice 12 x1000 cfu/g"),
+        ("Food,Analyte,Result,Limit\nrice,E. coli,1.2x10³,10²", "E. coli rice 1200 max 100"),
+    ],
+)
+def test_a_number_is_never_taken_out_of_its_context(text, expected):
+    assert briefs(read(text)) == expected

@@ -1,6 +1,7 @@
 """Load the sheets of a CSV, XLSX, XLS or ODS file. The content decides which, not the name."""
 
 import io
+import re
 import struct
 import zipfile
 import zlib
@@ -12,6 +13,8 @@ from core.sources.tables.cells import Line, Sheet
 
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # an XLS workbook, or any workbook with a password
+# Many systems export a web page or XML under the name of a workbook.
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype|\?xml|html|meta|table)\b", re.IGNORECASE)
 
 
 def is_workbook(data: bytes | str) -> bool:
@@ -23,6 +26,10 @@ def load_sheets(
 ) -> list[Sheet]:
     """Return every sheet of a file. `count_headings` helps to find a text file's separator."""
     files.check_size(data, limit.name)
+    if isinstance(data, bytes) and _MARKUP.match(data[:200]):
+        raise InputError(
+            f"{limit.name} is a web page or XML: open it in a spreadsheet, and save it as XLSX."
+        )
     if isinstance(data, str) or not is_workbook(data):
         from core.sources.tables.formats.delimited import load_delimited
 
