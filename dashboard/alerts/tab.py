@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.alerts import describe_alerts
-from core.analysis.alerts.answer import Alert, ListAlerts, list_alerts
+from core.analysis.alerts.answer import Alert, ListAlerts
 from core.analysis.alerts.describe_evidence import EVIDENCE_COLUMNS, evidence_cells
 from core.analysis.alerts.digest import digest_bytes
 from core.analysis.alerts.signing import MAX_NOTE, acknowledge, mark_reviewed
@@ -18,6 +18,7 @@ from core.analysis.screening.describe_lines import material_title
 from core.analysis.substance.describe_substance import counted
 from core.errors import FoodriskError
 from core.sources.tables import dates
+from core.workspace.alerts.store import signatures_version
 from dashboard.alerts.example import show_example
 from dashboard.screening.upload import may_save
 from dashboard.session import analyst
@@ -31,13 +32,12 @@ def alerts_tab(screening: Screening) -> None:
     if st.session_state.opened_list.version is None:
         st.info("Alerts follow a saved list, and this one is not saved.")
     else:
-        _show(screening.name)
+        _show(screening)
     if st.toggle("Show an example: ethylene oxide, from September 2020"):
         show_example()
 
 
-def _show(name: str) -> None:
-    shared = analyst()
+def _show(screening: Screening) -> None:
     top, controls = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
     since = controls.date_input(
         "Or show incidents dated from",
@@ -48,8 +48,7 @@ def _show(name: str) -> None:
         format="YYYY-MM-DD",
         width=210,
     )
-    with st.spinner("Looking for what is new…"):
-        answer = list_alerts(name, shared.models, shared.database, since)
+    answer = _answer(screening, since)
     top.markdown(f"**{literal(describe_alerts.headline(answer))}**")
     with controls:
         _controls(answer)
@@ -69,6 +68,19 @@ def _show(name: str) -> None:
                 for x in answer.unwatched
             ).set_axis(["Row", "Material", "Why"], axis=1)
             st.dataframe(table, hide_index=True, alt="Rows that get no alerts")
+
+
+def _answer(screening: Screening, since: datetime.date | None) -> ListAlerts:
+    """Worked out again only when the list is screened again, or incidents or signatures change."""
+    shared = analyst()
+    versions = shared.incidents.version(), signatures_version(shared.database)
+    stamp = screening.name, screening.made_at, since, versions
+    if st.session_state.get("alerts_for") != stamp:
+        with st.spinner("Looking for what is new…"):
+            st.session_state.alerts = shared.alerts(screening.name, since)
+        st.session_state.alerts_for = stamp
+    answer: ListAlerts = st.session_state.alerts
+    return answer
 
 
 def _controls(answer: ListAlerts) -> None:

@@ -16,6 +16,7 @@ from core.analysis.alerts.matching import (
     foods_that_count_for,
     sourcing_of,
 )
+from core.analysis.collector import collector_paused
 from core.analysis.control_plan.families import Family, family_of
 from core.analysis.materials.decisions import current_decisions
 from core.analysis.materials.identity import Key, material_key
@@ -79,6 +80,7 @@ class ListAlerts:
     listing: int  # the last imported incident that this answer has taken into account
 
 
+@collector_paused()
 def list_alerts(
     name: str, models: Checkpoints, database: Database, since: datetime.date | None = None
 ) -> ListAlerts:

@@ -92,6 +92,13 @@ class AlertLog:
         return query.where(table.c.screening == self._screening).order_by(table.c.id)
 
 
+def signatures_version(database: Database) -> int:
+    """Return a number that grows with every acknowledgement and review."""
+    tables = alert_acknowledgements, alert_reviews
+    counts = (sa.select(sa.func.count()).select_from(table) for table in tables)
+    return sum(count for (count,) in database.rows(*counts))
+
+
 def last_listing(database: Database, at: datetime.datetime | None = None) -> int:
     """Return the number of the last incident listed by any import, or by those begun by `at`."""
     query = sa.select(sa.func.max(incident_listings.c.id))

@@ -18,6 +18,8 @@ def test_an_alert_is_acknowledged_with_a_note(analyst, open_page):
     app.session_state["materials_tab"] = "Alerts"
     assert not buttons(app, "Acknowledge this alert")[0].click().run().exception
     assert ask(analyst).acknowledged[0].acknowledgement.note == "Lot held"
+    app.session_state["materials_tab"] = "Alerts"
+    assert any("No open alert" in each.value for each in app.run().markdown)
 
 
 def test_old_data_is_updated_by_one_click_and_not_before(analyst, open_page, services, monkeypatch):
