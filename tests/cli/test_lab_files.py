@@ -32,16 +32,26 @@ def test_the_output_says_how_it_was_read_and_what_to_do(run):
     said = run(f"{HEADER}1,2025-04-17,lead,rice,0.9")
     assert "result from “result”" in said
     assert "foodrisk imports --undo L1" in said
-    said = run(revised := f"{HEADER}1,2025-04-17,lead,rice,ND")
+    said = run(revised := f"{HEADER}1,2025-04-17,lead,rice,ND\n2,,tin,tea,ND", code=2)
+    assert "Nothing was stored" in said
+    assert run(revised, "--json", code=2)["number"] is None
     assert "observation 1: 0.9 in rice" in said
     assert "--repeats revision" in said
     assert "--undo" not in said
     report = run(revised, "--repeats", "2=revision", "--json")
-    assert (report["updated"], report["number"], report["repeats"][0]["observation"]) == (
-        1,
-        "L2",
-        1,
-    )
+    assert (report["added"], report["updated"], report["number"]) == (1, 1, "L2")
+    assert report["repeats"][0]["observation"] == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "material,substance,limit,unit,date\nrice,lead,0.1,mg/kg,2025-04-17",
+        '[{"pesticide_residue_name": "Captan", "product_code": "0130010", "mrl_value": "10"}]',
+    ],
+)
+def test_a_file_of_limits_names_the_command_that_takes_it(run, text):
+    assert "foodrisk limits --import" in run(text, code=2)
 
 
 def test_an_ambiguous_date_names_its_option_and_stores_nothing(run, home):

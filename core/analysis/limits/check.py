@@ -70,6 +70,8 @@ def _why_open(own: list[Limit], usable: list[Limit], value: float | None, unit: 
         return f"The limit is on “{usable[0].substance}”, which this result does not settle."
     if value is None:
         return "The result has no level to compare with the limit."
+    if not unit:
+        return f"The result has no unit, so it cannot be compared with the limit of {own[0].level}."
     if len({_compare(each, value, unit)[0] for each in own}) > 1:
         return "It lies between limits that hold under different conditions."
     return f"A result in “{unit}” does not settle a limit of {own[0].level}."

@@ -73,7 +73,11 @@ class SentenceEncoder:
 
         def load() -> None:
             with contextlib.suppress(EncoderError):
-                self.encode(["salt", "salt " * PASSAGE_TOKENS])
+                # Not `encode`: its pool of threads refuses work once the interpreter is exiting.
+                with self._loading:
+                    self.tokenizer.encode("salt")
+                self._network(quick=False)
+                self._network(quick=True)
 
         timer = threading.Timer(after_seconds, load)
         timer.daemon = True

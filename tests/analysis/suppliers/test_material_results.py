@@ -206,5 +206,6 @@ def test_an_old_pesticide_limit_earns_no_lighter_testing(analyst):
 def test_a_pass_by_a_limit_that_is_looser_than_the_law_is_warned_of(analyst):
     analyst.observations.add([honey(ago, 0.2, "lead") for ago in MONTHS])
     ((series,),) = results(analyst, HONEY)
-    assert (series.within, series.frequency) == (12, "more")
-    assert "over 0.1 mg/kg (Regulation (EU) 2023/915" in series.warning
+    assert (series.within, series.frequency) == (0, "more")
+    assert "Regulation (EU) 2023/915" in series.warning
+    assert "but is over 0.1 mg/kg" in series.warning
