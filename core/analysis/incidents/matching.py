@@ -14,11 +14,13 @@ from core.models.hazard_reader.notifications import is_name, notification_hazard
 from core.models.recalls.products import product_names
 from core.sources.incidents.rasff import Notification
 from core.sources.incidents.records import JOIN
+from core.sources.lab.analytes import standard_name
 from core.vocabulary.categories import CATEGORIES, current_category
 from core.vocabulary.foods import REMAINDER_OF_CATEGORY, Food, is_specific, resolve_food
 from core.vocabulary.hazards import hazards_in_subject
 from core.vocabulary.query import MAX_NAME
 from core.vocabulary.subjects import origins_in_subject, product_in_subject, scope_of
+from core.vocabulary.substances import Substance
 from core.vocabulary.tables import words
 from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents
 
@@ -87,8 +89,7 @@ def _match(
 
     record = Notification(**{x.name: getattr(entry, x.name) for x in fields(Notification)})
     mentions = notification_hazards(record, reader)
-    # An id is made from a substance's first name, which therefore finds it after a renaming.
-    known = {x.name: x.substance or models.substances.named(_slug(x.name)) for x in mentions}
+    known = {x.name: x.substance or _by_other_name(x.name, models) for x in mentions}
     substances = list(dict.fromkeys(filter(None, known.values())))
     new = [name for name, substance in known.items() if not substance]
     origins = [] if entry.source == "openFDA" else _origins(entry)
@@ -107,6 +108,14 @@ def _match(
         origins,
         f" {' '.join(words(' '.join(texts)))} ",
     )
+
+
+def _by_other_name(name: str, models: Checkpoints) -> Substance | None:
+    """Find a renamed substance, whose id is made from its first name, or "Blei" for lead."""
+    if renamed := models.substances.named(_slug(name)):
+        return renamed
+    english = standard_name(name)
+    return models.substances.resolve(english) if english else None
 
 
 def _main_product(

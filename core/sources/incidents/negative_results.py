@@ -15,6 +15,12 @@ _SAYS_NOT_FOUND = re.compile(
     r"|(?<!-)(?<!gram )(?<!coagulase )\bnegative\b|\bundetected$|^absent\b",
     re.IGNORECASE,
 )
+_UNFOUNDED = re.compile(
+    r"\b(?:not (?:upheld|confirmed|substantiated)|false (?:alarm|positive)|un(?:founded|justified)"
+    r"|unsubstantiated)\b",
+    re.IGNORECASE,
+)
+_CONFIRMED = frozenset(["confirmed", "upheld", "substantiated", "bestätigt", "confirmé"])
 _PLAIN_NO = 5  # letters: 'no', 'false' or 'nein' in another column may answer any question
 _ANSWERS = {"yes": "A find: import it", "no": "No find: leave it out"}
 
@@ -26,10 +32,14 @@ def use_result_columns(table: Table) -> None:
         is_long = (text for text in texts if len(text) > _PLAIN_NO or text.upper() == "ND")
         if any(meaning(text) == "absent" for text in is_long):
             column.use("result", "it holds negative results")
+        elif texts and column.heading.casefold().rstrip("?") in _CONFIRMED:
+            column.use("result")
 
 
 def check_is_find(cells: Mapping[str, str], reading: Reading) -> None:
     """Raise InputError unless the row reports a find. Ask about a result that is not understood."""
+    if _UNFOUNDED.search(cells["status"]):
+        raise InputError(f"Its status, “{shorten(cells['status'])}”, is no find.")
     hazard = cells["hazard"]
     worded = [cells["status"], cells["subject"], "" if "***" in hazard else hazard]
     if any(map(_SAYS_NOT_FOUND.search, worded)) or meaning(hazard) in ("absent", "pass"):
