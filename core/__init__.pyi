@@ -15,6 +15,8 @@ from .analysis.materials.lists import saved_list as saved_list
 from .analysis.meals.diary import diary_substitutes as diary_substitutes
 from .analysis.meals.diary import fit_diary as fit_diary
 from .analysis.meals.whole_foods import whole_food_substitutes as whole_food_substitutes
+from .analysis.monitoring.answer import PesticideRates as PesticideRates
+from .analysis.monitoring.book import SurveyBook as SurveyBook
 from .analysis.nutrition.dishes import score_dish as score_dish
 from .analysis.nutrition.menus import score_menus as score_menus
 from .analysis.observations.lab_import import commit_results as commit_results
@@ -22,6 +24,7 @@ from .analysis.observations.lab_import import preview_results as preview_results
 from .analysis.observations.lab_questions import LabAnswers as LabAnswers
 from .analysis.observations.outlook import outlook as outlook
 from .analysis.observations.outlook import sampling_plan as sampling_plan
+from .analysis.observations.planned_samples import planned_samples as planned_samples
 from .analysis.recipes.classes import classify_recipe as classify_recipe
 from .analysis.recipes.duplicates import compare_recipes as compare_recipes
 from .analysis.recipes.duplicates import find_duplicates as find_duplicates
@@ -34,6 +37,7 @@ from .analysis.screening import screen as screen
 from .analysis.substance.answer import SubstanceAnswer as SubstanceAnswer
 from .analysis.substance.shelf import ShelfAnswer as ShelfAnswer
 from .analysis.substitutes.answer import SubstitutesAnswer as SubstitutesAnswer
+from .analysis.suppliers.material_results import material_results as material_results
 from .errors import CheckpointError as CheckpointError
 from .errors import EncoderError as EncoderError
 from .errors import FoodriskError as FoodriskError
