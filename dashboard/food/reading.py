@@ -18,7 +18,7 @@ _CHOICES = ("packaging", NOT_A_FOOD, *sorted(food.name for food in FOODS))
 def ask_reading(reading: FoodReading) -> None:
     """Offer an unsure reading's guesses. Someone who may not save is shown the guess instead."""
     st.warning(describe_food.UNSURE, icon=":material/help:")
-    _offer("It is", reading)
+    _offer("Remember for the team that it is" if _may_correct() else "Did you mean", reading)
 
 
 def correction_menu(reading: FoodReading) -> None:

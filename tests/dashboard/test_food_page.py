@@ -59,6 +59,6 @@ def test_an_unsure_name_is_asked_about_and_the_answer_remembered(open_page, anal
     app = open_page("food", food="turmerik")
     assert "not sure what this is" in app.warning[0].value
     assert "every figure is predicted" in text(app)
-    assert app.button(key="It is-turmeric")
+    assert app.button(key="Remember for the team that it is-turmeric")
     remember_reading("turmerik", reading_named("turmeric", analyst.models), analyst.database)
     assert "as your team corrected it" in text(open_page("food", food="Turmerik"))

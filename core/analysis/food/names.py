@@ -128,6 +128,7 @@ def _corrected(read: FoodReading, correction: FoodCorrection, models: Checkpoint
     if not (set(ids) <= FOOD_BY_ID.keys() and set(terms) <= known_terms.keys()):
         return FoodReading(read.text, "unsure", confidence=0)  # made by another release
     own = (replace(read, alternatives=()),) if read.sure else ()
+    others = [each for each in (*own, *read.alternatives) if each.name != correction.reading]
     return FoodReading(
         read.text,
         "corrected",
@@ -137,7 +138,7 @@ def _corrected(read: FoodReading, correction: FoodCorrection, models: Checkpoint
         tuple(entries(correction.forms)),
         models.substances.resolve(correction.additive) if correction.additive else None,
         read.origins,
-        alternatives=(*own, *read.alternatives)[:3],
+        alternatives=tuple(others[:3]),
     )
 
 
