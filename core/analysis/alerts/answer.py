@@ -14,6 +14,7 @@ from core.analysis.alerts.matching import (
     HazardNews,
     UnseenNews,
     foods_that_count_for,
+    microbes_left_in,
     sourcing_of,
 )
 from core.analysis.collector import collector_paused
@@ -149,11 +150,16 @@ def list_alerts(
 def _alert(
     row: ReadRow, hazard: Substance, group: Family, news: HazardNews, acknowledged: Collection[str]
 ) -> Alert | None:
-    incidents = [each for key, each in news.incidents.items() if key not in acknowledged]
+    elsewhere = microbes_left_in(row) if group.microbiological else set()
+
+    def is_open(each: AlertEvidence) -> bool:
+        return each.key not in acknowledged and each.food not in elsewhere
+
+    incidents = list(filter(is_open, news.incidents.values()))
     evidence = {each.key: each for each in incidents}
     strongest: dict[tuple[AlertKind, str], HazardWarning] = {}
     for warning, basis in news.warnings:
-        if unseen := {each.key: each for each in basis if each.key not in acknowledged}:
+        if unseen := {each.key: each for each in basis if is_open(each)}:
             evidence |= unseen
             about = warning.kind, warning.source
             both = warning, strongest.get(about, warning)

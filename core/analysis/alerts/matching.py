@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from core.analysis.alerts.evidence import UNRECOGNISED, AlertEvidence
+from core.analysis.control_plan.textbook import SEPARATED_FORMS
 from core.analysis.materials.reading import ReadRow
 from core.models.alerts.rule import HazardWarning, NotificationHistory, WarningRule, month_of
 from core.vocabulary.foods import FOOD_BY_ID, FOODS, broader_ids, is_specific
@@ -30,6 +31,13 @@ def sourcing_of(row: ReadRow) -> Sourcing:
         for part in row.parts
         if part.food and is_specific(part.food)
     )
+
+
+def microbes_left_in(row: ReadRow) -> set[str]:
+    """Return the raw commodities whose microbes do not reach a material such as an oil."""
+    foods = [(part.food, SEPARATED_FORMS & set(part.forms)) for part in row.parts if part.food]
+    whole = {x for food, separated in foods if not separated for x in (food.id, food.raw)}
+    return {food.raw for food, separated in foods if separated and food.raw} - whole
 
 
 @cache

@@ -160,6 +160,12 @@ def test_what_was_signed_survives_an_export(analyst, tmp_path, monkeypatch):
     assert (len(restored["alerts"]), len(restored["acknowledged"])) == (1, 1)
 
 
+def test_an_oil_is_alerted_to_its_seeds_residues_but_not_their_microbes(analyst):
+    save(analyst, "material\nsesame oil")
+    add(analyst, "Q-1,2025-02-01,Salmonella; chlorpyrifos,sesame seeds,India")
+    assert found(analyst) == {("sesame oil", "chlorpyrifos"): ["Q-1"]}
+
+
 def test_newer_shipped_counts_are_new_to_a_list_saved_before_them(analyst):
     save(analyst, cutoff="2024-06-30")
     evidence = [each for alert in ask(analyst).alerts for each in alert.evidence]
