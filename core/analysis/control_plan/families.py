@@ -100,8 +100,10 @@ def _adulterant(name: str, substances: Substances) -> Family:
     return Family(_substance(name, substances), "fraud", severity, test)
 
 
+@lru_cache(maxsize=16384)
 def _family_name(hazard: str) -> str | None:
-    return next((name for members, name in _MEMBERS if members.search(hazard.lower())), None)
+    lower = hazard.lower()
+    return next((name for members, name in _MEMBERS if members.search(lower)), None)
 
 
 @lru_cache(maxsize=1024)
