@@ -22,8 +22,8 @@ log = logging.getLogger(__name__)
 class Experiment:
     """Where an experiment's code is, and what its result is about."""
 
-    # Within core.models, with a function `run(context: TrainingContext) -> Result`. It is imported
-    # only to be run, so that reading the results needs none of the training packages.
+    # Within core.models, or after a dot within core. It has a function `run(context) -> Result`,
+    # and is imported only to be run, so that reading the results needs no training package.
     module: str
     checkpoints: str  # space-separated patterns of the files of the model that it measures
     data: str  # space-separated names of the data folders that it depends on
@@ -63,6 +63,9 @@ DEFINITIONS = {
         "food_reader.evaluate", "food_reader.* food_names.* food_words.*", "incidents recalls"
     ),
     "monitoring": Experiment("monitoring.evaluate.rates", "monitoring.*", "monitoring knowledge"),
+    "control_plan": Experiment(
+        ".pipeline.plan_backtest", "hazard_counts.* recalls.*", "incidents knowledge"
+    ),
     "collaborative": Experiment(
         "hazards.evaluate.collaborative", "substances.*", "incidents thesis"
     ),
@@ -90,6 +93,7 @@ TOPICS = {
     "Foods and labels": (
         "food_reader",
         "backtest",
+        "control_plan",
         "alerts",
         "hazard_reading",
         "monitoring",
@@ -130,7 +134,7 @@ def evaluate(pipeline: "Pipeline", out: Path, only: Collection[str] | None) -> d
         start = time.monotonic()
         experiment = DEFINITIONS[name]
         data = pipeline.data_digests(experiment.data.split())
-        result = import_module(f"core.models.{experiment.module}").run(pipeline.context)
+        result = import_module(f".{experiment.module}", "core.models").run(pipeline.context)
         results[name] = replace(result, measured=Provenance(experiment.model_files(files), data))
         results[name].save(out / FOLDER / f"{name}.json")
         log.info("%s: done in %.0f s", name, time.monotonic() - start)
