@@ -5,6 +5,7 @@ import logging
 from dataclasses import asdict
 from functools import partial
 
+from core.analysis.alerts.data_age import DataAge
 from core.analysis.analyst import Analyst
 from core.analysis.observations.describe_observations import own_finds, stored_result
 from core.analysis.observations.typed_entries import named_as, substance_to_record
@@ -12,6 +13,7 @@ from core.analysis.substance import describe_substance
 from core.analysis.substance.answer import FoodShare, ShelfShare, SubstanceAnswer
 from core.analysis.substance.identify import Subject
 from core.cli import console
+from core.cli.alerts import print_data_age
 from core.cli.console import Commands, Json, first
 from core.cli.observations.options import add_detail_options, details_of
 from core.cli.reviews.verdicts import print_reasons, print_with_tallies, reviews_json
@@ -38,12 +40,13 @@ def register(commands: Commands) -> None:
 
 
 def _substance(options: argparse.Namespace) -> None:
-    show = partial(_show, options)
+    analyst = Analyst()
+    show = partial(_show, options, analyst.data_age())
     if options.batch:
-        rows, answer_all = console.query_rows(options), Analyst().substances
+        rows, answer_all = console.query_rows(options), analyst.substances
         console.print_batch(rows, console.query_of_cells, answer_all, show, as_json=options.json)
     else:
-        show(Analyst().substance(console.query_of(options)))
+        show(analyst.substance(console.query_of(options)))
 
 
 def _observe(options: argparse.Namespace) -> None:
@@ -59,7 +62,7 @@ def _observe(options: argparse.Namespace) -> None:
     saved, is_new = store.save(Entry(substance, place, present, details), options.token)
     done = "Recorded as number" if is_new else "This token has already recorded number"
     log.info("%s %d: %s", done, saved.id, stored_result(saved, analyst.database, analyst.models))
-    _show(options, analyst.substance(query))
+    _show(options, analyst.data_age(), analyst.substance(query))
 
 
 def subject_json(subject: Subject) -> Json:
@@ -79,11 +82,13 @@ def print_subject(subject: Subject) -> None:
         print("Did you mean: " + "; ".join(each.name for each in subject.suggestions) + "?")
 
 
-def _show(options: argparse.Namespace, answer: SubstanceAnswer) -> None:
+def _show(options: argparse.Namespace, age: DataAge, answer: SubstanceAnswer) -> None:
     if options.json:
-        console.print_json(_json(answer, options.top))
+        console.print_json(_json(answer, options.top) | {"data_age": age.as_json()})
     else:
         _print(answer, options.top)
+        if not answer.abstained:
+            print_data_age(age)
 
 
 def _json(answer: SubstanceAnswer, top: int) -> Json:
@@ -98,6 +103,11 @@ def _json(answer: SubstanceAnswer, top: int) -> Json:
         **subject_json(answer.subject),
         "leads_with": None if answer.abstained else describe_substance.views(answer)[0],
         "far": answer.far,
+        "named_in_text": [
+            {"text": each.words, "foods": each.foods, "denied": each.denied}
+            for each in answer.leads.shown
+        ],
+        "limited_in": answer.leads.limited,
         "shelves": list(map(row_json, shelves)),
         "foods": list(map(row_json, foods)),
         "categories": [asdict(category) for category in first(answer.categories, top)],
@@ -114,6 +124,9 @@ def _print(answer: SubstanceAnswer, top: int) -> None:
         print(answer.subject.reason, end="\n\n")
         return
     print(describe_substance.record_summary(answer))
+    for summary in (describe_substance.limit_summary, describe_substance.text_summary):
+        if sentence := summary(answer):
+            print(sentence)
     if answer.far:
         print(describe_substance.FAR_WARNING)
     if answer.observed:

@@ -6,15 +6,17 @@ from operator import attrgetter
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.analysis.substance.identify import Subject
+from core.analysis.substance.leads import Leads, predict_foods
 from core.analysis.substance.refine import by_position, refine, update_counts
 from core.arrays import Floats, Ints, largest
 from core.models.checkpoints import Checkpoints
-from core.models.refinement.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE, known_foods
+from core.models.refinement.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import FOODS
-from core.vocabulary.places import Place, PlaceKind
+from core.vocabulary.places import SHELF_OF_FOOD, Place, PlaceKind
 from core.vocabulary.shelves import SHELVES
 from core.workspace.entries import Observation
 from core.workspace.observations.tallies import Counts
@@ -55,6 +57,7 @@ class FoodShare:
     absent: int
     within: int
     breaches: int
+    reasons: tuple[str, ...] = ()  # such as "named in the text": see `Leads.reasons`
 
     @property
     def place(self) -> Place:
@@ -84,6 +87,9 @@ class SubstanceAnswer:
     adulterant: bool = False  # it is reported rather than declared, or resembles those that are
     far: bool = False  # it is unlike every known substance, so the prediction is weak
     reviews: Mapping[Place, Panel] = field(default_factory=dict, hash=False)
+    leads: Leads = field(default_factory=Leads)
+    # It is an adulterant, or its text says where it is and a similar substance is an adulterant.
+    foods_first: bool = False
 
     @property
     def abstained(self) -> bool:
@@ -122,16 +128,16 @@ def answer_substance(
 
     declared, reported = own(records.declared), own(records.reported)
     by_shelf = models.shelf_model.predict(subject.vector)
-    foods_before = models.food_model.predict(subject.vector)
+    without_leads, foods_before, leads = predict_foods(subject, models)
     shelves_before = (SHELF_SHRINKAGE if declared.any() else FOOD_SHRINKAGE).apply(
         by_shelf, own(records.on_shelves)
     )
-    if subject.position is not None:
-        foods_before = known_foods(
-            foods_before, subject.position, models.substances, records.reported
-        )
     similarity = subject.similarity(models)
-    adulterant = is_adulterant(subject, similarity, models)
+    vote = adulterant_vote(subject, similarity, models)
+    adulterant = vote > ADULTERANT_VOTE or (leads.law is not None and not declared.any())
+    if adulterant and not declared.any():  # its shelves are where its foods are sold
+        moved = np.bincount(SHELF_OF_FOOD, (foods_before - without_leads).clip(0), len(SHELVES))
+        shelves_before = (1 - moved.sum()) * shelves_before + moved
     counts = update_counts(tallies, foods_before, adulterant=adulterant)
     shelves, foods = refine(shelves_before, foods_before, counts, similarity, models)
     categories = foods @ records.category_of_food
@@ -148,7 +154,9 @@ def answer_substance(
         ),
         foods=tuple(
             FoodShare(FOODS[at].id, FOODS[at].name, FOODS[at].category, *numbers)
-            for at, *numbers in _ranked(foods, reported, foods_before, *_observed(tallies, "food"))
+            for at, *numbers in _ranked(
+                foods, reported, foods_before, *_observed(tallies, "food"), _reasons(leads)
+            )
         ),
         categories=tuple(
             CategoryShare(CATEGORIES[at], *numbers)
@@ -158,6 +166,8 @@ def answer_substance(
         tallies=tallies,
         adulterant=adulterant,
         far=is_far(subject, similarity),
+        leads=leads,
+        foods_first=adulterant or (vote > 0 and any(each.stated for each in leads.mentions)),
     )
 
 
@@ -166,14 +176,19 @@ def is_far(subject: Subject, similarity: Floats) -> bool:
 
 
 def is_adulterant(subject: Subject, similarity: Floats, models: Checkpoints) -> bool:
-    """By its own records if it has any, and otherwise by a vote of the nearest that do."""
+    """Return whether the substance is reported rather than declared, or is like those that are."""
+    return adulterant_vote(subject, similarity, models) > ADULTERANT_VOTE
+
+
+def adulterant_vote(subject: Subject, similarity: Floats, models: Checkpoints) -> float:
+    """Return 1 or 0 by its own records, or else the share of adulterants among its neighbours."""
     records = models.records
     recorded = records.products + records.incidents > 0
     if subject.position is not None and recorded[subject.position]:
-        return bool(records.is_adulterant[subject.position])
+        return float(records.is_adulterant[subject.position])
     voters = np.argpartition(np.where(recorded, similarity, -1), -VOTERS)[-VOTERS:]
     weights = np.exp(10 * similarity[voters])
-    return bool(np.average(records.is_adulterant[voters], weights=weights) > ADULTERANT_VOTE)
+    return float(np.average(records.is_adulterant[voters], weights=weights))
 
 
 def _observed(tallies: Mapping[Place, Counts], kind: PlaceKind) -> list[Ints]:
@@ -181,7 +196,12 @@ def _observed(tallies: Mapping[Place, Counts], kind: PlaceKind) -> list[Ints]:
     return [by_position(tallies, kind, attrgetter(name)).astype(int) for name in names]
 
 
-def _ranked(probabilities: Floats, *others: Floats | Ints) -> list[tuple[Any, ...]]:
+def _reasons(leads: Leads) -> NDArray[np.object_]:
+    reasons = leads.reasons()
+    return np.fromiter((reasons.get(food.id, ()) for food in FOODS), object, len(FOODS))
+
+
+def _ranked(probabilities: Floats, *others: NDArray[Any]) -> list[tuple[Any, ...]]:
     """Rows of position, probability and the other columns, likeliest first."""
     order = largest(probabilities, len(probabilities))
     columns = (column[order].tolist() for column in (probabilities, *others))

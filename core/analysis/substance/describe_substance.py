@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from core.analysis.substance.answer import SubstanceAnswer
+from core.analysis.substance.leads import LIMITED
 
 View = Literal["foods", "shelves", "categories"]
 
@@ -17,7 +18,7 @@ FAR_WARNING = (
 
 
 def percent(share: float) -> str:
-    """Never 0% or 100% for a share that is neither."""
+    """Format a share from 0 to 1, without rounding it to 0% or 100%."""
     if 0 < share < 0.001:
         return "<0.1%"
     if 0.995 <= share < 1:
@@ -30,7 +31,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(items: Sequence[str]) -> str:
-    """Semicolons part items that have commas of their own, as many shelves do."""
+    """Join items as an English list, with semicolons if any of them contains a comma."""
     comma, last = ("; ", "; and ") if any(", " in item for item in items) else (", ", " and ")
     return last.join(filter(None, [comma.join(items[:-1]), *items[-1:]]))
 
@@ -40,8 +41,8 @@ def some_of(names: Sequence[str], most: int) -> str:
 
 
 def views(answer: SubstanceAnswer) -> list[View]:
-    """An adulterant is never declared, so its foods come first."""
-    if answer.adulterant:
+    """Order the views. An adulterant is never declared, so its foods come first."""
+    if answer.foods_first:
         return ["foods", "categories", "shelves"]
     return ["shelves", "foods", "categories"]
 
@@ -52,7 +53,9 @@ def headline(answer: SubstanceAnswer, view: View) -> str:
     )
     if view != "shelves":
         opening = (
-            "most likely" if answer.adulterant or answer.reported else "were it reported, likeliest"
+            "most likely"
+            if answer.foods_first or answer.reported
+            else "were it reported, likeliest"
         )
         return f"Predicted: {opening} in {leaders}."
     return f"Predicted: most likely on the shelves {leaders}."
@@ -65,6 +68,29 @@ def share_of(answer: SubstanceAnswer, view: View) -> str:
     if answer.adulterant and not answer.declared:
         return "share of its incidents, by the shelf where the food is sold"
     return "share of the products that list it"
+
+
+def limit_summary(answer: SubstanceAnswer) -> str:
+    """Name the foods with a legal limit, if the prediction leans on them, or else return ""."""
+    names = [food.name for food in answer.foods if LIMITED in food.reasons]
+    if not names:
+        return ""
+    is_pesticide = answer.leads.law and "pesticide" in answer.leads.law.classes
+    what = "a limit above the limit of determination" if is_pesticide else "a limit"
+    return (
+        f"Regulated: EU law sets {what} in {some_of(names, 5)}. With few or no incidents to go by, "
+        "the prediction puts such foods first; a limit does not show that it was found there."
+    )
+
+
+def text_summary(answer: SubstanceAnswer) -> str:
+    """Quote the foods that the description names and denies, or return "" if it has none."""
+    sentences = []
+    for label, denied in (("Named in the text", False), ("Denied in the text", True)):
+        words = [each.words for each in answer.leads.shown if each.denied == denied]
+        if words:
+            sentences.append(f"{label}: {some_of(list(dict.fromkeys(words)), 8)}.")
+    return " ".join(sentences)
 
 
 def record_summary(answer: SubstanceAnswer) -> str:

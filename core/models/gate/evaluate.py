@@ -1,5 +1,6 @@
 """What the topic gate refuses among held-out texts, beside a nearest-substance baseline."""
 
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
@@ -15,6 +16,7 @@ from core.models.gate.examples import (
     draw_names,
     english_words,
     is_held_out,
+    opening,
     read_gate_texts,
     read_lines,
     training_examples,
@@ -53,8 +55,10 @@ def run(context: TrainingContext) -> Result:
             table(
                 "Should be refused",
                 [name for name in gate if name not in ON_TOPIC_SETS],
-                "The off-topic texts are model-written and the gibberish is generated, as in "
-                "training, so these rates are probably optimistic.",
+                "The off-topic names and paragraphs are model-written and the gibberish is "
+                "generated, as in training, so those rates are probably optimistic. The leads are "
+                "real Wikipedia text, model-labelled as off topic, and many have a food's name as "
+                "their title. The last set adds a model-written sentence on a food to each.",
             ),
             table(
                 "Should be answered",
@@ -72,6 +76,7 @@ def held_out_sets(data: Path, encoder: SentenceEncoder) -> dict[str, list[str]]:
     random = Random(0)
     source = read_gate_texts(data, english_words(encoder), held_out=True)
     noise = [gibberish(random, source.general_words) for _ in range(10_000)]
+    remarks = read_lines(ABSTENTION_TEXTS / "food_remarks.txt")
     return {
         "substance names": draw_names(random, source, 1000),
         "substance descriptions": draw_descriptions(random, source, 300),
@@ -80,6 +85,11 @@ def held_out_sets(data: Path, encoder: SentenceEncoder) -> dict[str, list[str]]:
         "general words": draw(random, source.general_words, 500),
         "off-topic names": read_lines(ABSTENTION_TEXTS / "off_topic_names.txt"),
         "off-topic paragraphs": read_lines(ABSTENTION_TEXTS / "off_topic_paragraphs.txt"),
+        "encyclopedia leads": source.off_topic_leads,
+        "leads that mention a food": [
+            f"{opening(lead, 40).rstrip('.')}. {remark}"
+            for lead, remark in zip(source.off_topic_leads, cycle(remarks))
+        ],
     }
 
 

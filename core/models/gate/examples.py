@@ -11,12 +11,15 @@ from random import Random
 import pandas as pd
 
 from core.models.common.encoder import SentenceEncoder
+from core.models.common.splits import bucket
 from core.models.gate.lexicon import words_of
 from core.models.gate.model import TextKind
 from core.models.gate.noise import gibberish, misspell
+from core.vocabulary.foods import FOODS, is_specific
 
 TEXTS = Path(__file__).parent / "gate_texts"  # all model-written
 OPENING_WORDS = 100
+FOODS_PER_TEMPLATE = 5
 # Their names are mostly genes, proteins, classes and rare senses of everyday words, so they
 # add words to the lexicon but give few examples.
 BROAD_SOURCES = ("mesh", "foodon", "wordnet")
@@ -37,6 +40,7 @@ class GateTexts:
     names: pd.DataFrame  # source, name, synonyms
     descriptions: pd.DataFrame  # source, name, text
     general_words: list[str]  # English words and proper names that name nothing in a taxonomy
+    off_topic_leads: list[str]  # openings of Wikipedia articles on other subjects
 
 
 def is_held_out(text: str) -> bool:
@@ -68,11 +72,19 @@ def read_gate_texts(data: Path, english: Sequence[str], *, held_out: bool) -> Ga
     taken |= {word for word, count in uses.items() if count >= 10}
     terms = terms[_on_topic(terms)]
 
+    off_topic = descriptions[
+        descriptions["name"].isin(read_lines(TEXTS / "off_topic_titles.txt"))
+        & descriptions["source"].str.contains("wikipedia")
+    ]
+    # There are only about a hundred, so two thirds are kept for the test.
+    tested = bucket(off_topic["name"], "leads", 3) > 0
+
     # An article can be about another sense of its title, least often where a narrow source
     # has the title.
     titles = set(terms["name"][~terms["source"].isin(BROAD_SOURCES)].str.lower())
     descriptions = descriptions[descriptions["name"].str.lower().isin(titles)]
     descriptions = descriptions[descriptions["source"] != "chebi_roles"]  # not prose
+    descriptions = descriptions.drop(off_topic.index, errors="ignore")
 
     terms = terms[terms["name"].map(is_held_out) == held_out]
     synonyms = [[s for s in names if is_held_out(s) == held_out] for names in terms["synonyms"]]
@@ -86,6 +98,7 @@ def read_gate_texts(data: Path, english: Sequence[str], *, held_out: bool) -> Ga
             and is_held_out(word) == held_out
             and taken.isdisjoint([word, word + "s", word.removesuffix("s")])
         ],
+        [opening(text, OPENING_WORDS) for text in off_topic["text"][tested == held_out]],
     )
 
 
@@ -142,6 +155,7 @@ def training_examples(
             for text in draw_descriptions(random, source, 300)
         ),
         *read_lines(TEXTS / "on_topic.txt"),
+        *_with_foods(random, "occurrences.txt"),
     ]
     general = source.general_words
     written = read_lines(TEXTS / "off_topic.txt")
@@ -153,6 +167,8 @@ def training_examples(
         *("".join(random.choices(general[:3000], k=2)) for _ in range(150)),
         *written,
         *(" ".join(random.sample(passages, 4)) for _ in range(30)),
+        *_with_foods(random, "passing_mentions.txt"),
+        *(opening(text, words) for text in source.off_topic_leads for words in (20, OPENING_WORDS)),
     ]
     texts = {
         TextKind.ON_TOPIC: on_topic,
@@ -165,6 +181,16 @@ def training_examples(
         for kind, group in texts.items()
         for text in dict.fromkeys(group)
         if not is_held_out(text)
+    ]
+
+
+def _with_foods(random: Random, file: str) -> list[str]:
+    """Fill each template with several foods, so that a food's name is no evidence either way."""
+    foods = [food.name for food in FOODS if is_specific(food) and food.kind != "additive"]
+    return [
+        template.format(food)
+        for template in read_lines(TEXTS / file)
+        for food in random.sample(foods, FOODS_PER_TEMPLATE)
     ]
 
 

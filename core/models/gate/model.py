@@ -32,8 +32,6 @@ class TextKind(IntEnum):
     FOREIGN = 3
 
 
-Kind = TextKind
-
 REASONS = {
     TextKind.GIBBERISH: "This does not read as a name or a sentence, so there is no prediction.",
     TextKind.OFF_TOPIC: "This does not seem to be about a substance or a food, so there is no "

@@ -1,11 +1,9 @@
 """The classes that public taxonomies give to a name with no record. This is not in the thesis.
 
-The encoder makes little of "isocycloseram", but it does know "acaricide, insecticide". The glossary
-also lists namesakes, such as lemon balm, which is a herb and not a form of lemon.
+The encoder makes little of "isocycloseram", but it does know "acaricide, insecticide".
 """
 
 from dataclasses import dataclass
-from itertools import compress
 from pathlib import Path
 from typing import Self
 
@@ -27,7 +25,6 @@ class Glossary(StoredModel):
     USES_VOCABULARY = False
 
     entries: dict[str, str]  # name key -> its classes, joined by "; "
-    namesakes: frozenset[str]  # the keys of things that are only named after a food
 
     def classes(self, name: str) -> tuple[str, ...]:
         """Return the parent classes of exactly this name, or none if no taxonomy has it."""
@@ -45,21 +42,13 @@ class Glossary(StoredModel):
             name, classes = classes[0], classes[1:]
         return (name, f"{name}. Classes: {', '.join(classes)}") if classes else (name,)
 
-    def is_namesake(self, name: str) -> bool:
-        """Return whether the name starts with a food but is a different thing."""
-        return name_key(name) in self.namesakes
-
     def save(self, folder: Path) -> None:
         keys, classes = zip(*sorted(self.entries.items()), strict=True)
-        namesake = [key in self.namesakes for key in keys]
-        table = pa.table({"key": keys, "classes": classes, "namesake": namesake})
+        table = pa.table({"key": keys, "classes": classes})
         pq.write_table(table, folder / FILE, compression="zstd")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         with pq.ParquetFile(folder / FILE) as file:
             columns = file.read().to_pydict()
-        return cls(
-            dict(zip(columns["key"], columns["classes"], strict=True)),
-            frozenset(compress(columns["key"], columns["namesake"])),
-        )
+        return cls(dict(zip(columns["key"], columns["classes"], strict=True)))

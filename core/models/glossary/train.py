@@ -1,15 +1,12 @@
 """Collect each short name's classes from the taxonomies."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from core.models.glossary.model import SHORTEST_NAME, Glossary
 from core.models.training_context import Metrics, TrainingContext
 from core.sources.knowledge import Knowledge
-from core.vocabulary.foods import Food, food_of_product, resolve_food
 from core.vocabulary.names import name_key, read_rows
-from core.vocabulary.tables import singular
 
 # The plainest classes come first, since only a few are kept.
 SOURCES = (
@@ -24,7 +21,6 @@ SOURCES = (
     "foodon",
 )
 MAX_CLASSES = 6
-MIN_FOODS_OF_FORM = 3
 NAME_LENGTHS = range(SHORTEST_NAME, 41)  # nobody types a longer one
 
 
@@ -39,42 +35,7 @@ def build_glossary(knowledge: Knowledge) -> Glossary:
     for name, *written in read_rows(Path(__file__).with_name("abbreviations.txt")):
         classes[name_key(name)] = dict.fromkeys(written) | classes[name_key(name)]
     kept = {key: list(names)[:MAX_CLASSES] for key, names in classes.items() if names}
-    return Glossary(
-        {key: "; ".join(names) for key, names in kept.items()},
-        _namesakes({term.name.lower() for term in terms if term.source != "chebi"}, kept),
-    )
-
-
-def _namesakes(names: Iterable[str], classes: Mapping[str, list[str]]) -> frozenset[str]:
-    """Find the keys of names like lemon balm: a food, then a noun that is not a form of it.
-
-    The noun is a form, such as powder, if it follows many foods or if a taxonomy puts the name in
-    the food's class.
-    """
-    after: dict[str, dict[str, Food]] = defaultdict(dict)
-    for name in names:
-        first, _, last = name.rpartition(" ")
-        food = resolve_food(first)
-        if food and last.isalpha() and not _food(last) and not resolve_food(name):
-            after[singular(last)][name] = food
-
-    def filed_with(food: Food, name: str) -> bool:
-        above = classes.get(name_key(name), [])
-        kinds = {other.category for other in map(_food, above) if other}
-        word = singular(name.partition(" ")[0])
-        return not above or food.category in kinds or any(word in each for each in above)
-
-    return frozenset(
-        name_key(name)
-        for foods in after.values()
-        if len(set(foods.values())) < MIN_FOODS_OF_FORM
-        for name, food in foods.items()
-        if not filed_with(food, name)
-    )
-
-
-def _food(name: str) -> Food | None:
-    return resolve_food(name) or food_of_product(name, None)
+    return Glossary({key: "; ".join(names) for key, names in kept.items()})
 
 
 def write_glossary(context: TrainingContext, out: Path) -> Metrics:

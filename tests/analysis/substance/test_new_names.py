@@ -1,4 +1,4 @@
-"""Names with no record: taxonomy terms, labs' abbreviations, slips and foods' namesakes."""
+"""Names with no record: taxonomy terms, labs' abbreviations and slips."""
 
 import shutil
 
@@ -49,16 +49,12 @@ def test_another_substance_one_keystroke_away_is_no_slip(analyst, name):
 
 
 def test_building_the_glossary(tmp_path):
-    terms = [Term("herb", "wordnet", "herb"), Term("dried", "wordnet", "dried things")]
+    terms = [Term("herb", "wordnet", "herb")]
     terms.append(Term("balm", "wordnet", "Lemon balm", ("melissa",), ("herb",)))
-    for food in ("lemon", "tomato", "garlic"):
-        terms.append(Term(food, "wordnet", f"{food} dust", (), ("dried",)))
     build_glossary(Knowledge(terms)).save(tmp_path)
     glossary = Glossary.load(tmp_path)
     assert glossary.reading("lemon balm") == ("lemon balm", "lemon balm. Classes: herb")
     assert glossary.reading("melissa") == ("melissa",)
-    assert glossary.is_namesake("Lemon Balm")
-    assert not glossary.is_namesake("lemon dust")
 
 
 def test_checkpoints_trained_before_a_model_existed_use_the_shipped_one(tmp_path):

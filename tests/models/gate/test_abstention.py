@@ -17,6 +17,7 @@ STEMS = ["meth", "eth", "prop", "but", "chlor", "brom", "fluor", "nitr", "sulf",
 NAMES = [
     "o".join(parts[:2]) + parts[2] for parts in product(STEMS, STEMS, ["ol", "ine", "ate", "ide"])
 ]
+COUNTRIES = ["Peru", "Chile", "Brazil", "Mexico", "Turkey"]
 WORDS = ["".join(parts) for parts in product("bdghkw", "aeiou", "mnrsw", ["ing", "ship", "ward"])]
 
 
@@ -43,7 +44,7 @@ def data(tmp_path_factory):
     columns = ["source", "id", "name", "synonyms", "parent_ids"]
     pd.DataFrame(terms, columns=columns).to_parquet(folder / "knowledge/hierarchies.parquet")
     texts = [("wikipedia", name, f"{name} is a compound used as a dye in food.") for name in NAMES]
-    texts.append(("wikipedia", "Peru", "Peru is a country."))
+    texts += [("wikipedia", name, f"{name} is a country.") for name in COUNTRIES]
     columns = ["source", "name", "text"]
     pd.DataFrame(texts, columns=columns).to_parquet(folder / "knowledge/descriptions.parquet")
     return folder

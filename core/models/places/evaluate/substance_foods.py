@@ -18,6 +18,7 @@ from core.models.places.evaluate.place_scores import (
 from core.models.places.model import PlaceModel
 from core.models.places.train import contains_any, fit_place_model
 from core.models.refinement.forecast import Shrinkage, known_foods
+from core.models.text_foods.evaluate import ALL, lead_tables
 from core.models.training_context import TrainingContext
 from core.vocabulary.foods import FOODS
 
@@ -27,12 +28,15 @@ LAST_TRAINING_YEAR = 2020  # the shrinkage was tuned by training to 2016 and sco
 
 def run(context: TrainingContext) -> Result:
     """Measure the food model on held-out hazards, and on known hazards' later incidents."""
-    by_family, model, test = _new_hazards(context, grouped=True)
-    at_random, _, _ = _new_hazards(context, grouped=False)
+    by_family, model, train, test = _new_hazards(context, grouped=True)
+    at_random, *_ = _new_hazards(context, grouped=False)
     records = context.records
     predictions, truth = model.predict(context.text_embeddings[test]), records.reported[test]
     in_training = (records.incidents > 0) & ~hidden_substances(context, grouped=True)
     popularity = shares(records.reported[in_training]).mean(axis=0) + 1e-6
+
+    leads = lead_tables(context, model, train, test)
+    whole = leads[0].rows[-1].scores[ALL].value
 
     def target(split: str, table: ResultTable) -> Target:
         baseline, _, ours = (row.scores["MAP, categories"].value for row in table.rows)
@@ -46,13 +50,18 @@ def run(context: TrainingContext) -> Result:
         "the foods where it was reported? MAP is 1 when all of them come before any other.",
         [
             by_family,
+            *leads,
             at_random,
             description_rows(context, test, records.reported, model.predict, popularity),
             _with_classes(context, model, test, popularity),
             calibration_table(model, context.text_embeddings[test], truth, popularity),
             known_hazards(context),
         ],
-        (target("at random", at_random), target("by family", by_family)),
+        (
+            target("at random", at_random),
+            target("by family", by_family),
+            Target("New hazard to foods, by family: MAP", 0.40, whole),
+        ),
         calibration(predictions, shares(truth)),
         worst_misses(context, test, predictions, truth, [food.name for food in FOODS]),
     )
@@ -60,7 +69,7 @@ def run(context: TrainingContext) -> Result:
 
 def _new_hazards(
     context: TrainingContext, *, grouped: bool
-) -> tuple[ResultTable, PlaceModel, Ints]:
+) -> tuple[ResultTable, PlaceModel, Ints, Ints]:
     records, names = context.records, context.texts["names"]
     hidden = hidden_substances(context, grouped=grouped)
     scored = hidden & (records.incidents >= MIN_INCIDENTS)
@@ -97,7 +106,7 @@ def _new_hazards(
         "Popularity is the mean distribution of the training hazards."
     )
     title = "Whole families held out" if grouped else "Hazards held out at random"
-    return ResultTable(title, rows, note), model, test
+    return ResultTable(title, rows, note), model, train, test
 
 
 def _with_classes(

@@ -1,0 +1,1 @@
+"""Refine a substance's foods by those that its description names and the law limits it in."""
