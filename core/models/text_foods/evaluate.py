@@ -9,6 +9,7 @@ from core.arrays import Bools, Floats, Ints, shares
 from core.models import text_embeddings
 from core.models.common.metrics import average_precision, cross_entropy, mean_score
 from core.models.common.results import ResultRow, ResultTable, Role
+from core.models.places.evaluate.place_scores import nearest_names
 from core.models.places.model import PlaceModel
 from core.models.records.incident_foods import trained_reader
 from core.models.text_foods.combine import with_classes, with_limits, with_mentions
@@ -67,6 +68,8 @@ def lead_tables(
         "baseline",
         [_then(popularity, _named(own)) for own in mentions],
     )
+    names = context.texts["names"]
+    nearest = nearest_names(names[test], names[train], context.records.reported[train])
     limited_first = [_then(popularity, [food.id in e.foods for food in FOODS]) for e in entries]
     return [
         _table(
@@ -84,6 +87,7 @@ def lead_tables(
             [
                 popular,
                 named_first,
+                ("Nearest names", "baseline", nearest),
                 ("Sentence embedding", "variant", predicted),
                 ("and classes", "variant", classed),
                 ("and legal limits", "variant", with_law),
@@ -125,7 +129,7 @@ def lead_tables(
 def _table(
     title: str, note: str, truth: Ints, groups: Mapping[str, Bools], methods: Sequence[_Method]
 ) -> ResultTable:
-    """Score each method by MAP in each group of hazards, and by cross-entropy in the first."""
+    """Score each method by MAP in each group of hazards, and by other measures in the first."""
     groups = {name: group for name, group in groups.items() if group.any()}
     rows = []
     for name, role, each in methods:
@@ -133,6 +137,10 @@ def _table(
         scores = {f"MAP, {key}": mean_score(precision[group]) for key, group in groups.items()}
         for key, group in list(groups.items())[:1]:
             scores[f"Cross-entropy, {key}"] = mean_score(losses[group])
+            if group.all():
+                first = np.argsort(-np.array(each), axis=1, kind="stable")[:, :5]
+                found = np.take_along_axis(truth, first, axis=1).any(axis=1)
+                scores["Reported food in the first five"] = mean_score(found)
         rows.append(ResultRow(name, role, scores))
     sizes = ", ".join(str(group.sum()) for group in groups.values())
     return ResultTable(title, rows, f"{sizes} hazards. {note}")
