@@ -123,7 +123,7 @@ def _print(report: "LabReport") -> None:
         # A shell would expand these between double quotes.
         quoted = shlex.quote(words) if set(words) & set('"$`\\!') else f'"{words}"'
         print(f"  --{question.topic} {quoted}  ({_ANSWERS[question.topic]}{near})")
-    if max(map(len, (report.rejected, report.questions, report.repeats))) > MOST_PRINTED:
+    if max(len(report.rejected), len(report.questions), len(report.repeats)) > MOST_PRINTED:
         print("--json and the Observations page list the rest.")
 
 

@@ -169,7 +169,8 @@ def _recipe_rows(table: Table, reading: Reading) -> list[Row]:
     listed = [row.cells.get("ingredients", "") for row in rows]
     if "title" not in table.roles or not any(listed):
         return rows
-    titles = list(accumulate((x.cells["title"] for x in rows), lambda above, own: own or above))
+    written = [row.cells["title"] for row in rows]
+    titles: list[str] = list(accumulate(written, lambda above, own: own or above))
     runs = groupby(zip(titles, rows, strict=True), key=lambda pair: pair[0])
     groups = [[row for _, row in run] for _, run in runs]
     single = sum(len(_ingredients(_items(text))) == 1 for text in listed[:1000])
@@ -177,7 +178,7 @@ def _recipe_rows(table: Table, reading: Reading) -> list[Row]:
         return rows
     text = "Rows in succession have one title and an ingredient each. Are they one recipe?"
     options = {"yes": "Yes, a row is an ingredient", "no": "No, a row is a recipe"}
-    is_plain = 3 * len(groups) <= 2 * len(rows) and all(row.cells["title"] for row in rows)
+    is_plain = 3 * len(groups) <= 2 * len(rows) and all(written)
     if not is_plain and reading.ask("row per ingredient", text, options) != "yes":
         return rows
     reading.note("Each row was read as one ingredient of the recipe that it names or follows.")
