@@ -41,3 +41,14 @@ def test_only_an_update_with_no_gap_behind_it_makes_the_data_current(analyst, se
     assert read_to(analyst) == TODAY  # though the service had nothing to add
     analyst.incidents.undo(stopped)
     assert read_to(analyst) == shipped
+
+
+@pytest.mark.parametrize(
+    "command", [["substance", "melamine"], ["food", "cumin"], ["label", "Rice, cumin, salt"]]
+)
+def test_commands_say_that_the_data_is_old(command, capsys):
+    assert main(command) == main([*command, "--json"]) == 0
+    *readable, answer = capsys.readouterr().out.splitlines()
+    age = json.loads(answer)["data_age"]
+    assert age["stale"]
+    assert any(age["notice"] in line for line in readable)
