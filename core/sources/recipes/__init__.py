@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, groupby, islice
+from itertools import groupby, islice
 
 from core.errors import InputError
 from core.sources.recipes.schema_org import (
@@ -170,7 +170,9 @@ def _recipe_rows(table: Table, reading: Reading) -> list[Row]:
     if "title" not in table.roles or not any(listed):
         return rows
     written = [row.cells["title"] for row in rows]
-    titles: list[str] = list(accumulate(written, lambda above, own: own or above))
+    titles = written[:1]
+    for title in written[1:]:
+        titles.append(title or titles[-1])
     runs = groupby(zip(titles, rows, strict=True), key=lambda pair: pair[0])
     groups = [[row for _, row in run] for _, run in runs]
     single = sum(len(_ingredients(_items(text))) == 1 for text in listed[:1000])
