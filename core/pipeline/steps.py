@@ -36,7 +36,10 @@ STEPS = {
         optional=True,
     ),
     "vocabulary": Step(
-        train_vocabulary, ("names", "food-reader"), ("incidents", "knowledge"), ("substances.*",)
+        train_vocabulary,
+        ("names", "food-reader"),
+        ("incidents", "knowledge", "limits"),
+        ("substances.*",),
     ),
     "labels": Step(parse_labels, ("vocabulary",), ("labels",)),
     "records": Step(train_records, ("vocabulary", "labels"), ships=ALL),

@@ -56,6 +56,10 @@ def table(text):
 
 
 READINGS = table("""
+sugar, vitamins (C, niacin, E) => sugar, ascorbic acid, niacin, ?vitamin e
+vitamin C, iron, K, salt => ascorbic acid, iron, ?vitamin k, salt
+Wheat flour contains Gluten (iron, niacin), water => wheat flour [iron, niacin], water
+butter containing milk, salt => butter, salt
 sugar, tartrazine (E110) => sugar, tartrazine [sunset yellow]
 annatto E129, salt => annatto [allura red], salt
 colours (E102 E110 E129), salt => tartrazine, sunset yellow, allura red, salt

@@ -7,6 +7,7 @@ never chained, since a chain of loose synonyms ends at something else.
 import json
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -32,12 +33,16 @@ from core.models.substance_vocabulary.synonyms import (
 from core.models.training_context import Metrics, TrainingContext
 from core.sources.knowledge import Knowledge
 from core.sources.labels import read_products
+from core.sources.regulated_substances import read_regulated_names
 from core.vocabulary.glosses import number_and_name
 from core.vocabulary.names import name_key, name_words, read_rows
 from core.vocabulary.substances import Substance, Substances
 
 MAX_INGREDIENTS = 6_800
 _TYPO_RATIO = 5
+_ALWAYS_KEPT = " !"  # after a name in the table of identities
+# One substance's common name: no strain, mixture, sum or systematic name.
+_COMMON_NAME = re.compile(r"(?:[\d,]{1,7}-)?[A-Za-z][A-Za-z-]{2,29}(?: [A-Za-z][a-z-]*)?")
 _E_NUMBER = re.compile(r"(E\d{3,4}[a-h]?)[a-z]*")
 
 
@@ -48,6 +53,8 @@ class _Draft:
     name: str
     names: list[str] = field(default_factory=list)
     additive: bool = False
+    regulated: bool = False
+    cas: str | None = None  # as a legal list gives it
     products: int = 0
     records: int = 0
 
@@ -95,17 +102,22 @@ class _Drafts:
 
 
 def build_substances(
-    knowledge: Knowledge, ingredients: Counter[str], hazards: Counter[str]
+    knowledge: Knowledge,
+    ingredients: Counter[str],
+    hazards: Counter[str],
+    regulated: Mapping[str, str | None] | None = None,
 ) -> Substances:
     """Build the vocabulary, commonest first.
 
-    It holds the commonest ingredients, every additive, and every hazard that was reported twice or
-    that a taxonomy confirms. `ingredients` counts products by clean name, and `hazards` counts
-    records by raw wording.
+    It holds the commonest ingredients, every additive, every hazard that was reported twice or that
+    a taxonomy confirms, and the substances that the law lists. `ingredients` counts products by
+    clean name, `hazards` counts records by raw wording, and `regulated` gives each listed name's
+    CAS number, if it has one.
     """
     drafts = _Drafts(knowledge)
     for name, *synonyms in read_rows(Path(__file__).with_name("substance_identities.txt")):
-        draft = drafts.start(name)
+        draft = drafts.start(name.removesuffix(_ALWAYS_KEPT))
+        draft.regulated = name.endswith(_ALWAYS_KEPT)
         for synonym in synonyms:
             drafts.add(draft, synonym)
     _add_additives(drafts)
@@ -113,9 +125,44 @@ def build_substances(
     _add_hazards(drafts, hazards)
     kept = [draft for draft in drafts.all if _is_kept(knowledge, draft)]
     kept.sort(key=lambda draft: (-draft.products - draft.records, draft.name))
+    _add_synonyms(drafts, kept)
+    # These come after the synonyms, so that another name for a known substance starts no new one.
+    listed = _add_regulated(drafts, kept, regulated or {})
+    _add_synonyms(drafts, listed)
+    return _finish(drafts, kept + listed)
+
+
+def _add_synonyms(drafts: _Drafts, chosen: list[_Draft]) -> None:
     for find in (agreed_synonyms, chemical_synonyms):
-        _add_unclaimed(drafts, [(draft, find(knowledge, draft.name)) for draft in kept])
-    return _finish(drafts, kept)
+        _add_unclaimed(drafts, [(draft, find(drafts.knowledge, draft.name)) for draft in chosen])
+
+
+def _add_regulated(
+    drafts: _Drafts, kept: list[_Draft], regulated: Mapping[str, str | None]
+) -> list[_Draft]:
+    """The drafts of the listed names that are not in `kept`, by any name or by CAS number."""
+    taken = {draft.name for draft in kept}
+    numbers = {_cas(drafts.knowledge, draft) for draft in kept}
+    added = []
+    for name, cas in sorted(regulated.items()):
+        if _COMMON_NAME.fullmatch(name) and not (cas and cas in numbers):
+            draft = drafts.place(name)
+            if draft.name not in taken:
+                draft.cas = cas
+                taken.add(draft.name)
+                numbers.add(cas)
+                added.append(draft)
+    return added
+
+
+def _cas(knowledge: Knowledge, draft: _Draft) -> str | None:
+    numbers = (cas_number(knowledge, name) for name in _full_names(draft))
+    return next(filter(None, numbers), draft.cas)
+
+
+def _full_names(draft: _Draft) -> list[str]:
+    """Its names without abbreviations, which a taxonomy may use for something else."""
+    return [name for name in draft.names if name == draft.name or len(name) > 4]
 
 
 def _commonest(counts: Counter[str]) -> list[tuple[str, int]]:
@@ -194,7 +241,7 @@ def _with_final_e(drafts: _Drafts, name: str) -> _Draft | None:
 
 
 def _is_kept(knowledge: Knowledge, draft: _Draft) -> bool:
-    if draft.additive or draft.products or draft.records >= 2:
+    if draft.additive or draft.regulated or draft.products or draft.records >= 2:
         return True
     sources = {term.source for name in draft.names for term in knowledge.headed(name)}
     # WordNet and FoodOn would confirm almost any noun.
@@ -214,8 +261,7 @@ def _finish(drafts: _Drafts, kept: list[_Draft]) -> Substances:
     substances = []
     numbers: set[str | None] = set()
     for draft in kept:
-        names = [name for name in draft.names if name == draft.name or len(name) > 4]
-        cas = next(filter(None, (cas_number(drafts.knowledge, name) for name in names)), None)
+        names, cas = _full_names(draft), _cas(drafts.knowledge, draft)
         substances.append(
             Substance(
                 id=slug(draft.name),
@@ -224,12 +270,16 @@ def _finish(drafts: _Drafts, kept: list[_Draft]) -> Substances:
                 e_number=draft.e_number,
                 # Sources give one number to a group and its members. It goes to the commonest.
                 cas=None if cas in numbers else cas,
-                lineage=lineage(drafts.knowledge, names, hazard=draft.records > draft.products),
+                lineage=lineage(drafts.knowledge, names, hazard=_is_hazard(draft)),
                 family=_family(drafts, draft),
             )
         )
         numbers.add(cas)
     return Substances(substances)
+
+
+def _is_hazard(draft: _Draft) -> bool:
+    return draft.records > draft.products or not (draft.products or draft.additive)
 
 
 def _family(drafts: _Drafts, draft: _Draft) -> str:
@@ -256,7 +306,9 @@ def train_vocabulary(context: TrainingContext, out: Path) -> Metrics:
     """Write the list of substances, and the table of incidents matched to it."""
     names = Counter(json.loads((context.folder / "names.json").read_text()))
     incidents = read_incidents(context.data)
-    substances = build_substances(context.knowledge, names, hazard_texts(incidents))
+    substances = build_substances(
+        context.knowledge, names, hazard_texts(incidents), read_regulated_names(context.data)
+    )
     substances.save(out / "substances.parquet")
     table = incident_table(incidents, substances, trained_reader(context))
     table.to_parquet(out / "incidents.parquet")

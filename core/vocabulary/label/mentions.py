@@ -23,6 +23,7 @@ _MAINLY_OIL = re.compile(rf"\b{wording('mainly oil')}$")
 _MILK_SOURCE = re.compile(rf"\b{wording('milk source')}$")
 _CODE = re.compile(r"(?:e|ins)?[ -]?(\d{3,4}[a-z]{0,4})")
 _COLOUR = re.compile(r"(red|yellow|blue|green) \d")
+_VITAMIN_LETTERS = frozenset("abcdek")
 _SHORT = re.compile(r"\d{1,4}[a-z]{0,4}(?: lake)?|[a-k][- ]?\d{0,2}")
 
 
@@ -51,13 +52,16 @@ def read_mentions(statement: str) -> tuple[list[Mention], list[Mention]]:
 
 def _read_list(text: str, topic: str, depth: int) -> list[Mention]:
     mentions: list[Mention] = []
+    among_vitamins = False  # niacin does not end the list in "vitamins C, niacin, E"
     for words, colon in split_items(text):
+        among_vitamins = among_vitamins or topic.startswith("vitamin")
         item = _read_item(words.strip(), bool(colon), depth)
         if item.topic.endswith(("oil", "oils")) and mentions:
             _mark_oils(mentions)
         if item.leans:
             for mention in item.mentions:
-                if whole := _complete(mention, topic):
+                lettered = among_vitamins and mention.text in _VITAMIN_LETTERS
+                if whole := _complete(mention, "vitamin" if lettered else topic):
                     mentions.append(whole)
                     topic = whole.text
                 else:

@@ -45,6 +45,8 @@ _PURPOSE = re.compile(
     r"(?:(?! (?:and|&) (?!quality|flavo|colo|fresh|textur|taste|pre[sv]|protect|maintain)).)*"
     rf"|[- ]+an? (?:{wording('class')}|(?:artificial|natural) flavou?r(?:ing)?|milk derivative)\b"
 )
+# "Wheat flour contains gluten" is allergen advice on one ingredient, and not a second one.
+_ADVICE = re.compile(rf"(?<=[a-z]) contain(?:s|ing)? {wording('allergen')}$")
 _LINK = re.compile(rf"(?<![\w-]){wording('link')}(?![\w-])")
 _MARKETING = re.compile(rf"(?<![\w-]){wording('marketing')}(?![\w-])")
 _NOTE = re.compile(wording("note"))
@@ -115,7 +117,7 @@ def _pieces(text: str) -> list[str]:
         return [""]
     if text.startswith(("a ", "an ")) and CLASS.fullmatch(text):
         return [""]
-    return _LINK.split(_PURPOSE.sub(" ", text))
+    return _LINK.split(_PURPOSE.sub(" ", _ADVICE.sub("", text)))
 
 
 def _names(piece: str) -> tuple[str, ...]:

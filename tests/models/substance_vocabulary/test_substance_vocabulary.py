@@ -174,3 +174,11 @@ def test_no_name_stands_in_two_rows_of_the_identity_table():
     rows = read_rows(Path(substance_vocabulary.__file__).with_name("substance_identities.txt"))
     keys = Counter(key for row in rows for key in {name_key(name) for name in row})
     assert [key for key, count in keys.items() if count > 1] == []
+
+
+def test_the_legal_lists_add_only_common_names_that_are_new():
+    listed = {"Cadusafos": "95465-99-9", "Imidacloprid": None, "Bacillus strain QST 713": None}
+    built = build_substances(KNOWLEDGE, INGREDIENTS, HAZARDS, listed)
+    assert list(built)[:-1] == list(BUILT)
+    assert built.resolve("95465-99-9").name == "cadusafos"
+    assert built.resolve("AFM1").name == "aflatoxin M1"
