@@ -50,7 +50,7 @@ def match_entries(
     )
     found = read_foods([name for name, _ in asked], models, categories=[x for _, x in asked])
     readings = dict(zip(asked, found, strict=True))
-    reader = HazardReader(models.substances, models.records)
+    reader = HazardReader.from_records(models.substances, models.records)
     return {
         entry: _match(entry, each, readings, reader, models) for entry, each in products.items()
     }

@@ -71,7 +71,7 @@ def tally(item: LabelledText, found: Collection[str]) -> tuple[int, int, int, in
 
 def run(context: TrainingContext) -> Result:
     substances, records = context.substances, context.records
-    reader = HazardReader(substances, records)
+    reader = HazardReader.from_records(substances, records)
     items = labelled_texts(context.data, substances)
     hazards = {each.name for at, each in enumerate(substances) if records.is_adulterant[at]}
 

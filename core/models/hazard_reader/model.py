@@ -13,9 +13,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 
+from core.arrays import Ints
 from core.models.hazard_reader import wordings as cues
 from core.models.hazard_reader.wordings import ALLERGENS, WORDINGS, HazardKind, Level
 from core.models.records.model import Records
@@ -55,15 +57,23 @@ class _NameSpan:
 
 
 class HazardReader:
-    """`records` tell which substances are mostly reported, and which are mostly ingredients."""
+    """`notified` and `declared` count each substance's notifications and labels, as (substances,).
 
-    def __init__(self, substances: Substances, records: Records) -> None:
+    They tell the names that are mostly hazards from those that are mostly ingredients.
+    """
+
+    def __init__(self, substances: Substances, notified: Ints, declared: Ints) -> None:
         self.substances = substances
         self.resolve = lru_cache(_CACHED)(substances.resolve)
         self._named = lru_cache(_CACHED)(substances.named)
         self._read = lru_cache(_CACHED)(self._read_text)
         self._wordings = [(each.pattern, self._listed(each)) for each in WORDINGS]
         self._by_name = {mention.name: mention for _, mention in reversed(self._wordings)}
+        self._notified = notified > 0
+        self._mostly_notified = notified > declared
+
+    @classmethod
+    def from_records(cls, substances: Substances, records: Records) -> Self:
         # The fraud literature is left out, since it reports ordinary foods as adulterants.
         reports, size = records.reports, len(substances)
         notified = np.bincount(
@@ -72,8 +82,7 @@ class HazardReader:
         notified += np.bincount(
             records.not_food["substance"].astype(int), records.not_food["count"], size
         )
-        self._notified = notified > 0
-        self._mostly_notified = notified > records.products
+        return cls(substances, notified.astype(int), records.products)
 
     def read(self, text: str) -> list[HazardMention]:
         """Return the distinct hazards that `text` reports."""

@@ -1,6 +1,7 @@
 """The hazards of a whole notification or imported incident: its hazard field and its subject."""
 
 import re
+from collections.abc import Sequence
 from itertools import chain
 
 from core.models.hazard_reader.model import HazardMention, HazardReader, is_broader, most_specific
@@ -18,14 +19,18 @@ _AMOUNT = re.compile(r" \(?[<>]?\d[\d.,]{0,12} ?(?:%|pp[mb]\b|(?:[mµμun]?g|cfu
 
 
 def notification_hazards(record: Notification, reader: HazardReader) -> list[HazardMention]:
+    """Return `stated_hazards` for a notification's hazard field and subject."""
+    # The separator is added so that a lone hazard is not split at its commas.
+    return stated_hazards(split_hazards(f"{record.hazards} ***"), record.subject, reader)
+
+
+def stated_hazards(texts: Sequence[str], subject: str, reader: HazardReader) -> list[HazardMention]:
     """Return the hazard field's hazards, made more exact by the subject, or else the subject's.
 
     A name in the hazard field that the vocabulary lacks is kept as written, with no substance.
     """
-    # The separator is added so that a lone hazard is not split at its commas.
-    texts = split_hazards(f"{record.hazards} ***")
     listed = most_specific([*chain.from_iterable(field_hazards(text, reader) for text in texts)])
-    in_subject = reader.read(record.subject)
+    in_subject = reader.read(subject)
     if not any(each.level in ("named", "problem") for each in listed):
         return most_specific([*listed, *in_subject])
     narrower = [each for each in in_subject if any(is_broader(other, each) for other in listed)]

@@ -34,7 +34,7 @@ def train_recalls(context: TrainingContext, out: Path) -> Metrics:
         readings = trained_reader(context).read(names, categories=categories)
         return [each.food.id if each.food else None for each in readings]
 
-    reader = HazardReader(context.substances, context.records)
+    reader = HazardReader.from_records(context.substances, context.records)
     recalls = count_recalls(read_recalls(context.data), foods, reader)
     recalls.save(out)
     return {f"{name} read": each.counted / each.events for name, each in recalls.coverage.items()}

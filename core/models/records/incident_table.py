@@ -1,14 +1,17 @@
 """RASFF notifications and the fraud literature as one table of substances in foods."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from core.arrays import Ints
 from core.errors import InputError
 from core.models.food_reader.model import FoodReader
+from core.models.hazard_reader.model import HazardReader
+from core.models.hazard_reader.notifications import stated_hazards
 from core.models.records.incident_foods import incident_foods, packaging_forms
 from core.sources.incidents.fraud_literature import FraudRecord, read_fraud_records
 from core.sources.incidents.notifications import (
@@ -19,7 +22,7 @@ from core.sources.incidents.notifications import (
 from core.sources.incidents.rasff import read_notifications
 from core.vocabulary.foods import Food
 from core.vocabulary.subjects import scope_of
-from core.vocabulary.substances import Substance, Substances
+from core.vocabulary.substances import Substances
 
 # Only the USP's groups that lie within one RASFF category.
 _CATEGORY_OF_GROUP = {
@@ -38,8 +41,6 @@ _CATEGORY_OF_GROUP = {
     "Seafood": "fish and fish products",
     "Spices": "herbs and spices",
 }
-_EVERYDAY_CATEGORIES = ("allergens", "adulteration / fraud", "foreign bodies")
-_FEWEST_FOR_SEARCH = 3
 
 
 def read_incidents(data: Path) -> list[Incident]:
@@ -74,59 +75,52 @@ def hazard_texts(incidents: Sequence[Incident]) -> Counter[str]:
 
 
 def incident_table(
-    incidents: Sequence[Incident], substances: Substances, reader: FoodReader
+    incidents: Sequence[Incident],
+    substances: Substances,
+    reader: FoodReader,
+    label_names: Mapping[str, int] | None = None,
 ) -> pd.DataFrame:
     """One row for each incident and distinct substance; `incident` is its place in `incidents`.
 
-    An incident none of whose hazards is a known substance has no row.
+    Hazards are read from the hazard field and the subject. An incident none of whose hazards is a
+    known substance has no row. `label_names` counts the products that list each ingredient name.
     """
-    resolve = cache(substances.resolve)
-    searchable = _searchable(incidents, resolve, reader)
+    notified = hazard_texts([each for each in incidents if each.source == "rasff"])
+    hazard_reader = HazardReader(
+        substances, _by_position(notified, substances), _by_position(label_names or {}, substances)
+    )
     rows = []
     foods = incident_foods(incidents, reader)
     for number, incident in enumerate(incidents):
-        found: dict[str, str | None] = {}
-        for hazard in incident.hazards:
-            if substance := resolve(hazard.text):
-                found[substance.id] = found.get(substance.id) or hazard.category
-        if not found:
-            found = _searched(incident, substances, searchable)
+        found = _hazard_categories(incident, hazard_reader)
         rows += [_row(number, incident, foods[number], *pair) for pair in found.items()]
     if not rows:
         raise InputError("No incident names a known substance.")
     return pd.DataFrame(rows).astype({"date": "datetime64[ms]"})
 
 
-def _searchable(
-    incidents: Sequence[Incident], resolve: Callable[[str], Substance | None], reader: FoodReader
-) -> set[str]:
-    """The substances that running text names only as hazards: histamine, but not fish or leaf."""
-    categories: defaultdict[Substance, list[str]] = defaultdict(list)
-    for incident in incidents:
-        for hazard in incident.hazards:
-            if hazard.category and (substance := resolve(hazard.text)):
-                categories[substance].append(hazard.category)
-    readings = dict(zip(categories, reader.read([each.name for each in categories]), strict=True))
-    return {
-        substance.id
-        for substance, seen in categories.items()
-        if sum(category not in _EVERYDAY_CATEGORIES for category in seen) >= _FEWEST_FOR_SEARCH
-        and "heavy metals" not in seen  # 'silver scabbardfish', 'dented tins'
-        and readings[substance].kind not in ("food", "compound")
-    }
+def _by_position(counts: Mapping[str, int], substances: Substances) -> Ints:
+    """Sum the counts of names by the substance that each stands for."""
+    totals = np.zeros(len(substances), dtype=int)
+    for name, count in counts.items():
+        if substance := substances.resolve(name):
+            totals[substances.position(substance.id)] += count
+    return totals
 
 
-def _searched(
-    incident: Incident, substances: Substances, searchable: set[str]
-) -> dict[str, str | None]:
-    """The known hazards inside longer wordings, or in the subject of a record that lists none."""
-    hazards = incident.hazards or (Hazard(incident.subject),)
-    return {
-        substance.id: hazard.category
-        for hazard in hazards
-        for substance in substances.find_in(hazard.text)
-        if substance.id in searchable
-    }
+def _hazard_categories(incident: Incident, reader: HazardReader) -> dict[str, str | None]:
+    """The ids of the incident's known hazards, each with the source's category for it, if any."""
+    stated: dict[str, str | None] = {}
+    for hazard in incident.hazards:
+        if substance := reader.resolve(hazard.text):
+            stated[substance.id] = stated.get(substance.id) or hazard.category
+    if stated and incident.source == "literature":
+        return stated
+    mentions = stated_hazards([each.text for each in incident.hazards], incident.subject, reader)
+    categories = {each.category for each in incident.hazards}
+    shared = categories.pop() if len(categories) == 1 else None
+    ids = (each.substance.id for each in mentions if each.substance)
+    return stated | {each: shared for each in ids if each not in stated}
 
 
 def _row(

@@ -146,7 +146,7 @@ def _add_regulated(
     added = []
     for name, cas in sorted(regulated.items()):
         if _COMMON_NAME.fullmatch(name) and not (cas and cas in numbers):
-            draft = drafts.place(name)
+            draft = drafts.find_or_start(name)
             if draft.name not in taken:
                 draft.cas = cas
                 taken.add(draft.name)
@@ -310,7 +310,7 @@ def train_vocabulary(context: TrainingContext, out: Path) -> Metrics:
         context.knowledge, names, hazard_texts(incidents), read_regulated_names(context.data)
     )
     substances.save(out / "substances.parquet")
-    table = incident_table(incidents, substances, trained_reader(context))
+    table = incident_table(incidents, substances, trained_reader(context), names)
     table.to_parquet(out / "incidents.parquet")
     return {
         "substances": len(substances),

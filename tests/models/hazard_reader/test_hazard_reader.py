@@ -11,7 +11,7 @@ from core.sources.incidents.rasff import Notification
 
 @pytest.fixture(scope="module")
 def reader(models):
-    return HazardReader(models.substances, models.records)
+    return HazardReader.from_records(models.substances, models.records)
 
 
 def names(reader, text):

@@ -51,7 +51,7 @@ def recalls(tmp_path_factory, models):
     count_recalls(
         read_recalls(data),
         lambda names, _: [name if name in ("cumin", "beef") else None for name in names],
-        HazardReader(models.substances, models.records),
+        HazardReader.from_records(models.substances, models.records),
     ).save(data)
     return Recalls.load(data)
 

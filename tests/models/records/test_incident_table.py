@@ -79,7 +79,7 @@ def test_categories_line_up_with_hazards():
 
 
 def test_running_text_is_searched_for_known_hazards_only():
-    known = notified(hazards="histamine *** fish", hazard_categories="biocontaminants *** tses")
+    known = notified(hazards="histamine", hazard_categories="biocontaminants")
     rows = table(known, known, known, notified(subject="Fish, histamine, Peru"))
     assert list(rows[rows.incident == 3].substance) == ["histamine"]
 
@@ -102,3 +102,8 @@ def test_hazard_texts_count_incidents():
 def test_a_table_with_no_known_substance_is_refused():
     with pytest.raises(InputError, match="known substance"):
         table(notified(hazards="qzx"))
+
+
+def test_the_subject_adds_what_the_hazard_field_leaves_out():
+    rows = table(notified(subject="Allergen fish not listed on the label"))
+    assert list(rows.substance) == ["fish"]
