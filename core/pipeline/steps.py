@@ -23,7 +23,9 @@ from core.models.records.train import parse_labels, train_records
 from core.models.refinement.train import train_replay
 from core.models.substance_vocabulary.train import collect_label_names, train_vocabulary
 from core.models.text_embeddings.train import embed_texts
+from core.models.text_foods.train import train_text_foods
 from core.models.trace.train import train_trace
+from core.pipeline.limited_foods import write_limited_foods
 from core.pipeline.runner import Step
 
 ALL = ("*",)
@@ -57,6 +59,10 @@ STEPS = {
     "methods": Step(count_methods, ("vocabulary",), ships=ALL),
     "map": Step(write_atlas, ("records", "texts", "embeddings"), ("thesis",), ALL),
     "limits": Step(compile_limits, reads=("limits", "knowledge"), ships=ALL, optional=True),
+    "limited-foods": Step(write_limited_foods, ("vocabulary", "limits"), ships=ALL),
+    "text-foods": Step(
+        train_text_foods, ("records", "texts", "limited-foods"), ("knowledge",), ALL
+    ),
     "recalls": Step(train_recalls, ("records",), ("recalls",), ALL, optional=True),
     "monitoring": Step(
         train_monitoring, reads=("monitoring", "knowledge"), ships=ALL, optional=True
