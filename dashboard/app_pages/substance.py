@@ -7,7 +7,7 @@ from dashboard.reviews.verdict_views import review_menu, show_verdicts
 from dashboard.session import analyst
 from dashboard.substance.details import TABS
 from dashboard.substance.shelf import start_from_shelf
-from dashboard.substance.views import TOP, answer_table, heading, own_results, share_chart
+from dashboard.substance.views import TOP, answer_table, heading, leads, own_results, share_chart
 from dashboard.substance.wikipedia import fill_description, wikipedia_lead
 from dashboard.widgets.inputs import NEW_DYE, identified, named, substance_input
 from dashboard.widgets.tables import download
@@ -26,6 +26,7 @@ identified(query)
 answer = analyst().substance(query)
 heading(answer)
 own_results(own_finds(answer))
+leads(answer)
 
 views = describe_substance.views(answer)
 view = st.segmented_control(

@@ -10,6 +10,7 @@ from core.analysis.reviews import describe_reviews
 from core.analysis.substance import describe_substance
 from core.analysis.substance.answer import SubstanceAnswer
 from core.analysis.substance.describe_substance import View, counted, percent
+from core.analysis.substance.leads import Leads
 from core.workspace.observations.tallies import Counts
 from dashboard.widgets.charts import Bar, bar_chart
 from dashboard.widgets.text import food_link, literal, shelf_link
@@ -31,6 +32,32 @@ def heading(answer: SubstanceAnswer) -> None:
         st.warning(describe_substance.FAR_WARNING, icon=":material/help:")
 
 
+def leads(answer: SubstanceAnswer) -> None:
+    """Show the legal limits and the description's foods that the prediction leans on."""
+    if limited := describe_substance.limit_summary(answer):
+        st.info(literal(limited), icon=":material/gavel:")
+    if named := describe_substance.text_summary(answer):
+        with st.container(border=True):
+            st.markdown(_highlighted(answer.leads))
+            st.caption(literal(named))
+
+
+def _highlighted(leads: Leads) -> str:
+    """Return the description as Markdown, with its foods marked and all its own text escaped."""
+    parts, done = [], 0
+    for each in leads.shown:
+        words = literal(each.words)
+        marked = f":gray-background[~~{words}~~]" if each.denied else f":blue-background[{words}]"
+        parts += [_between(leads.text[done : each.start]), marked]
+        done = each.end
+    return "".join([*parts, _between(leads.text[done:])])
+
+
+def _between(text: str) -> str:
+    """Escape a part of a text, and keep the spaces at its ends."""
+    return " ".join(map(literal, text.split(" ")))
+
+
 def own_results(summary: str) -> None:
     """The team's own results always look the same, and unlike anything reported or predicted."""
     if summary:
@@ -44,7 +71,8 @@ def share_chart(answer: SubstanceAnswer, view: View) -> None:
     bars = []
     for row in getattr(answer, view)[:TOP]:
         seen = "" if view == "categories" else observed(answer.tallies.get(row.place, Counts()))
-        label = percent(row.probability) + seen + describe_reviews.beside(answer.panel(row))
+        why = "".join(f" · {reason}" for reason in getattr(row, "reasons", ()))
+        label = percent(row.probability) + why + seen + describe_reviews.beside(answer.panel(row))
         bars.append(Bar(row.name, "Predicted", row.probability, label))
         if total:
             count = getattr(row, kind)
@@ -64,6 +92,7 @@ def answer_table(answer: SubstanceAnswer) -> pd.DataFrame:
             "substance": answer.subject.name,
             "list": view,
             **asdict(row),
+            "reasons": "; ".join(getattr(row, "reasons", ())),
             "share of": describe_substance.share_of(answer, view),
             describe_reviews.HEADING: describe_reviews.in_full(answer.panel(row)),
         }
@@ -73,7 +102,7 @@ def answer_table(answer: SubstanceAnswer) -> pd.DataFrame:
     columns = {
         **{name: name for name in ("substance", "list", "name")},
         "probability": "predicted share",
-        **{name: name for name in ("share of", "declared", "reported")},
+        **{name: name for name in ("share of", "declared", "reported", "reasons")},
         "present": "observed present",
         "absent": "observed absent",
         "within": "observed within the limit",
