@@ -11,12 +11,12 @@ Bools = NDArray[np.bool_]
 
 
 def shares(counts: Floats | Ints) -> Floats:
-    """Scale the last axis to sum to one. A row of zeros stays zero."""
+    """Scale counts (..., n) so that the last axis sums to one. A row of zeros stays zero."""
     return counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1e-30)
 
 
 def unit(vectors: Floats) -> Floats:
-    """Scale the last axis to length one, so that dot products are cosines."""
+    """Scale vectors (..., dimensions) to length one, so that dot products are cosines."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
@@ -31,5 +31,8 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 def largest(values: Floats | Ints, count: int) -> Ints:
-    """Return the positions of the `count` largest values, largest first. Ties keep their order."""
+    """Return the indices of the `count` largest of `values` (n,), largest first.
+
+    Equal values keep their order.
+    """
     return np.argsort(-values, kind="stable")[:count]

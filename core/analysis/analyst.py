@@ -36,12 +36,12 @@ if TYPE_CHECKING:
     from core.analysis.food.answer import FoodAnswer
     from core.analysis.incidents.importing import Importer
 
-BATCH = 512
+BATCH = 512  # queries that are encoded together
 
 
 @dataclass
 class _ModelCache:
-    """The models with imports counted in. Every user's view of one Analyst shares it."""
+    """The models extended with imported incidents, shared by all `as_user` copies."""
 
     models: Checkpoints
     version: int = 0  # of the workspace's incidents
@@ -49,7 +49,15 @@ class _ModelCache:
 
 
 class Analyst:
-    """Trained models and a workspace. Both default to the user's own; see `core.paths`."""
+    """Answers questions from the trained models and the team's workspace.
+
+    `models` defaults to the folder that `core.paths.checkpoints` names. `home` is the folder of the
+    SQLite workspace; without it, FOODRISK_DATABASE_URL or the user's own folder is used. `encoder`
+    embeds names and descriptions that the models do not know.
+
+    The attribute `shipped` holds the models as they were loaded, and `models` adds the imported
+    incidents to them. `database` is the workspace.
+    """
 
     def __init__(
         self,
@@ -63,22 +71,27 @@ class Analyst:
         self._extended = _ModelCache(self.shipped)
 
     def as_user(self, user: User) -> "Analyst":
-        """A cheap view that has this user's rights, and signs entries with their name."""
+        """Return a shallow copy that has this user's roles and records them as the author."""
         view = copy.copy(self)
         view.database = self.database.as_user(user)
         return view
 
     @property
     def observations(self) -> Observations:
+        """The store of the team's test results."""
         return Observations(self.database)
 
     @property
     def incidents(self) -> Incidents:
+        """The store of the incidents that the team has imported."""
         return Incidents(self.database)
 
     @property
     def models(self) -> Checkpoints:
-        """The checkpoints with the standing imports counted in, whichever process made them."""
+        """The trained models, extended with the incidents of every import that is not undone.
+
+        They are rebuilt after an import or an undo, also one made by another process.
+        """
         with self._extended.lock:
             if (version := self.incidents.version()) != self._extended.version:
                 from core.analysis.incidents.extension import (
@@ -91,37 +104,56 @@ class Analyst:
 
     @property
     def importer(self) -> "Importer":
+        """The object that imports incidents into this workspace."""
         from core.analysis.incidents.importing import Importer
 
         return Importer(self.shipped, self.incidents, self.encoder)
 
     def data_age(self) -> DataAge:
-        """How far RASFF and openFDA have been read, and whether that is over 90 days ago."""
+        """Return the dates up to which RASFF and openFDA have been read, and their age."""
         return data_age(self.shipped, self.database)
 
     def alerts(self, list_name: str, since: datetime.date | None = None) -> "ListAlerts":
-        """What is new for a saved list since its last review, or among incidents from `since`."""
+        """Return the alerts for the saved list of materials called `list_name`.
+
+        These cover what is new since the list's last review or, if `since` is given, the incidents
+        from that day on.
+        """
         from core.analysis.alerts.answer import list_alerts
 
         return list_alerts(list_name, self.models, self.database, since)
 
     def verdicts(self) -> Verdicts:
-        """The experts' verdicts, for one question or batch."""
+        """Return a reader of the experts' verdicts. Use a new one for each question or batch."""
         return Verdicts(self.database, catalogue(self.database, self.models.substances))
 
     def identify(self, query: str | Query) -> Subject:
+        """Match a name or `Query` to a known substance, or embed it as a new one.
+
+        The result's `status` says which happened, or that the models abstain. Raises InputError if
+        the query is empty, too long or not plain text.
+        """
         models = self.models
         return self._identify(query, catalogue(self.database, models.substances), models)
 
     def substance(self, query: str | Query) -> SubstanceAnswer:
-        """The shelves and foods for a name, or for `Query(name, text)`."""
-        models = self.models  # once, so that an import cannot move a substance mid-answer
+        """Predict the foods and shelves in which a substance is likely to be found.
+
+        `query` is a name, E number or CAS number, or `Query(name, text)` with a description. The
+        answer ranks them, likeliest first, and takes the team's own results into account. If no
+        prediction can be made, `abstained` is true and the rankings are empty. Raises InputError if
+        the query is empty, too long or not plain text.
+        """
+        models = self.models  # read once, so that a concurrent import cannot mix two versions
         observed = catalogue(self.database, models.substances)
         subject = self._identify(query, observed, models)
         return self._answer(subject, observed, Verdicts(self.database, observed), models)
 
     def substances(self, queries: Sequence[str | Query]) -> Iterator[SubstanceAnswer]:
-        """`substance` for each query, in order, and much faster for new names and texts."""
+        """Yield the answer of `substance` for each query, in order.
+
+        New names and descriptions are encoded in batches, which is much faster than a loop.
+        """
         models = self.models
         observed = catalogue(self.database, models.substances)
         verdicts = Verdicts(self.database, observed)
@@ -140,9 +172,12 @@ class Analyst:
         details: Details | None = None,
         token: str | None = None,
     ) -> SubstanceAnswer:
-        """Record one result for a shelf or a food, and return the refined answer.
+        """Record one test result in the workspace, and return the substance's updated answer.
 
-        The same result with the same `token` is recorded once, so a call can safely be repeated.
+        `place` is a food or a shelf, by name or as a `Place`. `present` says whether the substance
+        was found, and `details` adds the date, level, lot and the like. The same result with the
+        same `token` is recorded once, so a call can safely be repeated. Raises InputError for an
+        unknown place, and RoleError without the analyst role.
         """
         details = details or Details()
         if isinstance(place, str):
@@ -153,8 +188,13 @@ class Analyst:
         return self.substance(query)
 
     def food(self, name: str, origin: str | None = None) -> "FoodAnswer":
-        """The hazards to test a food for, and what the team has found in it."""
-        from core.analysis.food import answer_food  # a substance's answer need not wait for it
+        """Rank the hazards to test a food for, likeliest first.
+
+        `origin` is the country that the food comes from. The answer includes the team's own results
+        and the experts' verdicts for the food. Raises InputError for an unusable name or an unknown
+        country.
+        """
+        from core.analysis.food import answer_food  # imported late, for a faster start
 
         models = self.models
         answer = answer_food(name, origin, models, self.encoder, self.database)
@@ -162,11 +202,18 @@ class Analyst:
         return replace(answer, reviews=self.verdicts().of_place(answer.place))
 
     def label(self, statement: str | Label) -> LabelAnswer:
-        """An ingredient statement's shelf, its plausibility and what does not belong."""
+        """Predict a product's shelf from its ingredient statement, as text or a parsed `Label`.
+
+        The answer also scores how plausible the combination is, and how well each ingredient fits
+        the others. If the models abstain, `reason` says why.
+        """
         return answer_label(statement, self.models)
 
     def shelf(self, name: str) -> ShelfAnswer:
-        """The ingredients and hazards that are likely on a shelf."""
+        """Return the typical ingredients and likely hazards of the shelf called `name`.
+
+        A shelf is a category of retail product, such as cheese. Raises InputError if it is unknown.
+        """
         answer = answer_shelf(name, self.models)
         return replace(answer, reviews=self.verdicts().of_place(Place("shelf", answer.shelf)))
 
@@ -180,7 +227,13 @@ class Analyst:
         variants: bool = False,
         label: str | None = None,
     ) -> SubstitutesAnswer:
-        """Ingredients that are used and described alike, best first, or best for a label."""
+        """Rank the substitutes for the ingredient `query`, best first.
+
+        `candidates` names the ingredients to rank; by default all common ones are ranked. `shelf`
+        and `kind` keep only those used on that shelf or of that kind, such as "dairy". `variants`
+        also allows other forms of the same ingredient. `label` is the ingredient statement of the
+        product in which it is to be replaced.
+        """
         models = self.models
         return find_substitutes(
             self._identify(query, catalogue(self.database, models.substances), models),

@@ -1,4 +1,4 @@
-"""Who entered what, when and why, in sentences that an auditor can read."""
+"""The workspace's audit trail: who entered what, when and why, as sentences."""
 
 import datetime
 from collections.abc import Callable, Mapping, Sequence
@@ -31,6 +31,8 @@ _TOPICS = {"hazards": "number of hazards for each material"}
 
 @dataclass(frozen=True, slots=True)
 class Event:
+    """One entry of the audit trail. `what` describes it, and `recorded_at` is in UTC."""
+
     recorded_at: datetime.datetime
     author: str
     kind: Kind
@@ -39,26 +41,32 @@ class Event:
 
     @property
     def action(self) -> str:
+        """The kind of entry as a heading, such as "Imported incidents"."""
         return ACTIONS[self.kind]
 
 
 @dataclass(frozen=True, slots=True)
 class History:
-    total: int  # that match
+    """One page of the audit trail."""
+
+    total: int  # the number of events that match the filter, on all pages
     events: Sequence[Event]  # newest first
 
 
 def history(
     database: Database, wanted: Filter | None = None, *, skip: int = 0, limit: int = 50
 ) -> History:
-    """Entries are told in the words that were stored, so that no retraining changes them."""
+    """Return up to `limit` events that match `wanted`, newest first, after the first `skip`.
+
+    Events are described with the names that were stored, so retraining does not change them.
+    """
     total, found = entries(database, wanted or Filter(), skip, limit)
     events = [
         Event(
             row.recorded_at.replace(tzinfo=datetime.UTC),
             row.author,
             kind,
-            _TELL[kind](row._mapping),
+            _DESCRIBERS[kind](row._mapping),
             row._mapping.get("reason", ""),
         )
         for kind, row in found
@@ -160,7 +168,7 @@ def _where(cells: Cells) -> str:
     return f"in {place.name}" if place.kind == "food" else f"on the shelf {place.name}"
 
 
-_TELL: dict[Kind, Callable[[Cells], str]] = {
+_DESCRIBERS: dict[Kind, Callable[[Cells], str]] = {
     "observation": _observation,
     "correction": _correction,
     "retraction": _observation,

@@ -1,1 +1,1 @@
-"""Thin commands over `analysis` and `pipeline`."""
+"""The command line. Commands parse options, call `analysis` or `pipeline`, and print."""

@@ -23,6 +23,7 @@ _WIDTH, _MOST_REJECTIONS = 100, 20
 
 
 def register(commands: Commands) -> None:
+    """Add the `limit` and `limits` commands to the parser."""
     parser = commands.add_parser("limit", help="the limits for a substance in a food")
     parser.add_argument("substance", help="a name, E number or CAS number")
     parser.add_argument(
@@ -107,7 +108,7 @@ def _print_answer(answer: "LimitAnswer") -> None:
 
 
 def print_regulated(hazards: Sequence["RegulatedHazard"]) -> None:
-    """One line for each regulated hazard of a food, and one for each border control."""
+    """Print one line for each regulated hazard of a food, and one for each border control."""
     from core.analysis.limits.describe_limits import control_sentence, hazard_summary
 
     if shown := [each for each in hazards if not each.general]:

@@ -6,7 +6,7 @@ from core.cli import console
 
 
 def print_rates(rates: PesticideRates) -> None:
-    """Print the monitored and the predicted rates apart, or nothing if there are neither."""
+    """Print one table of monitored rates and one of predicted rates, where there are any."""
     if monitored := rates.monitored:
         print(wording.monitored_headline(rates, monitored))
         print(*map(wording.survey_sentence, monitored.surveys), sep="\n", end="\n\n")

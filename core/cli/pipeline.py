@@ -1,4 +1,4 @@
-"""`foodrisk train` and `foodrisk evaluate`. Their heavy imports wait until they are run."""
+"""`foodrisk train` and `foodrisk evaluate`. Their slow imports are made only when they run."""
 
 import argparse
 import logging
@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def register(commands: Commands) -> None:
+    """Add the `train` and `evaluate` commands to the parser."""
     for name, summary, run in (
         ("train", "build every checkpoint from the data", _train),
         ("evaluate", "measure every model beside its baseline", _evaluate),

@@ -14,6 +14,7 @@ from core.errors import InputError
 
 
 def register(commands: Commands) -> None:
+    """Add the `serve` command to the parser."""
     parser = commands.add_parser("serve", help="open the dashboard, by default on this machine")
     parser.add_argument("--port", type=_port, help="default: the first free one from 8501")
     parser.add_argument(
@@ -28,7 +29,7 @@ def register(commands: Commands) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from core.workspace.access.serving import (  # other commands need not wait for these
+    from core.workspace.access.serving import (  # imported late, for a faster start
         Serving,
         origin,
     )
@@ -42,7 +43,7 @@ def _run(options: argparse.Namespace) -> None:
             print(f"Every account can open the secrets in {team}: use chmod 600.", file=sys.stderr)
     _check_address(serving.address)
 
-    # A variable that was set for another Streamlit app would set what our settings file leaves out.
+    # Variables that were set for another Streamlit app must not change this one's settings.
     for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
         if name != "STREAMLIT_SERVER_HEADLESS":
             del os.environ[name]
@@ -54,7 +55,7 @@ def _run(options: argparse.Namespace) -> None:
 
 
 def _check_address(address: str) -> None:
-    """Streamlit would answer a wrong one with a traceback."""
+    """Raise InputError if the address cannot be bound. Streamlit would print a traceback."""
     try:
         with socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET) as trial:
             trial.bind((address, 0))

@@ -1,1 +1,1 @@
-"""One reader for each outside format."""
+"""Readers of users' files, public data sets and web services."""

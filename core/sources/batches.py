@@ -1,4 +1,4 @@
-"""The table behind a command's --batch option: a row a question."""
+"""Read the file given to a command's --batch option, which has one question in each row."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from core.errors import InputError
 from core.sources.tables import Account, Choices, Row, Schema, read_tables
 
+# The headings that are accepted for a column of names, descriptions or ingredient statements.
 NAME = (
     "substance",
     "substance name",
@@ -29,6 +30,8 @@ _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-0(\d)")
 
 @dataclass(frozen=True, slots=True)
 class Batch:
+    """The rows of a batch file, and a report of how the file was read."""
+
     rows: Sequence[Row]
     account: Account
 
@@ -39,7 +42,11 @@ def read_batch(
     headings: Mapping[str, Sequence[str]],
     choices: Choices | None = None,
 ) -> Batch:
-    """Read a table that has a column for "name" or "text", if `headings` has these roles."""
+    """Read a batch file from its bytes or text. `name` is the file's name, for messages.
+
+    `headings` maps each column's role to the headings that are accepted for it. If "name" or "text"
+    are among the roles, the file must have a column for one of them.
+    """
     required = [{role} for role in ("name", "text") if role in headings]
     reading = read_tables(data, name, Schema("batch", headings, required), choices)
     rows = reading.rows()

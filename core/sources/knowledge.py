@@ -26,7 +26,7 @@ _DESCRIPTION_ORDER = (
     "efsa_foodex2",
     "chebi_roles",
 )
-# The other sources hold only foods, chemicals and organisms, so any sense of theirs will do.
+# Only these need a check of the topic. The others hold only foods, chemicals and organisms.
 _GENERAL_SOURCES = ("wikipedia", "simple_wikipedia")
 _ON_TOPIC = re.compile(
     r"\b(?:food|edible|eat(?:en|ing)?\b|cook|culinar|cuisine|dish|drink|beverage|flavou?r|spice"
@@ -63,15 +63,19 @@ class Term:
 
 @dataclass(frozen=True, slots=True)
 class Description:
+    """A text that describes a substance or food, and the source that it is from."""
+
     text: str
     source: str
 
 
 class Knowledge:
+    """Taxonomy terms and descriptions, indexed by normalised name. Used in training."""
+
     def __init__(
         self, terms: Iterable[Term], descriptions: Iterable[tuple[str, Description]] = ()
     ) -> None:
-        """`descriptions` pairs each with the name that it describes."""
+        """Index `terms`, and `descriptions` given as (name, description) pairs."""
         self.terms = {term.id: term for term in terms}
         self._headed: dict[str, list[Term]] = defaultdict(list)
         self._listed: dict[str, list[Term]] = defaultdict(list)
@@ -102,22 +106,22 @@ class Knowledge:
         return cls(terms, descriptions)
 
     def headed(self, name: str) -> list[Term]:
-        """The terms whose own name this is."""
+        """Return the terms that have `name` as their main name."""
         return self._headed.get(name_key(name), [])
 
     def listing(self, name: str) -> list[Term]:
-        """The terms that give this name as a synonym."""
+        """Return the terms that have `name` as a synonym."""
         return self._listed.get(name_key(name), [])
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Every word of every name and description: a dictionary to tell slips by."""
+        """The normalised words of all names and descriptions, as a spelling dictionary."""
         texts = [name for term in self.terms.values() for name in (term.name, *term.synonyms)]
         texts += (each.text for group in self._descriptions.values() for each in group)
         return frozenset(name_words(" ".join(set(" ".join(texts).split()))))
 
     def above(self, terms: Iterable[Term]) -> frozenset[str]:
-        """The ids of these terms and of all their ancestors."""
+        """Return the ids of these terms and of all their ancestors."""
         seen: set[str] = set()
         waiting = [term.id for term in terms]
         while waiting:
@@ -127,9 +131,9 @@ class Knowledge:
         return frozenset(seen)
 
     def ancestors(self, names: Sequence[str]) -> frozenset[str]:
-        """The ids of all nodes at and above a substance's names (thesis, chapter 5).
+        """Return the ids of the terms that match `names`, and of their ancestors (thesis ch. 5).
 
-        When no name matches, the first is cut short until a part does: "organic dried carrot"
+        When no name matches, ever shorter parts of the first are tried: "organic dried carrot"
         falls back on "dried carrot", then on "organic dried", then on "carrot".
         """
         terms = self._matching(names)
@@ -138,7 +142,7 @@ class Knowledge:
         return self.above(terms)
 
     def _matching(self, names: Sequence[str]) -> list[Term]:
-        """Terms headed by a name; from each other source, those that list one as a synonym."""
+        """Return the terms that match by main name or, in a source with none, by synonym."""
         headed = [term for name in names for term in self.headed(name)]
         sources = {term.source for term in headed}
         listing = [term for name in _unambiguous(names) for term in self.listing(name)]
@@ -146,7 +150,7 @@ class Knowledge:
         return [term for term in terms if term.source != "fda"]
 
     def descriptions(self, names: Sequence[str]) -> list[Description]:
-        """Descriptions of a substance, best first. Pass its own name first, then its synonyms."""
+        """Return a substance's descriptions, best first. `names` is its name, then synonyms."""
         found = dict.fromkeys(
             description
             for name in _unambiguous(names)
@@ -158,11 +162,12 @@ class Knowledge:
 
 
 def _unambiguous(names: Sequence[str]) -> list[str]:
-    """Without abbreviations among the synonyms, which mean other things in other sources."""
+    """Drop synonyms of up to four characters: an abbreviation's sense varies by source."""
     return [*names[:1], *(name for name in names[1:] if len(name) > 4)]
 
 
 def _right_sense(description: Description) -> bool:
+    """Whether a description is about a food or chemical, and not a film or town of that name."""
     if description.source not in _GENERAL_SOURCES:
         return True
     opening = description.text[:400]
@@ -170,7 +175,7 @@ def _right_sense(description: Description) -> bool:
 
 
 def _cuts(name: str) -> Iterator[str]:
-    """Runs of a name's words, longest first, and the last first since the noun comes last."""
+    """Yield runs of a name's words, longest first, and from the end, where the noun is."""
     words = plain_words(name)[-8:]
     for length in range(len(words) - 1, 0, -1):
         for start in range(len(words) - length, -1, -1):

@@ -23,7 +23,7 @@ _NEEDED = {_BRANDED: ["fdc_id", *_COLUMNS], _FOOD: ["fdc_id", "publication_date"
 
 
 def read_products(data: Path) -> pd.DataFrame:
-    """One row a product, with text columns gtin, brand, category and statement.
+    """Return a table with one row per product, and text columns gtin, brand, category, statement.
 
     `data/labels` holds usda_branded.parquet, or USDA's own CSV download, zipped or unpacked. Of
     several downloads, the one whose name sorts last is read, since USDA names them by date.

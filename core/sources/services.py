@@ -1,4 +1,4 @@
-"""Asking an outside service for JSON. Nothing calls this unless the user has asked for it."""
+"""Fetch JSON from a web service, with retries and a deadline, only at the user's request."""
 
 import json
 import os
@@ -30,8 +30,8 @@ class ServiceError(FoodriskError):
 class BackgroundCall(Generic[Value]):
     """Run a function on its own thread, so that the caller can show progress or give up.
 
-    The function is passed an event, which is set once nobody waits for its result. The thread is
-    a daemon, which an executor's are not: a stuck connection must not keep a command from ending.
+    The function is passed an event, which is set when the caller stops waiting. A daemon thread
+    is used instead of an executor, so that a stuck connection cannot keep the process alive.
     """
 
     def __init__(self, function: Callable[[threading.Event], Value]) -> None:
@@ -71,12 +71,15 @@ class _HttpReply:
 
 @dataclass(frozen=True, slots=True)
 class Service:
+    """A web service that replies with JSON."""
+
     name: str
-    variable: str  # of the environment, to set another base URL
-    default: str
+    variable: str  # the environment variable that overrides the base URL
+    default: str  # the base URL
 
     @property
     def base(self) -> str:
+        """The base URL in use, without a trailing slash."""
         return (os.environ.get(self.variable) or self.default).rstrip("/")
 
     def get(
@@ -112,6 +115,7 @@ class Service:
         return value
 
     def unreadable(self) -> ServiceError:
+        """Return the error to raise for a reply of the wrong form."""
         return ServiceError(f"{self.name} sent a reply that foodrisk cannot read.")
 
     def _reply(self, url: str, cancelled: threading.Event, deadline: float) -> _HttpReply:

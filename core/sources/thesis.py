@@ -10,6 +10,7 @@ from core.vocabulary.substances import Substances
 
 
 def read_thesis_table(data: Path, name: str) -> pd.DataFrame:
+    """Read the CSV or Parquet file `data/thesis/name`, or raise InputError."""
     path = data / "thesis" / name
     try:
         return pd.read_parquet(path) if path.suffix == ".parquet" else pd.read_csv(path)
@@ -18,9 +19,10 @@ def read_thesis_table(data: Path, name: str) -> pd.DataFrame:
 
 
 def read_ingredients(data: Path, substances: Substances) -> pd.DataFrame:
-    """The thesis's ingredients that we know, commonest first, with a `substance` position.
+    """Return the thesis's ingredients that are in the vocabulary, commonest first.
 
-    Several may be one substance: the thesis keeps "organic carrot" apart from "carrot".
+    The added column `substance` holds each one's position in `substances`. Several rows may share a
+    position: the thesis keeps "organic carrot" apart from "carrot".
     """
     table = read_thesis_table(data, "ingredients.csv")
     table["substance"] = [ingredient_position(str(name), substances) for name in table["name"]]
@@ -28,7 +30,7 @@ def read_ingredients(data: Path, substances: Substances) -> pd.DataFrame:
 
 
 def ingredient_position(name: str, substances: Substances) -> int | None:
-    """The one substance that this wording stands for on a label."""
+    """Return the position in `substances` of an ingredient as a label words it, or None."""
     found = parse_label(name, substances).substances()
     substance = found[0] if len(found) == 1 else substances.named(name)
     return substances.position(substance.id) if substance else None

@@ -1,4 +1,4 @@
-"""The lead of a Wikipedia article, to describe a substance that foodrisk does not know."""
+"""Fetch the introduction of a Wikipedia article, to describe an unknown substance."""
 
 import threading
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ LICENCE = "CC BY-SA 4.0"
 LICENCE_URL = "https://creativecommons.org/licenses/by-sa/4.0/"
 CHOICES = 8
 
-_NOT_IN_TITLES = frozenset("|#")  # the first parts several titles, the second starts a section
+_NOT_IN_TITLES = frozenset("|#")  # "|" separates titles, and "#" starts a section's name
 _LEADS = {
     "action": "query",
     "format": "json",
@@ -28,6 +28,8 @@ _LEADS = {
 
 @dataclass(frozen=True, slots=True)
 class Article:
+    """A Wikipedia article. `lead` is the plain text before its first heading."""
+
     title: str
     url: str
     lead: str
@@ -35,8 +37,10 @@ class Article:
 
 @dataclass(frozen=True, slots=True)
 class ArticleLookup:
+    """The article with the exact title, or search results for the user to choose from."""
+
     articles: list[Article]
-    is_exact: bool  # one article with the very title; otherwise the user chooses
+    is_exact: bool  # true for the former
 
 
 def look_up(name: str, cancelled: threading.Event | None = None) -> ArticleLookup:

@@ -1,4 +1,4 @@
-"""Names that carry a second name: "E 102 - tartrazine", "deoxynivalenol (DON)"."""
+"""Split a name that includes a second name: "E 102 - tartrazine", "deoxynivalenol (DON)"."""
 
 import re
 
@@ -11,13 +11,16 @@ _GLOSSED = re.compile(r"(.+) \(([^()]+)\)|(.+?) [-/] (.+)")
 
 
 def number_and_name(text: str) -> tuple[str, str] | None:
-    """An additive's E or INS number and the name beside it, whichever comes first."""
+    """Split text into (E or INS number, name), written in either order. None if it is not both."""
     match = _NUMBER_THEN_NAME.fullmatch(text) or _NAME_THEN_NUMBER.fullmatch(text)
     return (match["number"], match["name"]) if match else None
 
 
 def name_and_gloss(text: str) -> tuple[str, str] | None:
-    """The two sides of "X (Y)", "X - Y" or "X / Y", with an abbreviation second."""
+    """Split "X (Y)", "X - Y" or "X / Y" into its two names, or return None.
+
+    If one abbreviates the other, the abbreviation is returned second.
+    """
     match = _GLOSSED.fullmatch(text)
     if not match:
         return None

@@ -1,4 +1,4 @@
-"""RASFF's wording of hazards: lists, qualifiers and subject lines."""
+"""Extract hazard names from the hazard cells and subject lines of RASFF notifications."""
 
 import re
 from pathlib import Path
@@ -77,7 +77,7 @@ _AND = re.compile(r"(?:,? and |, | & |; )(?![^()]*\))", re.IGNORECASE)
 
 
 def split_hazards(cell: str) -> list[str]:
-    """The hazards in one cell, whether joined by ` *** ` or by commas, with their qualifiers."""
+    """Split a cell at ` *** ` or commas into hazards, which keep their qualifiers."""
     cell = _CATEGORY.sub("", cell)
     parts = cell.split("***") if "***" in cell else _split_at_commas(cell)
     return [name for part in parts if (name := " ".join(part.split()).strip(" -"))]
@@ -96,7 +96,7 @@ def _split_at_commas(cell: str) -> list[str]:
 
 
 def hazard_name(text: str) -> str:
-    """The hazard without RASFF's qualifiers: "too high content of sulphite" is "sulphite"."""
+    """Strip RASFF's qualifiers from a hazard: "too high content of sulphite" gives "sulphite"."""
     name = " ".join(_CATEGORY.sub("", text).split()).strip(" -")
     if len(name) > _LONGEST_NAME:
         return name
@@ -117,14 +117,15 @@ def _without_a_qualifier(name: str) -> str:
 
 
 def _problem(text: str) -> str | None:
+    """Return the standard name of the problem in hazard_problems.txt that the text matches."""
     text = text.lower()
     return next((name for name, pattern in PROBLEMS if pattern.search(text)), None)
 
 
 def hazards_in_subject(subject: str) -> list[str]:
-    """The hazards that a subject line names before its product: "X and Y in Z from India".
+    """Return the hazards named before the product in a subject: "X and Y in Z from India".
 
-    A subject in two languages gives the hazards of each half that reads this way.
+    If the subject is written in two languages, each version is read.
     """
     found: list[str] = []
     subject = _AMOUNT.sub("", " ".join(subject[:_LONGEST_SUBJECT].split()))

@@ -1,7 +1,6 @@
-"""One key for all the spellings of a name.
+"""Normalise a substance's name, so that all its spellings give one look-up key.
 
-The key only undoes spelling. That two different words name one thing is a fact about substances,
-and lives in their synonyms.
+Only spelling is normalised. Different names for one substance are listed as its synonyms.
 """
 
 import re
@@ -11,7 +10,7 @@ from pathlib import Path
 
 
 def read_rows(path: Path) -> list[list[str]]:
-    """The rows of a lookup table: one a line, cells between ` | `, `#` for a comment line."""
+    """Read a text table with cells separated by ` | `. Lines that start with `#` are comments."""
     lines = path.read_text(encoding="utf-8").splitlines()
     return [line.split(" | ") for line in lines if line and not line.startswith("#")]
 
@@ -56,23 +55,23 @@ _US_COLOUR = re.compile(
 
 
 def plain_words(text: str) -> list[str]:
-    """Lower-case runs of letters and of digits, without accents."""
+    """Split text into lower-case runs of letters and of digits, without accents."""
     text = text.lower()
     if not text.isascii():
         letters = unicodedata.normalize("NFKD", text)
         text = "".join(letter for letter in letters if not unicodedata.combining(letter)).lower()
-    # Signs of rotation are all that tells some isomers apart.
+    # (+) and (-) are kept as words, because some isomers' names differ only in them.
     text = text.translate(_SYMBOLS).replace("(+)", " plus ").replace("(-)", " minus ")
     return _WORD.findall(text.replace("(s)", "s") if text.endswith("e(s)") else text)
 
 
 def name_words(text: str) -> list[str]:
-    """A name's words, each singular and in one spelling."""
+    """Split a name into words, each made singular and given its standard spelling."""
     return [_stem(word) for word in plain_words(text)]
 
 
 def name_key(text: str) -> str:
-    """The same for every case, accent, punctuation, plural and national spelling of a name."""
+    """Return a look-up key that ignores case, accents, punctuation, plurals and UK/US spelling."""
     words = name_words(text)
     phrase = " ".join(words)
     if additive := _E_NUMBER.fullmatch(phrase):
@@ -101,7 +100,7 @@ def _stem(word: str) -> str:
 
 
 def _singular(word: str) -> str:
-    """Not always a real word: cookie and cookies both give `cooky`."""
+    """Strip a plural ending. The stem need not be a word: cookie and cookies give `cooky`."""
     if len(word) <= 3 or word.endswith(("ss", "us", "is")):
         return word
     if len(word) > 4 and word.endswith(("ies", "ie")):

@@ -1,4 +1,4 @@
-"""What a user says about a substance: a name, a description or both."""
+"""A user's query about a substance, and checks on the text that users enter."""
 
 import re
 from dataclasses import dataclass
@@ -30,12 +30,14 @@ _OPENING_CHARACTERS = 2000
 
 @dataclass(frozen=True, slots=True)
 class Query:
+    """A substance to ask about: its `name`, a description in `text`, or both."""
+
     name: str = ""
     text: str = ""
 
     @classmethod
     def checked(cls, name: str = "", text: str = "") -> "Query":
-        """Tidy what a user typed, or refuse it."""
+        """Make a query with tidied white space. Raises InputError if it is empty or unusable."""
         query = cls(" ".join(plain(name, "name", MAX_NAME).split()), plain(text, "text", MAX_TEXT))
         if not query.parts:
             raise InputError("Give a substance's name, or a description of it.")
@@ -43,16 +45,20 @@ class Query:
 
     @property
     def parts(self) -> tuple[str, ...]:
-        """What the encoder reads: the name, the opening of the text, or both."""
+        """The texts to encode: the name, the opening of the description, or both."""
         return tuple(filter(None, [self.name, opening(self.text)]))
 
     @property
     def title(self) -> str:
+        """The name or, without one, the first words of the description."""
         return self.name or " ".join(self.parts[0].split()[:6])[:60] + "…"
 
 
 def plain(text: str, what: str, limit: int) -> str:
-    """Refuse anything that is not plain text of a sensible length."""
+    """Return `text` stripped, or raise InputError if it is binary, HTML or too long.
+
+    `limit` is in characters. `what` names the field in the message, such as "reason".
+    """
     if len(text) > limit:
         raise InputError(f"The {what} has {len(text):,} characters, and the limit is {limit:,}.")
     if _BINARY.search(text):
@@ -64,9 +70,9 @@ def plain(text: str, what: str, limit: int) -> str:
 
 @lru_cache(maxsize=128)
 def opening(text: str) -> str:
-    """The first words of the prose, without citation marks or the menus copied in above it.
+    """Return the first `OPENING_WORDS` words of a description, without citation marks or menus.
 
-    An article defines its subject first, and the rest would only dilute that.
+    An article defines its subject first, and the rest would only dilute the embedding.
     """
     lines = list(filter(None, map(str.strip, _CITATION.sub("", text).splitlines())))
     words = " ".join(lines[_start_of_prose(lines) :])[:_OPENING_CHARACTERS].split()
@@ -74,7 +80,7 @@ def opening(text: str) -> str:
 
 
 def _start_of_prose(lines: list[str]) -> int:
-    """Where a copied page's first paragraph starts. Anything else is read from its top."""
+    """Return the index of the line that defines a pasted page's subject, or else 0."""
     if sum(len(line.split()) for line in lines) <= OPENING_WORDS:
         return 0
     for number, line in enumerate(lines):

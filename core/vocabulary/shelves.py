@@ -1,7 +1,7 @@
-"""Shelves: one two-level list for the category spellings in USDA's Branded Foods.
+"""Shelves: categories of retail product, merged from those of USDA's Branded Foods.
 
-The table is model-written. It keeps the thesis's names where they fit. USDA categories that are
-not food (gardening) or say nothing (variety packs) are on no shelf.
+The table is model-written. It keeps the thesis's names where they fit. USDA categories that are not
+food (gardening) or are too vague (variety packs) are on no shelf.
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from core.vocabulary.tables import entries, phrase_key, read_table
 
 @dataclass(frozen=True, slots=True)
 class Shelf:
+    """A category of product, and the broader group of shelves, or aisle, that it is in."""
+
     name: str
     aisle: str
 
@@ -32,10 +34,10 @@ _BY_NAME = _index("synonyms")
 
 
 def shelf_of_category(usda_category: str) -> Shelf | None:
-    """The shelf that a USDA category is merged into; None if it is not food or says nothing."""
+    """Return the shelf of a USDA category, or None if the category is on no shelf."""
     return _BY_CATEGORY.get(phrase_key(usda_category))
 
 
 def resolve_shelf(name: str) -> Shelf | None:
-    """The shelf with this name or everyday synonym. A near name is no match."""
+    """Return the shelf with this name or synonym, or None. Similar names do not match."""
     return _BY_NAME.get(phrase_key(name))

@@ -1,4 +1,4 @@
-"""What a RASFF subject line, 'HAZARD in PRODUCT from ORIGIN', says beyond its hazard."""
+"""Read the product, origin and scope from a RASFF subject: 'HAZARD in PRODUCT from ORIGIN'."""
 
 import re
 
@@ -36,20 +36,22 @@ _SCOPE_OF_TYPE: dict[str, Scope] = {
 
 
 def product_in_subject(subject: str) -> str:
-    """The product of each language's half of the subject, or "" if it is not set apart."""
+    """Return the product, or "" if none is found. Versions in two languages are joined by //."""
     return " // ".join(filter(None, map(_product, _halves(subject))))
 
 
 def origins_in_subject(subject: str) -> list[str]:
+    """Return the countries named after "from", "via" or "originating in"."""
     tails = (_split_at_origin(half)[1] for half in _halves(subject))
     return countries("; ".join(tails))
 
 
 def scope_of(kind: str, category: str | None, subject: str, product: str) -> Scope:
-    """Whether a record is about food, given its type and its current category.
+    """Classify a notification as "food", "feed", "food contact" or "other".
 
-    Any sign of feed or of a utensil outweighs a type that says food, since the type is often
-    wrong. Food that has taken up a substance from its own packaging is still food.
+    `kind` is RASFF's notification type, and `category` its product category under today's name. Any
+    sign of feed or of a utensil outweighs a type that says food, since the type is often wrong.
+    Food that has taken up a substance from its own packaging is still food.
     """
     declared = [_SCOPE_OF_TYPE.get(kind.lower()), SCOPE_OF_CATEGORY.get(category or "")]
     for scope in declared:
@@ -63,6 +65,7 @@ def scope_of(kind: str, category: str | None, subject: str, product: str) -> Sco
 
 
 def _halves(subject: str) -> list[str]:
+    """Split a subject into its versions in each language, without measurements."""
     return _TRANSLATION.split(" ".join(_MEASUREMENT.sub("", subject[:_LONGEST_SUBJECT]).split()))
 
 

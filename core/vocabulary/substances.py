@@ -1,4 +1,4 @@
-"""The substances that foodrisk knows, and the way from a name to one of them."""
+"""The vocabulary of substances, and look-up by name, synonym, E number or CAS number."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -42,7 +42,7 @@ class Substance:
 
 
 class Substances:
-    """Ordered and immutable: a substance's position is its row in every model."""
+    """An immutable list of substances. A substance's position is its row in every model."""
 
     def __init__(self, substances: Sequence[Substance], keys: dict[str, int] | None = None) -> None:
         """`keys` maps name keys to positions, and is worked out when it is not given."""
@@ -60,22 +60,30 @@ class Substances:
         return self._substances[position]
 
     def followed_by(self, new: Sequence[Substance]) -> "Substances":
-        """The known keys are reused, since working them out again takes about a second."""
+        """Return a vocabulary with `new` appended. Existing positions and names are unchanged.
+
+        The existing name keys are reused, since computing them takes about a second.
+        """
         keys = {name_key(each.name): at for at, each in enumerate(new, start=len(self))}
         return Substances([*self, *new], keys | self._keys)
 
     def position(self, id: str) -> int | None:  # noqa: A002
+        """Return the position of the substance with this id, or None."""
         return self._positions.get(id)
 
     def named(self, name: str) -> Substance | None:
-        """The substance with this very name or synonym, in any spelling. Reads no qualifiers."""
+        """Return the substance with exactly this id, name or synonym in any spelling, or None."""
         position = self._positions.get(name)
         if position is None:
             position = self._keys.get(name_key(name))
         return None if position is None else self._substances[position]
 
     def resolve(self, name: str) -> Substance | None:
-        """The substance that a name stands for, RASFF's qualifiers aside. Never a near match."""
+        """Return the substance for a name, or None. Similar names do not match.
+
+        Unlike `named`, this also reads RASFF's qualifiers ("too high content of") and double names
+        ("E 102 - tartrazine").
+        """
         if len(name) > _LONGEST_NAME:
             return None
         if substance := self.named(name):
@@ -84,7 +92,7 @@ class Substances:
         return self.named(name) or self._numbered(name) or self._glossed(name)
 
     def _numbered(self, name: str) -> Substance | None:
-        """Read "E 102 - tartrazine". A number and a name that disagree give nothing."""
+        """Look up "E 102 - tartrazine". Returns None if the number and the name disagree."""
         if not (parts := number_and_name(name)):
             return None
         by_number = self.named(parts[0])
@@ -104,7 +112,7 @@ class Substances:
         return substance if other is substance or (not other and abbreviates(gloss, full)) else None
 
     def suggest(self, name: str, limit: int = 5) -> list[Substance]:
-        """Substances with a name that is a few slips away or begins this way, nearest first."""
+        """Return up to `limit` substances whose names resemble or start with `name`, best first."""
         key = name_key(hazard_name(name)) if len(name) <= _LONGEST_NAME else ""
         if len(key) < 3:
             return []
@@ -127,7 +135,7 @@ class Substances:
         return sorted(self._keys, key=self._keys.__getitem__)
 
     def find_in(self, text: str) -> list[Substance]:
-        """The distinct substances named in running text, in order. The longest name wins."""
+        """Return the distinct substances named in a text, in order, by longest match."""
         found: dict[str, Substance] = {}
         for clause in _CLAUSE_END.split(text):
             words = _TEXT_WORD.findall(clause)
@@ -140,7 +148,7 @@ class Substances:
         return list(found.values())
 
     def _opening(self, words: list[str]) -> tuple[Substance | None, int]:
-        """The substance that these words begin with, and how many of them to pass over."""
+        """Return the substance that `words` begin with and its length in words, or (None, 1)."""
         for length in range(len(words), 0, -1):
             phrase = " ".join(words[:length])
             if substance := self.named(phrase):
@@ -151,6 +159,7 @@ class Substances:
         return None, 1
 
     def save(self, path: Path) -> None:
+        """Write the substances and their name keys to a Parquet file."""
         columns = {
             field.name: [getattr(substance, field.name) for substance in self]
             for field in fields(Substance)
@@ -162,6 +171,7 @@ class Substances:
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        """Read a file written by `save`. Raises CheckpointError if it is missing or damaged."""
         try:
             with pq.ParquetFile(path) as file:
                 table = file.read(use_threads=False)

@@ -1,4 +1,4 @@
-"""The lookup tables that lie beside these modules, and the form in which their entries match."""
+"""Read the CSV lookup tables that ship with the code, and normalise text to match them."""
 
 import csv
 import re
@@ -12,24 +12,24 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 def read_table(name: str, beside: str = __file__) -> list[dict[str, str]]:
-    """A table of these modules, or one that lies `beside` another module's file."""
+    """Return the rows of the CSV file `name`, which is in the folder of the file `beside`."""
     with Path(beside).with_name(name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
 def entries(cell: str) -> list[str]:
-    """The items of a cell that lists several, such as `prawn|scampi`."""
+    """Split a cell that lists several items, such as `prawn|scampi`."""
     return cell.split("|") if cell else []
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words without accents or punctuation; `&` reads as `and`."""
+    """Split text into lower-case words without accents or punctuation. `&` becomes `and`."""
     plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold().translate(_STROKED)))
     return _WORD.findall(plain.replace("&", " and "))
 
 
 def singular(word: str) -> str:
-    """One stem for a word's singular and plural. It need not be a word: cookie gives `cooki`."""
+    """Return a stem that a word's singular and plural share: cookie and cookies give `cooki`."""
     if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
         word = word[:-1]
     if word.endswith(("ie", "oe", "che", "she", "sse", "xe")) and len(word) > 3:
@@ -38,5 +38,5 @@ def singular(word: str) -> str:
 
 
 def phrase_key(text: str) -> str:
-    """The same for spellings that differ in case, spacing, punctuation, `and` or plurals."""
+    """Return a look-up key that ignores case, spacing, punctuation, `and` and plurals."""
     return "".join(singular(word) for word in words(text) if word != "and")

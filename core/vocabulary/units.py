@@ -62,10 +62,10 @@ def read_unit(text: str) -> Unit | None:
 
 
 def convert(value: float, unit: str, to: str) -> float | None:
-    """`value` in `unit`, expressed in `to`, or None if the two do not convert.
+    """Convert `value` from `unit` to the unit `to`, or return None if the two do not convert.
 
-    Mass does not convert to volume, colony counts to MPN, or a fat basis to the whole food.
-    The arithmetic is decimal, so 0.6 mg/kg is exactly 600 µg/kg.
+    Mass does not convert to volume, colony counts to MPN, or a fat basis to the whole food. The
+    arithmetic is decimal, so 0.6 mg/kg is exactly 600 µg/kg.
     """
     source, target = read_unit(unit), read_unit(to)
     if source is None or target is None:
@@ -77,5 +77,5 @@ def convert(value: float, unit: str, to: str) -> float | None:
 
 
 def rescale(value: float, source: Unit, target: Unit) -> float:
-    """Move the decimal point from one unit to another, whatever their bases."""
+    """Convert `value` by the units' powers of ten, without checking quantity or basis."""
     return float(Decimal(str(float(value))).scaleb(source.exponent - target.exponent))

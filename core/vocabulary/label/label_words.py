@@ -1,4 +1,4 @@
-"""The wording of ingredient statements, read from the table beside this module."""
+"""Phrases of ingredient statements, by kind, read from label_words.txt."""
 
 import re
 from functools import cache
@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def wording(*kinds: str) -> str:
-    """One regular expression, without capturing groups, for every phrase of these kinds."""
+    """Return a regular expression, without capturing groups, for all phrases of these kinds."""
     return "(?:" + "|".join(line for kind in kinds for line in _table()[kind]) + ")"
 
 

@@ -1,7 +1,7 @@
-"""Read a statement as a tree of mentions, without a vocabulary.
+"""Parse an ingredient statement into a tree of ingredient names, without a vocabulary.
 
-Where wording alone cannot settle a name ("corn" in "corn and potato starch"), a mention carries
-the readings to try, and the vocabulary decides.
+Where the wording is ambiguous ("corn" in "corn and potato starch"), a mention carries the full
+names that it may stand for ("corn starch"), and `parser` looks them up in the vocabulary.
 """
 
 import re
@@ -29,7 +29,11 @@ _SHORT = re.compile(r"\d{1,4}[a-z]{0,4}(?: lake)?|[a-k][- ]?\d{0,2}")
 
 @dataclass(frozen=True, slots=True, eq=False)  # Hashed by identity, which makes it a cheap key.
 class Mention:
-    """One name in a statement. `guesses` are fuller readings, to try before `text`."""
+    """One name in a statement.
+
+    `guesses` are fuller names to look up before `text`, `percent` is the declared amount from 0 to
+    100, and `parts` are the sub-ingredients in brackets after it.
+    """
 
     text: str
     guesses: tuple[str, ...] = ()
@@ -39,13 +43,15 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class _Item:
+    """The mentions between two separators of a list."""
+
     mentions: tuple[Mention, ...]
-    topic: str  # The last name read, even if it is no mention; it explains a bare "110" or "B6".
-    leans: bool  # Some mention takes its meaning from its neighbours.
+    topic: str  # The last name or heading read. It gives the context for a bare "110" or "B6".
+    leans: bool  # Some mention is incomplete without the name before it.
 
 
 def read_mentions(statement: str) -> tuple[list[Mention], list[Mention]]:
-    """The ingredients and the traces that a statement mentions."""
+    """Return a statement's ingredients, and its "may contain" traces, each in label order."""
     ingredients, traces = split_statement(statement)
     return _read_list(ingredients, "", 0), _read_list(traces, "", 0)
 
@@ -88,7 +94,10 @@ def _mark_oils(mentions: list[Mention]) -> None:
 
 
 def _complete(mention: Mention, topic: str) -> Mention | None:
-    """Finish a name that leans on the one before: "yellow 5, 6", "vitamins A and D"."""
+    """Complete a name from the one before it, `topic`: "yellow 5, 6", "vitamins A and D".
+
+    Returns None if the text names no ingredient.
+    """
     text = mention.text
     if _SHORT.fullmatch(text):
         if _CODE.fullmatch(text) and text[0].isdigit():
@@ -133,7 +142,7 @@ def _join_split_name(pieces: list[str]) -> list[str]:
 
 
 def _share_words(run: Sequence[str]) -> list[Mention]:
-    """Offer each name the words it may share with the first or last: "palm and canola oil"."""
+    """Make mentions of names joined by "and", guessing shared words: "palm and canola oil"."""
     first, last = run[0].split(), run[-1].split()
     head = HEAD.search(run[-1])
     mentions = []
@@ -151,6 +160,7 @@ def _share_words(run: Sequence[str]) -> list[Mention]:
 
 
 def _takes_head(name: str, head: str) -> bool:
+    """Whether `name` can be completed with the head noun `head`, as "palm" can with "oil"."""
     # "Garlic and olive oil" holds no garlic oil, nor "cocoa and skim milk" any cocoa milk.
     if head in ("oil", "fat"):
         return bool(OIL_CROP.search(name))
@@ -158,7 +168,7 @@ def _takes_head(name: str, head: str) -> bool:
 
 
 def _with_bracket(parent: Mention | None, inner: str, depth: int) -> list[Mention]:
-    """What a name and the bracket after it amount to."""
+    """Combine a name with the text `inner` of the bracket after it, and return the mentions."""
     if depth >= MAX_DEPTH:
         inner = inner.replace("(", ",").replace(")", ",")
     parts = _read_list(inner, parent.text if parent else "", depth + 1)
@@ -184,14 +194,14 @@ def _with_bracket(parent: Mention | None, inner: str, depth: int) -> list[Mentio
 
 
 def _as_colour(mention: Mention, kind: str) -> Mention:
-    """Caramel as a colour is not the sweet."""
+    """Rename "caramel" to "caramel color" if its additive class, `kind`, is a colour."""
     if "colo" in kind and mention.text == "caramel":
         return replace(mention, text="caramel color")
     return mention
 
 
 def _inherit_head(parent: str, parts: list[Mention]) -> list[Mention]:
-    """The parts of "vegetable oil" are oils, and those of "gums" are gums."""
+    """Guess that sub-ingredients share their parent's head noun: "vegetable oil (palm)"."""
     if _OILS.search(parent):
         heads = ["oil"]
     elif HEAD.search(parent):

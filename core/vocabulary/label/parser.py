@@ -19,7 +19,10 @@ _CODE = re.compile(r"\b(?:e|ins)[ -]?(\d{3,4}[a-h]?) ?(?:i{1,3}|iv|vi{0,3})?\b")
 
 @dataclass(frozen=True, slots=True)
 class Ingredient:
-    """One mention: its cleaned wording, and its substance unless it is unrecognised."""
+    """One name on a label, with its substance, or None if the vocabulary lacks it.
+
+    `percent` is the declared amount from 0 to 100, and `parts` are its sub-ingredients.
+    """
 
     text: str
     substance: Substance | None
@@ -29,29 +32,33 @@ class Ingredient:
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """What a statement declares, and what it says may be present in traces."""
+    """A parsed ingredient statement: its ingredients, and its "may contain" traces."""
 
     ingredients: tuple[Ingredient, ...]
     traces: tuple[Ingredient, ...]
 
     def mentions(self) -> list[Ingredient]:
-        """Every ingredient and part, in label order, recognised or not."""
+        """Return every ingredient and sub-ingredient in label order, recognised or not."""
         return list(_walk(self.ingredients))
 
     def substances(self) -> list[Substance]:
-        """Distinct substances in label order, parts included and traces not."""
+        """Return the distinct substances in label order, with sub-ingredients but not traces."""
         found = (mention.substance for mention in self.mentions())
         return list({substance.id: substance for substance in found if substance}.values())
 
     @property
     def recognised(self) -> float:
-        """The share of mentions that resolved; zero when there are none."""
+        """The share of mentions that are in the vocabulary, from 0 to 1. Zero with no mentions."""
         mentions = self.mentions()
         return sum(mention.substance is not None for mention in mentions) / max(len(mentions), 1)
 
 
 def parse_label(text: str, substances: Substances) -> Label:
-    """Read a statement. A name that is not in the vocabulary is kept, never matched by likeness."""
+    """Parse an ingredient statement, and look its names up in `substances`.
+
+    An unknown name is kept without a substance, and is never matched to a similar name. Raises
+    InputError if the text has more than `MAX_STATEMENT` characters.
+    """
     if len(text) > MAX_STATEMENT:
         raise InputError(
             f"The statement has {len(text):,} characters, and the limit is {MAX_STATEMENT:,}."
@@ -101,7 +108,7 @@ def _ingredient(mention: Mention, substances: Substances) -> Ingredient:
 def _one_substance(
     name: str, first: Substance | None, second: Substance | None, substances: Substances
 ) -> Substance | None:
-    """What a name and its E number both stand for. None if they disagree, so that both are kept."""
+    """Merge the substances of a name and its E number into one, or return None if they differ."""
     if first is None or second is None or first == second:
         return first or second
     for reading in (first, substances.named(f"{name} colour")):  # caramel E150d is not the sweet
@@ -124,7 +131,7 @@ def _resolve(name: str, substances: Substances) -> Substance | None:
 
 
 def _readings(name: str) -> Iterator[str]:
-    """The name, then plainer names for the same thing: diced roasted carrot is carrot."""
+    """Yield the name, then simpler forms to look up: "diced roasted carrot" ends as "carrot"."""
     yield name
     if code := _CODE.search(name):
         if rest := _without_code(name):

@@ -7,9 +7,9 @@ from functools import lru_cache
 from core.vocabulary.label.label_words import wording
 from core.vocabulary.label.sentences import INNER_COMMA
 
-MAX_PHRASE = 300  # Longer text is no name. It is kept as it stands, and stays unrecognised.
+MAX_PHRASE = 300  # Characters. A longer phrase is kept unparsed, and stays unrecognised.
 
-# "Acid" is a class only on its own: as an affix it is part of a name.
+# An additive class, such as "emulsifier". "Acid" is one only on its own, unlike in "citric acid".
 CLASS = re.compile(
     rf"(?:an? )?{wording('class')}(?: (?:and|&) {wording('class')})?(?: added)?|(?:food )?acids?"
 )
@@ -62,7 +62,7 @@ _CONJUNCTION = re.compile(
     r"|(?:(?<=\d{3})|(?<=\d{3}[a-i]))[ /]+(?=e ?\d{3})"
 )
 _CLASS_AFFIX = re.compile(rf"^{wording('class')}[ -]+(?=\w)|[ -]+{wording('class')}$")
-# These need the class word to mean what they mean: caramel is a sweet, caramel colour is a dye.
+# These names keep their class word: caramel is a sweet, but caramel colour is a dye.
 _NEEDS_CLASS = re.compile(r"caramel|.*\b(?:vitamin|mineral|nutrient|color|colour)\b.*")
 _VITAMIN = re.compile(r"\bvit(?:amins?)? ?(?=[a-k]\b|[a-k][- ]?\d)")
 _COLOUR_NUMBER = re.compile(
@@ -74,7 +74,7 @@ _GENERA = {
     for genus in ("lactobacillus", "bifidobacterium", "streptococcus")
 }
 _FOOTNOTE_NUMBER = re.compile(r"(?<=[a-z]{3})(?<!red)(?<!blue)[12]$")
-# The lime that maize is steeped in is not the fruit.
+# In "treated with lime", lime is calcium hydroxide and not the fruit.
 _SLAKED_LIME = re.compile(r"\b(traces? of|(?:treated|processed) with) lime\b(?! juice| oil)")
 _FDC = re.compile(r"\bf ?d ?(?:&|and) ?c\b ?")
 
@@ -85,7 +85,7 @@ class Phrase:
 
     runs: tuple[tuple[str, ...], ...]
     percent: float | None = None
-    linked: bool = False  # Ends in words such as "cured with", so it heads no section.
+    linked: bool = False  # Ends in words such as "cured with", so it is not a heading.
 
 
 @lru_cache(maxsize=1 << 16)
@@ -105,7 +105,7 @@ def read_phrase(text: str) -> Phrase:
 
 
 def _without_footnote(text: str) -> str:
-    """A star before a word opens a footnote, unless no name comes before it."""
+    """Cut off a footnote that starts with " *", provided that a name comes before it."""
     before, star, _ = text.partition(" *")
     return before if star and any(map(_names, _pieces(before))) and "|" not in text else text
 
@@ -130,6 +130,7 @@ def _names(piece: str) -> tuple[str, ...]:
 
 
 def _hide_conjunction(name: str) -> str:
+    """Mask "and" and "&" inside one name so that it is not split. `_names` restores them."""
     if name.startswith("mono"):
         return "mono- + di"
     return name.replace(" & ", " + ").replace(" and ", " + ").replace("&", "=")

@@ -18,7 +18,7 @@ BRACKET = re.compile(f"({_bracket})")
 _ITEM = re.compile(rf"((?:[^,.:()]++|{_bracket})++)(:?)")
 _SENTENCE = rf"(?:[^.()]++|{_bracket})*+"
 
-# A comma inside a number or a name travels as this character, so that it separates nothing.
+# Stands in for a comma or point inside a number or name, so that the text is not split there.
 INNER_COMMA = "\x01"
 _MARKS = (
     dict.fromkeys(range(32), " ")
@@ -78,7 +78,7 @@ _TRACE_AMOUNT = re.compile(r"\b(?:trace(?:s|\samounts?)?|occasional|an occasiona
 
 
 def split_statement(statement: str) -> tuple[str, str]:
-    """The list of ingredients and the list of traces, without footnotes and allergen advice."""
+    """Return the text of the ingredients and of the traces, less footnotes and allergen advice."""
     text = _normalise(statement)
     traces = ""
     if _TRACE_HINT.search(text):
@@ -92,7 +92,7 @@ def split_statement(statement: str) -> tuple[str, str]:
 
 
 def split_items(text: str) -> list[tuple[str, str]]:
-    """The items of a list, each with its brackets, and with the colon that follows it, if any."""
+    """Split a list into pairs: an item with its brackets, and the ":" after it or ""."""
     return _ITEM.findall(text)
 
 
