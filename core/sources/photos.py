@@ -41,7 +41,10 @@ def photo_bytes(path: Path, name: str) -> bytes:
 
 
 def folder_photos(folder: Path) -> Photos:
-    """Only files in or below this folder, whatever a collection names or a link points to."""
+    """Return a function that reads a photo's bytes by name, from in or below `folder`.
+
+    The function raises InputError for a name or a link that leads outside the folder.
+    """
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}.")
     root = folder.resolve()

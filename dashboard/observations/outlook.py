@@ -36,6 +36,7 @@ _VIEWS: dict[PlaceKind, View] = {"food": "foods", "shelf": "shelves"}
 
 
 def choose_kind(answer: SubstanceAnswer, label: str) -> PlaceKind:
+    """Show a switch between foods and shelves, and return the choice."""
     return st.segmented_control(
         label,
         list(_VIEWS),
@@ -47,6 +48,7 @@ def choose_kind(answer: SubstanceAnswer, label: str) -> PlaceKind:
 
 
 def show_outlook(answer: SubstanceAnswer, outlook: Outlook) -> None:
+    """Chart each place's predicted share with its 90% range, and offer the downloads."""
     view = _VIEWS[outlook.kind]
     st.markdown(f"**{literal(describe_substance.headline(answer, view))}**")
     st.write(uncertainty_summary(answer, outlook))
@@ -115,6 +117,7 @@ def _range_chart(answer: SubstanceAnswer, outlook: Outlook) -> Layers:
 
 
 def _curve(answer: SubstanceAnswer, outlook: Outlook) -> alt.Chart:
+    """Chart how much of the prediction is expected to be misplaced, by number of observations."""
     between = uncertainty_curve(answer, outlook.kind, analyst().models, analyst().database)
     points = {0: outlook.misplaced_before, **between, answer.observed: outlook.misplaced}
     table = pd.DataFrame({"observations": points.keys(), "misplaced": points.values()})

@@ -21,6 +21,7 @@ from dashboard.widgets.inputs import button_row
 from dashboard.widgets.tables import download
 from dashboard.widgets.upload import UploadedFile, kept_files, kept_result
 
+# Each example is a pair of recipes, by their positions in recipe_examples.csv.
 EXAMPLES = {"a reworded copy": (0, 1), "one ingredient changed": (0, 2), "two lentil soups": (3, 6)}
 SIDES = ("first", "second")
 PHOTO_TYPES = ["jpg", "jpeg", "png", "webp", "gif", "bmp", "avif"]
@@ -36,7 +37,9 @@ class SearchResult:
 
 def show() -> None:
     st.write("Are two recipes the same dish, and which recipes of a collection are?")
-    for tab, job in zip(st.tabs(["Two recipes", "A collection"]), (_two, _many), strict=True):
+    for tab, job in zip(
+        st.tabs(["Two recipes", "A collection"]), (_pair_tab, _collection_tab), strict=True
+    ):
         with tab:
             try:
                 job()
@@ -50,15 +53,15 @@ def _sample() -> RecipeFile:
     return read_recipes(Path(__file__).with_name("recipe_examples.csv").read_bytes(), "sample.csv")
 
 
-def _choose(places: tuple[int, int]) -> None:
+def _fill_in_example(places: tuple[int, int]) -> None:
     for side, at in zip(SIDES, places, strict=True):
         recipe = _sample().recipes[at]
         lines = [recipe.title, "Ingredients", *recipe.ingredients, "Method", recipe.instructions]
         st.session_state[side] = "\n".join(lines)
 
 
-def _two() -> None:
-    button_row("Try", EXAMPLES, _choose)
+def _pair_tab() -> None:
+    button_row("Try", EXAMPLES, _fill_in_example)
     texts = [
         column.text_area(
             f"{side.capitalize()} recipe",
@@ -96,8 +99,8 @@ def _two() -> None:
         show_differences(comparison, ("First", "Second"), "recipe-differences")
 
 
-def _many() -> None:
-    if not (searched := _searched()):
+def _collection_tab() -> None:
+    if not (searched := _upload_and_search()):
         return
     found = searched.found
     st.markdown(f"**{describe_duplicates.headline(found)}**")
@@ -122,10 +125,10 @@ def _many() -> None:
     if len(table) > SHOWN:
         st.caption(f"These are the first {SHOWN:,}; the download has them all.")
     download(table, "duplicate-recipes")
-    _inspect(searched, names)
+    _side_by_side(searched, names)
 
 
-def _searched() -> SearchResult | None:
+def _upload_and_search() -> SearchResult | None:
     left, right = st.columns(2)
     with left:
         label = "A table with “title”, “ingredients” and “instructions”, or schema.org recipes"
@@ -150,7 +153,7 @@ def _search(file: RecipeFile, pictures: list[UploadedFile]) -> SearchResult:
         return SearchResult(file, photos, find_duplicates(file.recipes, analyst().shipped, photos))
 
 
-def _inspect(searched: SearchResult, names: list[str]) -> None:
+def _side_by_side(searched: SearchResult, names: list[str]) -> None:
     st.subheader("Side by side", anchor=False)
     left, right = st.columns(2)
     group = searched.found.groups[names.index(left.selectbox("Group", names))]

@@ -76,7 +76,7 @@ def test_only_a_reviewer_gives_a_verdict(database, role):
 
 
 @pytest.mark.parametrize(
-    ("stored", "heir"),
+    ("stored", "current"),
     [
         (KNOWN, Substance("other-id", "red dye")),
         (KNOWN, Substance("other-id", "Solvent Red", synonyms=("red dye",))),
@@ -85,11 +85,11 @@ def test_only_a_reviewer_gives_a_verdict(database, role):
         (NamedSubstance("XJ 900", "A dye."), Substance("xj", "Solvent Red", synonyms=("XJ-900",))),
     ],
 )
-def test_a_changed_vocabulary_orphans_no_review(database, stored, heir):
+def test_a_changed_vocabulary_orphans_no_review(database, stored, current):
     store(database).record(predicted(stored), "plausible", "why")
-    verdicts = read(database, Substances([Substance("lead", "lead"), heir]))
-    assert list(verdicts.of_substance(Query(heir.name))) == [HONEY]
-    assert list(verdicts.of_place(HONEY)) == [heir.id]
+    verdicts = read(database, Substances([Substance("lead", "lead"), current]))
+    assert list(verdicts.of_substance(Query(current.name))) == [HONEY]
+    assert list(verdicts.of_place(HONEY)) == [current.id]
 
 
 def test_a_dropped_substance_and_a_learnt_food_keep_their_reviews(database):

@@ -13,7 +13,7 @@ PESTICIDE_RESIDUES, VETERINARY_RESIDUES = "pesticide-residues", "veterinary-drug
 
 @dataclass(frozen=True, slots=True)
 class FoodItem:
-    """What decides which limits hold: the food, and for specifications whose material it is."""
+    """A food to look up limits for, with the item code and supplier for team specifications."""
 
     food: str | None = None  # a food's id; None for a material that was not read as a food
     forms: tuple[str, ...] = ()  # as the food reader gives them: "dried", "flour"

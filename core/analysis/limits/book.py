@@ -30,10 +30,11 @@ _KNOWN_GAPS = {"nickel": "Regulation (EU) 2024/1987 sets nickel limits, but is n
 
 
 class LimitBook:
-    """Make one for a question or a batch: it reads the team's limits once and caches look-ups.
+    """Looks up legal limits and, given a `database`, the team's specifications.
 
-    Without a database it holds the law alone. With `known_by`, it leaves out whatever is not
-    known to have applied on that date, which keeps later law out of a back-test.
+    Make one for each question or batch: it reads the team's limits once and caches look-ups. With
+    `known_by`, it leaves out whatever is not known to have applied on that date, which keeps later
+    law out of a back-test.
     """
 
     def __init__(

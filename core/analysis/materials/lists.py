@@ -25,7 +25,7 @@ def latest_screening(name: str, database: Database) -> SavedScreening:
 
 
 def saved_list(name: str, database: Database) -> MaterialList:
-    """The rows that were last saved under this name."""
+    """Return the materials of the list called `name`, as they were last saved."""
     latest = latest_screening(name, database)
     rows = MaterialLists(database).materials(latest.id)
     return MaterialList(latest.source, tuple(map(_material, rows)))

@@ -113,7 +113,7 @@ class PredictedRates:
 
 @dataclass(frozen=True, slots=True)
 class PesticideRates:
-    """With neither counts nor a prediction, `reason` says why."""
+    """A food's pesticide residue rates, as monitored or predicted. With neither, see `reason`."""
 
     food: Food | None = None
     form: str = ""  # such as "canned"; empty for the food as it usually is, fresh or frozen

@@ -104,7 +104,11 @@ def preview_results(
     encoder: Encoder,
     database: Database,
 ) -> LabPreview:
-    """Say how the rows are understood, and what importing would do. This writes nothing."""
+    """Return what importing a lab file would store, and its open questions. Writes nothing.
+
+    `file` comes from `read_lab_file`, `name` is the file's name, and `answers` holds the user's
+    answers so far. Pass the result to `commit_results` to store it.
+    """
     name, observed = tidy(name), catalogue(database, models.substances)
     fingerprint, keys = file_keys(file.rows, name)
     is_retracted: dict[str, bool] = {}
@@ -130,8 +134,8 @@ def preview_results(
 def commit_results(preview: LabPreview, database: Database) -> LabReport:
     """Store what the preview showed, in one transaction, and remember the user's answers.
 
-    The rows are compared with the stored results again. A resemblance that the preview did not
-    show waits for the user's word. An import that changes nothing is not recorded.
+    The rows are compared with the stored results again. A possible repeat that the preview did
+    not show is left for the user to decide. An import that changes nothing is not recorded.
     """
     database.require(Role.ANALYST)
     if not preview.changes:

@@ -27,7 +27,7 @@ _TEXTS: dict[Topic, str] = {
 
 @dataclass(frozen=True, slots=True)
 class LabAnswers:
-    """What the user has said about a file."""
+    """The user's answers to the questions that `preview_results` asks about a lab file."""
 
     given: Mapping[tuple[Topic, str], str] = field(default_factory=dict)
     """By topic and words as written. A substance's own name answers that it is a new one."""

@@ -92,7 +92,10 @@ def usual_kind(answer: SubstanceAnswer) -> PlaceKind:
 
 
 def outlook(answer: SubstanceAnswer, kind: PlaceKind, models: Checkpoints) -> Outlook:
-    """Each food's or shelf's share and 90% range, before and after the team's results."""
+    """Return each place's predicted share and 90% range, before and after the team's results.
+
+    `kind` is "food" or "shelf". Shares run from 0 to 1, and the largest comes first.
+    """
     start = _PriorOfPlaces.of(answer, kind, models)
     belief = start.after(answer.tallies)
     before = _estimates(start.prior)
@@ -108,10 +111,10 @@ def outlook(answer: SubstanceAnswer, kind: PlaceKind, models: Checkpoints) -> Ou
 def sampling_plan(
     answer: SubstanceAnswer, kind: PlaceKind, samples: int, models: Checkpoints
 ) -> list[Place]:
-    """A place for each sample, in the order in which the samples are worth taking.
+    """Return a food or shelf, by `kind`, for each of `samples` samples, in the order to take them.
 
     A longer plan begins with the shorter one. Places with a breach, or a find with no limit, are
-    left out. A result within its limit turns the plan elsewhere, as an absence does.
+    left out. A result within its limit lowers its place's priority, as an absence does.
     """
     if not 1 <= samples <= MOST_SAMPLES:
         raise InputError(f"A plan has from 1 to {MOST_SAMPLES} samples.")

@@ -45,6 +45,8 @@ class LoggedDecision:
 
 @dataclass(frozen=True, slots=True)
 class Screening:
+    """The result of `screen`: a list's test plan, schedule, fraud assessment and changes."""
+
     name: str
     source: str
     made_at: datetime
@@ -147,7 +149,7 @@ def with_verdicts(
 
 
 def record(screening: Screening, database: Database) -> None:
-    """Keep a screening to compare later ones with. The same result twice is kept once."""
+    """Save a screening, to compare later ones with. Saving the same result again adds nothing."""
     materials = [to_saved(row.material, row.read_as) for row in screening.rows]
     lines = [
         SavedLine(line.row.material.row, hazard.name, hazard.id, line.rating, line.score)

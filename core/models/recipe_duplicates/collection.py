@@ -24,7 +24,7 @@ PROLIFIC = 10  # sharing an author is no evidence if the author has this many of
 class Grouping:
     """The duplicates in a collection. Recipes are given by their positions in it."""
 
-    groups: list[dict[int, float]]  # largest first; each maps a member to its lowest score
+    groups: list[dict[int, float]]  # largest first; each maps a member to its lowest pair score
     pairs_scored: int
     unreadable: list[int]  # recipes that could be matched only word for word
 
@@ -42,6 +42,7 @@ def group_duplicates(
     copies = defaultdict(list)
     for at, recipe in enumerate(recipes):
         copies[content_key(recipe)].append(at)
+    # One recipe stands for each set of exact copies. `places` holds the positions of the set.
     read = [
         (places, model.lexicon.parse(with_ingredient_list(recipes[places[0]])))
         for places in copies.values()

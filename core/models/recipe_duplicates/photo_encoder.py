@@ -1,6 +1,7 @@
-"""The pretrained image network, which is fetched and loaded only when two photos are compared.
+"""Embed recipe photos with a pretrained network, which is downloaded on first use.
 
-DINOv2 stands in for the paper's Inception-v3: it is as small, and needs no torchvision.
+DINOv2 replaces the Inception-v3 of the recipe-duplicates paper: it is as small, and needs no
+torchvision.
 """
 
 import os
@@ -23,14 +24,19 @@ MODEL = "facebook/dinov2-small"
 _PUBLISHED = PretrainedModel(
     MODEL, "ed25f3a31f01632728cabb09d1542f84ab7b0056", ("config.json", "model.safetensors")
 )
-SIDE = 154  # 11 patches of 14 pixels: half the work of the usual 224, and enough to know a copy
+SIDE = 154  # pixels, in 11 patches: half the work of the usual 224, and enough to detect a copy
+# ImageNet's statistics for each RGB channel, which the network's inputs are standardised by.
 _MEAN = np.array([0.485, 0.456, 0.406], dtype=np.float32)
 _DEVIATION = np.array([0.229, 0.224, 0.225], dtype=np.float32)
 _loading = threading.Lock()
 
 
 def encode_photo(photo: "Image") -> Floats:
-    """A unit vector, by `MODEL` or the copy of it in the folder FOODRISK_PHOTO_ENCODER names."""
+    """Return the embedding of an RGB photo, a unit vector of shape (384,).
+
+    FOODRISK_PHOTO_ENCODER may name a folder with a copy of `MODEL`. Raises EncoderError if the
+    network cannot be loaded.
+    """
     if not (find_spec("torch") and find_spec("transformers")):
         raise EncoderError(
             'Comparing photos needs an extra: run pip install ".[photos]" in a clone of foodrisk.'

@@ -27,7 +27,9 @@ _MEAL_ROLES = ("person", "date", "meal")
 
 @dataclass(frozen=True, slots=True)
 class Diary:
-    meals: tuple[tuple[str, ...], ...]  # the entries of each
+    """A food diary's meals, its rejected rows, and a report of how the file was read."""
+
+    meals: tuple[tuple[str, ...], ...]  # for each meal, the names of its foods
     rejected: tuple[Rejection, ...] = ()
     account: Account = field(default_factory=Account, compare=False)
 
@@ -45,8 +47,9 @@ def read_diary(data: bytes | str, name: str, choices: Choices | None = None) -> 
             reading.note("There is no column “meal”, so each day counts as one meal.")
         # Without a column for them, a sheet may hold one person or one day.
         sheet = "" if {"person", "date"} <= table.roles else table.sheet
+        # A person, date or meal may also be stated once, in a line above the table.
         above = [x.value.text for x in map(table.stated_above, _MEAL_ROLES) if x]
-        current: dict[str, str] = {}
+        current: dict[str, str] = {}  # the last person, date and meal given, to fill empty cells
         for row in reading.rows(table):
             given = {role: _label(row.cells[role]) for role in roles if row.cells[role]}
             current |= {} if row.fault else given

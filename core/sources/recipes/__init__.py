@@ -62,6 +62,8 @@ _SECTION = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
+    """One recipe as text. `label` is its class, for training a classifier."""
+
     title: str
     ingredients: tuple[str, ...]  # a line each, with its quantity
     instructions: str  # one step a line

@@ -46,6 +46,8 @@ class StoredResult:
 
 
 class LabImports:
+    """Lists the imports of lab files in a workspace, and undoes them."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
