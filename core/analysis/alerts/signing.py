@@ -12,7 +12,11 @@ MAX_NOTE = 1000
 
 
 def acknowledge(answer: ListAlerts, ids: Collection[str], note: str, database: Database) -> None:
-    """Sign these open alerts as seen. Each returns only with evidence that it does not have now."""
+    """Record the open alerts with these `ids` as seen by the current user.
+
+    An acknowledged alert opens again only if it gets new evidence. Raises InputError, and records
+    nothing, if an id is not that of an open alert in `answer`.
+    """
     by_id, note = {alert.id: alert for alert in answer.alerts}, plain(note, "note", MAX_NOTE)
     if unknown := [each for each in ids if each not in by_id]:
         raise InputError(
@@ -38,7 +42,11 @@ def acknowledge(answer: ListAlerts, ids: Collection[str], note: str, database: D
 
 
 def mark_reviewed(answer: ListAlerts, note: str, database: Database) -> None:
-    """Sign all of this answer as seen. What has been imported since it was given stays new."""
+    """Record that the user has seen every alert in `answer`.
+
+    Incidents that were imported after `answer` was computed still raise alerts. Raises InputError
+    if `answer` was asked for from a chosen day, rather than from the last review.
+    """
     if answer.since_is == "chosen":
         raise InputError("A review covers everything since the last one, so give it no first day.")
     note = plain(note, "note", MAX_NOTE)
