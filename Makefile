@@ -31,7 +31,7 @@ bench: $(READY)  ## The speed targets; see docs/benchmarks.md for the other benc
 
 $(RUNNABLE): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --no-compile -r requirements.txt  # bytecode for unused modules is 200 MB
+	$(BIN)/pip install -r requirements.txt
 	$(BIN)/pip install --no-deps -e .
 	touch $@
 
