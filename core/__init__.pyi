@@ -1,3 +1,5 @@
+from .analysis.alerts.signing import acknowledge as acknowledge
+from .analysis.alerts.signing import mark_reviewed as mark_reviewed
 from .analysis.analyst import Analyst as Analyst
 from .analysis.food import answer_food as answer_food
 from .analysis.food import answer_foods as answer_foods
