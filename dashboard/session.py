@@ -1,4 +1,4 @@
-"""Each visitor's view of the one Analyst, whose models they all share."""
+"""The current visitor, and their Analyst. All visitors share one copy of the models."""
 
 import os
 import secrets
@@ -21,7 +21,7 @@ _opening = threading.Lock()
 
 
 def analyst() -> Analyst:
-    """Raises `RoleError` for anyone who has no role at this moment."""
+    """Return an Analyst that acts as the current visitor. Raises RoleError if they have no role."""
     user = visitor()
     folder = paths.checkpoints()
     file = folder / manifest.FILE
@@ -37,6 +37,7 @@ def analyst() -> Analyst:
 
 
 def visitor() -> User:
+    """Return the current user: a signed-in team member, a demo visitor or the local user."""
     served = serving()
     if served.team:
         return member(st.user.to_dict(), served.team)
@@ -46,11 +47,12 @@ def visitor() -> User:
 
 
 def visit() -> Visit:
+    """Return the current browser's demo visit, starting one if needed."""
     return visits.attend(visit_token())
 
 
 def visit_token() -> str:
-    """A browser that refuses cookies keeps its demo for as long as the tab."""
+    """Return the demo cookie's value or, without cookies, a token that lasts as long as the tab."""
     return st.session_state.setdefault(
         COOKIE, st.context.cookies.get(COOKIE) or secrets.token_urlsafe(32)
     )
@@ -58,7 +60,7 @@ def visit_token() -> str:
 
 @lru_cache(maxsize=1)  # not st.cache_resource, which any browser can ask to clear
 def _open(checkpoints: Path, home: Path | None, version: object) -> Analyst:
-    """`version` is there to reload after retraining, or for another workspace."""
+    """Load the shared Analyst. `version` is only a cache key, which forces a reload on change."""
     opened = Analyst(Checkpoints(checkpoints), home)
     opened.encoder.warm_up(after_seconds=2)  # let the first page draw first
     return opened

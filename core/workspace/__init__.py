@@ -1,1 +1,1 @@
-"""The team's own data, in a database."""
+"""The workspace: a database of the team's own results, imports, lists and verdicts."""

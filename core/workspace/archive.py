@@ -22,7 +22,7 @@ from core.workspace.revisions import REVISION, REVISIONS
 
 FORMAT = 1
 MANIFEST = "foodrisk-workspace.json"
-_FIRST_NAME = 30  # where a ZIP's first member has its name
+_FIRST_NAME = 30  # the byte offset of the first member's name in a ZIP file
 _BATCH_BYTES = 1_000_000
 # What zipfile, json and a table's constraints raise for content that is not as it was written.
 _DAMAGE = (
@@ -33,12 +33,15 @@ _DAMAGE = (
 
 @dataclass(frozen=True, slots=True)
 class ExportManifest:
+    """An export's format version, database schema and row counts."""
+
     format: int
     schema: str  # the last migration
     rows: dict[str, int]  # by table
 
 
 def write_archive(connection: sa.Connection, revision: str, file: IO[bytes]) -> ExportManifest:
+    """Write an export of a database whose schema is `revision` to `file`."""
     manifest = ExportManifest(FORMAT, revision, count_rows(connection, revision))
     encode = json.JSONEncoder(ensure_ascii=False, default=_iso).encode
     with zipfile.ZipFile(file, "w") as archive:
@@ -53,7 +56,7 @@ def write_archive(connection: sa.Connection, revision: str, file: IO[bytes]) -> 
 
 
 def is_archive(path: Path) -> bool:
-    """By its content. One that was cut short has lost its index, but still starts as one."""
+    """Whether the file is an export, judged by its content. A truncated export counts too."""
     try:
         with zipfile.ZipFile(path) as archive:
             return MANIFEST in archive.namelist()
@@ -65,6 +68,7 @@ def is_archive(path: Path) -> bool:
 
 
 def read_manifest(path: Path) -> ExportManifest:
+    """Read an export's manifest. Raises InputError if it is damaged or from a newer release."""
     with _opened(path) as archive:
         fields = json.loads(archive.read(MANIFEST))
         if fields["format"] > FORMAT or fields["schema"] > REVISION:
@@ -106,7 +110,7 @@ def holds_every_row(later: Path, earlier: Path) -> bool:
 
 
 def _is_subsequence(old_lines: IO[bytes], new_lines: IO[bytes]) -> bool:
-    """Both are in the order of the table's key, so one pass through each is enough."""
+    """Whether each old row is among the new. Both are sorted by key, so one pass is enough."""
     return all(
         any(old == new or json.loads(old).items() <= json.loads(new).items() for new in new_lines)
         for old in old_lines
@@ -138,7 +142,7 @@ def _iso(value: datetime.date) -> str:
 
 
 def _reader(column: sa.Column[Any]) -> Callable[[Any], object]:
-    """SQLite would store a value of any type in any column, so the type is checked here."""
+    """Return a function that checks and converts a column's JSON value. SQLite checks no types."""
     if isinstance(column.type, sa.JSON):
         return lambda value: value
     kind = column.type.python_type

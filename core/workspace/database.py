@@ -44,29 +44,29 @@ class Database:
         self.name = self.backend.name
 
     def exists(self) -> bool:
-        """Readers ask this first, so that the file appears only with the first entry."""
+        """Whether the workspace has been created. Readers check this so as not to create it."""
         return self.backend.exists()
 
     def close(self) -> None:
-        """Give back the connections that are kept open. The next use opens new ones."""
+        """Close the pooled connections. The next use opens new ones."""
         self.backend.engine.dispose()
 
     def as_user(self, user: User) -> "Database":
-        """The same database and connections, with this user's rights and name on entries."""
+        """Return a copy that shares the connections, and acts with this user's roles and name."""
         view = copy.copy(self)
         view.user = user
         return view
 
     def signature(self) -> dict[str, object]:
-        """Who and when, as every entry records them."""
+        """Return the `author` and `recorded_at` (now, in UTC) columns for a new row."""
         return {"author": self.user.name, "recorded_at": datetime.now(UTC).replace(tzinfo=None)}
 
     def reading(self) -> AbstractContextManager[sa.Connection]:
-        """One consistent snapshot."""
+        """Open a read transaction, which sees one consistent snapshot."""
         return self._current(write=False)
 
     def rows(self, *queries: sa.Executable) -> list[Any]:
-        """Of one snapshot. A workspace that does not exist yet has none, and is not made."""
+        """Run the queries on one snapshot and return all rows: none if there is no workspace."""
         if not self.exists():
             return []
         with self.reading() as connection:
@@ -74,7 +74,7 @@ class Database:
 
     @contextmanager
     def reading_at_length(self) -> Iterator[sa.Connection]:
-        """A snapshot that may be held for minutes without keeping a writer waiting."""
+        """Open a snapshot that can be held for minutes without blocking writers."""
         try:
             with self.backend.snapshot(self.reading()) as connection:
                 yield connection
@@ -82,17 +82,24 @@ class Database:
             raise self._unusable(self.backend.cause(getattr(error, "orig", error))) from error
 
     def writing(self, role: Role) -> AbstractContextManager[sa.Connection]:
-        """Writers take turns, so what is read in here stays true until the commit."""
+        """Open a write transaction, or raise RoleError if the user lacks `role`.
+
+        Only one runs at a time, so what is read inside it stays true until it commits.
+        """
         self.require(role)
         return self._current(write=True)
 
     def require(self, role: Role) -> None:
+        """Raise RoleError unless the user has `role`."""
         if not self.user.may(role):
             raise RoleError(f"Nothing was changed: this needs the {role} role.")
 
     @contextmanager
     def _current(self, *, write: bool) -> Iterator[sa.Connection]:
-        """The schema is checked every time, since a newer release may migrate it at any moment."""
+        """Open a transaction on the current schema, migrating first if needed.
+
+        The schema is checked every time, since a newer release may migrate it at any moment.
+        """
         while True:
             with self._transaction(write=write) as connection:
                 if self._revision(connection) == REVISION:
@@ -107,7 +114,7 @@ class Database:
 
     @contextmanager
     def _transaction(self, *, write: bool) -> Iterator[sa.Connection]:
-        """Commit on leaving, or roll back and say in a sentence what went wrong."""
+        """Commit on leaving the block. On a database error, roll back and raise WorkspaceError."""
         committing = False
         try:
             with self.backend.connect() as connection:
@@ -146,7 +153,7 @@ class Database:
 
     def _migrate(self) -> None:
         with self._transaction(write=True) as connection:
-            found = self._revision(connection)  # again: someone else may have been first
+            found = self._revision(connection)  # another process may have migrated meanwhile
             if found == REVISION:
                 return
             backup = self._back_up(connection, found) if found else None
@@ -176,7 +183,10 @@ class Database:
 
 
 def open_database(home: Path | None = None) -> Database:
-    """The workspace in this folder. With none: FOODRISK_DATABASE_URL, or else the user's own."""
+    """Open the SQLite workspace in the folder `home`.
+
+    Without `home`, open FOODRISK_DATABASE_URL if it is set, or else the user's own workspace.
+    """
     if home is None and (url := os.environ.get("FOODRISK_DATABASE_URL", "").strip()):
         return Database(url)
     return Database((home or paths.home()) / "workspace.sqlite")

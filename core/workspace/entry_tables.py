@@ -20,7 +20,10 @@ DERIVED = [table for table in metadata.sorted_tables if table.info.get("derived"
 
 @cache
 def entry_tables(revision: str = REVISION) -> list[sa.Table]:
-    """Each comes after those that it refers to. An earlier schema is what its migrations build."""
+    """Return the tables that an export of schema `revision` holds, in foreign-key order.
+
+    An earlier schema is found by running its migrations on a scratch database.
+    """
     schema = metadata
     if revision != REVISION:
         schema = sa.MetaData()
@@ -32,6 +35,7 @@ def entry_tables(revision: str = REVISION) -> list[sa.Table]:
 
 
 def count_rows(connection: sa.Connection, revision: str = REVISION) -> dict[str, int]:
+    """Return the number of rows in each of `entry_tables`, by table name."""
     count = sa.select(sa.func.count())
     return {
         table.name: connection.execute(count.select_from(table)).scalar_one()
@@ -40,7 +44,7 @@ def count_rows(connection: sa.Connection, revision: str = REVISION) -> dict[str,
 
 
 def ordered_rows(connection: sa.Connection, table: sa.Table) -> sa.Result[*tuple[object, ...]]:
-    """Streamed, and in the same order on every database."""
+    """Stream a table's rows by primary key, in the same order on SQLite and PostgreSQL."""
     by_bytes = "C" if connection.dialect.name == "postgresql" else "BINARY"
     order = (
         column.collate(by_bytes) if isinstance(column.type, sa.String) else column

@@ -1,4 +1,4 @@
-"""Every signed entry of every table, as one list."""
+"""Query the audit trail: the rows of all tables that record an author and a time."""
 
 import datetime
 import functools
@@ -59,20 +59,22 @@ ACTIONS: dict[Kind, str] = {
     "limits undoing": "Undid an import of limits",
     "restore": "Restored an export",
 }
-_WHOLE_WORD = 3  # a search word this short is no part of another: Sudan I is not Sudan IV
+_WHOLE_WORD = 3  # search words up to this length match whole words only: Sudan I, not Sudan IV
 
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    kinds: tuple[Kind, ...] = ()  # none for all
+    """Which entries of the audit trail to return. Both days are included."""
+
+    kinds: tuple[Kind, ...] = ()  # empty for all kinds
     author: str | None = None
     first_day: datetime.date | None = None  # UTC
     last_day: datetime.date | None = None
-    words: tuple[str, ...] = ()  # all of them, anywhere in an entry
+    words: tuple[str, ...] = ()  # each must occur somewhere in the entry
 
 
 def _observed(table: sa.FromClause, prefix: str = "") -> list[sa.ColumnElement[Any]]:
-    """What an observation says."""
+    """Return an observation's columns and its substance's name and text, labelled with `prefix`."""
     own = "place_kind place present date samples level unit origin lot reference note source"
     own += " supplier code limit limit_unit verdict at_least"
     named = sa.select(substances).where(substances.c.digest == table.c.substance).correlate(table)
@@ -83,6 +85,7 @@ def _observed(table: sa.FromClause, prefix: str = "") -> list[sa.ColumnElement[A
 
 
 def _signed(table: sa.Table, *more: sa.ColumnElement[Any]) -> sa.Select[Any]:
+    """Select a table's key as "number", its author and time, and the columns `more`."""
     (number,) = table.primary_key.columns
     return sa.select(number.label("number"), table.c.author, table.c.recorded_at, *more)
 
@@ -184,7 +187,10 @@ _LAB_FILES = (
 def entries(
     database: Database, wanted: Filter, skip: int, limit: int
 ) -> tuple[int, list[tuple[Kind, sa.Row[Any]]]]:
-    """How many match, and some of them, newest first. A search by words looks inside lab files."""
+    """Return the number of matching entries, and up to `limit` of them after the first `skip`.
+
+    The newest come first. A search by words also matches the single results of a lab file.
+    """
     if not database.exists():
         return 0, []
     queries = QUERIES.copy()
@@ -216,6 +222,7 @@ def entries(
 
 
 def authors(database: Database) -> list[str]:
+    """Return the names of everyone who has made an entry, sorted."""
     signed = (table for table in observations.metadata.sorted_tables if "author" in table.c)
     names = sa.union(*(sa.select(table.c.author) for table in signed))
     return sorted((name for (name,) in database.rows(names)), key=str.casefold)

@@ -11,9 +11,9 @@ from psycopg.adapt import Dumper, Loader
 
 from core.errors import WorkspaceError
 
-_LOCK = 0x666F6F64  # with the schema's number, the key that writers take turns on
+_LOCK = 0x666F6F64  # with the schema's oid, the key of the advisory lock that serialises writers
 _IDLE_SECONDS = 120  # before the server ends a writer that hangs while holding the lock
-# The URL's own options win. Without these, a server that has gone silent is awaited for minutes.
+# Defaults that the URL can override. Without them, an unresponsive server blocks for minutes.
 _NETWORK = {
     "application_name": "foodrisk",
     "connect_timeout": "5",
@@ -46,6 +46,8 @@ class _TextLoader(Loader):
 
 
 class Postgres:
+    """The PostgreSQL backend of `Database`. `lock_wait` is in seconds."""
+
     backup_suffix = ".zip"
 
     def __init__(self, address: str, lock_wait: float) -> None:
@@ -68,6 +70,7 @@ class Postgres:
         return self.engine.connect()
 
     def begin(self, connection: sa.Connection, *, write: bool) -> None:
+        """Start a transaction. A write transaction first waits for the workspace's lock."""
         # A writer needs no snapshot, and one taken before the lock would be out of date.
         mode = "READ COMMITTED" if write else "REPEATABLE READ, READ ONLY"
         statements = [
@@ -83,11 +86,12 @@ class Postgres:
         connection.exec_driver_sql("; ".join(statements))
 
     def cause(self, error: BaseException) -> str:
+        """Describe a driver's error in a phrase for the user."""
         first_line = str(error).partition("\n")[0].rpartition("failed: ")[2]
         return _CAUSES.get(getattr(error, "sqlstate", None) or "", " ".join(first_line.split()))
 
     def back_up(self, connection: sa.Connection, revision: str, target: Path) -> None:
-        """An export, since `pg_dump` may be missing or older than the server."""
+        """Write an export to `target`, since `pg_dump` may be missing or older than the server."""
         from core.workspace.archive import write_archive
 
         with target.open("wb") as file:
@@ -99,7 +103,7 @@ class Postgres:
         return reading  # readers never keep writers waiting
 
     def continue_ids(self, connection: sa.Connection, column: sa.Column[int]) -> None:
-        """After rows were inserted with their own numbers."""
+        """Move a column's sequence past its highest id, after rows were inserted with ids."""
         sequence = sa.func.pg_get_serial_sequence(column.table.name, column.name)
         following = sa.func.coalesce(sa.func.max(column), 0) + 1
         connection.execute(sa.select(sa.func.setval(sequence, following, False)))

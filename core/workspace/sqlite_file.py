@@ -37,6 +37,8 @@ _CAUSES = {
 
 
 class SqliteFile:
+    """The SQLite backend of `Database`. `lock_wait` is in seconds."""
+
     backup_suffix = ".sqlite"
 
     def __init__(self, path: Path, lock_wait: float) -> None:
@@ -53,6 +55,7 @@ class SqliteFile:
         sa.event.listen(self.engine, "connect", _lower_every_alphabet)
 
     def exists(self) -> bool:
+        """Whether the file exists. Also restricts its permissions, and raises if it is empty."""
         with self._explained():
             if not self.path.exists():
                 return False
@@ -61,20 +64,22 @@ class SqliteFile:
             return True
 
     def connect(self) -> sa.Connection:
+        """Open a connection, creating the file if needed."""
         if not self.exists():
             with self._explained():
                 self._create()
         return self.engine.connect()
 
     def begin(self, connection: sa.Connection, *, write: bool) -> None:
+        """Start a transaction. A write transaction first waits for the write lock."""
         if not write:
             connection.exec_driver_sql("BEGIN")
             return
         connection.exec_driver_sql("PRAGMA foreign_keys = ON")
-        connection.exec_driver_sql("PRAGMA synchronous = EXTRA")  # outlasts a power cut
+        connection.exec_driver_sql("PRAGMA synchronous = EXTRA")  # commits survive a power cut
         connection.exec_driver_sql(f"PRAGMA cache_spill = {_PAGES_IN_MEMORY}")
-        # SQLite has no queue, so busy writers can pass one over for any length of time. It
-        # therefore gives up only after a whole wait in which nobody else has committed.
+        # SQLite does not queue writers, so one can time out while others keep getting the lock.
+        # Retry until a whole wait passes in which nobody else has committed.
         while True:
             changed = self._changed()
             try:
@@ -86,23 +91,24 @@ class SqliteFile:
                     raise
 
     def cause(self, error: BaseException) -> str:
+        """Describe a driver's error in a phrase for the user."""
         return _CAUSES.get(_code(error), str(error))
 
     def back_up(self, connection: sa.Connection, revision: str, target: Path) -> None:
-        """A plain copy, which the earlier release can open as it is."""
+        """Copy the file to `target`. The earlier release can open the copy as it is."""
         # SQLite copies through a connection of its own. The caller's lock holds other writers off.
         self._copy_to(target)
 
     @contextmanager
     def snapshot(self, reading: AbstractContextManager[sa.Connection]) -> Iterator[sa.Connection]:
-        """A private copy, since a reader of the file keeps writers waiting."""
+        """Yield a connection to a temporary copy, since reading the file itself blocks writers."""
         with scratch_database() as private:
             with reading as connection:
                 _driver(connection).backup(_driver(private))
             yield private
 
     def continue_ids(self, connection: sa.Connection, column: sa.Column[int]) -> None:
-        """SQLite numbers a row after the highest that is there."""
+        """Do nothing: SQLite already continues from the highest id in the table."""
 
     def keep_daily_backup(self) -> None:
         """Make today's backup if there is none yet, and delete the oldest ones."""
@@ -120,7 +126,7 @@ class SqliteFile:
             old.backup(new)
 
     def _create(self) -> None:
-        """Start the file with a first page, so that an empty file always means a loss."""
+        """Create the file with its first page, so that an empty file always means lost data."""
         self.path.parent.mkdir(_PRIVATE_FOLDER, parents=True, exist_ok=True)
         with closing(sqlite3.connect(":memory:")) as blank:
             blank.execute("VACUUM")  # which writes that page
@@ -143,9 +149,9 @@ class SqliteFile:
         raise WorkspaceError(f"The workspace {self.name} has been emptied (0 bytes): {remedy}.")
 
     def _make_private(self) -> None:
-        """Close the file to other accounts, and its folder if that holds only our own things.
+        """Remove other accounts' access to the file, and to its folder if only foodrisk uses it.
 
-        SQLite never makes a file that its group may write to, so such a one is shared on purpose.
+        A group-writable file is left alone: SQLite never makes one, so it is shared on purpose.
         """
         folder = self.path.parent
         if os.name != "posix" or self.path.stat().st_mode & stat.S_IWGRP:
@@ -176,7 +182,7 @@ class SqliteFile:
 
 
 def scratch_database() -> sa.Connection:
-    """An empty database in a temporary file, which goes when it closes or the process dies."""
+    """Connect to an empty temporary database, deleted on closing or when the process ends."""
     engine = sa.create_engine(
         "sqlite://", creator=lambda: sqlite3.connect(""), poolclass=sa.NullPool
     )
@@ -188,7 +194,7 @@ def _code(error: BaseException | None) -> int:
 
 
 def _lower_every_alphabet(connection: sqlite3.Connection, _: object) -> None:
-    """As PostgreSQL does. SQLite's own `lower` knows only A to Z."""
+    """Make SQL's `lower` handle all of Unicode, as PostgreSQL's does, and not only A to Z."""
     connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
 
 

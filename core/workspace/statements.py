@@ -1,4 +1,4 @@
-"""Statements about more values than a database takes at once."""
+"""Look up and insert many rows, in chunks that fit a statement's limit on parameters."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar
@@ -11,7 +11,7 @@ _CHUNK = 500
 
 
 def chunks(values: Iterable[Item]) -> Iterator[list[Item]]:
-    """A statement takes only so many parameters."""
+    """Split `values` into lists that are short enough for one statement."""
     items = list(values)
     return (items[start : start + _CHUNK] for start in range(0, len(items), _CHUNK))
 
@@ -22,6 +22,7 @@ def already_stored(
     values: Iterable[Item],
     *among: sa.ColumnElement[bool],
 ) -> set[Item]:
+    """Return those of `values` that are in `column`, in rows that meet the conditions `among`."""
     return {
         found
         for chunk in chunks(values)
@@ -35,7 +36,11 @@ def insert_missing(
     rows: Mapping[Any, Mapping[str, object]],
     *among: sa.ColumnElement[bool],
 ) -> None:
-    """`rows` go by their value of `key`. Writers take turns, so no other can come between."""
+    """Insert the `rows` whose key is not yet stored in a row that meets the conditions `among`.
+
+    `rows` maps each value of the column `key` to its row. Call this in a write transaction, so that
+    no other writer can insert between the check and the insert.
+    """
     there = already_stored(connection, key, rows, *among)
     if missing := [row for value, row in rows.items() if value not in there]:
         connection.execute(key.table.insert(), missing)

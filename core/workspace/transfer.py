@@ -28,25 +28,31 @@ from core.workspace.sqlite_file import scratch_database
 
 @dataclass(frozen=True, slots=True)
 class RestoreReport:
+    """How many of an export's rows were added, and how many the workspace already held."""
+
     added: int  # rows: all of the export's, or none
     unchanged: int
 
 
 def write_export(database: Database, file: IO[bytes]) -> ExportManifest:
-    """One snapshot, while others go on writing."""
+    """Write an export of one snapshot of the workspace to `file`, without blocking writers."""
     database.require(Role.VIEWER)
     with database.reading_at_length() as connection:
         return write_archive(connection, REVISION, file)
 
 
 def export_workspace(database: Database, path: Path) -> ExportManifest:
-    """The file appears whole or not at all, and replaces only this workspace's own export."""
+    """Write the whole workspace to a ZIP file at `path`, atomically, and return its manifest.
+
+    An existing file is replaced only if it is empty or an export whose rows the workspace still
+    holds. Otherwise, or if the file cannot be written, this raises InputError.
+    """
     try:
         replacing = _is_earlier_export(path)
         with written_whole(path.resolve(), private=True) as partial:
             with partial.open("wb") as file:
                 manifest = write_export(database, file)
-            # Rows are only ever added, so this is how a different or emptied workspace shows.
+            # Rows are never deleted, so a missing row means a different or emptied workspace.
             if replacing and not holds_every_row(partial, path):
                 raise InputError(
                     f"{path} holds entries that the workspace {database.name} lacks, so it is "
@@ -58,7 +64,10 @@ def export_workspace(database: Database, path: Path) -> ExportManifest:
 
 
 def restore_workspace(database: Database, path: Path, *, dry_run: bool = False) -> RestoreReport:
-    """Into an empty workspace, in one transaction. One that holds just this is left as it is.
+    """Load the export at `path` into an empty workspace, in one transaction.
+
+    A workspace that already equals the export is left as it is, and any other that has entries
+    raises InputError. The user needs every role. With `dry_run`, no rows are added.
 
     The export is first loaded into a scratch database of its own schema and migrated there, so it
     opens in every later release, and is known to be whole before the workspace is touched.
@@ -116,7 +125,7 @@ def _same(first: sa.Connection, second: sa.Connection, table: sa.Table) -> bool:
 
 
 def _is_earlier_export(path: Path) -> bool:
-    """False if there is nothing to lose at `path`. Any other kind of file is an InputError."""
+    """Whether `path` is an export. False if missing or empty; any other file raises InputError."""
     if not path.exists() or (path.is_file() and not path.stat().st_size):
         return False
     if not path.is_file() or not is_archive(path):

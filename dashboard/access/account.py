@@ -1,4 +1,4 @@
-"""Who is signed in, or the sign-in page that everyone else sees instead of a page."""
+"""The signed-in user's box in the sidebar, and the sign-in page."""
 
 import logging
 
@@ -13,17 +13,17 @@ from dashboard.widgets.text import literal
 
 
 def admitted() -> bool:
-    """Show the visitor's account if they may use the app, and otherwise the way to sign in."""
+    """Return whether the visitor may use the app. Shows their account, or else the sign-in page."""
     if not st.user.get("is_logged_in"):
         return _offer_sign_in()
     try:
         user = visitor()
     except RoleError as error:
-        return _turn_away(str(error))
-    except InputError as error:  # its detail is not for someone who may be unlisted
+        return _deny_access(str(error))
+    except InputError as error:  # logged only, since the visitor may not be in the team
         logging.getLogger(__name__).error("%s", error)
-        return _turn_away("The team's settings cannot be read: tell whoever runs foodrisk.")
-    if has_ended(st.user.to_dict(), analyst().database):  # in another tab
+        return _deny_access("The team's settings cannot be read: tell whoever runs foodrisk.")
+    if has_ended(st.user.to_dict(), analyst().database):  # they signed out in another tab
         return _offer_sign_in()
     with st.sidebar:
         roles = ", ".join(role for role in Role if role in user.roles)
@@ -40,7 +40,7 @@ def _offer_sign_in() -> bool:
     return False
 
 
-def _turn_away(why: str) -> bool:
+def _deny_access(why: str) -> bool:
     st.title("foodrisk", anchor=False)
     st.warning(literal(why), icon=":material/lock:")
     _sign_out()

@@ -45,14 +45,17 @@ class DemoError(FoodriskError):
 
 @dataclass(slots=True)
 class Visit:
+    """One demo visitor's temporary workspace and usage."""
+
     folder: Path
-    seen: float = 0
+    seen: float = 0  # `time.monotonic()` at the last action
     uploads: int = 0
     step: int | None = None  # of the tour
     analyst: "Analyst | None" = None
 
     @property
     def full(self) -> bool:
+        """Whether the workspace has grown past `MOST_BYTES`."""
         try:
             return sum(file.stat().st_size for file in self.folder.iterdir()) > MOST_BYTES
         except FileNotFoundError:  # nothing is entered yet, or a journal has just gone
@@ -60,15 +63,19 @@ class Visit:
 
 
 class Visits:
+    """The demo's current visits, by the token in their cookie."""
+
     def __init__(self) -> None:
         self._visits: dict[str, Visit] = {}
         self._lock = threading.RLock()
         self.root = Path(tempfile.gettempdir())  # `demonstration` gives it a folder of its own
 
     def find(self, token: str) -> Visit | None:
+        """Return the visit with this token, or None."""
         return self._visits.get(token)
 
     def attend(self, token: str) -> Visit:
+        """Return this token's visit, new if need be, and mark it active. May raise DemoError."""
         with self._lock:
             if token not in self._visits:
                 if len(self._visits) >= MOST_VISITS:
@@ -78,11 +85,13 @@ class Visits:
             return self._visits[token]
 
     def end(self, token: str) -> None:
+        """Forget a visit and delete its workspace."""
         with self._lock:
             if visit := self._visits.pop(token, None):
                 shutil.rmtree(visit.folder, ignore_errors=True)
 
     def sweep(self) -> None:
+        """End the visits that have been idle for more than `KEPT_SECONDS`."""
         with self._lock:
             for token, visit in list(self._visits.items()):
                 if time.monotonic() - visit.seen > KEPT_SECONDS:
@@ -100,7 +109,7 @@ visits = Visits()
 
 @asynccontextmanager
 async def demonstration() -> AsyncIterator[None]:
-    """Cut this process off from the real workspace, and remove every visit at the end."""
+    """Point this process at a temporary folder instead of the real workspace, until exit."""
 
     async def sweep() -> None:
         while True:
@@ -111,27 +120,28 @@ async def demonstration() -> AsyncIterator[None]:
         visits.root = Path(root)
         os.environ["FOODRISK_HOME"] = root
         os.environ.pop("FOODRISK_DATABASE_URL", None)
-        sys.addaudithook(_stay_inside)
+        sys.addaudithook(_block_outgoing_requests)
         sweeping = asyncio.create_task(sweep())
         yield
         sweeping.cancel()
 
 
-def _stay_inside(event: str, _: tuple[object, ...]) -> None:
-    """Every HTTP client starts with this look-up, so no page, present or future, gets out."""
+def _block_outgoing_requests(event: str, _: tuple[object, ...]) -> None:
+    """An audit hook that refuses a page's host look-ups, which every HTTP client starts with."""
     if event == "socket.getaddrinfo" and get_script_run_ctx(suppress_warning=True):
         raise DemoError("The demo fetches nothing from outside.")
 
 
 @dataclass(frozen=True, slots=True)
 class Visitors:
-    """Give each browser its cookie, and count its tabs and uploads."""
+    """ASGI middleware that gives each browser its cookie, and limits its tabs and uploads."""
 
     app: ASGIApp
     tabs: list[str] = field(default_factory=list)  # the token of each open one
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan" or scope["path"].startswith("/static/"):  # caches share it
+        # Static files get no cookie, because a shared cache would pass it to other visitors.
+        if scope["type"] == "lifespan" or scope["path"].startswith("/static/"):
             return await self.app(scope, receive, send)
         token = HTTPConnection(scope).cookies.get(COOKIE, "")
         if scope["type"] == "websocket":

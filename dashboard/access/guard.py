@@ -33,6 +33,8 @@ _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-
 
 @dataclass(frozen=True, slots=True)
 class Guard:
+    """ASGI middleware that refuses foreign hosts and origins, and adds security headers."""
+
     app: ASGIApp
     serving: Serving
 
@@ -43,7 +45,7 @@ class Guard:
                 headers.update(HEADERS)
                 if self.serving.url.startswith("https:"):  # Streamlit cannot see a proxy's TLS
                     message["headers"] = [
-                        (name, value + b"; Secure" * (name == b"set-cookie"))
+                        (name, value + b"; Secure" if name == b"set-cookie" else value)
                         for name, value in headers.raw
                     ]
             await send(message)
@@ -56,10 +58,12 @@ class Guard:
 
 
 def refusal(scope: Scope, why: str) -> ASGIApp:
+    """Return an ASGI app that answers with 403 and `why`, or closes the websocket."""
     return PlainTextResponse(why, 403) if scope["type"] == "http" else WebSocketClose(1008)
 
 
 def _fault(request: HTTPConnection, serving: Serving) -> str | None:
+    """Return the reason for refusing a request, or None if it is allowed."""
     host = request.headers.get("host", "")
     if serving.url:
         # A load balancer asks each process for its health by address.
@@ -71,7 +75,7 @@ def _fault(request: HTTPConnection, serving: Serving) -> str | None:
         if proxied or listening not in LOCAL_NAMES or not _LOCAL_HOST.fullmatch(host):
             return "This foodrisk is for its own machine. Others need --url with --team or --demo."
     own = [serving.url] if serving.url else [f"http://{host}", f"https://{host}"]
-    # A browser names the origin of every websocket and upload. Other clients are no web page.
+    # Browsers send Origin with every websocket and upload, so one without it is not from a page.
     origin = request.headers.get("origin")
     if origin is not None and (origin not in own or origin.partition("://")[2] != host):
         return "Other web pages may not use foodrisk."

@@ -1,6 +1,6 @@
-"""Let only listed people reach what Streamlit serves without running app.py.
+"""Require sign-in for the requests that Streamlit serves without running app.py.
 
-That is fragments, callbacks, downloads and uploads, which outlive the page that offered them.
+These are fragments, callbacks, downloads and uploads, which outlive the page that offered them.
 """
 
 import json
@@ -30,6 +30,8 @@ _PUBLIC_SERVICES = (HEALTH, "/_stcore/host-config")
 
 @dataclass(frozen=True, slots=True)
 class MembersOnly:
+    """ASGI middleware that checks each such request against the `team` settings file."""
+
     app: ASGIApp
     team: Path
     database: Database
@@ -44,7 +46,7 @@ class MembersOnly:
         async def checked() -> Message:
             message = await receive()
             if message.get("bytes") and not await run_in_threadpool(self._admits, claims):
-                return {**message, "bytes": _from_the_top(message["bytes"])}
+                return {**message, "bytes": _as_full_rerun(message["bytes"])}
             return message
 
         if scope["type"] == "websocket":
@@ -72,7 +74,7 @@ class MembersOnly:
 
 
 def _claims(request: HTTPConnection) -> dict[str, object]:
-    """What `st.user` holds, from the cookie that `st.login` signs. There is no public way."""
+    """Return the ID token claims in `st.login`'s signed cookie. Streamlit has no API for this."""
 
     def verified(name: str) -> bytes | None:
         return decode_signed_value(get_signing_secret(), name, request.cookies.get(name, ""))
@@ -80,7 +82,7 @@ def _claims(request: HTTPConnection) -> dict[str, object]:
     return json.loads(get_cookie_with_chunks(verified, USER_COOKIE_NAME) or "{}")
 
 
-def _from_the_top(data: bytes) -> bytes:
+def _as_full_rerun(data: bytes) -> bytes:
     """Turn any request into a plain run of app.py, which shows only the sign-in page."""
     asked, plain = BackMsg.FromString(data).rerun_script, BackMsg()
     plain.rerun_script.page_name = asked.page_name

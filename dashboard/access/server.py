@@ -24,14 +24,14 @@ _importing = threading.Lock()
 
 
 def serving() -> Serving:
-    """Raises if Streamlit listens beyond this machine with neither sign-in nor a demo."""
+    """Return the server's settings. Raises InputError if they would expose the workspace."""
     if config.get_option("global.appTest"):  # which listens nowhere
         return Serving.from_environment(LOCAL_NAMES[0])
     return Serving.from_environment(st.get_option("server.address") or "")
 
 
 def serving_from_a_clone() -> Serving:
-    """For `streamlit run`, which exits here unless it has found safe settings."""
+    """Return the settings under `streamlit run`, or exit with a message if they are unsafe."""
     if st.get_option("browser.gatherUsageStats"):
         raise SystemExit(
             "Streamlit has not found .streamlit/config.toml: start it in the clone's top folder, "
@@ -44,7 +44,7 @@ def serving_from_a_clone() -> Serving:
 
 
 def app_options(served: Serving) -> dict[str, Any]:
-    """The arguments of `st.App`. With a faulty team file the server never starts."""
+    """Return the keyword arguments for `st.App`, or exit if the team's settings file is faulty."""
     try:
         sign_in = read_team(served.team).sign_in if served.team else None
     except FoodriskError as error:
@@ -67,14 +67,14 @@ def app_options(served: Serving) -> dict[str, Any]:
 
 
 def show_error(error: Exception) -> bool:
-    """Also for callbacks and fragments, which run outside the page."""
+    """Show a FoodriskError as a message, and return whether `error` was one."""
     if isinstance(error, FoodriskError):
         st.error(literal(str(error)), icon=":material/error:")
     return isinstance(error, FoodriskError)
 
 
 def preload() -> None:
-    """Import the large libraries in one thread: a second would see them half made."""
+    """Import the large libraries under a lock, so that no thread sees one half imported."""
     with _importing:
         for name in ("core.analysis.analyst", "pandas", "altair"):
             importlib.import_module(name)
@@ -89,7 +89,8 @@ async def _lifespan(_: object) -> AsyncIterator[None]:
     url = served.url or f"http://{host}:{st.get_option('server.port')}"
     async with demonstration() if served.demo else nullcontext():
         threading.Thread(target=preload, daemon=True).start()  # while the browser starts
-        print(f"foodrisk{' demo' * served.demo} is at {url}. Ctrl+C stops it.", flush=True)
+        name = "foodrisk demo" if served.demo else "foodrisk"
+        print(f"{name} is at {url}. Ctrl+C stops it.", flush=True)
         if served.address in LOCAL_NAMES and not (served.url or st.get_option("server.headless")):
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         yield

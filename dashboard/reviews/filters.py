@@ -23,11 +23,14 @@ _PLACES = [
 
 @dataclass(frozen=True, slots=True)
 class ReviewFilter:
+    """The substance and place that the page is narrowed to. None means any."""
+
     substance: Query | None
     place: Place | None
 
 
 def review_filters() -> ReviewFilter:
+    """Show the substance and place inputs, and return what is chosen."""
     left, right = st.columns([2, 1])
     with left:
         query = substance_input(named("melamine", "rhodamine B", "sildenafil"))
@@ -51,12 +54,13 @@ def review_filters() -> ReviewFilter:
 
 
 def open_prediction(prediction: Prediction) -> None:
-    """Call it from a callback."""
+    """Open a prediction in the Queue tab. This sets widgets' state, so call it from a callback."""
     choose(prediction.substance.query)
     st.session_state["in"] = place_option(place_today(prediction.place))
     st.session_state.review_tab = "Queue"
 
 
 def clear_filters() -> None:
+    """Empty both inputs. Call it from a callback."""
     choose(Query())
     st.session_state["in"] = None

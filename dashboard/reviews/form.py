@@ -1,4 +1,8 @@
-"""The buttons that give a verdict, and the pause that keeps one off an unseen prediction."""
+"""The buttons that record a verdict.
+
+Input is ignored for `PAUSE` seconds after a new prediction appears, so that a double click or a
+held key cannot judge a prediction that the user has not read.
+"""
 
 import time
 from collections.abc import Callable
@@ -29,14 +33,17 @@ _STYLE = """<style>
 
 
 def verdict_form(prediction: Prediction, own: Review | None) -> None:
-    """Its keys are new for each prediction, so a late click on the last one finds no button."""
+    """Show the verdict buttons for a prediction. `own` is the user's earlier verdict, if any.
+
+    The widgets' keys change with each prediction, so a late click on the previous one is dropped.
+    """
     state = st.session_state
-    barred = not analyst().database.user.may(Role.REVIEWER)
+    read_only = not analyst().database.user.may(Role.REVIEWER)
     key = f"{state.get('review_turn', 0)}-{hash((prediction.substance, prediction.place))}"
 
     def give(verdict: Verdict, ready: str) -> None:
         reason = "; ".join(filter(None, [ready, state.get(f"words-{key}", "").strip()]))
-        _enter(lambda: judge(analyst(), prediction, verdict, reason))
+        _record_unless_paused(lambda: judge(analyst(), prediction, verdict, reason))
 
     st.html(_STYLE)
     with st.form(f"form-{key}", border=False, enter_to_submit=False), st.container(gap="xsmall"):
@@ -47,7 +54,7 @@ def verdict_form(prediction: Prediction, own: Review | None) -> None:
                 icon=_ICONS[verdict],
                 shortcut=str(number),
                 width="stretch",
-                disabled=barred,
+                disabled=read_only,
                 on_click=give,
                 args=(verdict, reason),
             )
@@ -56,14 +63,14 @@ def verdict_form(prediction: Prediction, own: Review | None) -> None:
             placeholder="Added to a reason above, or given alone below",
             key=f"words-{key}",
             max_chars=MAX_REASON,
-            disabled=barred,
+            disabled=read_only,
         )
         with st.container(horizontal=True, gap="xsmall"):
             for verdict in VERDICTS:
                 st.form_submit_button(
                     verdict.capitalize(),
                     key=f"verdict-{verdict}-{key}",
-                    disabled=barred,
+                    disabled=read_only,
                     on_click=give,
                     args=(verdict, ""),
                 )
@@ -71,12 +78,12 @@ def verdict_form(prediction: Prediction, own: Review | None) -> None:
                 st.form_submit_button(
                     "Withdraw mine",
                     key=f"verdict-withdraw-{key}",
-                    disabled=barred,
-                    on_click=lambda: take_back(
+                    disabled=read_only,
+                    on_click=lambda: withdraw_verdict(
                         own, state.get(f"words-{key}", "").strip() or NO_REASON
                     ),
                 )
-    if barred:
+    if read_only:
         st.caption("Giving a verdict needs the reviewer role.")
     if failure := state.pop("review_failure", None):
         st.error(literal(failure), icon=":material/error:")
@@ -84,23 +91,24 @@ def verdict_form(prediction: Prediction, own: Review | None) -> None:
         st.toast("That came too soon after the last, so it was ignored.", icon=":material/timer:")
 
 
-def take_back(review: Review, reason: str) -> None:
-    _enter(lambda: withdraw(analyst(), review.id, reason))
+def withdraw_verdict(review: Review, reason: str) -> None:
+    """Withdraw one of the user's verdicts. Call it from a callback."""
+    _record_unless_paused(lambda: withdraw(analyst(), review.id, reason))
 
 
-def move_on() -> None:
-    """Another prediction is about to be drawn."""
+def advance() -> None:
+    """Give the next prediction new widget keys, and ignore input until it has been drawn."""
     st.session_state.review_turn = st.session_state.get("review_turn", 0) + 1
     st.session_state.review_since = None
 
 
-def drawn() -> None:
-    """The pause starts once the next prediction is on its way to the screen."""
+def start_pause() -> None:
+    """Start the pause, if one is due. Call it after drawing the prediction."""
     if st.session_state.get("review_since", 0) is None:
         st.session_state.review_since = time.monotonic()
 
 
-def _enter(write: Callable[[], Review]) -> None:
+def _record_unless_paused(write: Callable[[], Review]) -> None:
     state = st.session_state
     since = state.get("review_since", -PAUSE)
     if since is None or time.monotonic() - since < PAUSE:
@@ -112,4 +120,4 @@ def _enter(write: Callable[[], Review]) -> None:
     except FoodriskError as error:
         state.review_failure = str(error)
     else:
-        move_on()
+        advance()

@@ -18,30 +18,31 @@ from dashboard.reviews.verdict_views import panel_lines
 from dashboard.session import analyst
 from dashboard.widgets.text import food_link, literal, shelf_link, substance_link
 
-BATCH = 4  # one round of the queue's sources
+BATCH = 4  # predictions fetched at a time: one turn of each of the queue's sources
 _AMONG: dict[str, Among] = {"places": "places", "hazards": "hazards"}
 
 
 @dataclass
 class _QueueState:
-    """A visitor's next items, so that nobody else's entry changes the one being read."""
+    """A visitor's next items, kept so that other people's entries do not change the one shown."""
 
     asked: ReviewFilter
-    second: bool
+    second: bool  # only second opinions
     models: Checkpoints
     items: list[QueueItem] = field(default_factory=list)
     skipped: set[Prediction] = field(default_factory=set)
-    last: QueueItem | None = None  # that was judged
+    last: QueueItem | None = None  # the item that was judged last, for Undo
 
 
 def queue_tab(asked: ReviewFilter) -> None:
+    """Show the chosen prediction, or else the next in the queue, with the verdict buttons."""
     if asked.substance and asked.place:
         among = _AMONG.get(st.query_params.get("among", ""))
         _card(predict(analyst(), asked.substance, asked.place, among), "The prediction you chose")
         st.button("Back to the whole queue", on_click=clear_filters, icon=":material/arrow_back:")
     else:
         _next_in_queue(asked)
-    review_form.drawn()
+    review_form.start_pause()
 
 
 def _next_in_queue(asked: ReviewFilter) -> None:
@@ -56,7 +57,7 @@ def _next_in_queue(asked: ReviewFilter) -> None:
         queued, why = held.items[0].prediction, describe_reviews.WHY[held.items[0].why]
         _card(predict(analyst(), queued.substance.query, queued.place, queued.among), why)
     else:
-        skipped = f" You skipped {len(held.skipped):,}." * bool(held.skipped)
+        skipped = f" You skipped {len(held.skipped):,}." if held.skipped else ""
         st.info(describe_reviews.EMPTY + skipped, icon=":material/done_all:")
     with st.container(horizontal=True, vertical_alignment="center"):
         if held.items:
@@ -84,7 +85,7 @@ def _refill(held: _QueueState) -> None:
 def _skip(held: _QueueState, item: QueueItem) -> None:
     held.skipped.add(item.prediction)
     held.items = [each for each in held.items if each != item]
-    review_form.move_on()
+    review_form.advance()
 
 
 def _undo(held: _QueueState) -> None:
@@ -96,7 +97,7 @@ def _undo(held: _QueueState) -> None:
         return
 
     def undo() -> None:
-        review_form.take_back(last, "given by mistake")
+        review_form.withdraw_verdict(last, "given by mistake")
         held.items.insert(0, item)
 
     said = f"Recorded: {describe_reviews.title(last.prediction)} is {last.verdict}."

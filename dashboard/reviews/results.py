@@ -21,6 +21,7 @@ DISPUTES = 30
 
 
 def verdicts_tab(asked: ReviewFilter) -> None:
+    """Show a table of the verdicts that match the filter, latest first."""
     every = log(analyst(), asked.substance, asked.place)
     if not every:
         st.info("No verdict has been given here yet. Start in the queue.")
@@ -71,6 +72,7 @@ def _table(found: Sequence[LoggedReview]) -> pd.DataFrame:
 
 
 def agreement_tab(asked: ReviewFilter) -> None:
+    """Show how often the experts agree with the model and with each other."""
     found = agreement(panels(analyst(), asked.substance, asked.place))
     st.markdown(f"**{literal(describe_reviews.with_model(found))}**")
     bars = [
@@ -110,7 +112,7 @@ def _rates(heading: str, rates: Mapping[str, Rate]) -> None:
         {
             heading: literal(name),
             "Plausible, of those decided": literal(
-                f"{rate.plausible:,} of {rate.decided:,}: " * bool(rate.decided)
+                (f"{rate.plausible:,} of {rate.decided:,}: " if rate.decided else "")
                 + describe_reviews.rate(rate)
             ),
             "Unsure or split": f"{rate.unsure + rate.split:,}",

@@ -1,4 +1,4 @@
-"""Verdicts beside a prediction, on any page, and the way from there to reviewing it."""
+"""Show experts' verdicts on other pages, with links to the Review page."""
 
 from collections.abc import Collection
 
@@ -15,17 +15,21 @@ SHOWN = 50
 
 
 def place_option(place: Place) -> str:
+    """Return a place's label in the Review page's list of foods and shelves."""
     return f"shelf: {place.name}" if place.kind == "shelf" else place.name
 
 
 def review_link(panel: Panel, hazard: str, place: Place) -> str:
-    """The verdicts on a place's hazard so far, or else an invitation."""
+    """Return a Markdown link to the Review page, labelled with the verdicts so far or "review"."""
     text = describe_reviews.tally(panel) or "review"
     return link(text, "review", **_address(hazard, place, "hazards"))
 
 
 def review_menu(pairs: Collection[tuple[str, Place]], among: Among) -> None:
-    """Unlike a link in Markdown, these keep the visit, and with it a pasted description."""
+    """Show a menu of links that open each (substance, place) on the Review page.
+
+    Unlike Markdown links, these keep the session, and with it a pasted description.
+    """
     one_place = len({place for _, place in pairs}) == 1
     with st.popover("Review a prediction", icon=":material/rate_review:"):
         for substance, place in pairs:
@@ -38,24 +42,25 @@ def review_menu(pairs: Collection[tuple[str, Place]], among: Among) -> None:
 
 
 def panel_lines(panel: Panel) -> str:
+    """Return the verdicts on one prediction as a Markdown list."""
     return "\n".join(f"- {literal(describe_reviews.quoted(each))}" for each in panel)
 
 
 def show_verdicts(panels: Collection[Panel]) -> None:
-    """Below a chart: who said what and why, also of predictions that rank too low to be drawn."""
+    """Show the verdicts on each prediction in an expander, disputed and latest ones first."""
     if not panels:
         return
     summary = describe_reviews.overview(panels)
     with st.expander(summary, expanded=len(panels) <= OPEN_UP_TO, icon=":material/rate_review:"):
         latest = sorted(panels, key=lambda panel: (not is_disputed(panel), -panel[-1].id))
         st.markdown("\n\n".join(map(_entry, latest[:SHOWN])))
-        more = "The Review page lists the rest. " * (len(panels) > SHOWN)
+        more = "The Review page lists the rest. " if len(panels) > SHOWN else ""
         st.caption(more + describe_reviews.OPINION)
 
 
 def _entry(panel: Panel) -> str:
     name = literal(describe_reviews.title(panel[0].prediction))
-    badge = " :orange-badge[experts disagree]" * is_disputed(panel)
+    badge = " :orange-badge[experts disagree]" if is_disputed(panel) else ""
     return f"**{name}**{badge}\n{panel_lines(panel)}"
 
 

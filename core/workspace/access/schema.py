@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from core.workspace.schema import metadata
 
-# It is about this database's server and not the team's entries, so exports leave it out.
+# Exports leave this table out, because it holds server state and none of the team's entries.
 sign_outs = sa.Table(
     "sign_outs",
     metadata,

@@ -15,7 +15,11 @@ _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 @dataclass(frozen=True, slots=True)
 class Serving:
-    """No instance leaves the real workspace open to other machines without sign-in."""
+    """The server's address and mode.
+
+    Raises InputError for settings that would open the real workspace to other machines without
+    sign-in.
+    """
 
     address: str  # to listen on
     url: str = ""  # the origin that browsers use, such as a reverse proxy's
@@ -37,6 +41,7 @@ class Serving:
 
     @classmethod
     def from_environment(cls, address: str) -> "Serving":
+        """Read the variables that `environment` sets. `address` is the one to listen on."""
         team = os.environ.get("FOODRISK_SERVE_TEAM")
         return cls(
             address,
@@ -46,7 +51,7 @@ class Serving:
         )
 
     def environment(self) -> dict[str, str]:
-        """How the command tells the dashboard, which it may not import."""
+        """Return the variables that pass these settings from `foodrisk serve` to the dashboard."""
         return {
             "FOODRISK_SERVE_URL": self.url,
             "FOODRISK_SERVE_TEAM": str(self.team or ""),
@@ -55,7 +60,7 @@ class Serving:
 
 
 def origin(url: str) -> str:
-    """The URL as a browser writes it in an Origin header."""
+    """Normalise a URL to the form of an Origin header. Raises InputError if it has a path."""
     if not url:
         return ""
     if not (match := _URL.fullmatch(url.lower())):

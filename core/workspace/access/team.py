@@ -24,7 +24,7 @@ _EMAIL = re.compile(r"[^@\s,;<>*]+@[^@\s,;<>*]+")
 
 @dataclass(frozen=True, slots=True)
 class SignIn:
-    """Named as `st.login` expects them."""
+    """The [sign_in] table of the settings. The fields have the names that `st.login` expects."""
 
     server_metadata_url: str
     client_id: str
@@ -34,13 +34,18 @@ class SignIn:
 
 @dataclass(frozen=True, slots=True)
 class Team:
+    """The contents of a team's settings file."""
+
     sign_in: SignIn
     roles: Mapping[str, frozenset[Role]]  # by email address, in lower case
 
 
 @dataclass(frozen=True, slots=True)
 class Member(User):
-    """Asks the file again at each write, as a callback may hold a view from before a change."""
+    """A signed-in user, whose roles are read from the settings `file` at every check.
+
+    A callback can outlive a change to the file, and must not keep a role that was removed.
+    """
 
     file: Path
 
@@ -49,7 +54,10 @@ class Member(User):
 
 
 def member(claims: Mapping[str, object], file: Path) -> Member:
-    """The listed person with the verified address in these ID token claims, or a RoleError."""
+    """Return the team member that these ID token claims identify.
+
+    Raises RoleError if the email address is missing, unverified or not listed in `file`.
+    """
     email = claims.get("email")
     if not isinstance(email, str) or not email:
         raise RoleError("Your sign-in carries no email address, so you have no access.")
@@ -63,7 +71,7 @@ def member(claims: Mapping[str, object], file: Path) -> Member:
 
 
 def read_team(file: Path) -> Team:
-    """Read at every call, so that a change applies to everyone's next action."""
+    """Read a settings file, or raise InputError. Each call sees the file's latest contents."""
     try:
         return _parse(file.read_text(encoding="utf-8-sig"))
     except OSError as error:
@@ -79,7 +87,7 @@ def read_team(file: Path) -> Team:
 
 
 def is_private_channel(url: str) -> bool:
-    """Whether what is sent to this URL is encrypted, or stays on this machine."""
+    """Whether the URL uses HTTPS, or HTTP to this machine."""
     try:
         parts = urlsplit(url)
         if parts.scheme == "http":
@@ -127,7 +135,7 @@ def _sign_in(table: dict[str, Any]) -> SignIn:
 
 
 def _guessable(secret: str) -> bool:
-    """Short, plain words, or repeats and runs, in which the same steps between letters recur."""
+    """Whether a secret is short, has one kind of character, or is made of repeats and runs."""
     kinds = sum(any(map(test, secret)) for test in (str.islower, str.isupper, str.isdigit))
     steps = [ord(after) - ord(before) for before, after in pairwise(secret)]
     patterns = set(zip(steps, steps[1:], steps[2:], strict=False))
@@ -148,5 +156,5 @@ def _roles(table: dict[str, Any]) -> dict[str, frozenset[Role]]:
 
 
 def _folded(email: str) -> str:
-    """ASCII letters only: `str.lower` makes k of the Kelvin sign, which is someone else's."""
+    """Lower-case A to Z only. `str.lower` maps the Kelvin sign to k, merging two addresses."""
     return re.sub("[A-Z]+", lambda capitals: capitals[0].lower(), email)

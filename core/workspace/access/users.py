@@ -1,4 +1,4 @@
-"""Who is acting, and what they may enter."""
+"""Users, and the roles that decide what they may change."""
 
 import getpass
 from dataclasses import dataclass
@@ -13,14 +13,16 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class User:
+    """A person's name and roles."""
+
     name: str  # recorded as the author of each entry
     roles: frozenset[Role]
 
     def may(self, role: Role) -> bool:
-        """Every role includes viewing."""
+        """Whether the user has `role`. Any role includes that of viewer."""
         return role in self.roles or (role is Role.VIEWER and bool(self.roles))
 
 
 def local_user() -> User:
-    """Whoever runs the program, who can open the database anyway."""
+    """Return the operating system's user, with every role, since they can open the database."""
     return User(getpass.getuser(), frozenset(Role))

@@ -36,7 +36,7 @@ import_undos = sa.Table(
     sa.Column("reason", sa.Text, nullable=False, server_default=""),
 )
 
-# In the source's words. A revision is another row with the same identity.
+# Text is stored as the source gave it. A revised incident is a new row with the same `identity`.
 incidents = sa.Table(
     "incidents",
     metadata,
@@ -65,7 +65,7 @@ incident_listings = sa.Table(
     sa.Index("ix_incident_listings_identity", "identity", "import_id"),
 )
 
-# The last three tables only save time. Another model version adds its own rows on first reading.
+# The last three tables are caches, which each model version fills when it first needs them.
 incident_matches = sa.Table(
     "incident_matches",
     metadata,
@@ -95,7 +95,7 @@ incident_summaries = sa.Table(
     "incident_summaries",
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
-    sa.Column("state", sa.Text, nullable=False),  # of the models and the imports, when it was made
+    sa.Column("state", sa.Text, nullable=False),  # identifies the models and imports used
     sa.Column("arrays", sa.LargeBinary, nullable=False),
     info={"derived": True},
 )

@@ -1,8 +1,8 @@
-"""Imported incidents in their sources' words, and the imports that brought them.
+"""Store imported incidents as their sources gave them, and the imports that they came in.
 
-Rows are only ever added. Each import lists every incident that it holds, and of one incident the
-latest listing by an import that has not been undone is the one that stands. So after an undo the
-workspace answers as if that import had never been made.
+Rows are only ever added. Each import lists every incident that it holds. An import is "standing"
+until it is undone, and an incident's standing entry is the one from the latest standing import that
+lists it. So after an undo the workspace answers as if that import had never been made.
 """
 
 import datetime
@@ -31,7 +31,8 @@ from core.workspace.incidents.schema import (
 from core.workspace.statements import chunks, insert_missing
 
 MAX_REASON = 1000
-# Earlier releases recorded a file that was imported again, which must not outlast the first import.
+# Imports that changed nothing are ignored. Earlier releases recorded one for a repeated file, and
+# it would keep the incidents in use after the first import was undone.
 _CHANGED = sa.select(import_parts.c.import_id).where(
     import_parts.c.added + import_parts.c.updated > 0
 )
@@ -48,7 +49,7 @@ _STANDING = incidents.c.digest.in_(
 
 @dataclass(frozen=True)
 class IncidentEntry:
-    """One wording of one incident."""
+    """One revision of one incident, in its source's words."""
 
     identity: str  # shared by all its revisions
     source: str
@@ -65,13 +66,14 @@ class IncidentEntry:
 
     @cached_property
     def digest(self) -> str:
+        """The SHA-256 of all fields, which is the entry's primary key."""
         words = [str(getattr(self, field.name)) for field in fields(self)]
         return hashlib.sha256(json.dumps(words).encode()).hexdigest()
 
 
 @dataclass(frozen=True, slots=True)
 class IncidentMatch:
-    """What an entry means in the vocabulary of one model version. It can be worked out again."""
+    """An entry's food, hazards and origins in one model version's vocabulary. It is a cache."""
 
     scope: str
     product: str
@@ -97,6 +99,8 @@ class ImportBatch:
 
 @dataclass(frozen=True, slots=True)
 class Import:
+    """One import of incidents, and who undid it, if anyone has."""
+
     id: int
     kind: str
     name: str
@@ -117,11 +121,13 @@ class Import:
 
 
 class Incidents:
+    """Reads and writes a workspace's imported incidents. `model` is always a model version."""
+
     def __init__(self, database: Database) -> None:
         self.database = database
 
     def version(self) -> int:
-        """Grows with every import and every undo. Zero until the first."""
+        """Return a counter that starts at zero and grows with every import and every undo."""
         return next((row[0] for row in self.database.rows(_version())), 0)
 
     def current(self, identities: Collection[str]) -> dict[str, IncidentEntry]:
@@ -178,9 +184,10 @@ class Incidents:
         model: str,
         version: int,
     ) -> int | None:
-        """Add to an import, or to a new one of this kind and name, and return its number.
+        """Store one batch of an import, and return the import's number.
 
-        None, with nothing added, if the workspace is no longer at `version`.
+        `into` is an existing import's number, or the (kind, name) of a new one. If the workspace is
+        no longer at `version`, nothing is stored and None is returned.
         """
         with self.database.writing(Role.ANALYST) as connection:
             if connection.scalar(_version()) != version:
@@ -202,7 +209,7 @@ class Incidents:
             return into
 
     def undo(self, number: int, reason: str = "") -> None:
-        """Stop counting an import. It stays in the database, beside its undoing."""
+        """Stop counting an import. Its rows are kept, and the undo is recorded with `reason`."""
         reason = plain(reason, "reason", MAX_REASON)
         if number not in (row.id for row in self.database.rows(sa.select(imports.c.id))):
             raise InputError(f"There is no import number {number}.")
@@ -211,7 +218,7 @@ class Incidents:
             insert_missing(connection, import_undos.c.import_id, {number: undone})
 
     def history(self) -> list[Import]:
-        """Every import, newest first."""
+        """Return every import, undone ones included, newest first."""
         query = (
             sa.select(
                 imports,
@@ -229,13 +236,13 @@ class Incidents:
         return [Import(*head, parts=own) for head, own in parts.items()]  # type: ignore[misc]
 
     def update_parts(self, kind: str) -> list[ImportBatch]:
-        """Return the periods of one service's updates that stand and have no gap behind them."""
+        """Return the batches of the standing updates from the service `kind`, up to any gap."""
         updates = [each for each in self.history() if each.kind == kind]
         undone = [(each.id, each.undone_at) for each in updates if each.undone_at]
         return [
             part
             for each in updates
-            # An update that went on from one that was undone afterwards has a gap behind it.
+            # Undoing an update leaves a gap before the updates that had continued from it.
             if not any(number <= each.id and each.recorded_at <= when for number, when in undone)
             for part in each.parts
         ]
@@ -246,7 +253,7 @@ class Incidents:
         return max(filter(None, days), default=None)
 
     def unmatched(self, model: str) -> list[IncidentEntry]:
-        """The standing entries that this model version has not read yet."""
+        """Return the standing entries that have no `IncidentMatch` for this model version."""
         # Not `NOT IN`, which PostgreSQL runs in quadratic time once the list is long.
         matched = sa.exists().where(
             incident_matches.c.incident == incidents.c.digest, incident_matches.c.model == model
@@ -255,13 +262,17 @@ class Incidents:
         return [IncidentEntry(*row[1:]) for row in self.database.rows(query)]
 
     def add_matches(self, matched: Mapping[IncidentEntry, IncidentMatch], model: str) -> None:
-        with self.database.writing(Role.VIEWER) as connection:  # derived, so anyone may
+        """Cache the matches that this model version has made."""
+        with self.database.writing(Role.VIEWER) as connection:  # a cache: viewers may write it
             _insert_matches(connection, matched, model)
 
     def standing(
         self, model: str, words: Sequence[str] = (), beyond: tuple[str, datetime.date] | None = None
     ) -> list[tuple[IncidentEntry, IncidentMatch]]:
-        """Newest first: those with all the `words`, less one source's up to the day `beyond`."""
+        """Return the standing entries that contain all `words`, with their matches, newest first.
+
+        `beyond` is a (source, day): that source's incidents up to that day are left out.
+        """
         query = (
             sa.select(
                 incidents, *(incident_matches.c[field.name] for field in fields(IncidentMatch))
@@ -279,16 +290,17 @@ class Incidents:
         return sorted(found, key=lambda pair: (pair[0].date, pair[0].identity), reverse=True)
 
     def vectors(self, encoder: str) -> dict[str, bytes]:
-        """The sentence vector of each new hazard's name, so that answers need no encoder."""
+        """Return the cached text embedding of each new hazard's name, as bytes, by name."""
         query = sa.select(hazard_vectors).where(hazard_vectors.c.encoder == encoder)
         return {row.name: row.vector for row in self.database.rows(query)}
 
     def add_vectors(self, vectors: Mapping[str, bytes], encoder: str) -> None:
+        """Cache the embeddings of new hazards' names, so that answers need not load the encoder."""
         rows = {
             name: {"name": name, "encoder": encoder, "vector": vector}
             for name, vector in vectors.items()
         }
-        with self.database.writing(Role.VIEWER) as connection:  # derived, so anyone may
+        with self.database.writing(Role.VIEWER) as connection:  # a cache: viewers may write it
             same = hazard_vectors.c.encoder == encoder
             insert_missing(connection, hazard_vectors.c.name, rows, same)
 

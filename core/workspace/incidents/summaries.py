@@ -1,4 +1,4 @@
-"""Keep arrays that are worked out from all imported incidents, until those or the models change."""
+"""Cache arrays that are computed from all imported incidents, until those or the models change."""
 
 import contextlib
 import io
@@ -29,7 +29,7 @@ def cached_summary(
     summary, file = compute(), io.BytesIO()
     np.savez_compressed(file, allow_pickle=False, **summary)
     row = {"name": name, "state": state, "arrays": file.getvalue()}
-    # It is derived, so anyone may store it, and a read-only workspace answers without it.
+    # Viewers may write to a cache, and a read-only workspace answers without it.
     with contextlib.suppress(WorkspaceError), database.writing(Role.VIEWER) as connection:
         connection.execute(incident_summaries.delete().where(own))
         connection.execute(incident_summaries.insert().values(row))

@@ -1,1 +1,1 @@
-"""Experts' verdicts."""
+"""Experts' verdicts on predictions."""

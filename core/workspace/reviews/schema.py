@@ -9,7 +9,8 @@ reviews = sa.Table(
     metadata,
     sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("substance", sa.ForeignKey(substances.c.digest), nullable=False, index=True),
-    # Of a new name. Among the substances, it would be recalled and so change later predictions.
+    # The description given with a new name. It is not stored in `substances`, where later
+    # queries for that name would pick it up and get other predictions.
     sa.Column("description", sa.Text, nullable=False),
     sa.Column("place_kind", sa.String(5), nullable=False),
     sa.Column("place", sa.Text, nullable=False, index=True),

@@ -25,7 +25,7 @@ VERDICTS: tuple[Verdict, ...] = ("plausible", "implausible", "unsure")
 
 
 class NamedSubstance(NamedTuple):
-    """A substance in words. Its id and CAS number, if it is known, outlast a change of name."""
+    """A substance as stored with a review. Its id and CAS number identify it if it is renamed."""
 
     name: str
     text: str = ""
@@ -46,10 +46,10 @@ _NAMED = substances.c["name", "text", "substance_id", "cas"]
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """One substance in one place, and what the model says of it."""
+    """The predicted probability and rank of one substance in one food or shelf."""
 
     substance: NamedSubstance
-    place: Place  # a food that the vocabulary lacks has its name for an id
+    place: Place  # for a food outside the vocabulary, the id is its name
     among: Among
     probability: float
     rank: int  # from 1
@@ -59,6 +59,8 @@ class Prediction:
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    """One expert's verdict on a prediction, or the withdrawal of one."""
+
     id: int
     prediction: Prediction  # as it stood when it was judged
     verdict: Verdict | Literal["withdrawn"]
@@ -67,11 +69,11 @@ class Review:
     recorded_at: datetime
 
 
-Panel = tuple[Review, ...]  # the standing verdicts on one prediction: one an expert, oldest first
+Panel = tuple[Review, ...]  # each expert's current verdict on one prediction, oldest first
 
 
 class Reviews:
-    """Entries come oldest first, replaced and withdrawn ones included."""
+    """Stores reviews. Readers return them oldest first, with replaced and withdrawn ones."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -79,7 +81,10 @@ class Reviews:
     def record(
         self, prediction: Prediction, verdict: Verdict | Literal["withdrawn"], reason: str
     ) -> Review:
-        """Repeating one's own last entry, as a double click does, adds nothing."""
+        """Store the user's verdict and return it. Raises RoleError without the reviewer role.
+
+        An exact repeat of the user's last entry, as from a double click, is not stored again.
+        """
         given = prediction.substance
         stored = given._replace(text="") if given.name else given
         key = digest_of(stored.query)
@@ -107,7 +112,7 @@ class Reviews:
             return _review(row, given)
 
     def places(self) -> list[str]:
-        """The ids of the reviewed places. Unlike DISTINCT, this hops along the index."""
+        """Return the ids of the reviewed places, by a loose index scan, which DISTINCT is not."""
         found = sa.select(sa.func.min(reviews.c.place).label("place")).cte(recursive=True)
         following = sa.select(sa.func.min(reviews.c.place)).where(reviews.c.place > found.c.place)
         found = found.union_all(
@@ -116,18 +121,21 @@ class Reviews:
         return [place for (place,) in self._database.rows(sa.select(found)) if place]
 
     def of_substances(self, stored: Collection[Query]) -> list[Review]:
+        """Return the reviews of these substances, each given as it was stored."""
         return self._entries(reviews.c.substance.in_(map(digest_of, stored)))
 
     def of_places(self, ids: Collection[str]) -> list[Review]:
+        """Return the reviews of the foods and shelves with these ids."""
         return self._entries(reviews.c.place.in_(ids))
 
     def every(self) -> list[Review]:
+        """Return all reviews."""
         return self._entries(sa.true())
 
     def _entries(self, wanted: sa.ColumnElement[bool]) -> list[Review]:
         named = sa.select(*_NAMED, reviews).join_from(reviews, substances)
         rows = self._database.rows(named.where(wanted))
-        # Sorted here, or a planner may walk the whole table for the sake of its order.
+        # Sorted in Python, because ORDER BY can make the planner scan the whole table.
         return [
             _review(
                 row,
