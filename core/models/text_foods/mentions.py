@@ -50,6 +50,12 @@ _PLACED = re.compile(
     r"|consum\w+|such as|including)\b(?: [\w'-]+){0,4} $",
     re.I,
 )
+# What a noun follows, so that "an orange dye", "is sweet" and "to cut" state nothing.
+_BEFORE_NOUN = re.compile(
+    r"(?:^ ?|\b(?:of|for|by|with|that|which|when|where|and|affects?) )"
+    r"(?:the |some )?(?:(?!(?:an?|is|are|to) )\w+ )?$",
+    re.I,
+)
 # What compares the substance with a food, or files it with one: "smells of bitter almonds".
 _COMPARED = re.compile(
     r"\b(?:like|resembl\w+|similar to|reminiscent|smell\w*|odou?r|aroma|scent|taste\w*|flavou?r"
@@ -57,6 +63,7 @@ _COMPARED = re.compile(
     re.I,
 )
 _COMPARED_AFTER = re.compile(r" (?:smell|odou?r|aroma|scent|taste|flavou?r|colou?r|family)")
+_SOLVENT = re.compile(r"(?:soluble|dissolv\w+|miscible) (?:in|with) (?:\w+,? ){0,3}$", re.I)
 _BREAK = re.compile(r"[^\w\s'\u2019-]| and ")  # what no phrase contains
 _ADJECTIVE = re.compile(r"-(?!free|based|derived|containing)[a-z]")  # "water-soluble", "grape-like"
 
@@ -80,7 +87,7 @@ class FoodMention:
 def find_mentions(text: str, phrases: FoodPhrases) -> tuple[FoodMention, ...]:
     """Return the foods that an English text names, in order. The longest phrase wins.
 
-    A food that the substance is only compared with is left out.
+    A food that the substance is only compared with, or dissolves in, is left out.
     """
     spans = list(_spans(text, phrases))
     if not spans:
@@ -97,11 +104,12 @@ def find_mentions(text: str, phrases: FoodPhrases) -> tuple[FoodMention, ...]:
         )
         placed = bool(_PLACED.search(before))
         compared = (_COMPARED.search(before) and not placed) or _COMPARED_AFTER.match(text, last)
-        if compared and not denied:
+        if (compared or _SOLVENT.search(before)) and not denied:
             continue
+        is_noun = is_short and bool(_BEFORE_NOUN.search(before))
         for start, end, key, foods in group:
             sense = phrases.food_sense.get(key, PLAIN_SENSE)
-            stated = sense >= PLAIN_SENSE and (placed or is_short) and not denied
+            stated = sense >= PLAIN_SENSE and (placed or is_noun) and not denied
             words = text[start:end]
             mentions.append(FoodMention(start, end, words, foods, denied, placed, stated, sense))
     return tuple(mentions)

@@ -40,11 +40,12 @@ def compile_phrases(reader: FoodReader, knowledge: Knowledge) -> FoodPhrases:
             senses[key] = max(senses[key], PLAIN_SENSE)
     senses |= {key: 1.0 for key in senses if lexicon.count(key).in_prose >= _CHEMISTS_WORD}
 
-    # A group's name must mostly end the names that hold it, as "shellfish" does and "green" not.
+    # A new group's name must often end the names that hold it: "shellfish" does, "green" does not.
     anywhere = Counter(word for key in foods for word in key.split())
     at_end = Counter(key.rpartition(" ")[2] for key in foods)
     for key, members in _groups(knowledge, foods).items():
-        if key not in own_names and foods.get(key, members) and 3 * at_end[key] >= anywhere[key]:
+        is_food = foods[key] if key in foods else 3 * at_end[key] >= anywhere[key]
+        if key not in own_names and is_food:
             is_vague = len(foods[key]) > GROUP_SIZES.stop  # "citrus" as all fruit and vegetables
             foods[key] = members if is_vague else foods[key] | members
     for key, members in _animals(reader.catalogue).items():

@@ -4,9 +4,14 @@ import json
 
 import pytest
 
-from core.analysis.substance.describe_substance import text_summary, views
-from core.analysis.substance.leads import DENIED, NAMED
+from core import paths
+from core.analysis.substance.answer import answer_substance
+from core.analysis.substance.describe_substance import limit_summary, text_summary, views
+from core.analysis.substance.identify import identify_all
+from core.analysis.substance.leads import DENIED, LIMITED, NAMED
 from core.cli.main import main
+from core.models.checkpoints import Checkpoints
+from core.vocabulary.foods import FOOD_BY_ID, FOODS
 from core.vocabulary.query import Query
 
 TOXIN = "A heat-stable toxin that bacteria make in fermented coconut and wet rice noodles."
@@ -33,6 +38,35 @@ def test_a_denied_food_falls(analyst):
 def test_an_ingredient_still_leads_with_shelves(analyst):
     text = "A thick paste made from roasted pumpkin seeds, used in sauces."
     assert views(analyst.substance(Query(text=text)))[0] == "shelves"
+
+
+@pytest.mark.parametrize(
+    ("name", "leading", "unlimited"),
+    [
+        ("aflatoxin M1", {"milk"}, "peanut"),
+        ("monepantel", {"beef", "veal", "lamb", "goat-meat"}, "chicken"),
+        ("cyazofamid", {"aubergine", "grape", "cucumber", "tomato", "courgette"}, "banana"),
+    ],
+)
+def test_a_substance_with_few_records_leads_with_its_limits(analyst, name, leading, unlimited):
+    answer = analyst.substance(name)
+    assert answer.reported < 5
+    assert answer.foods[0].id in leading
+    assert answer.foods[0].reasons == (LIMITED,)
+    assert unlimited not in answer.leads.limited
+    assert views(answer)[0] == "foods"
+    assert limit_summary(answer).startswith("Regulated: ")
+
+
+def test_one_incident_elsewhere_does_not_displace_a_limit():
+    models = Checkpoints(paths.SHIPPED_CHECKPOINTS)  # its own copy, since its counts are changed
+    (subject,) = identify_all([Query("aflatoxin M1")], models, encoder=None)  # which is not needed
+    records = models.records
+    records.reported[subject.position, FOODS.index(FOOD_BY_ID["pistachio"])] += 1
+    records.incidents[subject.position] = 1
+    first, *others = answer_substance(subject, {}, (), models).foods
+    assert (first.id, first.reported) == ("milk", 0)
+    assert next(food for food in others if food.id == "pistachio").reported == 1
 
 
 def test_a_long_record_is_not_moved_by_a_text_or_a_limit(analyst):
