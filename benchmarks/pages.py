@@ -95,7 +95,7 @@ def main() -> None:
             print(f"| From `serve` to the first chart | {time.perf_counter() - start:.1f} s |")
             time.sleep(5)  # the user reads it
             page.get_by_role("link", name="Map").first.click()
-            page.locator("[data-testid=stEChartsChart] canvas").first.wait_for(state="attached")
+            page.locator("[data-testid=mapChart] .stage canvas").first.wait_for(state="attached")
             print(f"| The map's first draw | {settle(page) / 1000:.1f} s |")
             rows = []
             for name in options.only:

@@ -85,6 +85,7 @@ DEFINITIONS = {
     "abstention": Experiment("gate.evaluate", "gate.*", "knowledge"),
     "embeddings": Experiment("ingredient_embeddings.evaluate", "usage.*", "labels thesis"),
     "kinds": Experiment("atlas.evaluate", "meaning.* usage.*", "knowledge labels thesis"),
+    "projections": Experiment("atlas.evaluate_projections", "atlas.*", "knowledge labels"),
     "recipe_duplicates": Experiment("recipe_duplicates.evaluate", "duplicate_*", "recipes"),
 }
 TOPICS = {
@@ -100,7 +101,7 @@ TOPICS = {
         "label_shelves",
         "combinations",
     ),
-    "Ingredients": ("embeddings", "kinds"),
+    "Ingredients": ("embeddings", "kinds", "projections"),
     "Thesis methods": ("hierarchy", "rcnn", "collaborative"),
     "Meals and recipes": ("meal_substitutes", "nutrition", "recipe_classes", "recipe_duplicates"),
 }
@@ -133,6 +134,8 @@ def evaluate(pipeline: "Pipeline", out: Path, only: Collection[str] | None) -> d
         log.info("%s: started", name)
         start = time.monotonic()
         experiment = DEFINITIONS[name]
+        if name == "projections":  # it measures the trained layouts themselves
+            pipeline.run(["map"])
         data = pipeline.data_digests(experiment.data.split())
         result = import_module(f".{experiment.module}", "core.models").run(pipeline.context)
         results[name] = replace(result, measured=Provenance(experiment.model_files(files), data))
