@@ -73,7 +73,10 @@ class CategoryShare:
 
 @dataclass(frozen=True, slots=True)
 class SubstanceAnswer:
-    """Every list is complete, likeliest first, and empty after an abstention."""
+    """The shelves, foods and categories in which a substance is predicted to be found.
+
+    Each ranking is complete, likeliest first, and is empty after an abstention.
+    """
 
     subject: Subject
     model_version: str
@@ -90,6 +93,7 @@ class SubstanceAnswer:
     leads: Leads = field(default_factory=Leads)
     # It is an adulterant, or its text says where it is and a similar substance is an adulterant.
     foods_first: bool = False
+    family_reported: int = 0  # its relatives' incidents, counted only if it has no record
 
     @property
     def abstained(self) -> bool:
@@ -132,7 +136,7 @@ def answer_substance(
     shelves_before = (SHELF_SHRINKAGE if declared.any() else FOOD_SHRINKAGE).apply(
         by_shelf, own(records.on_shelves)
     )
-    similarity = subject.similarity(models)
+    similarity, unrecorded = subject.similarity(models), not (declared.any() or reported.any())
     vote = adulterant_vote(subject, similarity, models)
     adulterant = vote > ADULTERANT_VOTE or (leads.law is not None and not declared.any())
     if adulterant and not declared.any():  # its shelves are where its foods are sold
@@ -167,6 +171,7 @@ def answer_substance(
         adulterant=adulterant,
         far=is_far(subject, similarity),
         leads=leads,
+        family_reported=_family_incidents(subject, models) if unrecorded else 0,
         foods_first=adulterant or (vote > 0 and any(each.stated for each in leads.mentions)),
     )
 
@@ -189,6 +194,13 @@ def adulterant_vote(subject: Subject, similarity: Floats, models: Checkpoints) -
     voters = np.argpartition(np.where(recorded, similarity, -1), -VOTERS)[-VOTERS:]
     weights = np.exp(10 * similarity[voters])
     return float(np.average(records.is_adulterant[voters], weights=weights))
+
+
+def _family_incidents(subject: Subject, models: Checkpoints) -> int:
+    if not subject.substance:
+        return 0
+    family = subject.substance.family
+    return int(models.records.incidents @ [each.family == family for each in models.substances])
 
 
 def _observed(tallies: Mapping[Place, Counts], kind: PlaceKind) -> list[Ints]:

@@ -100,4 +100,8 @@ def record_summary(answer: SubstanceAnswer) -> str:
         return "New to foodrisk, so every figure is predicted from the words given."
     declared = counted(answer.declared, "US product label") if answer.declared else "no label"
     reported = counted(answer.reported, "food incident") if answer.reported else "no food incident"
-    return f"Declared on {declared}. Reported in {reported} up to {answer.coverage}."
+    summary = f"Declared on {declared}. Reported in {reported} up to {answer.coverage}."
+    if answer.family_reported:
+        relatives = counted(answer.family_reported, "incident")
+        summary += f" Its family has {relatives}, and authorities may file it under a wider name."
+    return summary

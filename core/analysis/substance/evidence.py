@@ -52,9 +52,9 @@ class IncidentTimeline:
 
 
 def likeness(subject: Subject, models: Checkpoints) -> Floats:
-    """How like the subject each substance is: in meaning and, if it has records, in where it is.
+    """Score each substance's similarity to the subject, by text embedding and recorded places.
 
-    Meaning alone is swayed by spelling, and puts tartrazine beside tartaric acid.
+    The text embedding alone is swayed by spelling, and puts tartrazine beside tartaric acid.
     """
     text_similarity, records, at = subject.similarity(models), models.records, subject.position
     if at is not None and records.is_adulterant[at]:
@@ -94,7 +94,7 @@ def telling_words(
 ) -> list[InfluentialWord]:
     """Leave out one word at a time, and see how far the prediction moves.
 
-    Each trial encodes the whole text again, so only the words nearest to its meaning are tried.
+    Each trial encodes the whole text again, so only the words most similar to it are tried.
     """
     parts = subject.query.parts
     words = list(dict.fromkeys(_WORD.findall(" ".join(parts).lower())))

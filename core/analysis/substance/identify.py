@@ -43,7 +43,7 @@ class Subject:
         return self.substance.name if self.substance else self.query.title
 
     def similarity(self, models: Checkpoints) -> Floats:
-        """Its cosine in meaning to each known substance. An abstention has none."""
+        """Return the text embedding's cosine to each known one (substances,). Not if abstained."""
         assert self.vector is not None
         return models.text_embeddings @ self.vector
 

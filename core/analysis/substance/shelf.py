@@ -31,6 +31,8 @@ class ShelfHazard:
 
 @dataclass(frozen=True, slots=True)
 class ShelfAnswer:
+    """The typical ingredients and the likely hazards of one shelf."""
+
     shelf: str
     ingredients: tuple[ShelfIngredient, ...]  # the most characteristic first
     hazards: tuple[ShelfHazard, ...]  # empty if no food is mostly sold here

@@ -6,7 +6,12 @@ import pytest
 
 from core import paths
 from core.analysis.substance.answer import answer_substance
-from core.analysis.substance.describe_substance import limit_summary, text_summary, views
+from core.analysis.substance.describe_substance import (
+    limit_summary,
+    record_summary,
+    text_summary,
+    views,
+)
 from core.analysis.substance.identify import identify_all
 from core.analysis.substance.leads import DENIED, LIMITED, NAMED
 from core.cli.main import main
@@ -56,6 +61,11 @@ def test_a_substance_with_few_records_leads_with_its_limits(analyst, name, leadi
     assert unlimited not in answer.leads.limited
     assert views(answer)[0] == "foods"
     assert limit_summary(answer).startswith("Regulated: ")
+
+
+def test_no_record_of_its_own_points_to_its_family(analyst):
+    assert "Its family has" in record_summary(analyst.substance("aflatoxin M1"))
+    assert "Its family has" not in record_summary(analyst.substance("Sudan I"))
 
 
 def test_one_incident_elsewhere_does_not_displace_a_limit():

@@ -12,7 +12,7 @@ WORDS = WordVectors(
     np.pad(3 * np.eye(8), ((2, 0), (0, 0))),
 )
 SHELF = np.arange(46) % 2
-TAUGHT = np.eye(2, dtype=int)[SHELF[:40]]
+TRAIN_COUNTS = np.eye(2, dtype=int)[SHELF[:40]]
 
 
 def test_a_batch_follows_the_equations_text_by_text():
@@ -47,12 +47,14 @@ def test_the_network_learns_the_word_that_matters(shelf_texts):
         " ".join(random.permutation([VOCABULARY[shelf], *random.choice(VOCABULARY[2:6], n % 3)]))
         for n, shelf in enumerate(SHELF)
     ]
-    predictions = predict_shelves(WORDS, texts, TAUGHT, TrainingOptions(), shelf_texts=shelf_texts)
+    predictions = predict_shelves(
+        WORDS, texts, TRAIN_COUNTS, TrainingOptions(), shelf_texts=shelf_texts
+    )
     assert (predictions[np.arange(40, 46), SHELF[40:]] > 0.7).all()
 
 
 def test_the_hierarchy_helps_where_the_text_says_nothing():
     predictions = predict_shelves(
-        WORDS, [""] * 46, TAUGHT, TrainingOptions(), features=9 * np.eye(2)[SHELF]
+        WORDS, [""] * 46, TRAIN_COUNTS, TrainingOptions(), features=9 * np.eye(2)[SHELF]
     )
     assert (predictions[np.arange(40, 46), SHELF[40:]] > 0.6).all()

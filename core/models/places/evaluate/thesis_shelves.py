@@ -1,4 +1,4 @@
-"""The substances, the loss and the result rows that the thesis's Tables 5.3 and 6.2 share."""
+"""Shared code for reproducing the thesis's shelf-prediction results (Tables 5.3 and 6.2)."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -16,7 +16,7 @@ from core.models.places.evaluate.ingredient_split import IngredientSplit, split_
 from core.models.places.evaluate.substance_shelves import held_out_model
 from core.models.training_context import TrainingContext
 
-_PAPER_BASELINE = 0.357
+_PAPER_BASELINE = 0.357  # the paper's held-out MAP for predicting the mean distribution
 _BATCH = 128
 
 
@@ -26,7 +26,7 @@ class ThesisSubstances:
 
     split: IngredientSplit
     adulterants: Adulterants
-    positions: list[int | None]
+    positions: list[int | None]  # in the vocabulary; None for an adulterant that it lacks
     names: list[list[str]]  # each one's name, then its synonyms
 
     @classmethod
