@@ -1,26 +1,32 @@
 """The map of substances, and where a new one falls on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-import shapely
 
 from core.analysis.substance.answer import is_far
 from core.analysis.substance.evidence import likeness
 from core.analysis.substance.identify import Subject
-from core.arrays import Bools, largest
+from core.arrays import Floats, largest
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.shelves import SHELVES
 
+if TYPE_CHECKING:
+    from core.analysis.food.answer import HazardShare
+
 NEAREST = 8
-STATUSES = ("no record", "declared only", "reported only", "declared and reported")
+NO_RECORD = "no record"
+STATUSES = (NO_RECORD, "declared only", "reported only", "declared and reported")
 UNDECLARED = "not on labels"
 
 
 @dataclass(frozen=True, slots=True)
 class Placement:
+    """Where a query lies on the map, and the substances that are most like it."""
+
     x: float
     y: float
     nearest: tuple[int, ...]  # rows of the map
@@ -28,7 +34,7 @@ class Placement:
 
 
 def map_points(models: Checkpoints, layout: str) -> pd.DataFrame:
-    """One row a substance, in the vocabulary's order."""
+    """Return each substance's coordinates, kind, aisle and counts, in the vocabulary's order."""
     records = models.records
     aisles, aisle_of_shelf = np.unique([shelf.aisle for shelf in SHELVES], return_inverse=True)
     by_aisle = records.declared @ np.eye(len(aisles), dtype=np.float32)[aisle_of_shelf]
@@ -38,7 +44,8 @@ def map_points(models: Checkpoints, layout: str) -> pd.DataFrame:
             "substance": [substance.name for substance in models.substances],
             "x": models.atlas.layouts[layout][:, 0],
             "y": models.atlas.layouts[layout][:, 1],
-            "kind": models.atlas.kinds,
+            # Kinds are learned from labels, and would call a pesticide with no record an additive.
+            "kind": np.where(declared | reported, models.atlas.kinds, NO_RECORD),
             "aisle": np.where(declared, aisles[by_aisle.argmax(axis=1)], UNDECLARED),
             "status": np.array(STATUSES)[declared + 2 * reported],
             "declared": records.products,
@@ -47,11 +54,19 @@ def map_points(models: Checkpoints, layout: str) -> pd.DataFrame:
     )
 
 
-def enclosed(points: pd.DataFrame, corners: Sequence[Sequence[float]]) -> Bools:
-    """Which points are inside a lasso with these corners."""
-    if len(corners) < 3:
-        return np.zeros(len(points), dtype=bool)
-    return shapely.contains_xy(shapely.Polygon(corners), points["x"], points["y"])
+def hazard_shares(hazards: Iterable["HazardShare"], models: Checkpoints) -> Floats:
+    """Return each substance's predicted share of a food's notifications, 0 where it has none.
+
+    A family's share goes to the family's own point or, if the vocabulary lacks one, to the member
+    that was reported most in this food.
+    """
+    shares = np.zeros(len(models.substances))
+    for hazard in hazards:
+        standing = (hazard.substance, *(each.substance for each in getattr(hazard, "members", ())))
+        positions = (models.substances.position(each.id) for each in standing)
+        if (at := next((each for each in positions if each is not None), None)) is not None:
+            shares[at] += hazard.probability
+    return shares
 
 
 def place_on_map(subject: Subject, models: Checkpoints, layout: str) -> Placement | None:
