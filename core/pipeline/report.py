@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from core import paths
 from core.models.common.results import Result, ResultTable, Score, Target
 from core.pipeline.experiments import load_results
+from core.pipeline.headlines import headlines
 
 _INTRODUCTION = """\
 # Evaluation
@@ -53,8 +54,19 @@ def table_markdown(table: ResultTable) -> str:
     )
 
 
-def results_markdown(results: Mapping[str, Result]) -> str:
-    """Format the targets and then each result, given the results by experiment name."""
+def headlines_markdown(results: Mapping[str, Result]) -> str:
+    """Format the headlines as a table of shares of right answers, as the README shows them."""
+    return _markdown(
+        ["Task", "foodrisk is right", "The best simple rule"],
+        (
+            [each.source.task, f"{each.ours:.0%}", f"{each.baseline:.0%} ({each.baseline_name})"]
+            for each in headlines(results)
+        ),
+    )
+
+
+def results_markdown(results: Mapping[str, Result], *, with_targets: bool = True) -> str:
+    """Format the project's targets and then each result, given the results by experiment name."""
     targets = [target for result in results.values() for target in result.targets]
     summary = [
         "## Targets",
@@ -63,7 +75,7 @@ def results_markdown(results: Mapping[str, Result]) -> str:
             ([each.name, f"{each.goal:g}", figure(each.value), verdict(each)] for each in targets),
         ),
     ]
-    blocks = summary if targets else []
+    blocks = summary if targets and with_targets else []
     for name, result in results.items():
         blocks += [f"## {result.title}", f"{result.explanation} (`--only {name}`)"]
         for table in result.tables:

@@ -1,11 +1,13 @@
 """An experiment's results as a sentence and as charts."""
 
+import re
 from collections.abc import Sequence
 
 import altair as alt
 import pandas as pd
 
 from core.models.common.results import Bin, ResultTable, Role
+from core.pipeline.headlines import Headline
 from core.pipeline.report import figure
 from dashboard.widgets.charts import COLOURS, Layers, ink
 
@@ -18,7 +20,14 @@ _ROLES: dict[Role, tuple[str, str]] = {
 }
 
 
+def emphasised(found: Headline) -> str:
+    """Return a headline's sentence as Markdown, with foodrisk's own figure in bold."""
+    return re.sub(r"right [\d.]+ times in 10", r"**\g<0>**", found.sentence)
+
+
 def headline(table: ResultTable, measure: str) -> str:
+    """Say in one sentence what foodrisk and its nearest rivals score on a measure."""
+
     def scores(role: Role) -> list[str]:
         rows = (row for row in table.rows if row.role == role and measure in row.scores)
         return [figure(row.scores[measure].value) for row in rows]
