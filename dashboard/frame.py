@@ -6,11 +6,13 @@ import streamlit as st
 
 from core.errors import FoodriskError
 from dashboard.access.server import preload, serving, show_error
+from dashboard.address import whole_address
 
 # What Streamlit has no setting for. If a selector stops matching, the page is only less neat.
 _STYLE = """<style>
 /* A box in a row takes a line of its own before it gets too narrow to read. */
 .st-key-substance, .st-key-tested { min-width: 16rem; }
+[data-testid="stElementContainer"]:has(#history-script) { display: none; }
 /* What cannot be drawn narrow scrolls sideways on a phone. */
 .st-key-wide { overflow: auto hidden; }
 .st-key-wide > div { min-width: 54rem; }
@@ -43,11 +45,13 @@ def _show(pages: Mapping[str, Sequence[st.Page]]) -> None:
             st.navigation(pages, position="hidden")
             return
     current = st.navigation(pages, expanded=True)
-    st.set_page_config(page_title=f"{current.title} · foodrisk{' demo' * served.demo}")
-    if served.demo:
-        from dashboard.tour import demo_banner
+    product = "foodrisk demo" if served.demo else "foodrisk"
+    st.set_page_config(page_title=f"{current.title} · {product}")
+    with whole_address(current.url_path):
+        if served.demo:
+            from dashboard.tour import demo_banner
 
-        demo_banner(current.url_path)
-    st.title(current.title, anchor=False)
-    st.sidebar.caption(f"foodrisk · models {analyst().shipped.manifest.version}")
-    current.run()
+            demo_banner(current.url_path)
+        st.title(current.title, anchor=False)
+        st.sidebar.caption(f"foodrisk · models {analyst().shipped.manifest.version}")
+        current.run()

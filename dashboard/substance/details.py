@@ -11,10 +11,10 @@ from core.analysis.substance.evidence import history, neighbours, telling_words
 from core.vocabulary.places import PlaceKind
 from dashboard.limits.views import substance_limits
 from dashboard.session import analyst
+from dashboard.substance.comparison import compare
 from dashboard.substance.trace import trace
 from dashboard.substance.views import RECORDED
 from dashboard.widgets.charts import Bar, bar_chart, year_chart
-from dashboard.widgets.inputs import several_substances
 from dashboard.widgets.tables import COUNT, SHARE, linked_table
 from dashboard.widgets.text import literal
 
@@ -76,7 +76,7 @@ def numbers(answer: SubstanceAnswer, view: View) -> None:
     table = pd.DataFrame(
         {
             "Name": [row.name for row in rows],
-            "Predicted": [row.probability for row in rows],
+            "Predicted": [_as_charted(row.probability) for row in rows],
             recorded.capitalize(): [getattr(row, recorded) for row in rows],
         }
     )
@@ -96,33 +96,10 @@ def numbers(answer: SubstanceAnswer, view: View) -> None:
     )
 
 
-def compare(answer: SubstanceAnswer, view: View) -> None:
-    answers = {answer.subject.name: answer}
-    for other in analyst().substances(several_substances("Up to three more", "beside", most=3)):
-        if other.abstained:
-            st.info(literal(f"{other.subject.name}: {other.subject.reason}"))
-        else:
-            answers[other.subject.name] = other
-    if len(answers) < 2:
-        return
-    shares = pd.DataFrame(
-        {
-            name: {row.name: row.probability for row in getattr(each, view)}
-            for name, each in answers.items()
-        }
-    )
-    experts: dict[tuple[object, object], str] = {
-        (name, row.name): describe_reviews.beside(each.panel(row))
-        for name, each in answers.items()
-        for row in getattr(each, view)
-    }
-    leaders = shares.loc[shares.max(axis=1).nlargest(10).index]
-    bars = [
-        Bar(str(place), str(name), share, percent(share) + experts[name, place])
-        for place, row in leaders.iterrows()
-        for name, share in row.items()
-    ]
-    st.altair_chart(bar_chart(bars, "Predicted share, for each substance"), alt="Comparison")
+def _as_charted(share: float) -> float:
+    """Round a share as the chart's labels do. One that they give only a bound for is kept."""
+    label = percent(share)
+    return share if label[0] in "<>" else float(label.removesuffix("%")) / 100
 
 
 def limits(answer: SubstanceAnswer, view: View) -> None:

@@ -18,8 +18,9 @@ from dashboard.widgets.tables import download
 from dashboard.widgets.text import substance_link
 
 
-def start_from_shelf() -> None:
-    shelf = st.selectbox(
+def choose_shelf() -> str | None:
+    """Draw the box of shelves, and return the chosen one's name."""
+    return st.selectbox(
         "Or start from a shelf, and see its likely substances",
         sorted(each.name for each in SHELVES),
         index=None,
@@ -27,8 +28,10 @@ def start_from_shelf() -> None:
         bind="query-params",
         placeholder="Choose a shelf",
     )
-    if shelf is None:
-        return
+
+
+def show_shelf(shelf: str) -> None:
+    """Show a shelf's most characteristic ingredients and its likeliest hazards."""
     answer = analyst().shelf(shelf)
     left, right = st.columns(2)
     ingredients, hazards = answer.ingredients[:TOP], answer.hazards[:TOP]

@@ -1,9 +1,10 @@
-"""The substance input. Its value follows the user from page to page, and a name is in the URL."""
+"""The substance input. Its name is in the address, and so is a description that fits."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import compress
 from typing import TypeVar
+from urllib.parse import quote_plus
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -11,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.analysis.substance.identify import Subject
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.query import Query
+from dashboard.address import came_by_history
 from dashboard.session import analyst
 from dashboard.widgets.text import literal
 
@@ -24,6 +26,8 @@ NEW_DYE = Query(
 
 
 COMMON = 200  # products
+# Characters of an encoded description. Common proxies refuse a request line or header of 8 kB.
+LONGEST_IN_ADDRESS = 4000
 
 
 def substance_names() -> list[str]:
@@ -42,12 +46,14 @@ def choose(query: Query) -> None:
     st.session_state.substance = query.name or None
     st.session_state.description = query.text
     st.session_state.describing = bool(query.text)
+    st.session_state.last_query = query
 
 
 def substance_input(
     examples: Mapping[str, Query], beside_text: Callable[[DeltaGenerator], None] | None = None
 ) -> Query | None:
     """A name with completion, a pasted description, or both; None until there is one."""
+    _description_from_address()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox(
             "Name, E number or CAS number",
@@ -64,6 +70,7 @@ def substance_input(
             "Paste a description", key="describing", persist_state="session", on_change=_drop_known
         )
     text = ""
+    _clear_description_of_another(name or "")
     if describing:
         # Without this, a text that an example put in is drawn empty on the next page.
         if st.session_state.get("described_on") != st.context.url:
@@ -79,8 +86,49 @@ def substance_input(
         row.button("Use this description")  # leaving the box is what sends the text
         if beside_text:
             beside_text(row)
+        if not text and (cleared := st.session_state.get("cleared_description")):
+            earlier = Query(name or "", cleared)
+            row.button("Bring back the last description", on_click=choose, args=(earlier,))
+    _description_to_address(text)
     example_buttons("Try", examples)
     return Query.checked(name or "", text) if name or text.strip() else None
+
+
+def _fits_address(text: str) -> bool:
+    return len(text) <= LONGEST_IN_ADDRESS and len(quote_plus(text)) <= LONGEST_IN_ADDRESS
+
+
+def _description_from_address() -> None:
+    """Fill the description from the address, in a new tab and after Back or Forward."""
+    text, state = st.query_params.get("text", ""), st.session_state
+    if came_by_history():
+        last = state.get("last_query", Query())
+        same_name = last.name == st.query_params.get("substance", "")
+        if not text and same_name and not _fits_address(last.text):
+            text = last.text
+    elif not text or "last_query" in state:
+        return
+    state.update(description=text, describing=bool(text))
+    state.last_query = Query(st.query_params.get("substance", ""), text)
+
+
+def _clear_description_of_another(name: str) -> None:
+    """Empty the description when a new name is typed, so that it cannot answer for that name."""
+    state = st.session_state
+    last, text = state.get("last_query", Query(name)), state.get("description", "")
+    if name and name != last.name and text and text == last.text:
+        state.cleared_description, state.description = text, ""
+    state.last_query = Query(name, state.get("description", ""))
+
+
+def _description_to_address(text: str) -> None:
+    shown = text if _fits_address(text) else ""
+    if shown != text:
+        st.caption("This description is too long for the address, so a copied address lacks it.")
+    if not shown:
+        st.query_params.pop("text", None)
+    elif st.query_params.get("text") != shown:
+        st.query_params["text"] = shown
 
 
 def _drop_known() -> None:

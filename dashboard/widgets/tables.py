@@ -8,7 +8,7 @@ import streamlit as st
 from core.analysis.spreadsheet import csv_bytes
 from dashboard.widgets.text import substance_link
 
-SHARE = st.column_config.NumberColumn(format="percent", step=0.001)
+SHARE = st.column_config.NumberColumn(format="percent")  # a `step` would truncate, not round
 COUNT = st.column_config.NumberColumn(format="localized")
 
 

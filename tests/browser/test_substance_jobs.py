@@ -54,54 +54,56 @@ def test_a_description_follows_to_the_observations_page(page):
     expect(page.get_by_role("textbox", name="Description")).not_to_be_empty()
 
 
-def open_map(page):
-    page.goto("/map")
-    canvas = page.locator("[data-testid=stEChartsChart] canvas").first
-    expect(canvas).to_be_visible()
+def idle(page):
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+
+
+def test_back_and_forward_restore_the_page_that_a_link_left(page):
+    page.goto("/?substance=melamine&details=Table")
+    page.get_by_role("link", name="Plan sampling").click()
+    expect(page.get_by_role("heading", name="Observations")).to_be_visible()
+    expect(page).to_have_url(re.compile("observations.*substance=melamine"))
+    idle(page)
+    page.go_back()
+    expect(page.get_by_role("tab", name="Table")).to_have_attribute("aria-selected", "true")
+    expect(page.get_by_role("heading", name="melamine")).to_be_visible()
+    expect(page).to_have_url(re.compile(r"/\?.*substance=melamine"))
+    idle(page)
+    page.go_forward()
+    expect(page).to_have_url(re.compile("observations.*substance=melamine"))
+
+
+def test_the_map_lists_what_is_picked_and_keeps_its_zoom(page):
+    page.goto("/map?contains=r")
+    canvas = page.get_by_role("img", name=re.compile("Map of all substances.*Regions: .+"))
     expect(page.get_by_role("button", name="Download CSV")).to_be_visible()
-    return canvas.bounding_box()
+    box = canvas.bounding_box()
 
+    def move(x, y):
+        page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"])
 
-def test_a_click_on_the_map_lists_the_substance_under_the_pointer(page):
-    box = open_map(page)
-    page.get_by_role("button", name="Filter").click()
-    page.get_by_label("Name contains").fill("r")
-    page.keyboard.press("Enter")
-    expect(page.get_by_text(re.compile(r"\d of [\d,]+ substances"))).to_be_visible()
-    page.keyboard.press("Escape")
-    name = page.locator("[data-testid=stEChartsChart] b")
-    for step in range(50):  # until a point is met
-        page.mouse.move(box["x"] + box["width"] / 2 + 3 * step, box["y"] + box["height"] / 2)
-        page.wait_for_timeout(200)
+    name, listed = page.locator("[role=tooltip] b"), page.locator("table a")
+    for step in range(200):  # until a point is met
+        move(0.3 + step / 400, 0.5)
         if name.is_visible():
             break
     page.mouse.down()
     page.mouse.up()
-    listed = page.locator("table a")
-    expect(listed).to_have_count(1)
-    hovered = name.text_content()
-    assert "r" in hovered.lower()
-    expect(listed).to_have_text([hovered])
+    assert "r" in name.text_content().lower()
+    expect(listed).to_have_text([name.text_content()])
+
+    page.get_by_role("button", name="Zoom in").click()
     page.get_by_text("Hazard status", exact=True).first.click()
-    expect(page).to_have_url(re.compile("colour=Hazard"))
-    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
-    expect(listed).to_have_text([hovered])
+    expect(page.get_by_role("list", name="Legend")).to_contain_text("reported only")
+    expect(canvas).to_have_accessible_name(re.compile(r"zoom 2\.0"))
 
-
-def test_a_lasso_on_the_map_lists_substances(page):
-    box = open_map(page)
-    page.mouse.click(box["x"] + 22, box["y"] + 22)  # takes the lasso
-    corners = [
-        (box["x"] + x * box["width"], box["y"] + y * box["height"])
-        for x, y in [(0.3, 0.3), (0.7, 0.3), (0.7, 0.7), (0.3, 0.7)]
-    ]
-    page.mouse.move(*corners[0])
+    page.get_by_role("button", name="Lasso").click()
+    move(0.2, 0.2)
     page.mouse.down()
-    for corner in corners[1:]:
-        page.mouse.move(*corner, steps=4)
+    for corner in [(0.8, 0.2), (0.8, 0.8), (0.2, 0.8)]:
+        move(*corner)
     page.mouse.up()
     expect(page.get_by_text("substances selected")).to_be_visible()
-    expect(page.locator("table a").first).to_be_visible()
 
 
 def test_substitutes_rank_given_candidates(page):
