@@ -75,8 +75,8 @@ def lead_tables(
         _table(
             "A listed substance with no record",
             "The hazards of the first table, each with its name and any description. The "
-            "model-written descriptions name no food. The limits are today's, so incidents may "
-            "have prompted some of them.",
+            "model-written descriptions never say where it was reported. The limits are today's, "
+            "so incidents may have prompted some of them.",
             truth,
             {
                 "all": np.ones(len(test), dtype=bool),
