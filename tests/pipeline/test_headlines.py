@@ -1,0 +1,36 @@
+import re
+
+import pytest
+
+from core import paths
+from core.models.common.results import Result, ResultRow, ResultTable, Score
+from core.pipeline.experiments import load_results
+from core.pipeline.headlines import HEADLINES, headlines
+from core.pipeline.report import headlines_markdown
+
+
+@pytest.mark.parametrize("source", HEADLINES, ids=lambda each: each.experiment)
+def test_the_shipped_results_hold_every_headline(source):
+    found = {each.source: each for each in headlines(load_results(paths.SHIPPED_CHECKPOINTS))}
+    assert source in found, f"{source.experiment} has no “{source.measure}” beside a baseline"
+    assert 0 <= found[source].baseline <= 1
+    assert 0 < found[source].ours <= 1
+    assert not re.search(r"[A-Z]{2}|@", found[source].sentence)
+
+
+def test_a_headline_stands_beside_the_strongest_simple_rule_even_a_better_one():
+    def row(name, role, value):
+        return ResultRow(name, role, {"Shelf right": Score(value)})
+
+    rows = [
+        row("Maximum entropy", "paper", 0.99),
+        row("The commonest", "baseline", 0.05),
+        row("Maximum entropy, small", "reproduction", 0.81),
+        row("Network", "reproduction", 0.9),
+        row("Ours", "ours", 0.78),
+    ]
+    tables = [ResultTable("No baseline", [row("Ours", "ours", 1)]), ResultTable("Split", rows)]
+    results = {"label_shelves": Result("Title", "Why", tables)}
+    (found,) = headlines(results)
+    assert found.sentence.endswith("right 7.8 times in 10, against 8.1 for the best simple rule.")
+    assert "| 78% | 81% (Maximum entropy, small) |" in headlines_markdown(results)
