@@ -105,6 +105,8 @@ def rankings(analyst: "Analyst", query: str | Query, place: Place) -> Iterator[P
     for rank, hazard in enumerate(hazards_of(analyst, place), start=1):
         if hazard.substance == subject.substance:
             share = hazard.probability
+            if isinstance(hazard, HazardShare):  # a family has the records of its members too
+                records = max(records, hazard.reported)
             yield Prediction(_named(subject), place, "hazards", share, rank, records, version)
 
 

@@ -18,13 +18,12 @@ from core.cli import console
 from core.cli.alerts import print_data_age
 from core.cli.console import Commands, Json, first
 from core.cli.limits import print_regulated
-from core.cli.reviews.verdicts import print_reasons, print_with_tallies, reviews_json
+from core.cli.reviews.verdicts import members_json, print_reasons, print_with_tallies, reviews_json
 from core.errors import InputError
 from core.models.food_reader.reading import FoodReading
 from core.models.hazards.hazard_kinds import KINDS
 from core.models.recalls.sources import MARKETS
 from core.sources.materials import SCHEMA
-from core.workspace.observations.tallies import Counts
 
 if TYPE_CHECKING:
     from core.analysis.incidents.recalls import SourceCounts
@@ -168,7 +167,7 @@ def _reading_json(reading: FoodReading) -> Json:
 
 
 def _json(answer: FoodAnswer, top: int) -> Json:
-    food, own = answer.food, {each.substance.id: each.counts for each in answer.observed}
+    food, own = answer.food, answer.own_counts(answer.hazards)
     listed = set(map(answer.panel, answer.hazards))
     reading = answer.read_as or FoodReading(answer.query, "unsure", confidence=0)
     return {
@@ -188,12 +187,12 @@ def _json(answer: FoodAnswer, top: int) -> Json:
         "hazards": [
             {
                 **_flat(hazard),
+                "members": members_json(hazard, answer.reviews),
                 "present": counts.present,
                 "absent": counts.absent,
                 "reviews": reviews_json(answer.panel(hazard)),
             }
-            for hazard in answer.hazards
-            for counts in [own.get(hazard.substance.id, Counts())]
+            for hazard, counts in zip(answer.hazards, own, strict=True)
         ],
         "fraud": [_flat(report) for report in answer.fraud],
         "observed": [_own_json(each) for each in _own_results(answer, top)],
@@ -255,6 +254,10 @@ def _print(answer: FoodAnswer, top: int) -> None:
         ),
         list(map(answer.panel, answer.hazards)),
     )
+    if families := [each for each in answer.hazards if each.members]:
+        print("Members of these families, with notifications reported:")
+        lines = (f"  {each.substance.name}: {describe_food.members(each)}" for each in families)
+        print(*lines, "", sep="\n")
     print_reasons(answer.reviews.values())
     if answer.fraud:
         print("Fraud: reported, not predicted")

@@ -61,7 +61,7 @@ class PastCheckpoints(Checkpoints):
         self.cutoff = f"{year - 1}-12-31"
         self.substances, self.text_embeddings = context.substances, context.text_embeddings
         self.records = replace(context.records, reports=past.reports(year))
-        self._models[HazardModel.load] = HazardModel(past.evidence(year).basis, ranker)
+        self._models[HazardModel.load] = HazardModel(past.basis(year), ranker)
 
 
 def run(context: TrainingContext) -> Result:

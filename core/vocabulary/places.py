@@ -1,4 +1,4 @@
-"""A place is where a substance can be observed: a shelf or a food."""
+"""Places in which a substance can be found: a food, or a shelf (a category of retail product)."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -15,17 +15,19 @@ PlaceKind = Literal["shelf", "food"]
 
 SHELF_POSITION = {shelf.name: position for position, shelf in enumerate(SHELVES)}
 FOOD_POSITION = {food.id: position for position, food in enumerate(FOODS)}
-SHELF_OF_FOOD = np.array([SHELF_POSITION[food.shelf] for food in FOODS])
+SHELF_OF_FOOD = np.array([SHELF_POSITION[food.shelf] for food in FOODS])  # (foods,) positions
 
 
 @dataclass(frozen=True, slots=True)
 class Place:
+    """A food, given by its id, or a shelf, given by its name."""
+
     kind: PlaceKind
     id: str
 
     @property
     def position(self) -> int | None:
-        """Its position among SHELVES or FOODS; None if another release recorded it."""
+        """Its index in SHELVES or FOODS, or None if this release does not have the stored id."""
         return (SHELF_POSITION if self.kind == "shelf" else FOOD_POSITION).get(self.id)
 
     @property
@@ -41,10 +43,10 @@ PLACES = (
 
 
 def resolve_place(name: str) -> Place:
-    """The place of exactly this name, which may start with "shelf:" or "food:".
+    """Return the food or shelf with this name, which may start with "shelf:" or "food:".
 
-    A food wins over a shelf of the same name (cheese, honey), since its result counts for its
-    shelf too.
+    If both have the name (cheese, honey), the food is returned, since a result for a food also
+    counts for its shelf. Raises InputError, with the nearest names, if neither has it.
     """
     prefix, _, rest = plain(name, "place", MAX_NAME).partition(":")
     kind = prefix.strip().lower()

@@ -11,7 +11,7 @@ from core.analysis.food.ranking import history, rising_years
 from core.analysis.observations.describe_observations import observed
 from core.analysis.reviews import describe_reviews
 from core.analysis.substance.describe_substance import counted, percent
-from core.workspace.observations.tallies import Counts
+from core.vocabulary.hazard_families import family_name
 from dashboard.data.recalls import show_recalls
 from dashboard.limits.views import food_limits
 from dashboard.monitoring.views import show_rates
@@ -22,6 +22,7 @@ from dashboard.widgets.tables import COUNT, SHARE, linked_table
 from dashboard.widgets.text import literal, substance_link
 
 TOP = 10
+MEMBERS = 3  # named beneath a family
 LISTED = 100  # rows of the table, besides every hazard that has been reported
 
 
@@ -29,10 +30,9 @@ def hazard_chart(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     """What is predicted beside what is on record, from the origin if there is one."""
     total = answer.from_origin if answer.origin else answer.incidents
     source = _from(answer)
-    bars, own = [], {each.substance.id: each.counts for each in answer.observed}
-    for hazard in hazards[:TOP]:
+    bars = []
+    for hazard, counts in zip(hazards[:TOP], answer.own_counts(hazards[:TOP]), strict=True):
         name = hazard.substance.name
-        counts = own.get(hazard.substance.id, Counts())
         label = percent(hazard.probability) + observed(counts)
         label += describe_reviews.beside(answer.panel(hazard))
         bars.append(Bar(name, "Predicted", hazard.probability, label))
@@ -55,7 +55,8 @@ def why(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     _explained(answer, hazards[:TOP])
     st.caption(
         "The prediction weighs this food's own record, its raw commodity, related foods, its "
-        "category, the words of the name and the origin, and counts recent years for more."
+        "category, similar product names and the origin, and counts recent months for more. A "
+        "notification counts once in a family, however many of its members it names."
     )
 
 
@@ -142,6 +143,8 @@ def own_results(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
         st.write("Your team has recorded no result for this food.")
     else:
         shares = {each.substance.id: percent(each.probability) for each in answer.hazards}
+        names = {each.substance.name: each.substance.id for each in answer.hazards}
+        in_family = {name: f"{shares[key]} for {name}" for name, key in names.items()}
         shown = answer.observed[:LISTED]
         table = pd.DataFrame(
             {
@@ -149,7 +152,9 @@ def own_results(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
                 "Substance": (literal if name.endswith("…") else substance_link)(name),
                 "Observed": literal(describe_food.own_result(counts)),
                 "Predicted": literal(
-                    shares.get(substance.id, "not predicted")
+                    shares.get(
+                        substance.id, in_family.get(family_name(name) or "", "not predicted")
+                    )
                     + describe_reviews.beside(answer.reviews.get(substance.id, ()))
                 ),
             }
@@ -168,7 +173,7 @@ def numbers(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     shown = [
         each
         for at, each in enumerate(hazards)
-        if at < LISTED or each.reported or answer.panel(each)
+        if at < LISTED or each.reported or answer.panel(each) or each.member_panels(answer.reviews)
     ]
     table = _table(answer, shown).drop(columns="why").rename(columns=lambda c: c[0].upper() + c[1:])
     st.dataframe(
@@ -214,11 +219,14 @@ def _table(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> pd.DataFrame:
             "predicted share": round(each.probability, 6),
             "reported": each.reported,
             **({f"reported from {answer.origin}": each.from_origin} if answer.origin else {}),
+            "members reported": describe_food.members(each, None),
             "last reported": str(each.last_year or ""),
             "rising": "yes" if each.rising else "",
             f"latest RASFF references{_from(answer)}": "; ".join(each.references),
             "why": each.why,
-            describe_reviews.HEADING: describe_reviews.in_full(answer.panel(each)),
+            describe_reviews.HEADING: describe_reviews.of_family(
+                answer.panel(each), each.member_panels(answer.reviews)
+            ),
         }
         for each in hazards
     ]
@@ -229,10 +237,22 @@ def _from(answer: FoodAnswer) -> str:
     return f" from {answer.origin}" if answer.origin else ""
 
 
+def _members(answer: FoodAnswer, hazard: HazardShare) -> str:
+    """A line beneath a family's name: its commonest members, and any that experts have judged."""
+    named = [
+        f"{substance_link(substance.name)} ({reported:,}{describe_reviews.beside(panel)})"
+        for at, (substance, reported) in enumerate(hazard.members)
+        if (panel := answer.reviews.get(substance.id, ())) or at < MEMBERS
+    ]
+    if rest := len(hazard.members) - len(named):
+        named.append(f"{rest:,} more")
+    return f"  \n:small[{', '.join(named)}]" if named else ""
+
+
 def _explained(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     table = pd.DataFrame(  # more columns than these do not fit on a phone
         {
-            "Hazard": f"{substance_link(name)} :gray[{each.kind}]",
+            "Hazard": f"{substance_link(name)} :gray[{each.kind}]{_members(answer, each)}",
             "Predicted": f"{literal(percent(each.probability))} :small[{experts}]",
             "Reported": literal(each.why),
         }

@@ -1,6 +1,8 @@
-"""Families of hazards. One analysis finds every member of a family, so a plan lists it once.
+"""The lines of a plan. One analysis finds every member of a family, so a plan lists it once.
 
-The families, their severities and their tests are model-written: see the folder `tables`.
+A line is a family of `core.vocabulary.hazard_families`, or several that one screen covers, such as
+pesticide residues. These wider groups, the severities and the tests are model-written: see the
+folder `tables`.
 """
 
 import re
@@ -8,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from core.analysis.control_plan.ratings import DEFAULTS, plan_table
+from core.vocabulary.hazard_families import family_name, hazard_family
 from core.vocabulary.substances import Substance, Substances
 from core.vocabulary.tables import entries, words
 
@@ -49,7 +52,7 @@ def hazard_of(name: str, hazard_id: str, substances: Substances) -> Substance:
         return _substance(name, substances)
     found = substances.named(name) or substances.named(hazard_id) or Substance(hazard_id, name)
     family = _family_name(found.name)
-    return _substance(family, substances) if family else found
+    return _substance(family, substances) if family else hazard_family(found, substances)
 
 
 def hazard_named(name: str, substances: Substances) -> Substance | None:
@@ -69,7 +72,7 @@ def family_of(hazard: Substance, kind: str, substances: Substances) -> Family:
         severity = int(row["severity"] or DEFAULTS[row["kind"]].severity)
         listed_as = _substance(row["name"], substances)
         return Family(listed_as, row["kind"], severity, row["test"], bool(row["survives_heat"]))
-    test = _TEST_OF_KIND[kind]
+    hazard, test = hazard_family(hazard, substances), _TEST_OF_KIND[kind]
     if kind == "allergen":
         test = f"{test}: {hazard.name}"
     return Family(hazard, kind, DEFAULTS[kind].severity, test)
@@ -102,7 +105,11 @@ def _adulterant(name: str, substances: Substances) -> Family:
 
 @lru_cache(maxsize=16384)
 def _family_name(hazard: str) -> str | None:
-    lower = hazard.lower()
+    """The row that covers a hazard: its family's own, or that of a wider group."""
+    family = family_name(hazard)
+    if family in _ROWS:
+        return family
+    lower = (family or hazard).lower()
     return next((name for members, name in _MEMBERS if members.search(lower)), None)
 
 

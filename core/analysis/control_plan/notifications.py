@@ -1,6 +1,6 @@
 """The hazards that notifications report, and that the ranker predicts, summed by family."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -20,6 +20,7 @@ from core.models.food_reader.reading import FoodReading
 from core.models.hazards.hazard_kinds import KINDS
 from core.models.hazards.packaging import PackagingHazards, PackagingRecord
 from core.vocabulary.foods import FOOD_BY_ID, Food, is_specific
+from core.vocabulary.hazard_families import hazard_family
 from core.vocabulary.substances import Substance
 
 # The least predicted share for a line with no other basis. The experiment `control_plan` chooses
@@ -95,7 +96,7 @@ class Notifications:
         self._reports = matrix.reported.astype(np.float32) @ member
 
     def kind(self, hazard: Substance, otherwise: str = "other") -> str:
-        return self._kinds.get(hazard.id, otherwise)
+        return self._kinds.get(hazard_family(hazard, self._models.substances).id, otherwise)
 
     def line_for(self, hazard: Substance) -> Family:
         """What a line is about if this very hazard is to have one."""
@@ -204,10 +205,15 @@ class Notifications:
             sentence += f" ({from_origin or 'none'} from {origin})"
         last_year = max(record.last_year.get(at, 0) for at in positions)
         sentence += f", among {counted(record.incidents, 'notification')}, last in {last_year}"
-        members = tuple(substances[at] for at in positions[:NAMED])
-        if [member.id for member in members] != [family.hazard.id]:
-            named = zip(members, counts[order], strict=False)
-            sentence += f": {listed([f'{member.name} ({count})' for member, count in named])}"
+        named = list(zip(positions[:NAMED], counts[order].tolist(), strict=False))
+        if [substances[at].id for at, _ in named] == [family.hazard.id]:
+            named = record.members.get(positions[0], Counter()).most_common(NAMED)
+            lead = ", including"
+        else:
+            lead = ":"
+        if named:
+            sentence += f"{lead} {listed([f'{substances[at].name} ({n})' for at, n in named])}"
+        members = tuple(substances[at] for at, _ in named) or (family.hazard,)
         references = tuple(record.references.get(positions[0], ())[:3])
         return Finding(
             family,

@@ -21,7 +21,11 @@ def answer_food(
     encoder: Encoder,
     database: Database | None = None,
 ) -> FoodAnswer:
-    """Every hazard, likeliest first. A bad name or an unknown country is an InputError."""
+    """Rank every hazard for the food `name` from the country `origin`, likeliest first.
+
+    With `database`, the team's corrections of names apply. Raises InputError for an unusable name
+    or an unknown country. `Analyst.food` also adds the team's results and verdicts.
+    """
     from core.analysis.food.answering import checked_query
 
     return answer_foods([checked_query(name, origin)], models, encoder, 0, database=database)[0]

@@ -1,12 +1,13 @@
 """The answer to "what should this food be tested for?"."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from core.analysis.substance.identify import Status
 from core.models.food_reader.reading import FoodReading
 from core.vocabulary.foods import Food
+from core.vocabulary.hazard_families import family_name
 from core.vocabulary.places import Place
 from core.vocabulary.substances import Substance
 from core.workspace.observations.tallies import Counts
@@ -18,8 +19,17 @@ from core.workspace.reviews.store import Panel
 Reading = Literal["name", "product", "imported", "similar", "corrected"]
 
 
+class FamilyMember(NamedTuple):
+    """One substance of a hazard family, such as a serovar of Salmonella."""
+
+    substance: Substance
+    reported: int  # notifications in this food that name it
+
+
 @dataclass(frozen=True, slots=True)
 class HazardShare:
+    """One hazard family in one food. Most families have only the one substance."""
+
     substance: Substance
     kind: str  # one of core.models.hazards.hazard_kinds.KINDS
     probability: float  # predicted share of this food's coming notifications that name it
@@ -30,6 +40,19 @@ class HazardShare:
     references: tuple[str, ...]  # the latest; from the origin, if one was asked about
     rising: bool
     why: str
+    members: tuple[FamilyMember, ...] = ()  # those reported in this food, commonest first
+
+    def includes(self, name: str) -> bool:
+        """Whether the substance with this name is in the family, and is not the family itself."""
+        return name != self.substance.name and family_name(name) == self.substance.name
+
+    def member_panels(self, panels: Mapping[str, Panel]) -> list[Panel]:
+        """Of a place's verdicts by substance id, those on this family's members."""
+        return [
+            panel
+            for key, panel in panels.items()
+            if key != self.substance.id and self.includes(panel[0].prediction.substance.name)
+        ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +75,8 @@ class OwnResult(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class FoodAnswer:
+    """The hazards predicted for one food and origin, or the `reason` for abstaining."""
+
     query: str
     status: Status
     model_version: str
@@ -91,6 +116,20 @@ class FoodAnswer:
 
     def panel(self, hazard: HazardShare) -> Panel:
         return self.reviews.get(hazard.substance.id, ())
+
+    def own_counts(self, hazards: Sequence[HazardShare]) -> list[Counts]:
+        """The team's results for each family: its own, and the finds of its members.
+
+        A member's absence says nothing of the rest of the family, so it is not counted.
+        """
+        if not self.observed:
+            return [Counts()] * len(hazards)
+        own = {each.substance.id: each.counts for each in self.observed}
+        ids = {each.substance.name: each.substance.id for each in hazards}
+        for substance, _, counts in self.found:
+            if (key := ids.get(family_name(substance.name) or "")) and key != substance.id:
+                own[key] = own.get(key, Counts()).plus(counts._replace(absent=0, absent_weight=0))
+        return [own.get(each.substance.id, Counts()) for each in hazards]
 
     @property
     def found(self) -> list[OwnResult]:

@@ -89,6 +89,13 @@ def headline(hazards: Sequence[HazardShare]) -> str:
     return f"Predicted: most likely to be notified for {listed(leaders)}."
 
 
+def members(hazard: HazardShare, most: int | None = 3) -> str:
+    """The family's commonest members in this food, each with its notifications; all for None."""
+    named = [f"{each.substance.name} ({each.reported:,})" for each in hazard.members[:most]]
+    rest = len(hazard.members) - len(named)
+    return ", ".join(named) + (f" and {rest:,} more" if rest else "")
+
+
 def own_result(counts: Counts) -> str:
     total = counted(counts.present + counts.absent, "observation")
     if not counts.present:

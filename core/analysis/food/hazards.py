@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.food.answer import HazardShare
+from core.analysis.food.answer import FamilyMember, HazardShare
 from core.analysis.food.describe_food import (
     not_rasff_note,
     why_packaging,
@@ -90,7 +90,7 @@ def _ranked(
     nearest = np.where(in_alike.any(axis=0), alike[in_alike.argmax(axis=0)], -1)
     leads = np.where(shares.max(axis=0) > _LEAST_SHARE, shares.argmax(axis=0), -1)
     columns = evidence.hazards, evidence.kinds, probabilities, counts, leads
-    hazards = []
+    substances, hazards = prepared.models.substances, []
     for at, kind, probability, reported, lead, like in zip(
         *(column[order].tolist() for column in columns), nearest.tolist(), strict=True
     ):
@@ -108,9 +108,10 @@ def _ranked(
             if origin
             else record.references.get(at, ())
         )
+        members = record.members[at].most_common() if at in record.members else ()
         hazards.append(
             HazardShare(
-                prepared.models.substances[at],
+                substances[at],
                 KINDS[kind],
                 probability,
                 reported,
@@ -120,6 +121,7 @@ def _ranked(
                 tuple(references[:REFERENCES]),
                 any((food, at) in prepared.rising for food in own),
                 why,
+                tuple(FamilyMember(substances[member], count) for member, count in members),
             )
         )
     return RankedHazards(tuple(hazards), tuple(FOODS[at] for at in alike[:SIMILAR]))

@@ -8,19 +8,21 @@ import numpy as np
 from core.analysis.incidents.extension import summary_of_imports
 from core.models.checkpoints import Checkpoints
 from core.models.common.storage import Columns
-from core.models.hazards.keyed_counts import KeyedCounts, hashed
+from core.models.hazards.keyed_counts import hashed
+from core.models.hazards.notification_counts import NotificationCounts
 from core.models.records.model import ImportedIncident
 from core.vocabulary.foods import FOODS, Food
+from core.vocabulary.hazard_families import family_position
 from core.vocabulary.tables import phrase_key
 
 ANY_SUBSTANCE = -1
 
 
-def imported_counts(models: Checkpoints) -> KeyedCounts:
+def imported_counts(models: Checkpoints) -> NotificationCounts:
     def count(incidents: Sequence[ImportedIncident]) -> Columns:
-        return vars(KeyedCounts.of(incidents, as_food_too=True))
+        return NotificationCounts.of(incidents, models.substances).to_arrays()
 
-    return KeyedCounts(**summary_of_imports(models, "keyed counts", count))
+    return NotificationCounts.from_arrays(summary_of_imports(models, "monthly counts", count))
 
 
 def imported_food(product: str, models: Checkpoints) -> Food | None:
@@ -36,14 +38,17 @@ def imported_food(product: str, models: Checkpoints) -> Food | None:
 
 
 def not_rasff_counts(models: Checkpoints) -> Columns:
-    """Incidents from other sources: food, substance (or ANY_SUBSTANCE) and count."""
+    """Incidents from other sources: food, substance (a family, or ANY_SUBSTANCE) and count."""
 
     def count(incidents: Sequence[ImportedIncident]) -> Columns:
         counts = Counter(
             (each.food, at)
             for each in incidents
             if each.source != "RASFF"
-            for at in (ANY_SUBSTANCE, *each.substances)
+            for at in {
+                ANY_SUBSTANCE,
+                *(family_position(s, models.substances) for s in each.substances),
+            }
         )
         food, substance = np.array(list(counts), dtype=int).reshape(-1, 2).T
         return {"food": food, "substance": substance, "count": np.array([*counts.values()], int)}

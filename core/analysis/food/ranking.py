@@ -20,7 +20,7 @@ from core.arrays import Floats, Ints
 from core.models.checkpoints import Checkpoints
 from core.models.food_reader.reading import FoodReading
 from core.models.hazards.features import HazardFeatures
-from core.models.hazards.model import BATCH, HazardModel, Ranker, features
+from core.models.hazards.model import HazardModel, Ranker
 from core.models.hazards.packaging import PackagingHazards
 from core.models.hazards.products import known_products
 from core.vocabulary.foods import Food
@@ -39,9 +39,8 @@ class PreparedRanker:
 
     @cached_property
     def rising(self) -> set[tuple[int, int]]:
-        """The positions of each food and substance whose reports are rising."""
-        families = [each.family or each.id for each in self.models.substances]
-        return rising_pairs(self.evidence.reports, np.unique(families, return_inverse=True)[1])
+        """The positions of each food and hazard family whose reports are rising."""
+        return rising_pairs(self.evidence.reports)
 
     def record(self, foods: Sequence[Food]) -> FoodRecord:
         positions = [FOOD_POSITION[food.id] for food in foods]
@@ -53,14 +52,13 @@ class PreparedRanker:
 @lru_cache(maxsize=2)  # an import gives new `models`, never changed ones
 def prepared_ranker(models: Checkpoints) -> PreparedRanker:
     model = models.model(HazardModel.load)
-    imported = imported_counts(models)
-    evidence = HazardFeatures(model.basis, models.records.reports, models.text_embeddings, imported)
+    evidence = HazardFeatures(model.basis, imported_counts(models), models.text_embeddings)
     return PreparedRanker(models, evidence, model.ranker)
 
 
 @dataclass(frozen=True)
 class HazardMatrix:
-    hazards: Ints  # (hazards,): positions in `models.substances`
+    hazards: Ints  # (hazards,): the families' positions in `models.substances`
     kinds: Ints  # (hazards,): positions in core.models.hazards.hazard_kinds.KINDS
     probabilities: Floats  # (readings, hazards): predicted share of notifications
     reported: Ints  # (readings, hazards): notifications in the reading's foods, from any origin
@@ -86,12 +84,10 @@ def hazard_matrix(
         for row, (reading, origin) in enumerate(queries)
         for product in known_products(reading)
     ]
-    for start in range(0, len(rows), BATCH):
-        batch = [product for _, product in rows[start : start + BATCH]]
-        predicted = prepared.ranker.predict(features(evidence, batch, evidence.sides(batch)))
-        for (row, product), values in zip(rows[start : start + BATCH], predicted, strict=True):
-            probabilities[row, in_food] += values / len(queries[row][0].foods)
-            reported[row, in_food] += evidence.counts[product.food].astype(np.int32)
+    predicted = prepared.ranker.shares(evidence, [product for _, product in rows])
+    for (row, product), values in zip(rows, predicted, strict=True):
+        probabilities[row, in_food] += values / len(queries[row][0].foods)
+        reported[row, in_food] += evidence.counts[product.food].astype(np.int32)
     for row, (reading, _) in enumerate(queries):
         if reading.kind == "packaging":
             record = packaging.record(reading.forms)
@@ -106,7 +102,7 @@ def record_of(food: Food, models: Checkpoints) -> FoodRecord:
 
 
 def history(food: Food, hazard: Substance | None, models: Checkpoints) -> FoodHistory:
-    """The food's notifications by year and origin: all, or those that name `hazard`."""
+    """The food's notifications by year and origin: all, or those that name the family `hazard`."""
     position = models.substances.position(hazard.id) if hazard else None
     return food_history(FOOD_POSITION[food.id], position, models, prepared_ranker(models).evidence)
 

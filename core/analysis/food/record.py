@@ -11,14 +11,15 @@ import numpy as np
 from core.analysis.food.answer import FraudReport
 from core.analysis.food.imports import ANY_SUBSTANCE, imported_references, not_rasff_counts
 from core.analysis.substance.evidence import YearCount
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools
 from core.models.checkpoints import Checkpoints
 from core.models.common.storage import Columns
 from core.models.hazards.features import HazardFeatures
 from core.models.hazards.hazard_kinds import KINDS
-from core.models.hazards.keyed_counts import EPOCH, food_key
+from core.models.hazards.keyed_counts import ANY_HAZARD, EPOCH, food_key
 from core.models.records.origin_references import OriginReferences
 from core.vocabulary.foods import FOODS
+from core.vocabulary.hazard_families import family_position
 
 Key = TypeVar("Key")
 
@@ -33,7 +34,7 @@ _FRAUD = [KINDS.index("fraud"), KINDS.index("illegal dye")]
 
 @dataclass(frozen=True, slots=True)
 class FoodRecord:
-    """Substances are given by position."""
+    """Hazards are families, given by their positions in the vocabulary."""
 
     incidents: int
     origins: dict[str, int]  # notifications from each
@@ -41,8 +42,9 @@ class FoodRecord:
     from_origin: dict[tuple[int, str], int]
     references: dict[int, list[str]]  # the latest first
     origin_references: dict[tuple[int, str], list[str]]
+    members: dict[int, Counter[int]]  # notifications that name each of a family's other members
     fraud: tuple[FraudReport, ...]
-    not_rasff: Counter[int | None]  # incidents for each substance, and under None all of them
+    not_rasff: Counter[int | None]  # incidents for each family, and under None all of them
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,49 +54,58 @@ class FoodHistory:
 
 
 def food_record(food: int, models: Checkpoints, evidence: HazardFeatures) -> FoodRecord:
-    records = models.records
-    last_year: dict[tuple[int, bool], int] = {}
-    counts: Counter[tuple[int, bool]] = Counter()
-    for substance, literature, year, count in _rows(
-        records.reports, food, "substance", "literature", "year", "count"
-    ):
-        counts[substance, literature] += count
-        last_year[substance, literature] = max(year, last_year.get((substance, literature), 0))
-    from_origin: Counter[tuple[int, str]] = Counter()
-    for substance, origin, count in _rows(records.origins, food, "substance", "origin", "count"):
-        from_origin[substance, origin] += count
+    """Return the record of the food at this position. A notification counts once in a family."""
+    records, substances = models.records, models.substances
+    names = sorted({origin for (origin,) in _rows(records.origins, food, "origin")})
+    rows = evidence.entries([food_key(food, origin) for origin in ("", *names)])
+    counts: Counter[tuple[int, str]] = Counter()
+    last_year: dict[int, int] = {}
+    for key, at, month, count in zip(*(each.tolist() for each in vars(rows).values()), strict=True):
+        counts[at, names[key - 1] if key else ""] += count
+        if at != ANY_HAZARD:
+            last_year[at] = max(last_year.get(at, 0), EPOCH + month // 12)
+    members: dict[int, Counter[int]] = {}
+    for at, literature, count in _rows(records.reports, food, "substance", "literature", "count"):
+        if not literature and (family := family_position(at, substances)) != at:
+            members.setdefault(family, Counter())[at] += count
     references: dict[int, list[str]] = {}
-    for substance, reference in _rows(records.references, food, "substance", "reference"):
-        references.setdefault(substance, []).append(reference)
-    origin_references: dict[tuple[int, str], list[str]] = {}
+    for at, reference in _rows(records.references, food, "substance", "reference"):
+        references.setdefault(family_position(at, substances), []).append(reference)
+    by_origin: dict[tuple[int, str], list[str]] = {}
     for table in (imported_references(models), models.model(OriginReferences.load).table):
-        for substance, origin, reference in _rows(table, food, "substance", "origin", "reference"):
-            origin_references.setdefault((substance, origin), []).append(reference)
+        for at, origin, reference in _rows(table, food, "substance", "origin", "reference"):
+            by_origin.setdefault((family_position(at, substances), origin), []).append(reference)
     not_rasff = _rows(not_rasff_counts(models), food, "substance", "count")
-    frauds = set(evidence.hazards[np.isin(evidence.kinds, _FRAUD)].tolist())
-    fraud = [
-        FraudReport(
-            models.substances[at],
-            counts[at, True],
-            # Milk is notified as an allergen, which is no evidence of milk as an adulterant.
-            counts[at, False] if at in frauds else 0,
-            max(last_year.get((at, True), 0), last_year.get((at, False), 0) if at in frauds else 0),
-        )
-        for at in sorted({at for at, literature in counts if literature or at in frauds})
-    ]
-    origins = sorted({origin for _, origin in from_origin})
-    keys = [food_key(food, origin) for origin in ("", *origins)]
-    incidents, *by_origin = evidence.totals(keys, np.ones((1, 256)))[0].astype(int).tolist()
     return FoodRecord(
-        incidents,
-        dict(zip(origins, by_origin, strict=True)),
-        {at: year for (at, literature), year in last_year.items() if not literature},
-        from_origin,
-        references,
-        origin_references,
-        tuple(sorted(fraud, key=lambda each: -each.literature - each.notifications)),
+        counts[ANY_HAZARD, ""],
+        {origin: counts[ANY_HAZARD, origin] for origin in names},
+        last_year,
+        {key: count for key, count in counts.items() if key[0] != ANY_HAZARD and key[1]},
+        _joined([references]),
+        _joined([by_origin]),
+        members,
+        _fraud(food, models, evidence),
         Counter({None if at == ANY_SUBSTANCE else at: count for at, count in not_rasff}),
     )
+
+
+def _fraud(food: int, models: Checkpoints, evidence: HazardFeatures) -> tuple[FraudReport, ...]:
+    """Each adulterant by itself, since Sudan I and Sudan IV have their own literature."""
+    frauds = set(evidence.hazards[np.isin(evidence.kinds, _FRAUD)].tolist())
+    counts: Counter[tuple[int, bool]] = Counter()
+    last_year: dict[int, int] = {}
+    for at, literature, year, count in _rows(
+        models.records.reports, food, "substance", "literature", "year", "count"
+    ):
+        # Milk is notified as an allergen, which is no evidence of milk as an adulterant.
+        if literature or family_position(at, models.substances) in frauds:
+            counts[at, literature] += count
+            last_year[at] = max(year, last_year.get(at, 0))
+    reports = (
+        FraudReport(models.substances[at], counts[at, True], counts[at, False], year)
+        for at, year in sorted(last_year.items())
+    )
+    return tuple(sorted(reports, key=lambda each: -each.literature - each.notifications))
 
 
 def combined_record(records: Sequence[FoodRecord]) -> FoodRecord:
@@ -105,7 +116,9 @@ def combined_record(records: Sequence[FoodRecord]) -> FoodRecord:
     from_origin: Counter[tuple[int, str]] = Counter()
     not_rasff: Counter[int | None] = Counter()
     last_year: dict[int, int] = {}
+    members: dict[int, Counter[int]] = {}
     for each in records:
+        members |= {at: own + members.get(at, Counter()) for at, own in each.members.items()}
         origins.update(each.origins)
         from_origin.update(each.from_origin)
         not_rasff.update(each.not_rasff)
@@ -117,32 +130,33 @@ def combined_record(records: Sequence[FoodRecord]) -> FoodRecord:
         from_origin,
         _joined([each.references for each in records]),
         _joined([each.origin_references for each in records]),
+        members,
         tuple(report for each in records for report in each.fraud),
         not_rasff,
     )
 
 
 def _joined(tables: Sequence[Mapping[Key, list[str]]]) -> dict[Key, list[str]]:
+    """Merge the lists of references. A reference begins with its year, so the latest lead."""
     keys = {key for table in tables for key in table}
-    return {key: [each for table in tables for each in table.get(key, ())] for key in keys}
+    return {
+        key: sorted({each for table in tables for each in table.get(key, ())}, reverse=True)
+        for key in keys
+    }
 
 
 def food_history(
-    food: int, substance: int | None, models: Checkpoints, evidence: HazardFeatures
+    food: int, family: int | None, models: Checkpoints, evidence: HazardFeatures
 ) -> FoodHistory:
-    """Notifications by year and by origin: all of the food's, or those that name one hazard."""
-    years: Counter[int] = Counter()
-    origins: Counter[str] = Counter()
-    for at, origin, count in _rows(models.records.origins, food, "substance", "origin", "count"):
-        origins[origin] += count * (at == substance)
-    for at, year, count in _rows(evidence.reports, food, "substance", "year", "count"):
-        years[year] += count * (at == substance)
-    if substance is None:  # a notification that names three hazards is still one
-        by_year = evidence.totals([food_key(food)], np.eye(256))[:, 0]
-        years = Counter(dict(enumerate(by_year.astype(int).tolist(), EPOCH)))
-        origins = Counter(food_record(food, models, evidence).origins)
+    """Notifications by year and by origin: all of the food's, or those that name one family."""
+    rows, record = evidence.entries([food_key(food)]), food_record(food, models, evidence)
+    own = rows.family == (ANY_HAZARD if family is None else family)
+    by_year = enumerate(np.bincount(rows.month[own] // 12, rows.count[own]).tolist(), EPOCH)
+    origins = Counter(record.origins)
+    if family is not None:
+        origins = Counter({each: record.from_origin.get((family, each), 0) for each in origins})
     return FoodHistory(
-        tuple(YearCount(year, "notifications", count) for year, count in sorted((+years).items())),
+        tuple(YearCount(year, "notifications", int(count)) for year, count in by_year if count),
         dict((+origins).most_common()),
     )
 
@@ -155,38 +169,30 @@ def rising_periods(reports: Columns) -> tuple[int, int]:
     return max(recent - EARLIER_YEARS, COMPARABLE_FROM), recent
 
 
-def rising_pairs(reports: Columns, families: Ints) -> set[tuple[int, int]]:
-    """Foods and substances whose share of all reports has grown by more than chance explains.
+def rising_pairs(reports: Columns) -> set[tuple[int, int]]:
+    """Foods and hazard families whose share of all reports has grown by more than chance explains.
 
-    Benjamini and Hochberg's rule allows for the number of pairs. The hazard's family must have
-    grown too, since authorities drift between wordings such as aflatoxins and aflatoxin B1.
+    Benjamini and Hochberg's rule allows for the number of pairs.
     """
     first, recent = rising_periods(reports)
     period = (reports["year"] >= first).astype(int) + (reports["year"] >= recent)
     _, before, after = np.bincount(period, reports["count"], minlength=3).tolist()
     if not before or first >= recent:
         return set()
-
-    def counted(groups: Ints) -> tuple[Ints, Floats]:
-        keys, rows = np.unique(groups * len(FOODS) + reports["food"], return_inverse=True)
-        counts = np.zeros((len(keys), 3))
-        np.add.at(counts, (rows, period), reports["count"])
-        return rows, counts[:, 1:]
-
-    def grown(counts: Floats) -> Bools:
-        return counts[:, 1] / after >= LEAST_RISE * counts[:, 0] / before
-
-    rows, counts = counted(reports["substance"])
+    pairs, rows = np.unique(
+        reports["substance"] * len(FOODS) + reports["food"], return_inverse=True
+    )
+    counts = np.bincount(rows * 3 + period, reports["count"], 3 * len(pairs)).reshape(-1, 3)[:, 1:]
+    grown: Bools = counts[:, 1] / after >= LEAST_RISE * counts[:, 0] / before
     chances = np.ones(len(counts))
-    for at in np.flatnonzero(grown(counts) & (counts[:, 1] >= FEWEST_RISING)):
+    for at in np.flatnonzero(grown & (counts[:, 1] >= FEWEST_RISING)):
         chances[at] = _at_least(int(counts[at, 1]), int(counts[at].sum()), after / (before + after))
     ordered = np.sort(chances)
     tested = int(np.count_nonzero(counts.sum(axis=1) >= FEWEST_RISING))
     limits = FALSE_DISCOVERIES * np.arange(1, len(ordered) + 1) / max(tested, 1)
     passing = ordered[(ordered <= limits) & (ordered < 1)]
-    family_rows, family_counts = counted(families[reports["substance"]])
-    flagged = (chances <= passing.max(initial=-1))[rows] & grown(family_counts)[family_rows]
-    return set(zip(*(reports[key][flagged].tolist() for key in ("food", "substance")), strict=True))
+    flagged = pairs[chances <= passing.max(initial=-1)].tolist()
+    return {(pair % len(FOODS), pair // len(FOODS)) for pair in flagged}
 
 
 def _at_least(successes: int, trials: int, chance: float) -> float:

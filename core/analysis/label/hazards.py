@@ -1,6 +1,7 @@
 """The hazards of a label's ingredients, each with its verdicts."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from core.analysis.food.answer import HazardShare
 from core.analysis.reviews.verdicts import Verdicts
@@ -19,6 +20,7 @@ class LabelHazards:
     ingredient: Substance
     food: Place  # what the ingredient is a form of
     hazards: tuple[tuple[HazardShare, Panel], ...]  # reported in that food, likeliest first
+    panels: Mapping[str, Panel] = field(default_factory=dict, hash=False)  # by substance id
 
 
 def label_hazards(label: Label, models: Checkpoints, verdicts: Verdicts) -> list[LabelHazards]:
@@ -29,10 +31,16 @@ def label_hazards(label: Label, models: Checkpoints, verdicts: Verdicts) -> list
             food = Place("food", found.food.id)
             panels = verdicts.of_place(food)
             hazards = tuple((each, panels.get(each.substance.id, ())) for each in found.hazards)
-            listed.append(LabelHazards(ingredient, food, hazards))
+            listed.append(LabelHazards(ingredient, food, hazards, panels))
     return listed
 
 
 def reviewed(listed: list[LabelHazards]) -> list[Panel]:
-    """Each once, though two ingredients may be forms of one food."""
-    return list(dict.fromkeys(panel for found in listed for _, panel in found.hazards if panel))
+    """The verdicts on the listed families and on their members, each once."""
+    panels = (
+        panel
+        for found in listed
+        for hazard, own in found.hazards
+        for panel in (own, *hazard.member_panels(found.panels))
+    )
+    return list(dict.fromkeys(filter(None, panels)))

@@ -122,6 +122,12 @@ def in_full(panel: Panel) -> str:
     return "Experts disagree. " * is_disputed(panel) + "; ".join(map(quoted, panel))
 
 
+def of_family(panel: Panel, members: Collection[Panel]) -> str:
+    """As `in_full`, followed by the verdicts on each member of the hazard's family."""
+    named = (f"On {each[0].prediction.substance.name}: {in_full(each)}" for each in members)
+    return " ".join(filter(None, [in_full(panel), *named]))
+
+
 def rate(counts: Rate) -> str:
     if counts.share is None or counts.interval is None:
         return "none decided"

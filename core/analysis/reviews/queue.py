@@ -62,9 +62,11 @@ def queue(
     second_opinions: bool = False,
     skipped: Iterable[Prediction] = (),
 ) -> Iterator[QueueItem]:
-    """What this user has not judged, worked out only as far as it is read.
+    """Lazily yield the predictions that the analyst's user has not yet judged.
 
-    Second opinions, the team's observed substances and the leading predictions take turns.
+    It alternates between those that need a second opinion, those for substances that the team has
+    tested for, and the highest-ranked ones. `substance` and `place` narrow it, `second_opinions`
+    keeps only the first kind, and `skipped` predictions are left out.
     """
     substances, user = analyst.models.substances, analyst.database.user.name
     query = checked_subject(analyst.identify(substance)).query if substance else None
@@ -198,5 +200,5 @@ def _expected(models: Checkpoints, encoder: Encoder) -> Iterator[tuple[float, in
     for food, answer in zip(foods, answers, strict=True):
         for hazard in answer.hazards:
             at = models.substances.position(hazard.substance.id) or 0
-            if hazard.probability >= LEAST_SHARE:
+            if hazard.probability >= LEAST_SHARE and not hazard.reported:
                 yield hazard.probability * answer.incidents, at, food, "hazards"

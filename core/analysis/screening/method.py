@@ -33,8 +33,8 @@ def method(screening: Screening) -> list[tuple[str, str]]:
             "severity 4 or 5 that is 3 reports and 2% of the notifications, or 5 and 0.5%, in the "
             "food, its parent or its raw commodity. For allergens and the rest it is 3 and 5%, or "
             f"20 and 2%. US and Canadian recalls count from {FEWEST_RECALLS} and "
-            f"{exact(LEAST_SHARE)} of one agency's. A family counts "
-            "all its members, so a notification that names two members is two reports.",
+            f"{exact(LEAST_SHARE)} of one agency's. A notification counts once in a family, but "
+            "once for each substance of a wider screen, such as that for pesticides.",
         ),
         (
             "Monitored",

@@ -1,11 +1,15 @@
 """Verdicts as every command prints them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from core.analysis.reviews.describe_reviews import OPINION, overview, quoted, tally, title
 from core.cli import console
 from core.cli.console import Json
 from core.workspace.reviews.store import Panel, Prediction, Review
+
+if TYPE_CHECKING:
+    from core.analysis.food.answer import HazardShare
 
 
 def prediction_json(prediction: Prediction) -> Json:
@@ -34,6 +38,19 @@ def review_json(review: Review) -> Json:
 
 def reviews_json(*panels: Panel) -> list[Json]:
     return [review_json(review) for panel in panels for review in panel]
+
+
+def members_json(hazard: "HazardShare", panels: Mapping[str, Panel]) -> list[Json]:
+    """The members of a hazard family. `panels` holds the food's verdicts by substance id."""
+    return [
+        {
+            "id": substance.id,
+            "name": substance.name,
+            "reported": reported,
+            "reviews": reviews_json(panels.get(substance.id, ())),
+        }
+        for substance, reported in hazard.members
+    ]
 
 
 def print_with_tallies(

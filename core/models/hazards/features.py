@@ -1,4 +1,4 @@
-"""Features of a product and every reported hazard, from counts of past notifications.
+"""Features of a product and every hazard family, from monthly counts of past notifications.
 
 Everything here is counted when a question is asked, so new records need no training.
 """
@@ -10,20 +10,25 @@ from typing import Literal
 
 import numpy as np
 
-from core.arrays import Floats, Ints, shares, softmax
+from core.arrays import Floats, Ints, shares, softmax, unit
 from core.models.common.als import count_weights
 from core.models.common.storage import Columns
 from core.models.hazards import keyed_counts as keyed
 from core.models.hazards.hazard_kinds import KINDS, kinds_of
-from core.models.hazards.keyed_counts import KeyedCounts
+from core.models.hazards.keyed_counts import ANY_HAZARD, Entries
+from core.models.hazards.nearest_names import NearestNames
+from core.models.hazards.notification_counts import NotificationCounts
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import SHELF_OF_FOOD
 
-# Age is measured in later reports, not by the calendar, so that importing a handful of new
-# incidents does not make all the others stale.
-REPORTS_A_YEAR = 4500
-HALF_LIVES = (0.6, 4.0)  # in such years: the current wave, and the standing record
+HALF_LIVES = (3, 12, 48)  # months: the current wave, the past year and the standing record
+# A month with fewer notifications ages the earlier ones by only that fraction of a month, so that
+# importing a handful of new incidents does not make all the others stale.
+FULL_MONTH = 200
+NAME_SHARPNESS = 2, 8  # powers of the cosine between two names
+PROFILE_SHARPNESS = 6  # and of that between two foods' hazards
+_SMOOTHING = 1e-3  # notifications added to a denominator
 NEARNESS = 20.0  # how much more a similar food counts
 TRUST, PENALTY = 4.0, 20.0  # of the collaborative filter
 _CATEGORY_OF_FOOD = np.array([CATEGORIES.index(food.category) for food in FOODS])
@@ -61,64 +66,73 @@ class CountFeature:
 class FittedStatistics:
     """The part of the evidence that training works out."""
 
-    counts: KeyedCounts
+    counts: NotificationCounts
     kinds: Ints  # stated, for each substance
     food_vectors: Floats
-    factored: Ints  # the substances that have factors
+    factored: Ints  # the families that have factors
     factors: Floats
 
 
 class HazardFeatures:
-    """Hazards are columns, in the order of `hazards`: whatever a notification has named."""
+    """Columns are the hazard families that a notification has named, in the order of `hazards`."""
 
     def __init__(
-        self,
-        basis: FittedStatistics,
-        reports: Columns,
-        text_embeddings: Floats,
-        imported: KeyedCounts,
+        self, basis: FittedStatistics, imported: NotificationCounts, text_embeddings: Floats
     ) -> None:
         self.basis = basis
         self._tables = basis.counts, imported
-        self.reports = {name: column[~reports["literature"]] for name, column in reports.items()}
-        self.hazards, self._columns = np.unique(self.reports["substance"], return_inverse=True)
+        rows = self.entries([keyed.food_key(food) for food in range(len(FOODS))])
+        named = rows.family != ANY_HAZARD
+        self.reports: Columns = {  # "substance" is a family's position in the vocabulary
+            "food": rows.key[named],
+            "substance": rows.family[named],
+            "month": rows.month[named],
+            "year": rows.month[named] // 12 + keyed.EPOCH,
+            "count": rows.count[named].astype(int),
+        }
+        self.hazards = np.unique(self.reports["substance"])
         self.kinds = kinds_of(self.hazards, basis.kinds, text_embeddings)
         self._text_embeddings = text_embeddings[self.hazards]
-        # Column 0 is for notifications, and a last one takes what the records no longer hold.
-        self._place = np.full(len(text_embeddings) + 2, len(self.hazards) + 1)
-        self._place[[0, *(self.hazards + 1)]] = np.arange(len(self.hazards) + 1)
-        years = keyed.year_index(self.reports["year"])
-        volume = np.bincount(years, self.reports["count"], minlength=256)
-        age = (volume.sum() - volume.cumsum()) / REPORTS_A_YEAR
-        self._weights = 0.5 ** (age / np.array(HALF_LIVES)[:, None])
-        self.by_food = np.stack([self._by_food(weights[years]) for weights in self._weights])
-        self.counts = self._by_food(np.ones(len(years)))
-        every_food = [keyed.food_key(food) for food in range(len(FOODS))]
-        totals = self.totals(every_food, self._weights)
-        self._food_totals = np.maximum(totals, self.by_food.max(axis=2))[..., None]
+        # ANY_HAZARD indexes the last place, and takes the column after those of the hazards.
+        self._column = np.full(len(text_embeddings) + 1, len(self.hazards))
+        self._column[self.hazards] = np.arange(len(self.hazards))
+        volume = np.bincount(rows.month[~named], rows.count[~named], keyed.MONTHS)
+        elapsed = np.minimum(volume / FULL_MONTH, 1).cumsum()
+        self._recency = 0.5 ** ((elapsed[-1] - elapsed) / np.array(HALF_LIVES)[:, None])
+        weights = np.vstack([self._recency, np.ones(keyed.MONTHS)])
+        sums = self._summed(rows, rows.key, rows.count, weights, len(FOODS))
+        self.by_food, self._food_totals = sums[:-1, :, :-1].copy(), sums[:-1, :, -1:]
+        self.counts = sums[-1, :, :-1]  # (foods, hazards): notifications of all time
 
-    def totals(self, keys: Sequence[str], weights: Floats) -> Floats:
-        """Notifications under each key, for each row of weights by year."""
-        place = np.minimum(self._place, 1)
-        shipped, imported = (t.weighed(keyed.hashed(keys), weights, place) for t in self._tables)
-        return (shipped + imported)[..., 0]
+    def entries(self, keys: Sequence[str] | Ints) -> Entries:
+        """Return the shipped and imported counts under these keys, which may be hashed already."""
+        hashes = keys if isinstance(keys, np.ndarray) else keyed.hashed(keys)
+        parts = (vars(table.keyed.entries(hashes)).values() for table in self._tables)
+        return Entries(*map(np.concatenate, zip(*parts, strict=True)))
 
     def knows(self, keys: Sequence[str]) -> list[bool]:
-        shipped, imported = (table.has(keyed.hashed(keys)) for table in self._tables)
-        return [first or second for first, second in zip(shipped, imported, strict=True)]
+        """Return whether any notification is counted under each key."""
+        return [bool(size) for size in np.bincount(self.entries(keys).key, minlength=len(keys))]
 
     @cached_property
     def overall(self) -> Floats:
+        """(half-lives, hazards): each hazard's share of all notifications."""
         return self.by_food.sum(axis=1) / np.maximum(self._food_totals.sum(axis=1), 1e-9)
 
     @cached_property
     def spread(self) -> Floats:
-        """The share of foods that each hazard has reached: lately, and ever."""
-        lately = -np.expm1(-self.by_food[0])
-        return np.array([lately.mean(axis=0), (self.counts > 0).mean(axis=0)], dtype=np.float32)
+        """The share of foods in which each hazard is recent, known, or newly arrived."""
+        first = np.full(self.counts.shape, keyed.MONTHS - 1)
+        cells = self.reports["food"], self._column[self.reports["substance"]]
+        np.minimum.at(first, cells, self.reports["month"])
+        reached = self.counts > 0
+        arrivals = (recency[first] * reached for recency in self._recency[:2])
+        parts = -np.expm1(-self.by_food[1]), reached, *arrivals
+        return np.array([part.mean(axis=0) for part in parts], dtype=np.float32)
 
     @cached_property
     def of_kind(self) -> Floats:
+        """(hazards, kinds): 1 where a hazard is of a kind."""
         return np.eye(len(KINDS), dtype=np.float32)[self.kinds]
 
     def likeness(self, products: Sequence[Product]) -> Floats:
@@ -133,26 +147,28 @@ class HazardFeatures:
         named, alike = _named(products), self.likeness(products)
         foods = np.where(named.any(axis=1, keepdims=True), named, alike)
         evened = 1 / np.sqrt(1 + self._food_totals[-1, :, 0])  # or one big food would decide
-        stems = {product: keyed.product_words(product.wording) for product in products}
+        stems = [keyed.product_words(product.wording) for product in products]
         category = (foods @ np.eye(len(CATEGORIES))[_CATEGORY_OF_FOOD]).argmax(axis=1)
         categories = dict(zip(products, category.tolist(), strict=True))
-
-        def by_words(keys: Callable[[list[str]], list[str]]) -> CountFeature:
-            return self._keyed([keys(stems[product]) for product in products])
 
         def by_origin(key: Callable[[Product, str], str]) -> CountFeature:
             return self._keyed([[key(p, p.origin)] if p.origin else [] for p in products])
 
+        own, (near, nearest) = self._pooled(named), self._votes(stems)
+        profile = unit(np.sqrt(own.shares[-1] + near.shares[-1]))
+        same_hazards = (profile @ self._profiles.T) ** PROFILE_SHARPNESS * (1 - named)
         return {
-            "food": self._pooled(named),
+            "food": own,
             "raw commodity": self._pooled(foods @ relatives("raw") * evened),
             "parent": self._pooled(foods @ relatives("parent") * evened),
             "similar": self._pooled(alike * evened),
+            "similar hazards": self._pooled(same_hazards * evened),
             "shelf": self._grouped(foods, SHELF_OF_FOOD),
             "category": self._grouped(foods, _CATEGORY_OF_FOOD),
-            "words": by_words(keyed.word_keys),
-            "pairs": by_words(keyed.pair_keys),
-            "stems": by_words(keyed.stem_keys),
+            "words": self._keyed(list(map(keyed.word_keys, stems))),
+            "pairs": self._keyed(list(map(keyed.pair_keys, stems))),
+            "near names": near,
+            "nearest names": nearest,
             "origin": by_origin(lambda _, origin: keyed.origin_key(origin)),
             "category from origin": by_origin(
                 lambda p, origin: keyed.category_key(categories[p], origin)
@@ -176,20 +192,34 @@ class HazardFeatures:
         return scores
 
     def resembling(self, profiles: Floats) -> Floats:
-        """The cosine between each hazard's meaning and the mean of each profile of hazards."""
+        """The cosine between each hazard's text embedding and each hazard profile's mean."""
         return (shares(np.sqrt(profiles)) @ self._text_embeddings) @ self._text_embeddings.T
 
     @cached_property
     def _factors(self) -> Floats:
-        factors = np.zeros((len(self._place), self.basis.factors.shape[1]), dtype=np.float32)
+        factors = np.zeros((len(self._column), self.basis.factors.shape[1]), dtype=np.float32)
         factors[self.basis.factored] = self.basis.factors
         return factors[self.hazards]
 
-    def _by_food(self, weights: Floats) -> Floats:
-        counts = np.zeros((len(FOODS), len(self.hazards)), dtype=np.float32)
-        weighted = (weights * self.reports["count"]).astype(np.float32)
-        np.add.at(counts, (self.reports["food"], self._columns), weighted)
-        return counts
+    @cached_property
+    def _profiles(self) -> Floats:
+        return unit(np.sqrt(self.by_food[-1]))
+
+    @cached_property
+    def _names(self) -> NearestNames:
+        return NearestNames([table.names for table in self._tables])
+
+    def _summed(
+        self, rows: Entries, groups: Ints, values: Floats | Ints, by_month: Floats, size: int
+    ) -> Floats:
+        """Add up a value for each row by group and hazard, under each weighting of the months.
+
+        Returns (weightings, `size`, hazards + 1). The last column is for all notifications.
+        """
+        width = len(self.hazards) + 1
+        cells = groups * width + self._column[rows.family]
+        sums = [np.bincount(cells, values * each[rows.month], size * width) for each in by_month]
+        return np.array(sums, dtype=np.float32).reshape(len(by_month), size, width)
 
     def _pooled(self, foods: Floats) -> CountFeature:
         """The notifications of several foods, each with the weight that a product gives it."""
@@ -204,17 +234,25 @@ class HazardFeatures:
     def _keyed(self, keys: list[list[str]]) -> CountFeature:
         """A weighted mean over each product's keys, in which a rarer key counts for more."""
         owners = np.repeat(np.arange(len(keys)), [len(own) for own in keys])
-        distinct, at = np.unique(keyed.hashed(k for own in keys for k in own), return_inverse=True)
-        sums = self._tables[0].weighed(distinct, self._weights, self._place)
-        if len(self._tables[1].keys):
-            sums += self._tables[1].weighed(distinct, self._weights, self._place)
-        counts, totals = sums[..., 1:-1], sums[..., :1]
-        weights = np.zeros((len(keys), len(distinct)), dtype=np.float32)
-        sizes = totals[-1, at, 0]
-        weights[owners, at] = 1 / (sizes + 1) / np.sqrt(sizes + 3)
-        pooled = weights @ totals
-        scale = (weights * (totals[-1, :, 0] > 0)).sum(axis=1, keepdims=True)
-        return CountFeature(weights @ counts / (pooled + 1e-20), pooled / (scale + 1e-20))
+        rows = self.entries([key for own in keys for key in own])
+        recent = rows.count * self._recency[-1][rows.month] * (rows.family == ANY_HAZARD)
+        sizes = np.bincount(rows.key, recent, len(owners))
+        weights = (sizes > 0) / (sizes + 1) / np.sqrt(sizes + 3)
+        weights /= np.bincount(owners, weights)[owners] + 1e-20
+        return self._weighted(rows, owners, weights, len(keys))
+
+    def _votes(self, stems: Sequence[Sequence[str]]) -> list[CountFeature]:
+        """The notifications of the nearest names, weighted by each power of their similarity."""
+        keys, similarities = zip(*map(self._names.search, stems), strict=True)
+        owners = np.repeat(np.arange(len(stems)), [len(own) for own in keys])
+        rows, similarity = self.entries(np.concatenate(keys)), np.concatenate(similarities)
+        return [self._weighted(rows, owners, similarity**n, len(stems)) for n in NAME_SHARPNESS]
+
+    def _weighted(self, rows: Entries, owners: Ints, weights: Floats, size: int) -> CountFeature:
+        """Pool the rows. `owners` and `weights` give each key's product, and its weight there."""
+        values = rows.count * weights[rows.key]
+        sums = self._summed(rows, owners[rows.key], values, self._recency, size)
+        return CountFeature(sums[..., :-1] / (sums[..., -1:] + _SMOOTHING), sums[..., -1:])
 
 
 def _named(products: Sequence[Product]) -> Floats:

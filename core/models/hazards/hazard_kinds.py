@@ -38,7 +38,7 @@ def stated_kinds(names: Sequence[str], substances: Ints, categories: Sequence[st
 
 
 def kinds_of(positions: Ints, stated: Ints, text_embeddings: Floats) -> Ints:
-    """The stated kind, or else a vote of the substances nearest in meaning that have one."""
+    """The stated kind, or else a vote of the substances nearest by text embedding that have one."""
     kinds = np.pad(stated, (0, len(text_embeddings) - len(stated)), constant_values=UNKNOWN)[
         positions
     ]

@@ -1,6 +1,6 @@
-"""A small network that weighs the sides of the evidence into one probability for each hazard.
+"""A small network that weighs count features into one probability for each hazard family.
 
-It learns from earlier years how well each count feature predicted the next year. No weight belongs
+It learns from the past how well each count feature predicted the next month. No weight belongs
 to a food or a hazard, so it also ranks those that were first reported after it was trained.
 """
 
@@ -16,7 +16,7 @@ from core.models.common.network import Network
 from core.models.common.storage import load_arrays, save_arrays
 from core.models.common.stored_model import StoredModel
 from core.models.hazards.features import CountFeature, FittedStatistics, HazardFeatures, Product
-from core.models.hazards.keyed_counts import KeyedCounts
+from core.models.hazards.notification_counts import ENTRIES_FILE, KEYS_FILE, NotificationCounts
 
 if TYPE_CHECKING:
     from core.models.common.fitting import TrainingOptions
@@ -24,10 +24,10 @@ if TYPE_CHECKING:
 BATCH = 64  # products whose features are in memory at once
 WIDTHS = (32, 16)
 BASE_LOGIT = -10.0  # most hazards are very unlikely in any one food
-_PROFILE = ("food", "similar", "words", "pairs")  # the sides that describe the product itself
+_PROFILE = ("food", "similar", "words", "near names")  # the sides that describe the product
 _FLOOR = 1e-4
 _LAYERS = (("own", None), ("hidden", "hidden_bias"), ("output", None))
-_FILES = ("hazard_counts", "hazard_basis", "hazard_ranker")
+_BASIS_FILE, _RANKER_FILE = "hazard_basis.safetensors", "hazard_ranker.safetensors"
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,9 @@ def features(
         *evidence.overall,
         *evidence.spread,
         kind_total(profile),
-        kind_total(evidence.overall[0]),
+        kind_total(sides["food"].shares[1]),
+        kind_total(sides["nearest names"].shares[1]),
+        kind_total(evidence.overall[1]),
         kind_total(from_origin),
     ]
     plain = [evidence.collaborative(products), 2 * evidence.resembling(profile)]
@@ -85,6 +87,12 @@ class Ranker:
             own = inputs.own[:, at].T
             logits[at] = network(own, offset) + own @ self.direct
         return sigmoid(logits + BASE_LOGIT)
+
+    def shares(self, evidence: HazardFeatures, products: Sequence[Product]) -> Floats:
+        """Return `predict` (products, hazards) for any number of products."""
+        batches = (products[at : at + BATCH] for at in range(0, len(products), BATCH))
+        parts = [self.predict(features(evidence, own, evidence.sides(own))) for own in batches]
+        return np.concatenate([np.zeros((0, len(evidence.hazards)), dtype=np.float32), *parts])
 
 
 @dataclass(frozen=True)
@@ -140,18 +148,18 @@ def fit_ranker(examples: RankingExamples, options: "TrainingOptions") -> Ranker:
 
 @dataclass(frozen=True)
 class HazardModel(StoredModel):
-    FILES = tuple(f"{name}.safetensors" for name in _FILES)
+    FILES = (KEYS_FILE, ENTRIES_FILE, _BASIS_FILE, _RANKER_FILE)
 
     basis: FittedStatistics
     ranker: Ranker
 
     def save(self, folder: Path) -> None:
         basis = {name: array for name, array in vars(self.basis).items() if name != "counts"}
-        parts = vars(self.basis.counts), basis, vars(self.ranker)
-        for name, arrays in zip(_FILES, parts, strict=True):
-            save_arrays(folder / f"{name}.safetensors", arrays)
+        self.basis.counts.save(folder)
+        save_arrays(folder / _BASIS_FILE, basis)
+        save_arrays(folder / _RANKER_FILE, vars(self.ranker))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        counts, basis, ranker = (load_arrays(folder / f"{name}.safetensors") for name in _FILES)
-        return cls(FittedStatistics(KeyedCounts(**counts), **basis), Ranker(**ranker))
+        counts, basis = NotificationCounts.load(folder), load_arrays(folder / _BASIS_FILE)
+        return cls(FittedStatistics(counts, **basis), Ranker(**load_arrays(folder / _RANKER_FILE)))

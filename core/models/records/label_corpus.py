@@ -50,7 +50,7 @@ class LabelCorpus:
 
 @dataclass(frozen=True)
 class RareNames:
-    """Wordings too rare for the vocabulary. They still teach what words mean for a shelf."""
+    """Wordings too rare for the vocabulary. They are still training data for shelves."""
 
     names: list[str]
     declared: Ints  # (names, shelves)

@@ -1,9 +1,13 @@
+import json
+
 import pytest
 
 from core.analysis.food import answer_food, answer_foods
 from core.analysis.food.ranking import hazard_matrix, history
+from core.analysis.review import judge, predict
 from core.cli.main import main
 from core.errors import InputError
+from core.vocabulary.places import resolve_place
 
 
 def names(answer, top=10):
@@ -16,10 +20,10 @@ def names(answer, top=10):
         ("pistachios", "pistachio", "name", "aflatoxins"),
         ("SWORDFISH", "swordfish", "name", "mercury"),
         ("oysters", "oyster", "name", "norovirus"),
-        ("palm oil", "palm oil", "name", "Sudan IV"),
-        ("peanuts", "peanut", "name", "aflatoxin B1"),
+        ("palm oil", "palm oil", "name", "Sudan dyes"),
+        ("peanuts", "peanut", "name", "aflatoxins"),
         ("frozen yellowfin tuna loins", "tuna", "product", "histamine"),
-        ("chicken breast fillets", "chicken", "product", "Salmonella Enteritidis"),
+        ("chicken breast fillets", "chicken", "product", "Salmonella"),
     ],
 )
 def test_a_known_food_needs_no_encoder(models, name, food, reading, hazard):
@@ -126,7 +130,7 @@ def test_origin_changes_the_prediction(models):
         hazards = answer_food("black pepper", origin, models, None).hazards
         return sum(each.probability for each in hazards if each.kind == "pathogen")
 
-    assert share("Brazil") > 1.25 * share("India")
+    assert share("Brazil") > 1.5 * share("Vietnam")
     assert (
         answer_food("figs", "turkey", models, None).origin
         == answer_food("figs", "Türkiye", models, None).origin
@@ -168,6 +172,30 @@ def test_counts_agree_with_the_history(models):
     assert sum(year.incidents for year in whole.years) == answer.incidents
     assert whole.origins["India"] == answer.from_origin < answer.incidents
     assert not oxide.rising
+
+
+def test_a_family_is_one_hazard_with_its_members_beneath(models):
+    answer = answer_food("chicken", None, models, None)
+    (salmonella,) = (each for each in answer.hazards if "Salmonella" in each.substance.name)
+    assert salmonella.members[0].substance == models.substances.resolve("Salmonella Enteritidis")
+    counts = [each.reported for each in salmonella.members]
+    assert counts == sorted(counts, reverse=True)
+    assert counts[0] < salmonella.reported < answer.incidents
+    assert {"chlorpyrifos", "chlorpyrifos-methyl"} <= set(names(answer, None))
+    for hazard in answer.hazards:
+        assert models.substances.resolve(hazard.substance.name) == hazard.substance
+
+
+def test_a_verdict_and_a_find_on_a_member_show_with_its_family(analyst, capsys):
+    prediction = predict(analyst, "aflatoxin B1", resolve_place("peanut"))
+    judge(analyst, prediction, "plausible", "seen before")
+    assert main(["observe", "aflatoxin B1", "--in", "peanut"]) == 0
+    capsys.readouterr()
+    assert main(["food", "peanut", "--json"]) == 0
+    family = json.loads(capsys.readouterr().out)["hazards"][0]
+    assert (family["id"], family["present"], family["reviews"]) == ("aflatoxins", 1, [])
+    member = family["members"][0]
+    assert (member["name"], member["reviews"][0]["reason"]) == ("aflatoxin B1", "seen before")
 
 
 def test_the_fraud_literature_is_kept_out_of_the_shares(models):

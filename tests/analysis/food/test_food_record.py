@@ -24,19 +24,17 @@ def by_year(substance, *counts):
         (by_year(0, 500, 500, 500, 700, 700), False),  # certain, but slight
         (by_year(0, 0, 0, 0, 0, 0, 30, 30, 30, 30, 30), False),  # a new source in 2020
         (by_year(0, 5, 5, 5, 25, 25) + [(8, 8, y, 8000) for y in (2023, 2024)], False),  # volume
-        (by_year(0, 1, 1, 1, 20, 20) + by_year(1, 20, 20, 20, 1, 1), False),  # a change of wording
     ],
 )
 def test_rising(rows, rising):
-    families = np.array([0, 0, *range(2, 10)])
-    assert ((0, 0) in rising_pairs(reports(STEADY + rows), families)) == rising
+    assert ((0, 0) in rising_pairs(reports(STEADY + rows))) == rising
 
 
 def test_a_rise_must_stand_out_among_many_pairs():
     slight = by_year(0, 0, 0, 0, 3, 4)
     others = [(food, 1, year, 1) for food in range(10, 300) for year in range(2020, 2025)]
-    assert rising_pairs(reports(STEADY + slight), np.arange(10)) == {(0, 0)}
-    assert rising_pairs(reports(STEADY + slight + others), np.arange(10)) == set()
+    assert rising_pairs(reports(STEADY + slight)) == {(0, 0)}
+    assert rising_pairs(reports(STEADY + slight + others)) == set()
 
 
 def test_a_few_imported_incidents_do_not_move_the_periods():

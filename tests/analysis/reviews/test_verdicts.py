@@ -67,6 +67,6 @@ def test_downloads_show_a_verdict_on_its_row(analyst):
     food = analyst.food("peanut")
     for table, column, name in (
         (substance_views.answer_table(analyst.substance("aflatoxin B1")), "name", "peanut"),
-        (food_views.answer_table(food, food.hazards), "hazard", "aflatoxin B1"),
+        (food_views.answer_table(food, food.hazards), "hazard", "aflatoxins"),
     ):
         assert list(table[table["expert verdicts"].str.contains("damp")][column]) == [name]

@@ -8,18 +8,25 @@ from hypothesis import strategies as st
 from core.models.hazards import keyed_counts as keyed
 from core.models.hazards.hazard_kinds import KINDS, UNKNOWN, kinds_of, stated_kinds
 from core.models.hazards.keyed_counts import KeyedCounts
+from core.models.hazards.nearest_names import NameIndex, NearestNames
 from core.models.records.model import ImportedIncident
+from core.vocabulary.foods import FOODS
+from core.vocabulary.substances import Substance, Substances
 
 
-def incident(product, substances, year=2020, origins=()):
-    return ImportedIncident(
-        "own", "", datetime.date(year, 1, 1), product, 0, 0, substances, origins
-    )
+NAMES = "lead", "mercury", "Salmonella", "Salmonella Agona", "Salmonella Derby"
+SUBSTANCES = Substances([Substance(name.lower(), name) for name in NAMES])
+
+
+def incident(product, substances, month=1, origins=(), source="RASFF"):
+    date = datetime.date(2020, month, 15)
+    return ImportedIncident(source, "", date, product, 0, 0, substances, origins)
 
 
 def count(counts, key):
-    """Notifications, then those that name substances 0, 1 and 2."""
-    return counts.weighed(keyed.hashed([key]), np.ones((1, 256)), np.arange(4))[0, 0].tolist()
+    """Notifications, then those that name the families 0, 1 and 2."""
+    rows = counts.entries(keyed.hashed([key]))
+    return np.bincount(rows.family + 1, rows.count, 4).tolist()
 
 
 @pytest.mark.parametrize(
@@ -32,7 +39,7 @@ def count(counts, key):
     ],
 )
 def test_product_words(product, stems):
-    assert keyed.product_words(product) == stems
+    assert keyed.product_words(product) == tuple(stems)
 
 
 def test_a_notification_with_two_hazards_is_one_notification():
@@ -41,7 +48,8 @@ def test_a_notification_with_two_hazards_is_one_notification():
             incident("dried figs", (0, 2), origins=("Iran",)),
             incident("figs", (0,)),
             incident("figs", ()),
-        ]
+        ],
+        SUBSTANCES,
     )
     assert count(counts, "word fig") == [2, 2, 0, 1]
     assert count(counts, "pair dried fig") == [1, 1, 0, 1]
@@ -50,19 +58,43 @@ def test_a_notification_with_two_hazards_is_one_notification():
     assert count(counts, "word date") == [0, 0, 0, 0]
 
 
+def test_a_notification_counts_once_in_a_family():
+    counts = KeyedCounts.of([incident("eggs", (2, 3, 4)), incident("eggs", (3,))], SUBSTANCES)
+    assert count(counts, keyed.food_key(0)) == [2, 0, 0, 2]
+
+
+def test_a_teams_own_wording_also_counts_under_the_foods_name():
+    key = keyed.name_key(keyed.product_words(FOODS[0].name))
+    for source, expected in (("own", 1), ("RASFF", 0)):
+        counts = KeyedCounts.of([incident("RM code", (0,), source=source)], SUBSTANCES)
+        assert count(counts, key)[0] == expected
+
+
+def test_nearest_names_span_shipped_and_imported_names():
+    shipped, imported = ["dried figs", "pistachio kernels"], ["figs dried", "pistachios", "tuna"]
+    indexes = [NameIndex.of(incident(name, (0,)) for name in own) for own in (shipped, imported)]
+    keys, similarity = NearestNames([*indexes, NameIndex.of([])]).search(("pistachio",))
+    expected = keyed.hashed(["name pistachio", "name kernel pistachio"])
+    assert keys[np.argsort(-similarity)].tolist() == expected.tolist()
+    assert similarity.max() == pytest.approx(1)
+    assert len(NearestNames(indexes).search(("fig",))[0]) == 1
+    assert len(NearestNames(indexes).search(())[0]) == 0
+
+
 incidents = st.builds(
     incident,
     st.sampled_from(["figs", "dried figs", "sesame", ""]),
     st.sets(st.integers(0, 2)).map(tuple),
-    st.integers(2018, 2022),
+    st.integers(1, 5),
 )
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.lists(incidents, max_size=12), st.integers(2018, 2023))
-def test_before_leaves_no_trace_of_later_years(some, year):
-    cut = KeyedCounts.of(some).before(year)
-    fresh = KeyedCounts.of(each for each in some if each.date.year < year)
+@given(st.lists(incidents, max_size=12), st.integers(1, 6))
+def test_a_cut_leaves_no_trace_of_later_months(some, month):
+    end = datetime.date(2020, month, 1)
+    cut = KeyedCounts.of(some, SUBSTANCES).between(0, keyed.month_index(end))
+    fresh = KeyedCounts.of((each for each in some if each.date < end), SUBSTANCES)
     for name, array in vars(fresh).items():
         assert getattr(cut, name).tolist() == array.tolist()
 
