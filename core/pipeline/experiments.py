@@ -36,7 +36,9 @@ class Experiment:
 
 DEFINITIONS = {
     "substance_foods": Experiment(
-        "places.evaluate.substance_foods", "food_model.*", "incidents knowledge labels"
+        "places.evaluate.substance_foods",
+        "food_model.* text_food_* class_profiles.* limited_foods.*",
+        "incidents knowledge labels",
     ),
     "substance_shelves": Experiment(
         "places.evaluate.substance_shelves", "shelf_model.*", "knowledge labels"
@@ -116,7 +118,7 @@ _STEP = {
     "recipe_classes": "recipe-classifier",
     "recipe_duplicates": "duplicates",
 }
-_PREPARATION = ("records", "texts", "embeddings", "gate", "glossary")
+_PREPARATION = ("records", "texts", "embeddings", "gate", "glossary", "limited-foods")
 
 
 def evaluate(pipeline: "Pipeline", out: Path, only: Collection[str] | None) -> dict[str, Result]:
