@@ -139,7 +139,7 @@ def _table(
             scores[f"Cross-entropy, {key}"] = mean_score(losses[group])
             if group.all():
                 first = np.argsort(-np.array(each), axis=1, kind="stable")[:, :5]
-                found = np.take_along_axis(truth, first, axis=1).any(axis=1)
+                found = np.take_along_axis(truth, first, axis=1).sum(axis=1) > 0
                 scores["Reported food in the first five"] = mean_score(found)
         rows.append(ResultRow(name, role, scores))
     sizes = ", ".join(str(group.sum()) for group in groups.values())
