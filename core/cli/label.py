@@ -82,6 +82,8 @@ def _json(answer: LabelAnswer, hazards: list[LabelHazards], top: int, version: s
         "shelves": [_share_json(each) for each in first(answer.shelves, top)],
         "aisles": [_share_json(each) for each in first(answer.aisles, top)],
         "plausibility": answer.plausibility,
+        "verdict": answer.verdict,
+        "worst_fit": _fit_json(answer.worst_fit) if answer.worst_fit else None,
         "unexpected": [
             {**_fit_json(each), "reason": describe_label.why(each)} for each in answer.unexpected
         ],

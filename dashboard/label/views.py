@@ -28,7 +28,7 @@ def verdicts(answer: LabelAnswer) -> None:
         if answer.unexpected:
             st.warning(literal(sentence), icon=":material/flag:")
         else:
-            st.markdown(f"**{sentence}**")
+            st.markdown(f"**{literal(sentence)}**")
     st.markdown(f"**{literal(describe_label.plausibility(answer))}**")
     if left_out := describe_label.not_judged(answer):
         st.caption(literal(left_out))
@@ -45,6 +45,7 @@ def _summary(answer: LabelAnswer) -> dict[str, str]:
     shelf, plausibility = answer.shelves[0], answer.plausibility
     summary = {
         "Predicted shelf": f"{shelf.name} ({describe_substance.percent(shelf.probability)})",
+        "Verdict": answer.verdict,
         "Predicted plausibility": "none"
         if plausibility is None
         else describe_substance.percent(plausibility),
@@ -120,9 +121,9 @@ def fit_table(answer: LabelAnswer) -> pd.DataFrame:
 def answer_table(answer: LabelAnswer) -> pd.DataFrame:
     """Everything on the page, one figure a row."""
     rows = [
-        ("predicted plausibility", "", answer.plausibility, ""),
+        ("predicted plausibility", "", answer.plausibility, answer.verdict),
         *(
-            ("predicted fit", fit.substance.name, fit.times, "unexpected" * fit.unexpected)
+            ("predicted fit", fit.substance.name, fit.times, "unexpected" if fit.unexpected else "")
             for fit in answer.fits
         ),
         *(
@@ -155,8 +156,11 @@ def hazards(answer: LabelAnswer) -> None:
             "A form of": food_link(found.food.name),
             "Likeliest hazards, with notifications reported": " · ".join(
                 f"{substance_link(each.substance.name)} ({each.reported:,}"
-                + f"; experts: {review_link(panel, each.substance.name, found.food)}" * bool(panel)
-                + ")"
+                + (
+                    f"; experts: {review_link(panel, each.substance.name, found.food)})"
+                    if panel
+                    else ")"
+                )
                 for each, panel in found.hazards
             ),
         }

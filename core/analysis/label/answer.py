@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -11,19 +11,22 @@ import numpy as np
 from core.arrays import Floats, largest
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
+from core.models.label.flags import FlagDetector
 from core.models.label.lists import CHUNK, IngredientLists
 from core.models.label.model import LabelModel
-from core.models.label.plausibility import MIN_TO_FLAG
+from core.models.label.suspects import SuspectFeatures
 from core.vocabulary.label.parser import MAX_STATEMENT, Label, parse_label
 from core.vocabulary.query import plain
 from core.vocabulary.shelves import SHELVES
 from core.vocabulary.substances import Substance
 
 MIN_RECOGNISED = 0.6
-MOST_FLAGS = 3
+PLAUSIBLE = 0.5
 # Reported this many times as often as declared, a substance is no ingredient, though a stray label
 # may name it. Colours that are lawful only outside the US stay well below this.
 REPORTED_RATIO = 100
+
+LabelVerdict = Literal["plausible", "implausible", "unexpected ingredient", "not fully judged"]
 
 _AISLES, _AISLE_OF_SHELF = np.unique([shelf.aisle for shelf in SHELVES], return_inverse=True)
 
@@ -43,6 +46,8 @@ class Fit:
     declared: int
     reported: int
     unexpected: bool
+    # If the model flags it: the shelf predicted from the rest, and its products that declare it.
+    on_shelf: tuple[str, int] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +57,7 @@ class LabelAnswer:
     label: Label
     reason: str | None = None
     by_shelf: Floats | None = None  # in the order of SHELVES
-    plausibility: float | None = None  # None for a single ingredient
+    plausibility: float | None = None  # None for a single ingredient, or beside an adulterant
     fits: tuple[Fit, ...] = ()  # in label order
     left_out: tuple[Substance, ...] = ()  # recognised, but not read by the model
 
@@ -76,6 +81,27 @@ class LabelAnswer:
     def unexpected(self) -> list[Fit]:
         """The worst first."""
         return sorted((fit for fit in self.fits if fit.unexpected), key=lambda fit: fit.times or 0)
+
+    @property
+    def worst_fit(self) -> Fit | None:
+        """The first unexpected ingredient, or else the one with the lowest fit, if any has one."""
+        judged = self.unexpected or [fit for fit in self.fits if fit.times is not None]
+        return min(judged, key=lambda fit: fit.times or 0, default=None)
+
+    @property
+    def not_judged(self) -> list[str]:
+        """The items that are not recognised, then the substances that the model cannot read."""
+        names = [mention.text for mention in self.label.mentions() if not mention.substance]
+        return list(dict.fromkeys([*names, *(substance.name for substance in self.left_out)]))
+
+    @property
+    def verdict(self) -> LabelVerdict:
+        """A label is plausible only if every item was judged and none is unexpected."""
+        if self.unexpected:
+            return "unexpected ingredient"
+        if self.plausibility is not None and self.plausibility < PLAUSIBLE:
+            return "implausible"
+        return "not fully judged" if self.plausibility is None or self.not_judged else "plausible"
 
 
 def read_label(text: str, models: Checkpoints) -> Label:
@@ -133,39 +159,50 @@ def _positions(label: Label, models: Checkpoints) -> list[int]:
 def _answers(labels: list[Label], models: Checkpoints) -> Iterator[LabelAnswer]:
     model, records = models.model(LabelModel.load), models.records
     rows = [modelled(label, models) for label in labels]
-    by_shelf = model.shelf.predict(IngredientLists.of(rows))
+    lists = IngredientLists.of(rows)
+    by_shelf = model.shelf.predict(lists)
+    flags = models.model(FlagDetector.load).flags(_suspect_features(models), lists)
     judgements = _judgements([row for row in rows if len(row) > 1], model)
-    for label, row, shelves in zip(labels, rows, by_shelf, strict=True):
-        plausibility, fits, flagged = next(judgements) if len(row) > 1 else (None, {}, [])
+    for label, row, shelves, flagged in zip(labels, rows, by_shelf, flags, strict=True):
+        plausibility, fits = next(judgements) if len(row) > 1 else (None, {})
+        on_shelf = {}
+        if flagged:
+            # The others' fits, and the shelf to compare with, are judged without what is flagged.
+            rest = IngredientLists.of([[at for at in row if at not in flagged]])
+            fits.update(zip(rest.items.tolist(), model.fit.fits(rest).tolist(), strict=True))
+            shelf = int(model.shelf.predict(rest).argmax())
+            on_shelf = {
+                at: (SHELVES[shelf].name, int(records.declared[at, shelf])) for at in flagged
+            }
         positions, described = _positions(label, models), []
         for at in positions:
-            declared, reported = int(records.products[at]), int(records.incidents[at])
+            counts = int(records.products[at]), int(records.incidents[at])
             times = math.exp(fits[at]) if at in fits else None
             unexpected = at in flagged or _is_hazard(at, models)
-            described.append(Fit(models.substances[at], times, declared, reported, unexpected))
+            described.append(
+                Fit(models.substances[at], times, *counts, unexpected, on_shelf.get(at))
+            )
+        if any(_is_hazard(at, models) for at in positions):
+            plausibility = None
         left_out = tuple(models.substances[at] for at in sorted({*positions} - {*row}))
         yield LabelAnswer(label, None, shelves, plausibility, tuple(described), left_out)
 
 
+@lru_cache(maxsize=2)
+def _suspect_features(models: Checkpoints) -> SuspectFeatures:
+    model = models.model(LabelModel.load)
+    return SuspectFeatures(model, models.records.declared, models.text_embeddings)
+
+
 def _judgements(
     rows: list[list[int]], model: LabelModel
-) -> Iterator[tuple[float, dict[int, float], list[int]]]:
-    """Each list's plausibility, its items' fits, and the items to flag."""
-    lists, threshold = IngredientLists.of(rows), model.plausibility.threshold.item()
-    every_fit = model.fit.fits(lists)
-    plausibilities = model.plausibility.predict(model.fit, lists, every_fit).tolist()
+) -> Iterator[tuple[float | None, dict[int, float]]]:
+    """Yield each list's plausibility, and its items' fits by position in the vocabulary."""
+    lists = IngredientLists.of(rows)
+    fits = model.fit.fits(lists)
+    plausibilities = model.plausibility.predict(model.fit, lists, fits).tolist()
     for row, start, plausibility in zip(rows, lists.offsets, plausibilities, strict=False):
-        fits = dict(zip(row, every_fit[start : start + len(row)].tolist(), strict=True))
-        # A stranger makes its neighbours look odd too, so they are judged again without it.
-        rest, flagged = row, list[int]()
-        while len(rest) >= MIN_TO_FLAG and len(flagged) < MOST_FLAGS:
-            worst = min(rest, key=fits.__getitem__)
-            if fits[worst] >= threshold:
-                break
-            flagged.append(worst)
-            rest = [at for at in rest if at != worst]
-            fits.update(zip(rest, model.fit.fits(IngredientLists.of([rest])).tolist(), strict=True))
-        yield plausibility, fits, flagged
+        yield plausibility, dict(zip(row, fits[start : start + len(row)].tolist(), strict=True))
 
 
 def _ranked(names: list[str], probabilities: Floats) -> tuple[Share, ...]:

@@ -2,7 +2,8 @@
 
 from core.analysis.label.answer import Fit, LabelAnswer
 from core.analysis.substance.describe_substance import counted, listed, percent
-from core.models.label.plausibility import FALSE_FLAGS, MIN_TO_FLAG
+from core.models.label.flags import FLAGGED_REAL_LABELS
+from core.models.label.plausibility import MIN_TO_FLAG
 
 UNSURE = 0.5
 
@@ -12,8 +13,9 @@ PLAUSIBILITY = (
     "safe, and one odd ingredient in a long list hardly moves it."
 )
 FLAGS = (
-    f"Flags are set so that {FALSE_FLAGS:.0%} of real US labels get one; labels from elsewhere may "
-    "get more. A label with no flag can still be adulterated, since adulterants are not declared."
+    f"Flags are set so that about 1 real US label in {1 / FLAGGED_REAL_LABELS:.0f} gets one; "
+    "labels from elsewhere may get more. A label with no flag can still be adulterated, since "
+    "adulterants are not declared."
 )
 
 
@@ -28,31 +30,52 @@ def headline(answer: LabelAnswer) -> str:
 
 
 def plausibility(answer: LabelAnswer) -> str:
+    """Give the verdict on the combination. The word "plausible" is kept for that verdict."""
+    if answer.unexpected:
+        names = listed([fit.substance.name for fit in answer.unexpected])
+        return f"Check {names} before trusting this label."
     if answer.plausibility is None:
         return "Only one ingredient can be judged, so there is no combination to rate."
-    verdict = "a plausible" if answer.plausibility >= UNSURE else "an implausible"
-    scope = ""
-    if answer.left_out:
-        scope = f"leaving out {listed([each.name for each in answer.left_out])}, "
-    elif answer.unexpected and answer.plausibility >= UNSURE:
-        scope = "taken as a whole, "
-    return f"Predicted: {scope}{verdict} combination ({percent(answer.plausibility)})."
+    chance = percent(answer.plausibility)
+    if answer.verdict == "not fully judged":
+        return (
+            f"No verdict: {listed(answer.not_judged)} could not be judged. "
+            f"The rest alone scores {chance}."
+        )
+    article = "a" if answer.verdict == "plausible" else "an"
+    return f"Predicted: {article} {answer.verdict} combination ({chance})."
 
 
 def flags(answer: LabelAnswer) -> list[str]:
-    """A sentence for each unexpected ingredient, or one that says why there is none."""
+    """Return a sentence for each unexpected ingredient, or one that names the worst fit."""
     if answer.unexpected:
         return [f"Unexpected: {fit.substance.name}. {why(fit)}" for fit in answer.unexpected]
     if sum(fit.times is not None for fit in answer.fits) < MIN_TO_FLAG:
-        return ["There are too few ingredients to tell whether one does not belong."]
-    return ["Predicted: no ingredient is odd enough to flag."]
+        sentence = "There are too few ingredients to tell whether one does not belong."
+    elif answer.not_judged:
+        sentence = "Predicted: of those judged, no ingredient is odd enough to flag."
+    else:
+        sentence = "Predicted: no ingredient is odd enough to flag."
+    if (worst := answer.worst_fit) and worst.times is not None:
+        sentence += f" The worst fit is {worst.substance.name}, {_beside(worst.times)}."
+    return [sentence]
 
 
 def why(fit: Fit) -> str:
+    """Say why an ingredient is unexpected."""
     if fit.times is None:
         declared = counted(fit.declared, "US label") if fit.declared else "no US label"
         return f"Declared on {declared}, and reported in {counted(fit.reported, 'food incident')}."
-    return f"Predicted to be {times(fit.times)} beside the others as on labels in general."
+    sentence = f"Predicted to be {_beside(fit.times)}."
+    if fit.on_shelf:
+        shelf, count = fit.on_shelf
+        products = counted(count, "product") if count else "no product"
+        sentence += f" Declared on {products} of the shelf that the rest suggests, “{shelf}”."
+    return sentence
+
+
+def _beside(ratio: float) -> str:
+    return f"{times(ratio)} beside the others as on labels in general"
 
 
 def times(ratio: float) -> str:
@@ -66,6 +89,4 @@ def times(ratio: float) -> str:
 
 def not_judged(answer: LabelAnswer) -> str | None:
     """What the predictions leave out, so that silence about it is not taken for approval."""
-    names = [mention.text for mention in answer.label.mentions() if not mention.substance]
-    names += [substance.name for substance in answer.left_out]
-    return f"The predictions leave out {listed(list(dict.fromkeys(names)))}." if names else None
+    return f"The predictions leave out {listed(answer.not_judged)}." if answer.not_judged else None

@@ -59,6 +59,6 @@ class FitNetwork:
         return self.network(inputs)
 
 
-def scores_in_label(similarity: Floats, fits: Floats) -> Floats:
-    """Score substitutes within a label: their cosine similarity, less a penalty for a poor fit."""
-    return similarity - FIT_WEIGHT * np.maximum(BEST_FIT - fits, 0)
+def scores_in_label(scores: Floats, fits: Floats) -> Floats:
+    """Score substitutes within a label: their scores without it, less a penalty for a poor fit."""
+    return scores - FIT_WEIGHT * np.maximum(BEST_FIT - fits, 0)

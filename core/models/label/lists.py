@@ -52,6 +52,11 @@ class IngredientLists:
         shifts = np.repeat(self.offsets[rows] - offsets[:-1], lengths)
         return IngredientLists(offsets, self.items[shifts + np.arange(offsets[-1])])
 
+    def without(self, indices: Ints) -> "IngredientLists":
+        """Drop one item from each list, given by its index in `items` (lists,)."""
+        offsets = self.offsets - np.arange(len(self) + 1)
+        return IngredientLists(offsets, np.delete(self.items, indices))
+
     def chunks(self) -> Iterator["IngredientLists"]:
         """Yield the lists in order, `CHUNK` at a time."""
         for start in range(0, len(self), CHUNK):
@@ -86,3 +91,23 @@ def invalid_lists(lengths: Ints, listed: Ints, random: np.random.Generator) -> I
     second = random_lists(lengths[uniform:], listed, random)
     offsets = np.concatenate([first.offsets, first.offsets[-1] + second.offsets[1:]])
     return IngredientLists(offsets, np.concatenate([first.items, second.items]))
+
+
+def with_inserted(
+    lists: IngredientLists, groups: Ints, weights: Floats | Ints, random: np.random.Generator
+) -> tuple[IngredientLists, Ints]:
+    """Put one new item at a random place in each list. Returns the lists and the new items.
+
+    List i draws it by row `groups[i]` of `weights` (groups, substances).
+    """
+    inserted, owners = np.zeros(len(lists), np.int32), lists.owners
+    redraw = np.arange(len(lists))
+    while len(redraw):
+        for group in np.unique(groups[redraw]):
+            rows = redraw[groups[redraw] == group]
+            chances = shares(weights[group].astype(np.float64))
+            inserted[rows] = random.choice(len(chances), len(rows), p=chances)
+        redraw = owners[lists.items == inserted[owners]]
+    places = lists.offsets[:-1] + random.integers(lists.lengths + 1)
+    offsets = lists.offsets + np.arange(len(lists) + 1)
+    return IngredientLists(offsets, np.insert(lists.items, places, inserted)), inserted

@@ -1,7 +1,7 @@
-"""Tell a real label from ingredients drawn at random (thesis 3.5), and flag a misfit.
+"""Tell a real label from ingredients drawn at random (thesis 3.5).
 
-A logistic regression reads a summary of the ingredients' fits. It and the flag's threshold are set
-on labels that the network was not trained on, so both are calibrated.
+A logistic regression reads a summary of the ingredients' fits. It is fitted on labels that the
+network was not trained on, so it is calibrated.
 """
 
 from dataclasses import dataclass
@@ -12,16 +12,16 @@ from core.arrays import Floats, sigmoid
 from core.models.label.fit_network import FitNetwork
 from core.models.label.lists import IngredientLists
 
-FALSE_FLAGS = 0.02  # the share of real labels that may get a flag
+FALSE_FLAGS = 0.02  # the share of real labels with a fit below `Plausibility.threshold`
 MIN_TO_FLAG = 3  # of two ingredients that clash, neither is the odd one out
 
 
 @dataclass(frozen=True)
 class Plausibility:
-    """The weights of the logistic regression, and the fit below which an item is flagged."""
+    """The weights of the logistic regression, and a threshold on the fit."""
 
     weights: Floats
-    threshold: Floats  # one number: an ingredient that fits worse is unexpected
+    threshold: Floats  # one number: the baseline for flags, which `FlagDetector` sets
 
     def predict(self, network: FitNetwork, lists: IngredientLists, fits: Floats) -> Floats:
         """Return the probability (lists,) that each list is real, given `network.fits(lists)`.

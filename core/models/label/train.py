@@ -45,7 +45,7 @@ def fit_shelves(
         # A statement that many products share counts for more, but not in proportion.
         return corpus_lists(corpus).take(rows), corpus.shelf[rows], np.sqrt(products)
 
-    training, validation = _validation_split(corpus, in_training)
+    training, validation = validation_split(corpus, in_training)
     return train_shelf_network(*examples(training), text_embeddings, options).calibrated(
         *examples(validation)
     )
@@ -56,7 +56,7 @@ def fit_combinations(
 ) -> tuple[FitNetwork, Plausibility]:
     """Train the fit network and the plausibility model on the products in the mask."""
     training, validation = (
-        distinct_lists(corpus, chosen) for chosen in _validation_split(corpus, in_training)
+        distinct_lists(corpus, chosen) for chosen in validation_split(corpus, in_training)
     )
     network = train_fit_network(training, text_embeddings, options)
     return network, fit_plausibility(network, validation, options.seed)
@@ -110,7 +110,7 @@ def item_keys(lists: IngredientLists, salt: int) -> Ints:
     return np.random.default_rng(salt).integers(1 << 40, size=lists.items.max() + 1)[lists.items]
 
 
-def _validation_split(corpus: LabelCorpus, in_training: Bools) -> tuple[Bools, Bools]:
+def validation_split(corpus: LabelCorpus, in_training: Bools) -> tuple[Bools, Bools]:
     lists = corpus_lists(corpus)
     folds = max(VALIDATION_FOLDS, len(corpus) // MAX_VALIDATION)
     in_validation = set_keys(lists, salt=1) % folds == 0

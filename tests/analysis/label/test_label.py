@@ -10,6 +10,7 @@ from core.vocabulary.shelves import resolve_shelf
 
 ICE_CREAM = "cream, skim milk, sugar, egg yolks, vanilla extract, guar gum"
 CHOCOLATE = "sugar, cocoa butter, cocoa mass, milk powder, soy lecithin, vanilla"
+CEREAL = "Whole grain oats, corn starch, sugar, salt, tripotassium phosphate"
 
 
 def ids(models, *names):
@@ -46,10 +47,38 @@ def test_a_jumble_is_implausible(models):
 
 @pytest.mark.parametrize(
     ("text", "stranger"),
-    [(ICE_CREAM, "anchovies"), (CHOCOLATE, "sodium nitrite"), (CHOCOLATE, "ethylene oxide")],
+    [
+        (ICE_CREAM, "anchovies"),
+        (CHOCOLATE, "sodium nitrite"),
+        (CHOCOLATE, "ethylene oxide"),
+        (CEREAL, "sardines"),
+    ],
 )
 def test_only_the_stranger_is_flagged(models, text, stranger):
     assert flagged(answer_label(f"{text}, {stranger}", models)) == ids(models, stranger)
+
+
+@pytest.mark.parametrize(
+    ("extra", "verdict"),
+    [
+        ("", "plausible"),
+        (", zorblax", "not fully judged"),
+        (", melamine", "unexpected ingredient"),
+        (", anchovies", "unexpected ingredient"),
+    ],
+)
+def test_a_label_is_plausible_only_if_all_of_it_is(models, extra, verdict):
+    answer = answer_label(CHOCOLATE + extra, models)
+    assert answer.verdict == verdict
+    assert ("plausible" in describe_label.plausibility(answer)) == (verdict == "plausible")
+    assert (answer.plausibility is None) == (extra == ", melamine")
+
+
+@pytest.mark.parametrize("text", [ICE_CREAM, "potatoes, salt"])
+def test_the_worst_fit_is_named_even_without_a_flag(models, text):
+    answer = answer_label(text, models)
+    assert answer.worst_fit.times == min(fit.times for fit in answer.fits)
+    assert f"The worst fit is {answer.worst_fit.substance.name}" in describe_label.flags(answer)[0]
 
 
 def test_what_is_reported_and_never_declared_is_flagged_even_in_a_short_list(models):

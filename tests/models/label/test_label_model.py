@@ -8,9 +8,11 @@ import pytest
 from core.errors import InputError
 from core.models.common.fitting import TrainingOptions
 from core.models.label.evaluate import baselines as label_baselines
-from core.models.label.lists import IngredientLists, random_lists
+from core.models.label.lists import IngredientLists, random_lists, with_inserted
 from core.models.label.model import LabelModel
+from core.models.label.suspects import SuspectFeatures
 from core.models.label.train import set_keys, train_label_model
+from core.models.label.train_flags import fit_flags, shelf_counts
 from core.models.records.label_corpus import LabelCorpus
 
 CUISINES, EACH = 4, 12
@@ -65,6 +67,24 @@ def test_a_foreign_ingredient_fits_worst_and_real_lists_are_seldom_flagged(model
     real, _ = recipes(1000, 1)
     worst = real.reduce(np.minimum, model.fit.fits(real))
     assert (worst < model.plausibility.threshold).mean() < 0.08
+
+
+def test_the_detector_flags_what_comes_from_another_cuisine(model):
+    context, everything = context_of(*recipes(3000, 0)), np.ones(3000, dtype=bool)
+    detector = fit_flags(context, everything, model)
+    counts = shelf_counts(context.corpus, everything, SIZE)
+    describe = SuspectFeatures(model, counts, context.text_embeddings)
+    real, shelves = recipes(300, 1)
+    altered, added = with_inserted(
+        real, shelves, (counts.T == 0) * model.fit.listed, np.random.default_rng(0)
+    )
+    assert (altered.lengths == real.lengths + 1).all()
+    found = [
+        own[:1] == [new] for own, new in zip(detector.flags(describe, altered), added, strict=True)
+    ]
+    assert np.mean(found) > 0.9
+    assert np.mean([bool(own) for own in detector.flags(describe, real)]) < 0.15
+    assert detector.flags(describe, IngredientLists.of([[0], [0, 30]])) == [[], []]
 
 
 def test_fit_is_a_log_ratio_and_ignores_order(model):

@@ -18,7 +18,8 @@ from core.models.label.evaluate.baselines import (
 from core.models.label.evaluate.odd_one_out import odd_one_out
 from core.models.label.evaluate.replacements import replacements
 from core.models.label.lists import IngredientLists, invalid_lists, random_lists
-from core.models.label.train import distinct_lists, fit_combinations, set_keys
+from core.models.label.model import LabelModel
+from core.models.label.train import distinct_lists, fit_combinations, fit_shelves, set_keys
 from core.models.training_context import TrainingContext
 
 K = 5
@@ -71,7 +72,10 @@ def run(context: TrainingContext) -> Result:
         ResultRow(name, "paper", dict(zip(sets, map(Score, values), strict=True)))
         for name, values in PAPER.items()
     ]
-    odd, misses = odd_one_out(context, test, network, plausibility.threshold.item(), pairs)
+    shelves = fit_shelves(corpus, ~test, context.text_embeddings, context.options)
+    odd, flag_targets, misses = odd_one_out(
+        context, test, LabelModel(shelves, network, plausibility), pairs
+    )
     return Result(
         "Plausible combinations, and what does not belong",
         "Can a real label be told from a made-up one? Random lists draw every ingredient equally "
@@ -101,7 +105,8 @@ def run(context: TrainingContext) -> Result:
         tuple(
             Target(f"Combinations: {name.lower()}", GOAL, score.value)
             for name, score in ours.scores.items()
-        ),
+        )
+        + flag_targets,
         calibration(
             np.concatenate([probabilities[VALID], probabilities[MATCHED]]),
             np.repeat([True, False], len(lengths)),

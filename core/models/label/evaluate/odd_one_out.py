@@ -2,83 +2,117 @@
 
 import numpy as np
 
-from core.arrays import Bools, Ints, largest, shares
+from core.arrays import Bools, Floats, Ints, largest, shares
 from core.models.common.metrics import mean_score
-from core.models.common.results import Miss, ResultRow, ResultTable, Role
+from core.models.common.results import Miss, ResultRow, ResultTable, Role, Target
 from core.models.label.evaluate.baselines import Scorer
-from core.models.label.fit_network import FitNetwork
-from core.models.label.lists import IngredientLists
-from core.models.label.plausibility import MIN_TO_FLAG
-from core.models.label.train import corpus_lists, distinct_products
+from core.models.label.flags import FLAGGED_REAL_LABELS
+from core.models.label.lists import IngredientLists, with_inserted
+from core.models.label.model import LabelModel
+from core.models.label.plausibility import FALSE_FLAGS, MIN_TO_FLAG
+from core.models.label.suspects import SuspectFeatures
+from core.models.label.train import (
+    corpus_lists,
+    distinct_products,
+    validation_split,
+)
+from core.models.label.train_flags import fit_flags, shelf_counts
 from core.models.training_context import TrainingContext
 from core.vocabulary.shelves import SHELVES
 
 RARE_ON_SHELF = 0.001
 MISSES = 10
+FOREIGN, ANY, REAL = "Foreign", "Any", "Real labels flagged"
+FLAGGED_GOAL, PASSED_GOAL = 0.8, 0.95
 
 
 def odd_one_out(
-    context: TrainingContext, test: Bools, network: FitNetwork, threshold: float, pairs: Scorer
-) -> tuple[ResultTable, tuple[Miss, ...]]:
-    """Score how often an inserted ingredient fits worst, and list the commonest false flags."""
+    context: TrainingContext, test: Bools, model: LabelModel, pairs: Scorer
+) -> tuple[ResultTable, tuple[Target, ...], tuple[Miss, ...]]:
+    """Score how often an inserted ingredient is picked out, and list the commonest false flags.
+
+    `model` was trained on the products outside the mask `test`.
+    """
     corpus, everything = context.corpus, corpus_lists(context.corpus)
-    random = np.random.default_rng(context.options.seed)
-    rows, _ = distinct_products(corpus, test & (everything.lengths >= MIN_TO_FLAG))
+    random, listed = np.random.default_rng(context.options.seed), model.fit.listed
+    flaggable = everything.lengths >= MIN_TO_FLAG
+    rows, _ = distinct_products(corpus, test & flaggable)
     real, shelves = everything.take(rows), corpus.shelf[rows]
     products = np.bincount(corpus.shelf, minlength=len(SHELVES))
-    declared = context.records.declared.T / np.maximum(products, 1)[:, None]
+    on_shelf = context.records.declared.T / np.maximum(products, 1)[:, None]
     weights = {
-        "Foreign": network.listed * (declared < RARE_ON_SHELF),
-        "Any": np.broadcast_to(network.listed, declared.shape),
+        FOREIGN: listed * (on_shelf < RARE_ON_SHELF),
+        ANY: np.broadcast_to(listed, on_shelf.shape),
     }
-    altered = {name: _with_inserted(real, shelves, each, random) for name, each in weights.items()}
-    methods: dict[tuple[str, Role], Scorer] = {
-        ("A guess", "baseline"): lambda lists: random.random(len(lists.items)),
-        ("The rarest ingredient", "baseline"): lambda lists: shares(network.listed)[lists.items],
-        ("Pair counts", "baseline"): pairs,
-        ("Fit of each ingredient", "ours"): network.fits,
-    }
-    table = []
-    for (method, role), scorer in methods.items():
-        scores = {}
-        for name, lists in altered.items():
-            fits = scorer(lists)
-            inserted = fits[lists.offsets[1:] - 1]
-            first = inserted == lists.reduce(np.minimum, fits)
-            scores[f"{name} ingredient ranked first"] = mean_score(first)
-            if role == "ours":
-                scores[f"{name}: first and flagged"] = mean_score(first & (inserted < threshold))
-        table.append(ResultRow(method, role, scores))
+    altered = {name: with_inserted(real, shelves, each, random) for name, each in weights.items()}
+    tests = {REAL: real, **{name: lists for name, (lists, _) in altered.items()}}
 
-    fits = network.fits(real)
-    worst = real.reduce(np.minimum, fits)
-    table[-1].scores["Real labels flagged"] = mean_score(worst < threshold)
-    flagged = np.bincount(real.items[(fits < threshold) & (fits == worst[real.owners])])
+    def row(method: str, role: Role, picks: dict[str, tuple[Ints, Bools | None]]) -> ResultRow:
+        scores = {}
+        for name, (_, inserted) in altered.items():
+            picked, flagged = picks[name]
+            scores[f"{name} ingredient ranked first"] = mean_score(picked == inserted)
+            if flagged is not None:
+                scores[f"{name}: first and flagged"] = mean_score((picked == inserted) & flagged)
+        if (flagged := picks[REAL][1]) is not None:
+            scores[REAL] = mean_score(flagged)
+        return ResultRow(method, role, scores)
+
+    def baseline(method: str, scorer: Scorer, threshold: float | None = None) -> ResultRow:
+        picks = {name: _lowest(lists, scorer(lists), threshold) for name, lists in tests.items()}
+        return row(method, "baseline", picks)
+
+    validation = everything.take(
+        distinct_products(corpus, validation_split(corpus, ~test)[1] & flaggable)[0]
+    )
+    worst = validation.reduce(np.minimum, model.fit.fits(validation))
+    thresholds = {
+        FALSE_FLAGS: model.plausibility.threshold.item(),
+        FLAGGED_REAL_LABELS: float(np.quantile(worst, FLAGGED_REAL_LABELS)),
+    }
+    detector = fit_flags(context, ~test, model)
+    counts = shelf_counts(corpus, ~test, len(listed))
+    describe = SuspectFeatures(model, counts, context.text_embeddings)
+    detected = {name: detector.most_suspect(describe, each) for name, each in tests.items()}
+    ours = row("Detector over fit, rarity and predicted shelf", "ours", {**detected})
+    table = [
+        baseline("A guess", lambda lists: random.random(len(lists.items))),
+        baseline("The rarest ingredient", lambda lists: shares(listed)[lists.items]),
+        baseline("Pair counts", pairs),
+        *(
+            baseline(f"Fit alone, set to flag {share:.1%} of real labels", model.fit.fits, cut)
+            for share, cut in thresholds.items()
+        ),
+        ours,
+    ]
+
+    suspects, is_flagged = detected[REAL]
+    flagged = np.bincount(suspects[is_flagged])
     misses = (
         Miss(context.substances[at].name, "does not belong", f"on {flagged[at]:,} real test labels")
         for at in largest(flagged, MISSES)
         if flagged[at]
     )
     note = (
-        f"One ingredient is added to each of {len(real):,} test labels of {MIN_TO_FLAG} or more, "
-        "drawn as often as labels list it. A foreign one is declared on under "
-        f"{RARE_ON_SHELF:.1%} of that shelf's products; no method is told the shelf. “Any” "
-        "includes ones that fit well, such as salt. The flag's threshold is set on validation "
-        "labels, and a flag on a real label counts as a false alarm."
+        f"One ingredient is put at a random place in each of {len(real):,} test labels of "
+        f"{MIN_TO_FLAG} or more, drawn as often as labels list it. A foreign one is declared on "
+        f"under {RARE_ON_SHELF:.1%} of that shelf's products. “Any” includes ones that fit well, "
+        "such as salt. No method is told the shelf or that rule: the detector learns from "
+        "ingredients added to validation labels whatever their shelf, and its counts by shelf "
+        "leave out the test labels. Thresholds are set on validation labels, and a flag on a real "
+        "label counts as a false alarm."
     )
-    return ResultTable("The ingredient that does not belong", table, note), tuple(misses)
+    caught = ours.scores[f"{FOREIGN}: first and flagged"].value
+    targets = (
+        Target("Labels: a foreign ingredient is flagged", FLAGGED_GOAL, caught),
+        Target("Labels: a real label gets no flag", PASSED_GOAL, 1 - ours.scores[REAL].value),
+    )
+    return ResultTable("The ingredient that does not belong", table, note), targets, tuple(misses)
 
 
-def _with_inserted(
-    lists: IngredientLists, shelves: Ints, weights: Ints, random: np.random.Generator
-) -> IngredientLists:
-    """Append one new item to each list, drawn by its shelf's row of `weights`."""
-    inserted, owners = np.zeros(len(lists), np.int32), lists.owners
-    redraw = np.arange(len(lists))
-    while len(redraw):
-        for shelf in np.unique(shelves[redraw]):
-            rows = redraw[shelves[redraw] == shelf]
-            inserted[rows] = random.choice(weights.shape[1], len(rows), p=shares(weights[shelf]))
-        redraw = owners[lists.items == inserted[owners]]
-    offsets = lists.offsets + np.arange(len(lists) + 1)
-    return IngredientLists(offsets, np.insert(lists.items, lists.offsets[1:], inserted))
+def _lowest(
+    lists: IngredientLists, scores: Floats, threshold: float | None
+) -> tuple[Ints, Bools | None]:
+    """Return each list's item with the lowest score, and whether that is under `threshold`."""
+    lowest = np.lexsort((scores, lists.owners))[lists.offsets[:-1]]
+    return lists.items[lowest], None if threshold is None else scores[lowest] < threshold
