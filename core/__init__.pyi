@@ -39,6 +39,7 @@ from .analysis.screening import screen as screen
 from .analysis.substance.answer import SubstanceAnswer as SubstanceAnswer
 from .analysis.substance.shelf import ShelfAnswer as ShelfAnswer
 from .analysis.substitutes.answer import SubstitutesAnswer as SubstitutesAnswer
+from .analysis.substitutes.filters import Requirements as Requirements
 from .analysis.suppliers.material_results import material_results as material_results
 from .errors import CheckpointError as CheckpointError
 from .errors import EncoderError as EncoderError

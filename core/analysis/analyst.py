@@ -20,6 +20,7 @@ from core.analysis.substance.answer import LATEST, SubstanceAnswer, answer_subst
 from core.analysis.substance.identify import Subject, identify, identify_all
 from core.analysis.substance.shelf import ShelfAnswer, answer_shelf
 from core.analysis.substitutes.answer import SubstitutesAnswer, find_substitutes
+from core.analysis.substitutes.filters import Requirements
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import SentenceEncoder
 from core.vocabulary.label.parser import Label
@@ -226,13 +227,15 @@ class Analyst:
         kind: str | None = None,
         variants: bool = False,
         label: str | None = None,
+        requirements: Requirements | None = None,
     ) -> SubstitutesAnswer:
         """Rank the substitutes for the ingredient `query`, best first.
 
-        `candidates` names the ingredients to rank; by default all common ones are ranked. `shelf`
+        `candidates` names the ingredients to rank; by default, those with its function. `shelf`
         and `kind` keep only those used on that shelf or of that kind, such as "dairy". `variants`
         also allows other forms of the same ingredient. `label` is the ingredient statement of the
-        product in which it is to be replaced.
+        product in which it is to be replaced. `requirements` filter by function, allergen, animal
+        origin and EU status.
         """
         models = self.models
         return find_substitutes(
@@ -243,6 +246,7 @@ class Analyst:
             kind=kind,
             variants=variants,
             label=label,
+            requirements=requirements,
         )
 
     def _identify(self, query: str | Query, observed: Catalogue, models: Checkpoints) -> Subject:

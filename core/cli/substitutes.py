@@ -7,10 +7,13 @@ from pathlib import Path
 
 from core.analysis.analyst import Analyst
 from core.analysis.label.describe_label import times
+from core.analysis.substitutes import describe_substitutes
 from core.analysis.substitutes.answer import SubstitutesAnswer
+from core.analysis.substitutes.filters import Requirements
 from core.cli import console
 from core.cli.console import Commands, Json, first
 from core.cli.substance import print_subject, subject_json
+from core.errors import InputError
 
 
 def register(commands: Commands) -> None:
@@ -23,6 +26,19 @@ def register(commands: Commands) -> None:
     parser.add_argument("--kind", help="only this kind, such as oil or dairy")
     parser.add_argument("--variants", action="store_true", help="admit other forms of the same")
     parser.add_argument("--label", metavar="TEXT", help="the statement in which to replace it")
+    needs = parser.add_argument_group("requirements", "What is unknown on a point is left out.")
+    needs.add_argument("--function", help="only this job, such as thickener; `any` for all")
+    needs.add_argument(
+        "--free-from", action="append", default=[], metavar="ALLERGEN", help="such as milk"
+    )
+    needs.add_argument("--no-animal", action="store_true", help="nothing of animal origin")
+    needs.add_argument(
+        "--eu-status",
+        action="append",
+        default=[],
+        metavar="STATUS",
+        help="authorised, withdrawn or unknown; may be repeated",
+    )
     whole = parser.add_argument_group("whole foods", "Any of these ranks foods, not ingredients.")
     whole.add_argument("--whole-foods", action="store_true", help="foods and dishes as eaten")
     whole.add_argument("--better", action="store_true", help="only a better nutrition score")
@@ -36,7 +52,12 @@ def register(commands: Commands) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
+    requirements = Requirements(
+        options.function, tuple(options.free_from), options.no_animal, tuple(options.eu_status)
+    )
     if options.whole_foods or options.better or options.group or options.diary or options.swaps:
+        if requirements != Requirements():
+            raise InputError("Whole foods cannot be filtered by function, allergen, origin or law.")
         from core.cli import meals as whole_foods
 
         whole_foods.run(options)
@@ -48,6 +69,7 @@ def _run(options: argparse.Namespace) -> None:
         kind=options.kind,
         variants=options.variants,
         label=options.label,
+        requirements=requirements,
     )
     show = partial(_show, options)
     if options.batch:
@@ -65,22 +87,33 @@ def _show(options: argparse.Namespace, answer: SubstitutesAnswer) -> None:
     for candidate in answer.left_out:
         print(f"Left out {candidate.name}: {candidate.reason}")
     if not answer.substitutes:
-        print(answer.reason or "No ingredient fits.", end="\n\n")
+        print(answer.reason or describe_substitutes.NONE_LEFT, end="\n\n")
         return
     if answer.note:
         print(answer.note)
-    in_label = answer.substitutes[0].times is not None
-    penalty = ", less a penalty for a poor fit in the label" if in_label else ""
-    print(f"Predicted similarity of use and meaning{penalty}; 1 is alike.")
-    print("Check function, allergens and law.")
+    print(describe_substitutes.about_subject(answer))
+    print(f"{describe_substitutes.score_name(answer)}; 1 is the best.")
+    shown = first(answer.substitutes, options.top)
+    fit_column = [] if shown[0].times is None else ["beside the rest"]
     console.print_table(
-        ["", "score", "declared", *["beside the rest"] * in_label],
+        ["", "score", "declared", *fit_column, "allergens", "animal", "EU status"],
         (
-            [each.substance.name, f"{each.score:.2f}", f"{each.declared:,}"]
-            + ([] if each.times is None else [times(each.times)])
-            for each in first(answer.substitutes, options.top)
+            [
+                each.substance.name,
+                f"{each.score:.2f}",
+                f"{each.declared:,}",
+                *([] if each.times is None else [times(each.times)]),
+                describe_substitutes.allergens(each.origin),
+                describe_substitutes.animal(each.origin),
+                describe_substitutes.eu_status(each.eu),
+            ]
+            for each in shown
         ),
     )
+    print("Why each is offered:")
+    for each in shown:
+        print(f"  {each.substance.name}: {describe_substitutes.why(each)}.")
+    print("", describe_substitutes.CAUTION, "", sep="\n")
 
 
 def _json(answer: SubstitutesAnswer, top: int) -> Json:
@@ -96,9 +129,15 @@ def _json(answer: SubstitutesAnswer, top: int) -> Json:
                 "fit": each.times,
                 "kind": each.kind,
                 "declared": each.declared,
+                "why": describe_substitutes.why(each),
+                "functions": each.functions,
+                **asdict(each.origin),
+                "eu": asdict(each.eu),
             }
             for each in first(answer.substitutes, top)
         ],
+        "functions": answer.functions,
+        "eu": asdict(answer.eu),
         "note": answer.note,
         "left_out": [asdict(candidate) for candidate in answer.left_out],
     }

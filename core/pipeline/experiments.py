@@ -74,7 +74,12 @@ DEFINITIONS = {
     "label_shelves": Experiment(
         "label.evaluate.label_shelves", "label_model.*", "knowledge labels"
     ),
-    "combinations": Experiment("label.evaluate.combinations", "label_model.*", "knowledge labels"),
+    "combinations": Experiment(
+        "label.evaluate.combinations", "label_model.* label_flags.*", "knowledge labels"
+    ),
+    "substitutes": Experiment(
+        "substitutes.evaluate.substitutes", "substitutes.*", "knowledge labels thesis"
+    ),
     "meal_substitutes": Experiment(
         "meals.evaluate.meal_substitutes", "whole_foods.*", "meals nutrition"
     ),
@@ -103,7 +108,7 @@ TOPICS = {
         "label_shelves",
         "combinations",
     ),
-    "Ingredients": ("embeddings", "kinds", "projections"),
+    "Ingredients": ("substitutes", "embeddings", "kinds", "projections"),
     "Thesis methods": ("hierarchy", "rcnn", "collaborative"),
     "Meals and recipes": ("meal_substitutes", "nutrition", "recipe_classes", "recipe_duplicates"),
 }

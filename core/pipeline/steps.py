@@ -10,6 +10,7 @@ from core.models.glossary.train import write_glossary
 from core.models.hazards.train import train_hazard_model
 from core.models.ingredient_embeddings.train import train_ingredient_embeddings
 from core.models.label.train import train_label_model
+from core.models.label.train_flags import train_flags
 from core.models.limits.train.step import compile_limits
 from core.models.meals.train import train_meal_model
 from core.models.methods.train import count_methods
@@ -22,6 +23,8 @@ from core.models.recipe_duplicates.train import train_duplicate_model
 from core.models.records.train import parse_labels, train_records
 from core.models.refinement.train import train_replay
 from core.models.substance_vocabulary.train import collect_label_names, train_vocabulary
+from core.models.substitutes.train.eu_additives import compile_eu_additives
+from core.models.substitutes.train.step import train_substitutes
 from core.models.text_embeddings.train import embed_texts
 from core.models.text_foods.train import train_text_foods
 from core.models.trace.train import train_trace
@@ -53,6 +56,9 @@ STEPS = {
     "gate": Step(write_gate, reads=("knowledge",), ships=ALL),
     "glossary": Step(write_glossary, reads=("knowledge",), ships=ALL),
     "label-model": Step(train_label_model, ("labels", "texts"), ships=ALL),
+    "label-flags": Step(train_flags, ("label-model",), ships=ALL),
+    "substitutes": Step(train_substitutes, ("records", "texts", "embeddings"), ("knowledge",), ALL),
+    "eu-additives": Step(compile_eu_additives, reads=("limits",), ships=ALL, optional=True),
     "hazard-model": Step(train_hazard_model, ("records", "texts"), ("incidents",), ALL),
     "trace": Step(train_trace, ("records",), ships=ALL),
     "alerts": Step(train_alerts, ("vocabulary",), ships=ALL),

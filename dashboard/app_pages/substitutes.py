@@ -2,7 +2,10 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.label.describe_label import times
-from core.analysis.substance import describe_substance
+from core.analysis.substitutes import describe_substitutes
+from core.analysis.substitutes.filters import Requirements, function_names
+from core.models.substitutes.eu_status import EU_STANDINGS
+from core.models.substitutes.origins import ALLERGENS
 from core.vocabulary.shelves import SHELVES
 from dashboard.meals.views import show_diary, show_whole_foods
 from dashboard.session import analyst
@@ -13,7 +16,7 @@ from dashboard.widgets.tabs import choose_view
 from dashboard.widgets.text import literal
 
 TOP = 12
-NARROWING = {"among", "on", "kind", "variants", "label"}
+NARROWING = {"among", "on", "kind", "variants", "function", "free_from", "eu", "no_animal"}
 OTHER_VIEWS = {"Whole foods": show_whole_foods, "Your diary": show_diary}
 
 view = choose_view("Substitutes for", ["Ingredients", *OTHER_VIEWS], key="of")
@@ -21,15 +24,37 @@ if view in OTHER_VIEWS:
     OTHER_VIEWS[view]()
     st.stop()
 
-st.write("What can stand in for an ingredient? These are used and described most like it.")
-query = substance_input(named("palm oil", "aspartame", "xanthan gum", "tartrazine"))
+st.write("What can stand in for an ingredient? These do the same job in like products.")
+query = substance_input(named("palm oil", "aspartame", "xanthan gum", "carmine"))
 if query is None:
     st.stop()
 subject = identified(query)
 
+label = st.text_area(
+    "Within this label",
+    key="label",
+    bind="query-params",
+    height=68,
+    placeholder="Optional: paste the product's ingredient statement",
+)
 # A link that narrows the list shows how.
 opened = st.session_state.setdefault("narrowed", not NARROWING.isdisjoint(st.query_params))
-with st.expander("Narrow the list, or fit it to a label", opened):
+with st.expander("Narrow the list by function, allergen, origin, EU status or shelf", opened):
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    function = row.selectbox(
+        "Function",
+        function_names(),
+        None,
+        key="function",
+        bind="query-params",
+        placeholder="The same as its own",
+    )
+    free_from = row.multiselect(
+        "Free from", ALLERGENS, key="free_from", bind="query-params", placeholder="Allergens"
+    )
+    eu_status = row.multiselect(
+        "EU status", EU_STANDINGS, key="eu", bind="query-params", placeholder="Any"
+    )
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
         candidates = several_substances("Rank only these", "among")
@@ -39,13 +64,9 @@ with st.expander("Narrow the list, or fit it to a label", opened):
     )
     kinds = analyst().models.atlas.ingredient_kinds
     kind = row.selectbox("Of kind", kinds, None, key="kind", bind="query-params", placeholder="Any")
-    variants = st.checkbox("Include other forms", key="variants", bind="query-params")
-    label = st.text_input(
-        "Within this label",
-        key="label",
-        bind="query-params",
-        placeholder="Paste the product's ingredient statement",
-    )
+    row = st.container(horizontal=True)
+    no_animal = row.checkbox("No animal origin", key="no_animal", bind="query-params")
+    variants = row.checkbox("Include other forms", key="variants", bind="query-params")
 
 answer = analyst().substitutes(
     query,
@@ -54,36 +75,38 @@ answer = analyst().substitutes(
     kind=kind,
     variants=variants,
     label=label.strip() or None,
+    requirements=Requirements(function, free_from, no_animal, eu_status),
 )
 if answer.note:
     st.warning(literal(answer.note))
 for candidate in answer.left_out:
     st.warning(literal(f"Left out {candidate.name}: {candidate.reason}"))
 if not answer.substitutes:
-    st.info(answer.reason or "No ingredient fits these restrictions.")
+    st.info(answer.reason or describe_substitutes.NONE_LEFT)
     st.stop()
 
 best = answer.substitutes if candidates else answer.substitutes[:TOP]
-leaders = describe_substance.listed([each.substance.name for each in best[:3]])
-in_label = best[0].times is not None
-sentence = f"Predicted: the closest to {subject.name}{' in this label' * in_label}: {leaders}."
-st.markdown(f"**{literal(sentence)}**")
+sentence, score = describe_substitutes.headline(answer), describe_substitutes.score_name(answer)
+st.markdown(f"**{literal(sentence)}** {literal(describe_substitutes.about_subject(answer))}")
 bars = [Bar(each.substance.name, "Predicted", each.score, f"{each.score:.2f}") for each in best]
-axis = "Similarity, less any poor fit" if in_label else "Similarity (1 is alike)"
-st.altair_chart(bar_chart(bars, axis, ".1f"), alt=sentence)
-st.caption("Similar use on labels does not prove equal function, allergens or legal status.")
+st.altair_chart(bar_chart(bars, f"{score} (1 is the best)", ".1f"), alt=sentence)
 
 table = pd.DataFrame(
     {
         "Substance": each.substance.name,
-        "Predicted similarity": round(each.similarity, 3),
+        score: each.score,
         **({} if each.times is None else {"Predicted fit in the label": times(each.times)}),
-        "Predicted kind": each.kind,
+        "Why": describe_substitutes.why(each),
+        "Allergens": describe_substitutes.allergens(each.origin),
+        "Animal origin": describe_substitutes.animal(each.origin),
+        "EU status": describe_substitutes.eu_status(each.eu),
         "Declared on labels": each.declared,
+        "Predicted kind": each.kind,
     }
     for each in answer.substitutes
 )
-linked_table(table.head(len(best)))
-if in_label:
+linked_table(table.head(len(best)).drop(columns="Predicted kind"))
+if best[0].times is not None:
     st.caption("Fit is how likely it is beside the other ingredients, against labels in general.")
+st.caption(describe_substitutes.CAUTION)
 download(table, "substitutes")

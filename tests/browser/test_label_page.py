@@ -18,8 +18,7 @@ def test_find_and_remove_what_does_not_belong(page):
 def test_substitutes_within_a_label(page):
     page.goto("/substitutes")
     page.get_by_role("button", name="palm oil").click()
-    page.get_by_text("Narrow the list, or fit it to a label").click()
     label = page.get_by_role("textbox", name="Within this label")
     label.fill("potatoes, palm oil, salt")
-    label.press("Enter")
+    label.press("Control+Enter")
     expect(page.get_by_text("the closest to palm oil in this label").first).to_be_visible()

@@ -9,7 +9,18 @@ def test_json(capsys):
     assert main(["substitutes", "aspartame", "--json", "--top", "4"]) == 0
     found = json.loads(capsys.readouterr().out)["substitutes"]
     assert len(found) == 4
-    assert all(each["id"] and each["score"] == each["similarity"] for each in found)
+    assert all(each["id"] and 0 < each["score"] <= 1 and each["similarity"] for each in found)
+    assert found[0]["why"].startswith("Same function (intense sweetener)")
+
+
+def test_requirements(capsys):
+    needs = ["--no-animal", "--free-from", "milk", "--eu-status", "authorised"]
+    assert main(["substitutes", "allura red", "--json", "--top", "0", *needs]) == 0
+    found = json.loads(capsys.readouterr().out)["substitutes"]
+    assert {(x["animal"], x["allergens_known"], x["eu"]["status"]) for x in found} == {
+        (False, True, "authorised")
+    }
+    assert main(["substitutes", "egg", "--whole-foods", "--no-animal"]) == 2
 
 
 def test_within_a_label(capsys):

@@ -20,6 +20,22 @@ def test_a_label_adds_the_fit(ask):
     assert not app.warning
 
 
+def test_a_label_from_a_link_shows_and_the_table_has_the_ranking_score(ask, analyst):
+    app = ask("aspartame", label=COLA)
+    assert app.text_area(key="label").value == COLA
+    scores = [
+        f"{each.score:.2f}" for each in analyst.substitutes("aspartame", label=COLA).substitutes
+    ]
+    shown = app.table[0].value["Predicted score in this label"].tolist()
+    assert shown == scores[: len(shown)]
+
+
+def test_filters_come_from_the_address(ask):
+    table = ask("allura red", no_animal="true", eu=["authorised"]).table[0].value
+    assert set(table["Animal origin"]) == {"no"}
+    assert set(table["EU status"]) == {"authorised as of 2020-11"}
+
+
 def test_an_unreadable_label_says_why(ask):
     app = ask("aspartame", label="zorblax, quuxite")
     assert "No ingredient is recognised" in app.info[0].value

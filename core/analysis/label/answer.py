@@ -52,7 +52,7 @@ class Fit:
 
 @dataclass(frozen=True, eq=False)
 class LabelAnswer:
-    """After an abstention only the parsed label and the reason are filled in."""
+    """The predictions for a label. After an abstention, only `label` and `reason` are set."""
 
     label: Label
     reason: str | None = None

@@ -1,6 +1,8 @@
 import pytest
 
-from core.analysis.substitutes.answer import MIN_ON_SHELF, MIN_PRODUCTS, find_substitutes
+from core.analysis.substitutes import describe_substitutes
+from core.analysis.substitutes.answer import MIN_PRODUCTS, find_substitutes
+from core.analysis.substitutes.filters import MIN_ON_SHELF, Requirements
 from core.errors import InputError
 from core.vocabulary.places import SHELF_POSITION
 
@@ -40,6 +42,56 @@ def test_common_ingredients(analyst, name, expected):
     assert analyst.models.substances.resolve(expected) in ranking(analyst.substitutes(name))[:10]
 
 
+@pytest.mark.parametrize(
+    ("name", "wanted", "unwanted"),
+    [
+        ("carmine", ["E162", "anthocyanins", "allura red"], ["indigo carmine", "colour", "crab"]),
+        ("titanium dioxide", ["calcium carbonate", "rice starch"], ["titanium oxide"]),
+        ("gelatin", ["pectin", "agar"], ["beef gelatin", "kosher gelatin"]),
+        ("egg", ["soy lecithin", "corn starch"], ["egg yolks", "egg whites"]),
+        ("potassium bromate", ["ascorbic acid"], ["broth"]),
+    ],
+)
+def test_substitutes_do_the_same_job(ask, models, name, wanted, unwanted):
+    answer = ask(name)
+    assert {models.substances.resolve(each) for each in wanted} <= set(ranking(answer)[:10])
+    assert not {models.substances.resolve(each) for each in unwanted} & set(ranking(answer))
+    assert all("Same function" in describe_substitutes.why(each) for each in answer.substitutes)
+
+
+def test_a_function_picks_one_of_several_jobs_or_lifts_the_limit(ask):
+    binders = ask("egg", requirements=Requirements(function="Binders"))
+    assert "flaxseed" in [each.name for each in ranking(binders)[:10]]
+    assert all("binder" in each.functions for each in binders.substitutes)
+    anything = ask("titanium dioxide", requirements=Requirements(function="any"))
+    assert "No main function" in describe_substitutes.why(anything.substitutes[-1])
+
+
+def test_unknown_is_not_free_from(ask):
+    names = ["soy lecithin", "lecithin", "sunflower lecithin"]
+    answer = ask("egg", candidates=names, requirements=Requirements(free_from=["soya"]))
+    assert [each.name for each in ranking(answer)] == ["sunflower lecithin"]
+    assert [x.reason for x in answer.left_out] == ["a source of soy", "its allergens are unknown"]
+
+    names = ["gelatin", "mono- and diglycerides", "agar"]
+    answer = ask("pectin", candidates=names, requirements=Requirements(no_animal=True))
+    assert [each.reason for each in answer.left_out] == [
+        "of animal origin",
+        "its origin is unknown",
+    ]
+
+
+def test_eu_status_is_dated_and_knows_of_a_later_withdrawal(ask):
+    assert "withdrawn by Regulation (EU) 2022/63" in describe_substitutes.about_subject(ask("E171"))
+    assert "titanium dioxide" in [each.name for each in ranking(ask("calcium carbonate"))]
+    lawful = ask("calcium carbonate", requirements=Requirements(eu_status=["authorised"]))
+    assert {(x.eu.status, x.eu.as_of) for x in lawful.substitutes} == {("authorised", "2020-11")}
+
+
+def test_a_colour_that_only_the_eu_allows_is_no_adulterant(ask):
+    assert "allura red" in [each.name for each in ranking(ask("ponceau 4R"))[:5]]
+
+
 def test_only_common_ingredients_of_other_families_best_first(ask):
     answer = ask("carrot")
     scores = [each.score for each in answer.substitutes]
@@ -58,7 +110,17 @@ def test_restrictions(ask, models):
     assert models.records.declared[on_shelf, SHELF_POSITION["soda"]].min() >= MIN_ON_SHELF
 
 
-@pytest.mark.parametrize("options", [{"shelf": "spaceships"}, {"kind": "metal"}, {"label": " "}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"shelf": "spaceships"},
+        {"kind": "metal"},
+        {"label": " "},
+        {"requirements": Requirements(function="levitation")},
+        {"requirements": Requirements(free_from=["kryptonite"])},
+        {"requirements": Requirements(eu_status=["fine"])},
+    ],
+)
 def test_bad_input(ask, options):
     with pytest.raises(InputError):
         ask("butter", **options)

@@ -1,0 +1,1 @@
+"""Rank the ingredients that can do the job of another."""
