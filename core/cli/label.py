@@ -21,7 +21,7 @@ from core.analysis.substance import describe_substance
 from core.cli import console
 from core.cli.alerts import print_data_age
 from core.cli.console import Commands, Json, first
-from core.cli.reviews.verdicts import print_reasons, reviews_json
+from core.cli.reviews.verdicts import members_json, print_reasons, reviews_json
 from core.errors import InputError
 from core.sources.batches import STATEMENT
 from core.vocabulary.label.parser import Ingredient, Label
@@ -110,6 +110,7 @@ def _hazards_json(found: LabelHazards) -> Json:
             "id": each.substance.id,
             "name": each.substance.name,
             "reported": each.reported,
+            "members": members_json(each, found.panels),
             "reviews": reviews_json(panel),
         }
         for each, panel in found.hazards

@@ -139,7 +139,7 @@ def answer_table(answer: LabelAnswer) -> pd.DataFrame:
                 "reported hazard",
                 f"{each.substance.name} in {found.food.name}",
                 each.reported,
-                describe_reviews.in_full(panel),
+                describe_reviews.of_family(panel, each.member_panels(found.panels)),
             )
             for found in _hazards(answer)
             for each, panel in found.hazards
@@ -162,6 +162,11 @@ def hazards(answer: LabelAnswer) -> None:
                     else ")"
                 )
                 for each, panel in found.hazards
+            ),
+            "Commonest members": " · ".join(
+                f"{substance_link(member.substance.name)} ({member.reported:,})"
+                for each, _ in found.hazards
+                for member in each.members[:2]
             ),
         }
         for found in listed
