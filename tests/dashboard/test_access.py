@@ -121,8 +121,9 @@ def test_each_step_of_the_tour_has_a_real_answer(open_page, visits):
     press("Next")
     assert press("Next") == "Observations: ['rhodamine B']"
     press("Enter it")
-    press("Enter it")
     assert "share of honey went from" in app.success[0].value
+    press("Enter it")
+    assert "share of honey is now" in app.success[0].value
     assert any("Refined by 1 observation" in each.value for each in app.caption)
     assert press("Next").startswith("Review")
     assert press("Next").startswith("Model quality")

@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 from core.workspace.access.users import Role, User
 from tests.local_services import impatient, notification, services
 
-TABLE = b"date,hazard,product\n2025-02-01,melamine,=cumin <b>\n**soon**,lead,tea\n"
+TABLE = b"date,hazard,product\n2025-02-01,melamine,=cumin <br>\n**soon**,lead,tea\n"
 
 
 def press(app, label):
@@ -33,7 +33,7 @@ def test_a_file_is_previewed_imported_found_and_undone(open_page, analyst):
     press(app, "Import this file")
     assert "Imports add 1 incident in food" in text(app)
     found = open_page("data", tab="Incidents", search="cumin").dataframe[0].value
-    assert found["As written"].tolist() == ["melamine in =cumin <b>"]
+    assert found["As written"].tolist() == ["melamine in =cumin <br>"]
 
     app = open_page("data", tab="History")
     assert r"\*a\*" in text(app)

@@ -19,9 +19,11 @@ asyncio.run(main())
 """
 
 
-def test_a_page_that_fetches_is_stopped_before_it_connects():
+def test_a_page_that_fetches_is_stopped_before_it_connects(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as feed:
         url = f"http://127.0.0.1:{feed.getsockname()[1]}"
-        shown = subprocess.check_output([sys.executable, "-c", FETCHING_PAGE, url], text=True)
+        command = [sys.executable, "-c", FETCHING_PAGE, url]
+        # In the clone, the settings file would hide the error's message.
+        shown = subprocess.check_output(command, cwd=tmp_path, text=True)
         assert select.select([feed], [], [], 0)[0] == []
     assert shown.splitlines()[-1] == "The demo fetches nothing from outside."

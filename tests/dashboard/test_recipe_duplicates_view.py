@@ -27,7 +27,7 @@ def test_an_upload_replaces_the_sample_and_a_bad_one_is_explained(open_page):
     assert "3 groups of duplicates among 10 recipes" in said(app)
     for data, expected in (
         (b"title,ingredients\nA,salt; flour; water\nB,beef; onion; wine", "no duplicates among 2"),
-        (b"a,b\n1,2", "no column headed"),
+        (b"a,b\n1,2", "answer one question"),
     ):
         app.file_uploader(key="recipes-to-search").set_value(("r.csv", data, "text/csv")).run()
         assert expected in said(app)
