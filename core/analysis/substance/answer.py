@@ -13,7 +13,7 @@ from core.analysis.substance.leads import Leads, predict_foods
 from core.analysis.substance.refine import by_position, refine, update_counts
 from core.arrays import Floats, Ints, largest
 from core.models.checkpoints import Checkpoints
-from core.models.refinement.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE
+from core.models.refinement.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE, relatives_of
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import SHELF_OF_FOOD, Place, PlaceKind
@@ -197,10 +197,10 @@ def adulterant_vote(subject: Subject, similarity: Floats, models: Checkpoints) -
 
 
 def _family_incidents(subject: Subject, models: Checkpoints) -> int:
-    if not subject.substance:
+    if subject.position is None:
         return 0
-    family = subject.substance.family
-    return int(models.records.incidents @ [each.family == family for each in models.substances])
+    relatives = relatives_of(subject.position, models.substances, models.records.reported)
+    return int(models.records.incidents[relatives].sum())
 
 
 def _observed(tallies: Mapping[Place, Counts], kind: PlaceKind) -> list[Ints]:

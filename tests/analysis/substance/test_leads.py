@@ -104,3 +104,9 @@ def test_the_reasons_are_in_the_json(tmp_path, capsys):
     answer = json.loads(capsys.readouterr().out)
     assert answer["foods"][0]["reasons"] == [NAMED]
     assert answer["named_in_text"][-1] == {"text": "milk", "foods": ["milk"], "denied": True}
+
+
+def test_a_substance_with_no_record_follows_the_hazard_that_it_is_reported_under(analyst):
+    moah, mineral_oil = analyst.substance("MOAH"), analyst.substance("mineral oil")
+    assert moah.family_reported == mineral_oil.reported
+    assert moah.foods[0].id in [each.id for each in mineral_oil.foods[:3]]
