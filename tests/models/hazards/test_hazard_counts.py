@@ -13,7 +13,6 @@ from core.models.records.model import ImportedIncident
 from core.vocabulary.foods import FOODS
 from core.vocabulary.substances import Substance, Substances
 
-
 NAMES = "lead", "mercury", "Salmonella", "Salmonella Agona", "Salmonella Derby"
 SUBSTANCES = Substances([Substance(name.lower(), name) for name in NAMES])
 
