@@ -6,7 +6,7 @@ everyday names, and the stored name of each country for which that is not ISO's.
 
 import gettext
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 
 from core.vocabulary.tables import entries, read_table, singular, words
@@ -78,13 +78,14 @@ def country_spellings(*, translated: bool = False) -> dict[tuple[str, ...], str]
     """The country of each name's words. An English name wins over another language's."""
     import pycountry
 
-    translations = [
+    translations: list[Callable[[str], str]] = [
         gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language]).gettext
         for language in (LANGUAGES if translated else ())
     ]
+    translations.append(str)  # English comes last, and so wins
     names = [
         (translate(getattr(each, field)), country_codes()[each.alpha_2])
-        for translate in (*translations, str)
+        for translate in translations
         for each in pycountry.countries
         for field in ("official_name", "name", "common_name")
         if hasattr(each, field)

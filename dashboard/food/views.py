@@ -246,7 +246,7 @@ def _members(answer: FoodAnswer, hazard: HazardShare) -> str:
     ]
     if rest := len(hazard.members) - len(named):
         named.append(f"{rest:,} more")
-    return f"  \n:small[{', '.join(named)}]" if named else ""
+    return f"  \n:small[including {', '.join(named)}]" if named else ""
 
 
 def _explained(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:

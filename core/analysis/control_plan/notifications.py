@@ -25,7 +25,7 @@ from core.vocabulary.substances import Substance
 
 # The least predicted share for a line with no other basis. The experiment `control_plan` chooses
 # it on its validation years, and a test fails if a rerun finds a clearly better one.
-PREDICTED_BAR = 0.15
+PREDICTED_BAR = 0.20
 SEVERE = 4
 # A record is real from either of two numbers of reports, each with a share of the notifications.
 _SEVERE_RECORD = (3, 0.02), (5, 0.005)

@@ -86,7 +86,7 @@ def test_a_food_is_not_its_own_allergen(lines):
 
 
 def test_a_form_decides_which_hazards_remain(lines):
-    assert "hepatitis A virus" in lines("tuna").keys() - lines("canned tuna").keys()
+    assert "Salmonella" in lines("chicken").keys() - lines("canned chicken").keys()
     assert "histamine" in lines("canned tuna")
     assert "fumonisins" in lines("maize flour").keys() - lines("glucose syrup").keys()
 

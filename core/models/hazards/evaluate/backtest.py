@@ -70,7 +70,8 @@ def replay(past: TemporalDataset, years: Sequence[int], reader: FoodReader) -> R
     The frozen protocol asks the same questions of the counts as they stood on 1 January.
     """
     examples, history = cache(past.examples), History(past.notifications)
-    frames, predicted, observed = [], [], []
+    frames: list[pd.DataFrame] = []
+    predicted, observed = [], []
     for year in years:
         ranker = past.ranker([examples(trained_on) for trained_on in past.training_years(year)])
         frozen = None
