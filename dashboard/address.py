@@ -53,7 +53,9 @@ def whole_address(page: str) -> Iterator[None]:
     context = get_script_run_ctx()
     assert context
     st.html(_ONE_ENTRY_AN_ACTION, unsafe_allow_javascript=True)
-    last = st.session_state.setdefault("last_address", {"page": page, "query": ""})
+    # Each run has its own dict, since an interrupted run may end after the next has begun.
+    own = {"page": page, "query": context.query_string}
+    last, st.session_state.last_address = st.session_state.get("last_address", own), own
     if last["page"] != page:
         asked = link_parameters(context.query_string, "" if came_by_history() else last["query"])
         with context.session_state.query_params() as parameters:
@@ -63,7 +65,8 @@ def whole_address(page: str) -> Iterator[None]:
                 parameters.set_initial_query_params(query)
                 parameters.populate_from_query_string(query)
             parameters._send_query_param_msg()
+        own["query"] = context.query_string
     try:
         yield
     finally:  # a stopped script may no longer use st.session_state, so its dict is changed
-        last.update(page=page, query=context.query_string)
+        own["query"] = context.query_string

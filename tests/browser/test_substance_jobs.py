@@ -61,7 +61,7 @@ def idle(page):
 def test_back_and_forward_restore_the_page_that_a_link_left(page):
     page.goto("/?substance=melamine&details=Table")
     page.get_by_role("link", name="Plan sampling").click()
-    expect(page.get_by_role("heading", name="Observations")).to_be_visible()
+    expect(page.get_by_role("heading", name="Where to sample next")).to_be_visible()
     expect(page).to_have_url(re.compile("observations.*substance=melamine"))
     idle(page)
     page.go_back()
