@@ -136,7 +136,7 @@ def test_record_and_undo(open_page, analyst):
     click(app, "Present")
     click(app, "Absent")
     assert app.dataframe[0].value["Outcome"].str.split(",").str[0].tolist() == ["absent", "found"]
-    click(app, "Undo last")
+    click(app, next(each.label for each in app.button if each.label.startswith("Retract number")))
     assert [each.present for each in analyst.substance("melamine").observations] == [True]
 
 

@@ -62,7 +62,7 @@ def hazard_shares(hazards: Iterable["HazardShare"], models: Checkpoints) -> Floa
     """
     shares = np.zeros(len(models.substances))
     for hazard in hazards:
-        standing = (hazard.substance, *(each.substance for each in getattr(hazard, "members", ())))
+        standing = (hazard.substance, *(each.substance for each in hazard.members))
         positions = (models.substances.position(each.id) for each in standing)
         if (at := next((each for each in positions if each is not None), None)) is not None:
             shares[at] += hazard.probability
