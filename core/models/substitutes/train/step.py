@@ -84,7 +84,7 @@ def fit_weights(ranker: SubstituteRanker, annotations: Sequence[SubstituteAnnota
             offered = np.flatnonzero(ranker.offered).tolist()
             rows = [at for at in offered if not subject.same_thing(profiles[at])]
             if (usable := np.isin(rows, list(each.usable))).any():
-                examples.append((ranker.features(each.position)[rows], shares(usable)))
+                examples.append((ranker.features(each.position)[rows], usable / usable.sum()))
 
     def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
         loss, gradient = WEIGHT_DECAY * weights @ weights / 2, WEIGHT_DECAY * weights
