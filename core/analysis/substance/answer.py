@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.analysis.substance.identify import Subject
-from core.analysis.substance.leads import Leads, predict_foods
+from core.analysis.substance.leads import Leads, predict_foods, reported_under
 from core.analysis.substance.refine import by_position, refine, update_counts
 from core.arrays import Floats, Ints, largest
 from core.models.checkpoints import Checkpoints
-from core.models.refinement.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE, relatives_of
+from core.models.refinement.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import SHELF_OF_FOOD, Place, PlaceKind
@@ -199,8 +199,8 @@ def adulterant_vote(subject: Subject, similarity: Floats, models: Checkpoints) -
 def _family_incidents(subject: Subject, models: Checkpoints) -> int:
     if subject.position is None:
         return 0
-    relatives = relatives_of(subject.position, models.substances, models.records.reported)
-    return int(models.records.incidents[relatives].sum())
+    family = models.substances[reported_under(subject.position, models)].family
+    return int(models.records.incidents @ [each.family == family for each in models.substances])
 
 
 def _observed(tallies: Mapping[Place, Counts], kind: PlaceKind) -> list[Ints]:

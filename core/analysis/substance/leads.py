@@ -12,6 +12,7 @@ from core.models.text_foods.food_phrases import FoodPhrases
 from core.models.text_foods.limited_foods import LegalEntry, LimitedFoods
 from core.models.text_foods.mentions import FoodMention, find_mentions
 from core.models.text_foods.trust import MentionTrust
+from core.vocabulary.hazard_families import family_position
 from core.vocabulary.query import opening
 
 FEW_INCIDENTS = 5  # from here on, a substance's own record says more than these leads do
@@ -46,6 +47,17 @@ class Leads:
         return reasons | {food: (*reasons.get(food, ()), why) for food, why in in_text.items()}
 
 
+def reported_under(position: int, models: Checkpoints) -> int:
+    """The substance's position, or its hazard family's if only that has incidents.
+
+    MOAH has none, since authorities report it as mineral oil.
+    """
+    if models.records.incidents[position]:
+        return position
+    family = family_position(position, models.substances)
+    return family if models.records.incidents[family] else position
+
+
 def predict_foods(subject: Subject, models: Checkpoints) -> tuple[Floats, Floats, Leads]:
     """Return a subject's shares of `FOODS` without its leads, those with them, and the leads."""
     assert subject.vector is not None
@@ -54,7 +66,9 @@ def predict_foods(subject: Subject, models: Checkpoints) -> tuple[Floats, Floats
         records, key = models.records, subject.substance.id
         if not records.incidents[at]:
             predicted = with_classes(predicted, models.model(ClassProfiles.load).profile(key))
-        predicted = known_foods(predicted, at, models.substances, records.reported)
+        predicted = known_foods(
+            predicted, reported_under(at, models), models.substances, records.reported
+        )
         if records.incidents[at] >= FEW_INCIDENTS:
             return predicted, predicted, Leads()
         law = models.model(LimitedFoods.load).entries.get(key)

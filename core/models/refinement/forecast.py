@@ -6,7 +6,6 @@ import numpy as np
 
 from core.arrays import Floats, Ints, largest, shares
 from core.models.refinement.model import Mixture
-from core.vocabulary.hazard_families import family_position
 from core.vocabulary.substances import Substances
 
 COMPONENTS = 200
@@ -35,23 +34,14 @@ FOOD_SHRINKAGE = Shrinkage(strength=10, floor=0.5)
 FAMILY_SHRINKAGE = Shrinkage(strength=10, floor=0.85)
 
 
-def relatives_of(position: int, substances: Substances, reported: Ints) -> list[int]:
-    """The positions of a substance's variants, given incidents as (substances, foods).
-
-    One with no incidents also gets the hazard that tests report it under, as MOAH gets mineral oil.
-    """
-    family = substances[position].family
-    relatives = {at for at, each in enumerate(substances) if each.family == family}
-    if not reported[position].any():
-        relatives.add(family_position(position, substances))
-    return sorted(relatives - {position})
-
-
 def known_foods(
     prediction: Floats, position: int, substances: Substances, reported: Ints
 ) -> Floats:
     """The prediction, drawn towards the incidents of the substance's family and then its own."""
-    relatives = relatives_of(position, substances, reported)
+    family = substances[position].family
+    relatives = [
+        at for at, each in enumerate(substances) if each.family == family and at != position
+    ]
     prior = FAMILY_SHRINKAGE.apply(prediction, reported[relatives].sum(axis=0))
     return FOOD_SHRINKAGE.apply(prior, reported[position])
 

@@ -108,5 +108,5 @@ def test_the_reasons_are_in_the_json(tmp_path, capsys):
 
 def test_a_substance_with_no_record_follows_the_hazard_that_it_is_reported_under(analyst):
     moah, mineral_oil = analyst.substance("MOAH"), analyst.substance("mineral oil")
-    assert moah.family_reported == mineral_oil.reported
+    assert moah.family_reported >= mineral_oil.reported > 0
     assert moah.foods[0].id in [each.id for each in mineral_oil.foods[:3]]
