@@ -15,8 +15,9 @@ _MADE_OF = ("oil", "flour", "starch", "powder", "juice", "paste", "extract", "co
 
 @dataclass(frozen=True, slots=True)
 class FoodReading:
-    """An unsure reading has no foods and the kind "other": its guesses are in `alternatives`.
+    """What a name was read as: its foods, their forms, and any origin or additive that it names.
 
+    An unsure reading has no foods and the kind "other", and its guesses are in `alternatives`.
     Packaging, and a name that is surely no food, have no foods either.
     """
 
