@@ -83,9 +83,3 @@ def _key(name: str) -> str:
 def _by_name() -> dict[str, Food]:
     synonyms = {_key(name): food for food in FOODS for name in SYNONYMS[food.id]}
     return synonyms | {_key(food.name): food for food in FOODS}
-
-
-def food_of_product(product: str, category: str | None) -> Food | None:
-    """For callers that have yet to move to the food reader."""
-    named = filter(None, map(resolve_food, [product, *reversed(product.split())]))
-    return next(named, REMAINDER_OF_CATEGORY.get(category or ""))

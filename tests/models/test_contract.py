@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from importlib import import_module
+from inspect import get_annotations
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -17,7 +18,7 @@ from core.models.common.stored_model import StoredModel
 # The vocabulary and the counts are tables that the models index into, not models.
 TABLES = ("substances.parquet", "records_")
 # These have `save` and `load`, but do not subclass StoredModel.
-EXEMPT = ("hazard_", "trace.", "methods.", "food_catalogue.")
+EXEMPT = ("hazard_", "trace.", "methods.")
 
 
 def stored_models():
@@ -41,8 +42,14 @@ def contents(path):
     return load_file(path) if path.suffix == ".safetensors" else {"": np.array(path.read_text())}
 
 
+def own_files(kind):
+    """A model that has another as a field saves that one's files too, but does not own them."""
+    parts = [part for part in MODELS if part in get_annotations(kind).values()]
+    return set(kind.FILES).difference(*(part.FILES for part in parts))
+
+
 def test_every_shipped_file_belongs_to_exactly_one_model(models):
-    claimed = [name for kind in MODELS for name in kind.FILES]
+    claimed = [name for kind in MODELS for name in own_files(kind)]
     assert len(claimed) == len(set(claimed))
     unclaimed = set(models.manifest.files) - set(claimed)
     assert not {name for name in unclaimed if not name.startswith(TABLES + EXEMPT)}

@@ -7,6 +7,7 @@ from typing import cast
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.food_catalogue.model import FoodCatalogue
+from core.models.food_confidence.model import FoodConfidence
 from core.models.food_reader.model import FoodReader
 from core.models.food_reader.reading import NOT_A_FOOD, FoodReading
 from core.models.hazards.products import is_hazard
@@ -33,7 +34,9 @@ def read_foods(
 ) -> list[FoodReading]:
     """One reading for each name, in order. The corrections in `database` come before the reader.
 
-    `categories` gives each name's RASFF product category, where a record states one.
+    `categories` is for counting incidents: it gives each name's RASFF product category, where the
+    record states one. Such names are judged by the reader's own calibration, as the shipped counts
+    were. All others are judged by `FoodConfidence`, which is more careful.
     """
     hints = categories or [None] * len(names)
     own = {name: _own_name(name, models) for name in set(names)}
@@ -41,7 +44,9 @@ def read_foods(
     found: Iterator[FoodReading] = iter(())
     if others:  # loading the reader is most of the time that one command takes
         texts, stated = zip(*others, strict=True)
-        found = iter(models.model(FoodReader.load).read(texts, models.substances, stated))
+        estimator = None if categories else models.model(FoodConfidence.load)
+        reader = models.model(FoodReader.load)
+        found = iter(reader.read(texts, models.substances, stated, estimator))
     read = [own[name] or next(found) for name in names]
     hazards = {each for each in set(read) if is_hazard(each, models.substances, models.records)}
     readings = [FoodReading(each.text, "read") if each in hazards else each for each in read]

@@ -22,7 +22,9 @@ _FORM_OF_PROCESS = {
 
 def build_catalogue(rows: Mapping[str, FoodEx2Row]) -> FoodCatalogue:
     def is_food(code: str | None) -> bool:
-        return code == FOOD_ROOT or (code in rows and is_food(rows[code].parent))
+        if code == FOOD_ROOT:
+            return True
+        return code is not None and code in rows and is_food(rows[code].parent)
 
     def term(row: FoodEx2Row, forms: tuple[str, ...]) -> FoodTerm:
         product = row.matrix_code[1:8] if row.matrix_code.startswith("P") else None

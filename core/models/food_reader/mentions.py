@@ -14,7 +14,7 @@ from core.vocabulary.foods import FOOD_BY_ID, FOODS, Food, broader_ids, is_speci
 MAX_MENTIONS = 24
 _WIDEST_GAP = 3  # other words between those of one mention
 _BREAKS = frozenset({"with", "without", "for", "not", "mit", "avec", "con", "met"})  # end a mention
-_JOINING = frozenset({"and", "et", "und", "y", "e", "en", "blend", "mix", "mixed", "mixture"})
+JOINING = frozenset({"and", "et", "und", "y", "e", "en", "blend", "mix", "mixed", "mixture"})
 _MADE_FROM: dict[str, list[Food]] = defaultdict(list)
 for _food in FOODS:
     if _food.raw and _food.forms:
@@ -184,7 +184,7 @@ def _composed(mentions: list[Mention], spellings: list[Spellings]) -> list[Menti
 
 def _blend(mentions: list[Mention], spellings: list[Spellings]) -> list[Mention]:
     """One candidate for all the plain foods together, if the name joins several."""
-    if not any(options[-1].word in _JOINING for options in spellings):
+    if not any(options[-1].word in JOINING for options in spellings):
         return []
     members: dict[str, Mention] = {}
     taken: set[int] = set()

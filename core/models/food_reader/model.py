@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 
 from core.arrays import Floats, sigmoid, softmax
 from core.models.common.storage import load_arrays, save_arrays
 from core.models.common.stored_model import StoredModel
-from core.models.food_catalogue.model import FILE as CATALOGUE_FILE
 from core.models.food_catalogue.model import FoodCatalogue
 from core.models.food_reader.details import e_number_of, forms_of, origins_of, term_of
 from core.models.food_reader.features import FeatureEncoder, candidates_of, stacked
@@ -25,11 +24,11 @@ from core.models.food_reader.lexicon import (
     WORDS_FILE,
     Lexicon,
 )
-from core.models.food_reader.mentions import Mention, ParsedName, interrupted, parse_name
+from core.models.food_reader.mentions import JOINING, Mention, ParsedName, interrupted, parse_name
 from core.models.food_reader.network import ReaderNetwork
 from core.models.food_reader.reading import FoodReading
 from core.models.food_reader.spelling import Speller, SpellingKind
-from core.models.food_reader.tokens import key_words
+from core.models.food_reader.tokens import NUMBER, key_words
 from core.vocabulary.categories import current_category
 from core.vocabulary.foods import FOOD_BY_ID, MaterialKind, broader_ids, resolve_food
 from core.vocabulary.substances import Substances
@@ -51,6 +50,15 @@ class RankedName:
     unknown: float  # the probability that none of them is right
 
     @property
+    def is_whole_name(self) -> bool:
+        """Whether the best guess matches every word, but for those that join a blend."""
+        best = self.guesses[0][0]
+        return all(
+            at in best.positions or (best.members and word in JOINING)
+            for at, word in enumerate(self.parsed.words)
+        )
+
+    @property
     def evidence(self) -> list[float]:
         """What calibration reads about the best guess, and a constant."""
         best, probability = self.guesses[0]
@@ -70,9 +78,14 @@ class RankedName:
         ]
 
 
+class ConfidenceEstimator(Protocol):
+    def probability(self, ranked: RankedName, lexicon: Lexicon) -> float:
+        """The probability that the best guess, which must exist, is right."""
+
+
 @dataclass(frozen=True)
 class FoodReader(StoredModel):
-    FILES = (FILE, NAMES_FILE, WORDS_FILE, CATALOGUE_FILE)
+    FILES = (FILE, NAMES_FILE, WORDS_FILE, *FoodCatalogue.FILES)
     USES_VOCABULARY = False
 
     catalogue: FoodCatalogue
@@ -86,17 +99,20 @@ class FoodReader(StoredModel):
         names: Sequence[str],
         substances: Substances | None = None,
         categories: Sequence[str | None] | None = None,
+        estimator: ConfidenceEstimator | None = None,
     ) -> list[FoodReading]:
         """One reading for each name. Additives are identified only if `substances` is given.
 
         `categories` gives each name's RASFF product category, where a record states one.
+        `estimator` replaces the reader's own calibration. It changes which names are asked about,
+        but never the guesses or their order.
         """
         asked = list(zip(names, categories or [None] * len(names), strict=True))
         distinct, readings = list(dict.fromkeys(asked)), {}
         for start in range(0, len(distinct), _BATCH):
             batch = distinct[start : start + _BATCH]
             for (name, category), ranked in zip(batch, self.rank(batch), strict=True):
-                readings[name, category] = self._reading(name, ranked, substances)
+                readings[name, category] = self._reading(name, ranked, substances, estimator)
         return [readings[each] for each in asked]
 
     def rank(self, names: Sequence[tuple[str, str | None]]) -> list[RankedName]:
@@ -112,6 +128,25 @@ class FoodReader(StoredModel):
                 ranked[at] = _ranked(parsed[at], logits, names[at][1])
         return ranked
 
+    def confidence(
+        self, text: str, ranked: RankedName, estimator: ConfidenceEstimator | None = None
+    ) -> float:
+        """The probability that the first reading of `text` is right."""
+        if _own_name(text, ranked):
+            return 1.0
+        if not ranked.guesses:
+            return 0.0
+        own = float(sigmoid(np.array(ranked.evidence) @ self.calibration))
+        if _is_only_a_suggestion(ranked.guesses[0][0], ranked.parsed):
+            return min(own, _SUGGESTION)
+        if estimator is None:
+            return own
+        estimate = estimator.probability(ranked, self.lexicon)
+        if _has_only_guessed_words(ranked.parsed):
+            return min(estimate, _SUGGESTION)
+        # With no word left unread, the reader's own calibration is reason enough not to ask.
+        return max(own, estimate) if ranked.is_whole_name else estimate
+
     @cached_property
     def _speller(self) -> Speller:
         return Speller(self.lexicon)
@@ -120,15 +155,16 @@ class FoodReader(StoredModel):
     def _encoder(self) -> FeatureEncoder:
         return FeatureEncoder(self.lexicon, {word: at for at, word in enumerate(self.words, 1)})
 
-    def _reading(self, text: str, ranked: RankedName, substances: Substances | None) -> FoodReading:
-        guesses, confidence = ranked.guesses, 0.0
+    def _reading(
+        self,
+        text: str,
+        ranked: RankedName,
+        substances: Substances | None,
+        estimator: ConfidenceEstimator | None,
+    ) -> FoodReading:
+        guesses, confidence = ranked.guesses, self.confidence(text, ranked, estimator)
         if named := _own_name(text, ranked):
-            others = [each for each in guesses if each[0].label != named.label]
-            guesses, confidence = [(named, 1.0), *others], 1.0
-        elif guesses:
-            confidence = float(sigmoid(np.array(ranked.evidence) @ self.calibration))
-            if _is_only_a_suggestion(guesses[0][0], ranked.parsed):
-                confidence = min(confidence, _SUGGESTION)
+            guesses = [(named, 1.0), *(each for each in guesses if each[0].label != named.label)]
         by_name: dict[str, FoodReading] = {}  # rye flour, and rye as a flour, are one option
         for mention, probability in guesses[: ALTERNATIVES + 1]:
             option = self._as_reading(text, mention, ranked.parsed, probability, substances)
@@ -185,6 +221,13 @@ class FoodReader(StoredModel):
         )
 
 
+def is_estimated(text: str, ranked: RankedName) -> bool:
+    """Whether `FoodReader.confidence` consults an estimator for this name."""
+    if not ranked.guesses or _own_name(text, ranked):
+        return False
+    return not _is_only_a_suggestion(ranked.guesses[0][0], ranked.parsed)
+
+
 def _ranked(name: ParsedName, logits: Floats, category: str | None) -> RankedName:
     candidates = candidates_of(name)
     logits = logits[: len(candidates)].copy()
@@ -222,6 +265,12 @@ def _is_only_a_suggestion(mention: Mention, name: ParsedName) -> bool:
         return True
     start = min(mention.positions)
     return start > 1 and name.words[start - 1] in _WITHOUT
+
+
+def _has_only_guessed_words(name: ParsedName) -> bool:
+    """True if every word was taken for a slip or an unlisted abbreviation, as "hony" is."""
+    guessed = SpellingKind.SLIP, SpellingKind.ABBREVIATED
+    return all(best.kind in guessed or best.word == NUMBER for best, *_ in name.spellings)
 
 
 def _own_name(text: str, ranked: RankedName) -> Mention | None:

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.models.common.fitting import TrainingOptions
+from core.models.food_confidence.model import FoodConfidence
 from core.models.food_reader.features import FeatureEncoder, stacked
 from core.models.food_reader.mentions import parse_name
 from core.models.food_reader.model import SURE, FoodReader
@@ -22,7 +23,8 @@ def reader(models):
 
 @pytest.fixture
 def read(reader, models):
-    return lambda name: reader.read([name], models.substances)[0]
+    estimator = models.model(FoodConfidence.load)
+    return lambda name: reader.read([name], models.substances, estimator=estimator)[0]
 
 
 @pytest.mark.parametrize(
@@ -50,6 +52,8 @@ def read(reader, models):
         ("CHKN BRST CKD DICED 12MM IQF", "chicken (cooked, frozen)"),
         ("FLAV STRAWBERRY NI LIQ", "flavouring"),
         ("CALCIUM CARBONATE E170", "calcium carbonate"),
+        ("SALT PDV", "salt"),
+        ("PARMIGIANO REGG DOP GRATED", "cheese"),
         ("Penaeus monodon", "shrimp"),
         ("tuna in olive oil", "tuna"),
         ("biscuits with dried fruit", "biscuit"),

@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from core import paths
 from core.models.common.metrics import calibration, mean_score
 from core.models.common.results import Result, ResultRow, ResultTable, Role, Target
+from core.models.food_confidence.model import FILE, FoodConfidence
 from core.models.food_reader.labelled_names import LabelledName, name_hash, read_labelled_names
 from core.models.food_reader.lexicon import NOT_FOOD, PACKAGING, Lexicon
 from core.models.food_reader.reading import FoodReading
@@ -32,7 +34,9 @@ EXPLANATION = (
     "“packaging” or “not a food”, is one that its label accepts; a broader food is wrong. It is "
     "silently wrong if nothing is asked and it is not right. The names are RASFF products first "
     "seen in 2022-2024, FDA recalls and refusals, and model-written item lists in six languages. "
-    "They were model-labelled apart from the reader, and played no part in building it. The "
+    "They were model-labelled apart from the reader, and played no part in building it. They "
+    "have been scored twice: the first scores showed that the reader was overconfident, so a "
+    "confidence model was fitted to other names, and its threshold chosen by cross-validation. The "
     "baseline takes the nearest of the reader's own names by character n-grams. foodrisk 0.2.0 "
     "counts as asking when it names no food, as right when it abstains on packaging or a non-food, "
     "and as right when it gives the parent or raw commodity of a food that it lacked."
@@ -47,7 +51,10 @@ class Attempt:
 
 def run(context: TrainingContext, names_file: Path = TEST_NAMES) -> Result:
     reader, names = trained_reader(context), read_labelled_names(names_file, context.data)
-    readings = reader.read([each.text for each in names], context.substances)
+    trained = (context.folder / FILE).exists()
+    estimator = FoodConfidence.load(context.folder if trained else paths.SHIPPED_CHECKPOINTS)
+    texts = [each.text for each in names]
+    readings = reader.read(texts, context.substances, estimator=estimator)
     guesses = [_guesses(each) for each in readings]
     ours = [
         Attempt(not reading.sure, bool(own) and name.accepts(_labels(own[0])))
@@ -59,6 +66,10 @@ def run(context: TrainingContext, names_file: Path = TEST_NAMES) -> Result:
         (f"{NEAREST}, asking below a cosine of {_NEAREST_COSINE}", "baseline"): nearest,
         (EARLIER, "baseline"): _earlier_release(names),
         (f"{OURS}, never asking", "variant"): [Attempt(False, each.right) for each in ours],
+        (f"{OURS}, without the confidence model", "variant"): [
+            Attempt(not reading.sure, each.right)
+            for reading, each in zip(reader.read(texts), ours, strict=True)
+        ],
         (OURS, "ours"): ours,
     }
     tables = [_table("All names", methods, [True] * len(names), _note(names, readings))]
