@@ -62,7 +62,9 @@ DEFINITIONS = {
     "alerts": Experiment("alerts.evaluate", "alert_*", "incidents"),
     "hazard_reading": Experiment("hazard_reader.evaluate", "substances.*", "incidents recalls"),
     "food_reader": Experiment(
-        "food_reader.evaluate", "food_reader.* food_names.* food_words.*", "incidents recalls"
+        "food_reader.evaluate",
+        "food_reader.* food_names.* food_words.* food_confidence.*",
+        "incidents recalls",
     ),
     "monitoring": Experiment("monitoring.evaluate.rates", "monitoring.*", "monitoring knowledge"),
     "control_plan": Experiment(
@@ -115,7 +117,7 @@ TOPICS = {
 EXPERIMENTS = tuple(name for names in TOPICS.values() for name in names)
 # These need the data of an optional step.
 _STEP = {
-    "food_reader": "food-reader",
+    "food_reader": "food-confidence",
     "hazard_reading": "recalls",
     "monitoring": "monitoring",
     "meal_substitutes": "meals",

@@ -4,6 +4,7 @@ from functools import partial
 
 from core.models.alerts.train import train_alerts
 from core.models.atlas.train import write_atlas
+from core.models.food_confidence.train import train_food_confidence
 from core.models.food_reader.train.step import train_food_reader
 from core.models.gate.train import write_gate
 from core.models.glossary.train import write_glossary
@@ -32,13 +33,12 @@ from core.pipeline.limited_foods import write_limited_foods
 from core.pipeline.runner import Step
 
 ALL = ("*",)
+_READER_DATA = ("knowledge", "incidents", "labels", "nutrition", "recalls")
 STEPS = {
     "names": Step(collect_label_names, reads=("labels",)),
-    "food-reader": Step(
-        train_food_reader,
-        reads=("knowledge", "incidents", "labels", "nutrition", "recalls"),
-        ships=ALL,
-        optional=True,
+    "food-reader": Step(train_food_reader, reads=_READER_DATA, ships=ALL, optional=True),
+    "food-confidence": Step(
+        train_food_confidence, ("food-reader",), _READER_DATA, ALL, optional=True
     ),
     "vocabulary": Step(
         train_vocabulary,

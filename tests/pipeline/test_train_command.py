@@ -55,6 +55,10 @@ def test_training_on_tiny_data_gives_checkpoints_that_answer(run, tmp_path, home
     assert substance["foods"][0]["name"].lower() == "tuna"
     label = json.loads(run("label", ", ".join(INGREDIENTS["Cheese"][:5]), "--json"))
     assert label["shelves"][0]["name"] == "cheese"
+    assert "food_reader.safetensors" not in manifest.files  # so the shipped reader is used
+    for name in ("tuna", "TUNA LOINS FROZEN 2KG"):
+        food = json.loads(run("food", name, "--json"))
+        assert (food["food"], food["hazards"][0]["name"].lower()) == ("tuna", "histamine")
 
     def finished():
         return {path.stem: path.stat().st_mtime_ns for path in (home / "training").glob("*.done")}
