@@ -11,7 +11,7 @@ import numpy as np
 from core import paths
 from core.analysis.control_plan.families import family_of
 from core.analysis.control_plan.finding import Finding
-from core.analysis.control_plan.knowledge import Knowledge
+from core.analysis.control_plan.knowledge import HazardEvidence
 from core.analysis.control_plan.recalls import RECALL_SOURCES, recall_family
 from core.analysis.control_plan.textbook import RULES
 from core.analysis.food.names import reading_of
@@ -146,7 +146,7 @@ def _plans(
         rows.append(ReadRow(material, key_of(material), "exact", (), reading, (reading,), origins))
     day = date(int(models.cutoff[:4]) + 1, 1, 1)
     book = LimitBook(models, known_by=day)
-    knowledge = Knowledge(rows, models, book, without_rules, bar=bar, before=day)
+    knowledge = HazardEvidence(rows, models, book, without_rules, bar=bar, before=day)
     plans, ranked = {}, {}
     for key, row in zip(asked, rows, strict=True):
         plans[key] = knowledge.findings(row).planned

@@ -7,7 +7,7 @@ import streamlit as st
 from core.errors import InputError, RoleError
 from core.workspace.access.sign_outs import has_ended
 from core.workspace.access.users import Role
-from dashboard.access.members import DOOR
+from dashboard.access.members import SIGN_IN_BUTTON
 from dashboard.session import analyst, visitor
 from dashboard.widgets.text import literal
 
@@ -35,7 +35,7 @@ def admitted() -> bool:
 def _offer_sign_in() -> bool:
     st.title("foodrisk", anchor=False)
     st.write("Which foods a substance is likely to turn up in, and why.")
-    if st.button("Sign in", key=DOOR, type="primary", icon=":material/login:"):
+    if st.button("Sign in", key=SIGN_IN_BUTTON, type="primary", icon=":material/login:"):
         st.login()
     return False
 
@@ -48,6 +48,6 @@ def _deny_access(why: str) -> bool:
 
 
 def _sign_out() -> None:
-    if st.button("Sign out", key=DOOR, icon=":material/logout:", size="small"):
+    if st.button("Sign out", key=SIGN_IN_BUTTON, icon=":material/logout:", size="small"):
         st.logout()
         st.stop()

@@ -21,7 +21,7 @@ from core.workspace.access.team import member
 from core.workspace.database import Database
 from dashboard.access.guard import HEALTH, refusal
 
-DOOR = "sign-in-or-out"  # the key of the one button that anyone may press
+SIGN_IN_BUTTON = "sign-in-or-out"  # the key of the one button that anyone may press
 SIGN_OUT = "/auth/logout"
 # Every other path is a page's address, which gets only Streamlit's static front end.
 _SERVICES = ("/_stcore/", "/media/", "/component/", "/app/static/")
@@ -89,6 +89,6 @@ def _as_full_rerun(data: bytes) -> bytes:
     plain.rerun_script.page_script_hash = asked.page_script_hash
     plain.rerun_script.query_string = asked.query_string
     plain.rerun_script.widget_states.widgets.extend(
-        widget for widget in asked.widget_states.widgets if widget.id.endswith(f"-{DOOR}")
+        widget for widget in asked.widget_states.widgets if widget.id.endswith(f"-{SIGN_IN_BUTTON}")
     )
     return plain.SerializeToString()

@@ -11,7 +11,7 @@ from core.analysis.control_plan.ratings import SCALE
 from core.analysis.materials.checks import MOST_A_YEAR, MOST_COST
 from core.analysis.materials.settings import MOST_HAZARDS
 from core.analysis.screening import Screening, describe_screening, tables
-from core.analysis.spreadsheet import Sheet
+from core.analysis.spreadsheet import ReportTable
 from core.workspace.materials.store import Decision, Topic
 from dashboard.screening.forms import LEVELS, save, widget_key
 from dashboard.screening.upload import may_save
@@ -86,7 +86,9 @@ def _percent(label: str, share: float) -> float:
     return round(given / 100, 10)
 
 
-def _edits(sheet: Sheet, key: str, editable: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
+def _edits(
+    sheet: ReportTable, key: str, editable: Mapping[str, Any]
+) -> Iterator[tuple[str, str, Any]]:
     """Show an editor, and give the row's `key`, the column and the value of each changed cell."""
     before = pd.DataFrame(sheet.rows, columns=list(sheet.columns))
     fixed = [name for name in sheet.columns if name not in editable]

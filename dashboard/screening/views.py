@@ -7,7 +7,7 @@ import streamlit as st
 from core.analysis.control_plan.ratings import COLOURS, RATINGS
 from core.analysis.screening import Screening, describe_lines, heat_map, tables
 from core.analysis.screening.heat_map import HeatMap
-from core.analysis.spreadsheet import Sheet
+from core.analysis.spreadsheet import ReportTable
 from dashboard.widgets.charts import PHONE, Layers
 from dashboard.widgets.tables import SHARE
 from dashboard.widgets.text import literal
@@ -71,7 +71,7 @@ def _heat_chart(heat: HeatMap) -> Layers:
     ).properties(height=150 + 24 * len(names))
 
 
-def show_sheet(sheet: Sheet, *, selectable: str | None = None) -> int | None:
+def show_sheet(sheet: ReportTable, *, selectable: str | None = None) -> int | None:
     """Under the key `selectable`, a row can be clicked; its place is returned."""
     table = pd.DataFrame(sheet.rows, columns=list(sheet.columns))
     config = {

@@ -15,7 +15,7 @@ from core.workspace.access.serving import Serving
 from core.workspace.database import open_database
 from dashboard.access import demo
 from dashboard.access.guard import HEALTH, UPLOADS, Guard
-from dashboard.access.members import DOOR, MembersOnly
+from dashboard.access.members import SIGN_IN_BUTTON, MembersOnly
 
 LOCAL = Serving("127.0.0.1")
 TEAM = Serving("127.0.0.1", "https://lab.example", Path("team.toml"))
@@ -93,7 +93,7 @@ def test_every_route_of_streamlit_is_closed_to_strangers_or_known_to_be_public(m
 def test_outsiders_reach_no_fragment_callback_or_download(members_only):
     click, clearing, arrived = BackMsg(), BackMsg(clear_cache=True), []
     click.rerun_script.fragment_id = "queue"
-    for key in ("save", DOOR):
+    for key in ("save", SIGN_IN_BUTTON):
         click.rerun_script.widget_states.widgets.add(id=f"$$ID-0-{key}", trigger_value=True)
     waiting = [clearing, click]
 
@@ -108,7 +108,9 @@ def test_outsiders_reach_no_fragment_callback_or_download(members_only):
     asyncio.run(members_only(inner)(scope, receive, None))
     assert [each.WhichOneof("type") for each in arrived] == ["rerun_script"] * 2
     assert not arrived[0].rerun_script.fragment_id
-    assert [each.id for each in arrived[0].rerun_script.widget_states.widgets] == [f"$$ID-0-{DOOR}"]
+    assert [each.id for each in arrived[0].rerun_script.widget_states.widgets] == [
+        f"$$ID-0-{SIGN_IN_BUTTON}"
+    ]
 
 
 def test_a_demo_counts_uploads_and_tabs(monkeypatch):

@@ -37,7 +37,7 @@ class MaterialFindings:
     fraud: list[Finding]  # every family of adulterants, whether or not it is planned
 
 
-class Knowledge:
+class HazardEvidence:
     """The law, records, surveys, prediction and textbook rules for a batch of rows.
 
     `without_rules` names textbook rules to leave out. `before` hides later recalls and surveys.

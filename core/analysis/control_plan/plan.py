@@ -9,7 +9,7 @@ from core.analysis.control_plan import ratings
 from core.analysis.control_plan.families import Family, family_of, singled_out
 from core.analysis.control_plan.finding import Basis, Finding
 from core.analysis.control_plan.fraud import FraudScores
-from core.analysis.control_plan.knowledge import Knowledge
+from core.analysis.control_plan.knowledge import HazardEvidence
 from core.analysis.control_plan.own_results import OwnEvidence, is_prohibited
 from core.analysis.limits.book import LimitBook
 from core.analysis.materials.decisions import CurrentDecisions
@@ -92,7 +92,7 @@ def make_plan(
 
     A row that was not read gets only what the team has found in it or the analyst has rated.
     """
-    knowledge = Knowledge(rows, models, book, decisions.rules_off())
+    knowledge = HazardEvidence(rows, models, book, decisions.rules_off())
     rated = {each.id: knowledge.notifications.line_for(each) for each in decisions.kept(ANY)}
     lines: list[PlanLine] = []
     fraud: list[Vulnerability] = []
@@ -155,7 +155,7 @@ def _priority(line: PlanLine) -> tuple[object, ...]:
 def _own_evidence(
     series: Sequence[ResultSeries],
     kept: Sequence[Family],
-    knowledge: Knowledge,
+    knowledge: HazardEvidence,
     book: LimitBook,
     substances: Substances,
 ) -> dict[str, OwnEvidence]:

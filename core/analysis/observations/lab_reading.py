@@ -12,7 +12,7 @@ from core.analysis.substance.describe_substance import some_of
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
-from core.sources.lab.outcomes import Finding
+from core.sources.lab.outcomes import ParsedResult
 from core.sources.lab.results import LabFile
 from core.sources.lab.rows import LabRow
 from core.sources.lab.wordings import Outcome, read_limit
@@ -96,7 +96,7 @@ def read_rows(
     return ReadRows(entries, rejected, questions, notes, to_remember)
 
 
-def _answered(row: LabRow, interview: Interview) -> tuple[Finding, list[LabQuestion]]:
+def _answered(row: LabRow, interview: Interview) -> tuple[ParsedResult, list[LabQuestion]]:
     """The row's finding with the answers applied, and the questions that it raises."""
     finding, questions = row.finding, []
     cell = row.written.removesuffix(finding.outcome.unit).strip()
@@ -119,7 +119,7 @@ def _answered(row: LabRow, interview: Interview) -> tuple[Finding, list[LabQuest
 
 
 def _entry(
-    row: LabRow, named: Named, sampled: Sampled, finding: Finding, source: str, key: str
+    row: LabRow, named: Named, sampled: Sampled, finding: ParsedResult, source: str, key: str
 ) -> Entry:
     assert named.substance
     assert sampled.place

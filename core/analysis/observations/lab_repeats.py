@@ -13,7 +13,7 @@ from core.sources.lab.rows import LabRow
 from core.sources.lab.wordings import comparable
 from core.vocabulary.query import Query
 from core.workspace.entries import Details, Entry, Observation, digest, digest_of, is_plan_number
-from core.workspace.lab_imports.store import StoredResult
+from core.workspace.lab_imports.store import RepeatCandidate
 
 # Many files count their samples from 1, so a shorter number than this does not name one alone.
 _SHORTEST_UNIQUE_NUMBER = 5
@@ -26,7 +26,7 @@ class Match:
     """A row of a file, and the stored result that it resembles."""
 
     entry: Entry
-    stored: StoredResult
+    stored: RepeatCandidate
     same_result: bool
 
     @property
@@ -98,7 +98,7 @@ def file_keys(rows: Sequence[LabRow], name: str) -> tuple[str, list[str]]:
 
 
 def find_matches(
-    entries: Sequence[Entry], stored: Sequence[StoredResult], observed: Catalogue
+    entries: Sequence[Entry], stored: Sequence[RepeatCandidate], observed: Catalogue
 ) -> dict[int, Match]:
     """Pair entries, by position, with stored results. Each stored result is used once.
 

@@ -12,7 +12,7 @@ from core.analysis.control_plan.schedule import ScheduledTest, lab_test
 from core.analysis.control_plan.textbook import RULES
 from core.analysis.materials.reading import ReadRow, RowStatus
 from core.analysis.screening import Screening, describe_lines, describe_screening
-from core.analysis.spreadsheet import Cell, Sheet
+from core.analysis.spreadsheet import Cell, ReportTable
 from core.analysis.substance.describe_substance import some_of
 from core.analysis.suppliers.tables import supplier_sheet
 
@@ -44,7 +44,7 @@ _PLAN_COLUMNS: tuple[tuple[str, int, Callable[[PlanLine], Cell]], ...] = (
 )
 
 
-def plan_sheet(screening: Screening) -> Sheet:
+def plan_sheet(screening: Screening) -> ReportTable:
     """The columns for own results and verdicts appear only if there are any."""
     plan = screening.plan
     unused = {
@@ -53,14 +53,16 @@ def plan_sheet(screening: Screening) -> Sheet:
     }
     columns = [column for column in _PLAN_COLUMNS if not unused.get(column[0])]
     rows = [(rank, *(cell(line) for *_, cell in columns)) for rank, line in enumerate(plan, 1)]
-    return Sheet("Plan", {"Rank": 6, **{heading: width for heading, width, _ in columns}}, rows)
+    return ReportTable(
+        "Plan", {"Rank": 6, **{heading: width for heading, width, _ in columns}}, rows
+    )
 
 
 def _named(row: ReadRow) -> str:
     return f"{row.material.name} [{row.material.code}]" if row.material.code else row.material.name
 
 
-def priorities_sheet(screening: Screening, most: int) -> Sheet:
+def priorities_sheet(screening: Screening, most: int) -> ReportTable:
     """The first materials of the plan, each with the hazards of its highest rating."""
     lines: dict[int, list[PlanLine]] = defaultdict(list)
     for line in screening.plan:
@@ -82,10 +84,10 @@ def priorities_sheet(screening: Screening, most: int) -> Sheet:
             )
         )
     columns = {"Rating": 9, "Material": 34, "Hazards": 30, "Why": 17}
-    return Sheet("Priorities", {**columns, "First test": 26}, rows)
+    return ReportTable("Priorities", {**columns, "First test": 26}, rows)
 
 
-def schedule_sheet(screening: Screening) -> Sheet:
+def schedule_sheet(screening: Screening) -> ReportTable:
     """A row for each test of each material, in the order of `schedule.entries`."""
     columns = {"Rating": 8, "Material": 24, "Test": 20, "Frequency": 14, "Tests a year": 8}
     columns |= {"Cost a year": 8, "For": 34, "Limit": 50, "Method": 30, "Sample": 22}
@@ -107,10 +109,12 @@ def schedule_sheet(screening: Screening) -> Sheet:
         )
         for entry in screening.schedule.entries
     ]
-    return Sheet("Schedule", {**columns, "Origin": 10, "Supplier": 14, "Why so often": 24}, rows)
+    return ReportTable(
+        "Schedule", {**columns, "Origin": 10, "Supplier": 14, "Why so often": 24}, rows
+    )
 
 
-def quote_sheet(screening: Screening) -> Sheet:
+def quote_sheet(screening: Screening) -> ReportTable:
     """The year's tests summed over materials, as a laboratory would price them."""
     by_test: dict[str, list[ScheduledTest]] = defaultdict(list)
     for entry in screening.schedule.entries:
@@ -123,14 +127,16 @@ def quote_sheet(screening: Screening) -> Sheet:
         about = name, test.method, test.sample, some_of(list(foods), 6)
         rows.append((*about, len(entries), count, test.cost, round(count * test.cost)))
     columns = {"Test": 24, "Method": 40, "Sample": 28, "Matrices": 44, "Materials": 10}
-    return Sheet("Quote", {**columns, "Tests a year": 9, "Cost each": 8, "Cost a year": 9}, rows)
+    return ReportTable(
+        "Quote", {**columns, "Tests a year": 9, "Cost each": 8, "Cost a year": 9}, rows
+    )
 
 
 def _matrix(row: ReadRow) -> str:
     return row.parts[0].name if len(row.parts) == 1 else row.material.name
 
 
-def uncovered_sheet(screening: Screening) -> Sheet:
+def uncovered_sheet(screening: Screening) -> ReportTable:
     rows = [
         (
             entry.lines[0].rating,
@@ -142,10 +148,10 @@ def uncovered_sheet(screening: Screening) -> Sheet:
         for entry in screening.schedule.uncovered
     ]
     columns = {"Rating": 8, "Material": 36, "Test": 26, "For": 50, "Cost each": 10}
-    return Sheet("Uncovered", columns, rows)
+    return ReportTable("Uncovered", columns, rows)
 
 
-def fraud_sheet(screening: Screening) -> Sheet:
+def fraud_sheet(screening: Screening) -> ReportTable:
     """A row for each material and family of adulterants, and one for a material with none."""
     rows: list[tuple[Cell, ...]] = []
     for each in screening.fraud:
@@ -160,10 +166,12 @@ def fraud_sheet(screening: Screening) -> Sheet:
         if not each.lines:
             rows.append(("", title, "none on record", None, None, *scores, ""))
     columns = {"Rating": 8, "Material": 30, "Fraud": 24, "Score": 7, "L": 4, "Price": 6}
-    return Sheet("Fraud", {**columns, "Supply chain": 8, "Detection": 10, "Evidence": 70}, rows)
+    return ReportTable(
+        "Fraud", {**columns, "Supply chain": 8, "Detection": 10, "Evidence": 70}, rows
+    )
 
 
-def suppliers_sheet(screening: Screening) -> Sheet:
+def suppliers_sheet(screening: Screening) -> ReportTable:
     return supplier_sheet(screening.supplied, screening.results)
 
 
@@ -172,9 +180,9 @@ def by_status(rows: Sequence[ReadRow]) -> list[ReadRow]:
     return sorted(rows, key=lambda row: get_args(RowStatus).index(row.status))
 
 
-def materials_sheet(rows: Sequence[ReadRow]) -> Sheet:
+def materials_sheet(rows: Sequence[ReadRow]) -> ReportTable:
     columns = {"Row": 7, "Status": 13, "Material": 28, "Origin": 16, "Read as": 30, "Note": 56}
-    return Sheet(
+    return ReportTable(
         "Materials",
         {**columns, "Supplier": 20, "Code": 12, "Use": 14},
         [
@@ -195,13 +203,13 @@ def materials_sheet(rows: Sequence[ReadRow]) -> Sheet:
     )
 
 
-def changes_sheet(screening: Screening) -> Sheet:
+def changes_sheet(screening: Screening) -> ReportTable:
     columns = {"Change": 18, "Material": 28, "Origin": 16, "Supplier": 20, "Hazard": 26}
     rows = [astuple(change) for change in screening.changes]
-    return Sheet("Changes", {**columns, "Before": 28, "Now": 28}, rows)
+    return ReportTable("Changes", {**columns, "Before": 28, "Now": 28}, rows)
 
 
-def decisions_sheet(screening: Screening) -> Sheet:
+def decisions_sheet(screening: Screening) -> ReportTable:
     columns = {"Recorded (UTC)": 18, "By": 14, "Set": 14, "For": 44, "To": 16, "Reason": 44}
     rows = [
         (
@@ -216,10 +224,10 @@ def decisions_sheet(screening: Screening) -> Sheet:
         for logged in screening.log
         for each in [logged.decision]
     ]
-    return Sheet("Decisions", {**columns, "State": 18}, rows)
+    return ReportTable("Decisions", {**columns, "State": 18}, rows)
 
 
-def scales_sheet(screening: Screening) -> Sheet:
+def scales_sheet(screening: Screening) -> ReportTable:
     columns = {"Kind": 24, "Severity": 10, "Detectability": 14, "Default": 12}
     rows = [
         (
@@ -231,16 +239,16 @@ def scales_sheet(screening: Screening) -> Sheet:
         )
         for kind, default in DEFAULTS.items()
     ]
-    return Sheet("Scales", {**columns, "Reason for the default (model-written)": 66}, rows)
+    return ReportTable("Scales", {**columns, "Reason for the default (model-written)": 66}, rows)
 
 
-def tests_sheet(screening: Screening) -> Sheet:
+def tests_sheet(screening: Screening) -> ReportTable:
     tests = [lab_test(name, screening.standing) for name in TESTS]
     rows = [(x.name, x.method, x.cost, x.sample) for x in tests if x.in_laboratory]
-    return Sheet("Tests", {"Test": 28, "Method": 60, "Cost": 8, "Sample": 40}, rows)
+    return ReportTable("Tests", {"Test": 28, "Method": 60, "Cost": 8, "Sample": 40}, rows)
 
 
-def textbook_sheet(screening: Screening) -> Sheet:
+def textbook_sheet(screening: Screening) -> ReportTable:
     off = screening.standing.rules_off()
     rows = [
         (
@@ -252,4 +260,4 @@ def textbook_sheet(screening: Screening) -> Sheet:
         for rule in RULES
     ]
     columns = {"In use": 8, "Rule": 34, "Hazards (likelihood)": 56, "Reason (model-written)": 56}
-    return Sheet("Textbook", columns, rows)
+    return ReportTable("Textbook", columns, rows)

@@ -11,7 +11,7 @@ from core.analysis.collector import collector_paused
 from core.analysis.control_plan.ratings import COLOURS
 from core.analysis.screening import Screening, describe_screening, heat_map, tables
 from core.analysis.screening.method import method
-from core.analysis.spreadsheet import Cell, Sheet
+from core.analysis.spreadsheet import Cell, ReportTable
 from core.sources.tables import tidy
 
 PRIORITIES = 8
@@ -125,7 +125,7 @@ def _section(writer: _Writer, heading: Sequence[str], pairs: Sequence[tuple[str,
         writer.add([label, tidy(text)], [_MARKED.get(label, "label"), "text"], 0 if text else 28)
 
 
-def _table(writer: _Writer, table: Sheet, empty: str = "", frozen: int = 0) -> None:
+def _table(writer: _Writer, table: ReportTable, empty: str = "", frozen: int = 0) -> None:
     """`empty` is shown if there are no rows, and `frozen` columns stay in view."""
     headings = list(table.columns)
     sheet = writer.start(table.title, list(table.columns.values()))

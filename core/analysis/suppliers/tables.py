@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.analysis.spreadsheet import Cell, Sheet
+from core.analysis.spreadsheet import Cell, ReportTable
 from core.analysis.substance.describe_substance import counted
 from core.analysis.suppliers.matching import SuppliedMaterial, supplier_key
 from core.analysis.suppliers.series import ResultSeries
@@ -71,13 +71,13 @@ def supplier_lines(
 
 def supplier_sheet(
     materials: Sequence[SuppliedMaterial], results: Sequence[Sequence[ResultSeries]]
-) -> Sheet:
+) -> ReportTable:
     """The table of `supplier_lines`, for a workbook or a printed report."""
     return sheet_of(supplier_lines(materials, results))
 
 
-def sheet_of(lines: Sequence[SupplierLine]) -> Sheet:
-    return Sheet("Suppliers", _COLUMNS, [_row(line) for line in lines])
+def sheet_of(lines: Sequence[SupplierLine]) -> ReportTable:
+    return ReportTable("Suppliers", _COLUMNS, [_row(line) for line in lines])
 
 
 def headline(lines: Sequence[SupplierLine]) -> str:

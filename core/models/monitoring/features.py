@@ -38,7 +38,7 @@ _MIXTURE = {
 
 
 @dataclass(frozen=True)
-class Features:
+class SurveyFeatures:
     values: Floats  # (targets, columns, features)
     offsets: Floats  # (targets, columns): the log-odds of a mixture of the levels' rates
 
@@ -62,14 +62,18 @@ class SurveyEvidence:
         self._per_survey = 1 / (self.survey_sizes + _HALF_SURVEY)
         self._per_stratum = 1 / (self.counts.samples + _HALF_SURVEY)
 
-    def residue_features(self, targets: Sequence[Stratum], *, unseen: bool = False) -> Features:
+    def residue_features(
+        self, targets: Sequence[Stratum], *, unseen: bool = False
+    ) -> SurveyFeatures:
         """Describe each residue in each target, from the years before the target's.
 
         A target with no origin stands for all origins. `unseen` hides its own commodity.
         """
         return self._features(targets, self._residue_counts, unseen)
 
-    def breach_features(self, targets: Sequence[Stratum], *, unseen: bool = False) -> Features:
+    def breach_features(
+        self, targets: Sequence[Stratum], *, unseen: bool = False
+    ) -> SurveyFeatures:
         """As `residue_features`, with one column for a sample with any residue over its limit."""
         counts = [self.counts.over_limit[:, ANY_RESIDUE], self.counts.samples]
         return self._features(targets, np.stack(counts, axis=1, dtype=np.float32), unseen)
@@ -141,7 +145,7 @@ class SurveyEvidence:
         yield "home or import", "last survey", strata * food * same["home grown"] * has_origin
         yield "food from origin", "home or import", strata * same["food"] * origin * alike
 
-    def _features(self, targets: Sequence[Stratum], counts: Floats, unseen: bool) -> Features:
+    def _features(self, targets: Sequence[Stratum], counts: Floats, unseen: bool) -> SurveyFeatures:
         """`counts` has a row for each stratum: its positive samples, then its tested ones."""
         levels = ((*both, x.astype(np.float32)) for *both, x in self._levels(targets, unseen))
         names, wider_levels, weights = zip(*levels, strict=True)
@@ -165,7 +169,7 @@ class SurveyEvidence:
             for each in targets
         ]
         features += list(np.array(flags, np.float32).T[:, :, None])
-        return Features(np.stack(np.broadcast_arrays(*features), axis=-1), offsets)
+        return SurveyFeatures(np.stack(np.broadcast_arrays(*features), axis=-1), offsets)
 
 
 def _log_odds(rates: Floats) -> Floats:

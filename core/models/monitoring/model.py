@@ -11,7 +11,7 @@ from core.models.common.network import LayerNames, Network
 from core.models.common.storage import load_arrays, save_arrays
 from core.models.common.stored_model import StoredModel
 from core.models.monitoring.counts import SurveyCounts
-from core.models.monitoring.features import Features
+from core.models.monitoring.features import SurveyFeatures
 
 LISTED_RATE = 0.02  # the least predicted rate at which an answer lists a residue
 LOG_CONCENTRATION = (-1.0, 3.0, 9.0)  # its least, its value before training and its greatest
@@ -37,7 +37,7 @@ class BetaRates:
         return betaincinv(*self.shapes, tail), betaincinv(*self.shapes, 1 - tail)
 
 
-def predict_rates(network: Network, features: Features) -> BetaRates:
+def predict_rates(network: Network, features: SurveyFeatures) -> BetaRates:
     """Return rates (targets, columns). The network corrects the hierarchy's pooled log-odds."""
     outputs = network(features.values).astype(np.float64)
     least, usual, most = LOG_CONCENTRATION

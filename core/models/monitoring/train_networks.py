@@ -9,7 +9,7 @@ from core.arrays import Floats, Ints
 from core.models.common.fitting import TrainingOptions, export_network
 from core.models.common.network import Network
 from core.models.monitoring.examples import survey_outcomes
-from core.models.monitoring.features import Features, SurveyEvidence
+from core.models.monitoring.features import SurveyEvidence, SurveyFeatures
 from core.models.monitoring.model import LOG_CONCENTRATION
 
 # Most residues are never found in most foods. A share of those cells is drawn, and weighted up.
@@ -41,7 +41,7 @@ def fit_networks(evidence: SurveyEvidence, options: TrainingOptions) -> tuple[Ne
     )
 
 
-def _cells(features: Features, positive: Ints, tested: Ints, weights: Floats) -> list[Floats]:
+def _cells(features: SurveyFeatures, positive: Ints, tested: Ints, weights: Floats) -> list[Floats]:
     kept = (tested > 0) & (weights > 0)
     arrays = features.values, features.offsets, positive, tested, weights
     return [each[kept].astype(np.float32) for each in arrays]

@@ -15,7 +15,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from core.vocabulary.label.label_words import wording
-from core.vocabulary.label.mentions import Mention, read_mentions
+from core.vocabulary.label.mentions import LabelMention, read_mentions
 from core.vocabulary.label.parser import MAX_STATEMENT
 
 MIN_BRANDS = 3
@@ -73,7 +73,7 @@ def _count_names(products: pd.DataFrame) -> _NameCounts:
     return counts
 
 
-def _flatten(mentions: Iterable[Mention]) -> list[Mention]:
+def _flatten(mentions: Iterable[LabelMention]) -> list[LabelMention]:
     flat = []
     for mention in mentions:
         flat.append(mention)

@@ -56,7 +56,7 @@ class ResultCells(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class ParsedResult:
     """A result as read. Each `unclear_` field holds words that the user must explain."""
 
     outcome: Outcome  # with `unclear_result`, what it would be if the answer is "present"
@@ -68,7 +68,7 @@ class Finding:
 
 
 @lru_cache(maxsize=16384)
-def read_finding(cells: ResultCells) -> Finding:
+def read_finding(cells: ResultCells) -> ParsedResult:
     """Raises InputError if a result and its level contradict each other."""
     if cells.unit.isdecimal() and cells.unit != "1":
         raise InputError("Its unit is a number: has a decimal comma split its result in two?")
@@ -79,7 +79,7 @@ def read_finding(cells: ResultCells) -> Finding:
     verdict, unclear_verdict = _verdict(cells)
     written, outcome = _stated(cells, limit)
     if not outcome:
-        return Finding(Outcome(True), limit, verdict, written, unclear_limit, unclear_verdict)
+        return ParsedResult(Outcome(True), limit, verdict, written, unclear_limit, unclear_verdict)
     unit = outcome.unit or ("" if says_nothing(cells.unit) else cells.unit)
     loq = _in_unit(cells.loq or cells.lod, cells.loq_unit, unit)
     outcome = replace(outcome, unit=unit, loq=outcome.loq or loq)
@@ -88,7 +88,7 @@ def read_finding(cells: ResultCells) -> Finding:
         verdict, unclear_verdict = "", cells.verdict if outcome.present and not limit else ""
     if verdict == "fail" and not outcome.present and not unclear:
         verdict, unclear = "", f"{written}, with the verdict {cells.verdict or 'fail'}"
-    return Finding(outcome, limit, verdict, unclear, unclear_limit, unclear_verdict)
+    return ParsedResult(outcome, limit, verdict, unclear, unclear_limit, unclear_verdict)
 
 
 def _stated(cells: ResultCells, limit: Amount | None) -> tuple[str, Outcome | None]:

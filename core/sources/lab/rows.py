@@ -22,7 +22,7 @@ from core.sources.lab.facts import (
 )
 from core.sources.lab.headings import field_of, split_unit
 from core.sources.lab.measures import Measure
-from core.sources.lab.outcomes import Finding, ResultCells, read_finding
+from core.sources.lab.outcomes import ParsedResult, ResultCells, read_finding
 from core.sources.lab.result_cells import CellReader
 from core.sources.lab.wordings import (
     comparable,
@@ -52,7 +52,7 @@ class LabRow:
     description: str  # of the substance
     place: str
     written: str  # the result's own cells
-    finding: Finding
+    finding: ParsedResult
     date: datetime.date | None = None
     samples: int = 1
     origin: str = ""

@@ -28,7 +28,7 @@ _SHORT = re.compile(r"\d{1,4}[a-z]{0,4}(?: lake)?|[a-k][- ]?\d{0,2}")
 
 
 @dataclass(frozen=True, slots=True, eq=False)  # Hashed by identity, which makes it a cheap key.
-class Mention:
+class LabelMention:
     """One name in a statement.
 
     `guesses` are fuller names to look up before `text`, `percent` is the declared amount from 0 to
@@ -38,26 +38,26 @@ class Mention:
     text: str
     guesses: tuple[str, ...] = ()
     percent: float | None = None
-    parts: tuple["Mention", ...] = ()
+    parts: tuple["LabelMention", ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class _Item:
     """The mentions between two separators of a list."""
 
-    mentions: tuple[Mention, ...]
+    mentions: tuple[LabelMention, ...]
     topic: str  # The last name or heading read. It gives the context for a bare "110" or "B6".
     leans: bool  # Some mention is incomplete without the name before it.
 
 
-def read_mentions(statement: str) -> tuple[list[Mention], list[Mention]]:
+def read_mentions(statement: str) -> tuple[list[LabelMention], list[LabelMention]]:
     """Return a statement's ingredients, and its "may contain" traces, each in label order."""
     ingredients, traces = split_statement(statement)
     return _read_list(ingredients, "", 0), _read_list(traces, "", 0)
 
 
-def _read_list(text: str, topic: str, depth: int) -> list[Mention]:
-    mentions: list[Mention] = []
+def _read_list(text: str, topic: str, depth: int) -> list[LabelMention]:
+    mentions: list[LabelMention] = []
     among_vitamins = False  # niacin does not end the list in "vitamins C, niacin, E"
     for words, colon in split_items(text):
         among_vitamins = among_vitamins or topic.startswith("vitamin")
@@ -78,7 +78,7 @@ def _read_list(text: str, topic: str, depth: int) -> list[Mention]:
     return mentions
 
 
-def _mark_oils(mentions: list[Mention]) -> None:
+def _mark_oils(mentions: list[LabelMention]) -> None:
     """Read the crops before an oil as oils, as in "canola, corn and/or soybean oil".
 
     The run must start with a crop that is seldom eaten as it is: "corn, canola oil" is popcorn.
@@ -93,7 +93,7 @@ def _mark_oils(mentions: list[Mention]) -> None:
     mentions[start:] = [replace(each, guesses=(f"{each.text} oil",)) for each in mentions[start:]]
 
 
-def _complete(mention: Mention, topic: str) -> Mention | None:
+def _complete(mention: LabelMention, topic: str) -> LabelMention | None:
     """Complete a name from the one before it, `topic`: "yellow 5, 6", "vitamins A and D".
 
     Returns None if the text names no ingredient.
@@ -114,7 +114,7 @@ def _complete(mention: Mention, topic: str) -> Mention | None:
 def _read_item(text: str, colon: bool, depth: int) -> _Item:
     """Read phrases and the brackets between them: "butter (milk) 12%"."""
     pieces = _join_split_name(BRACKET.split(text))
-    mentions: list[Mention] = []
+    mentions: list[LabelMention] = []
     topic = ""
     for index, piece in enumerate(pieces):
         if index % 2:
@@ -141,7 +141,7 @@ def _join_split_name(pieces: list[str]) -> list[str]:
     return pieces
 
 
-def _share_words(run: Sequence[str]) -> list[Mention]:
+def _share_words(run: Sequence[str]) -> list[LabelMention]:
     """Make mentions of names joined by "and", guessing shared words: "palm and canola oil"."""
     first, last = run[0].split(), run[-1].split()
     head = HEAD.search(run[-1])
@@ -155,7 +155,7 @@ def _share_words(run: Sequence[str]) -> list[Mention]:
                 guesses.append(f"{first[0]} of {name}")
             elif first[-1].endswith("ate") and name.endswith("ate") and " " not in name:
                 guesses.append(f"{first[0]} {name}")
-        mentions.append(Mention(name, tuple(guess for guess in guesses if guess not in run)))
+        mentions.append(LabelMention(name, tuple(guess for guess in guesses if guess not in run)))
     return mentions
 
 
@@ -167,7 +167,7 @@ def _takes_head(name: str, head: str) -> bool:
     return bool(_MILK_SOURCE.search(name)) if head == "milk" else not HEAD.search(name)
 
 
-def _with_bracket(parent: Mention | None, inner: str, depth: int) -> list[Mention]:
+def _with_bracket(parent: LabelMention | None, inner: str, depth: int) -> list[LabelMention]:
     """Combine a name with the text `inner` of the bracket after it, and return the mentions."""
     if depth >= MAX_DEPTH:
         inner = inner.replace("(", ",").replace(")", ",")
@@ -193,14 +193,14 @@ def _with_bracket(parent: Mention | None, inner: str, depth: int) -> list[Mentio
     return [replace(parent, parts=(*parent.parts, *parts))]
 
 
-def _as_colour(mention: Mention, kind: str) -> Mention:
+def _as_colour(mention: LabelMention, kind: str) -> LabelMention:
     """Rename "caramel" to "caramel color" if its additive class, `kind`, is a colour."""
     if "colo" in kind and mention.text == "caramel":
         return replace(mention, text="caramel color")
     return mention
 
 
-def _inherit_head(parent: str, parts: list[Mention]) -> list[Mention]:
+def _inherit_head(parent: str, parts: list[LabelMention]) -> list[LabelMention]:
     """Guess that sub-ingredients share their parent's head noun: "vegetable oil (palm)"."""
     if _OILS.search(parent):
         heads = ["oil"]

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from core.errors import InputError
 from core.vocabulary.label.label_words import wording
-from core.vocabulary.label.mentions import Mention, read_mentions
+from core.vocabulary.label.mentions import LabelMention, read_mentions
 from core.vocabulary.label.phrases import MAX_PHRASE
 from core.vocabulary.substances import Substance, Substances
 
@@ -78,7 +78,7 @@ def _walk(ingredients: Iterable[Ingredient]) -> Iterator[Ingredient]:
 
 
 @lru_cache(maxsize=1 << 17)
-def _ingredient(mention: Mention, substances: Substances) -> Ingredient:
+def _ingredient(mention: LabelMention, substances: Substances) -> Ingredient:
     text, substance = mention.text, None
     for name in (*mention.guesses, mention.text):
         if substance := _resolve(name, substances):

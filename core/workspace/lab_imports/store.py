@@ -38,7 +38,7 @@ class LabImport:
 
 
 @dataclass(frozen=True, slots=True)
-class StoredResult:
+class RepeatCandidate:
     """An observation that a row of a file may repeat or revise."""
 
     observation: Observation
@@ -119,7 +119,7 @@ def imported_rows(connection: sa.Connection, fingerprint: str) -> dict[str, bool
 
 def stored_results(
     connection: sa.Connection, substances: Collection[str], name: str, fingerprint: str
-) -> list[StoredResult]:
+) -> list[RepeatCandidate]:
     """The observations of these substances (digests) or from a file of this name, oldest first.
 
     Left out are those of this very file, those of undone imports, and those that a later import
@@ -129,13 +129,13 @@ def stored_results(
     revised = sa.exists().where(later.c.replaces == _row.id, later.c.sample_key.is_not(None))
     excluded = _row.lab_import.in_(_UNDONE) | _row.lab_import.in_(_imports_of(fingerprint))
     others = (_row.lab_import.is_(None) | ~excluded) & ~revised
-    found: dict[int, StoredResult] = {}
+    found: dict[int, RepeatCandidate] = {}
     for wanted in (*map(_row.substance.in_, chunks(substances)), _row.source == name):
         is_keyed = _row.sample_key.is_not(None) | (_row.token.is_not(None) & (_row.source != ""))
         keyed = dict(connection.execute(sa.select(_row.id, is_keyed).where(wanted, others)).all())
         if keyed.keys() - found.keys():
             for each in read_observations(connection, wanted & others):
-                found[each.id] = StoredResult(each, bool(keyed[each.id]))
+                found[each.id] = RepeatCandidate(each, bool(keyed[each.id]))
     return [found[number] for number in sorted(found)]
 
 
