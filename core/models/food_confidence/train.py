@@ -49,7 +49,9 @@ def train_food_confidence(context: TrainingContext, out: Path) -> Metrics:
         names
     ):
         model = fit_confidence(reader, [names[at] for at in fitted] + development)
-        held_out[scored] = [reader.confidence(*names[at][:2], model) for at in scored]
+        held_out[scored] = [
+            reader.confidence(names[at].text, names[at].ranked, model) for at in scored
+        ]
     own = np.array([reader.confidence(each.text, each.ranked) for each in names])
     right = np.array([each.right for each in names])
     silently_wrong = int((~right & (held_out >= SURE)).sum())
