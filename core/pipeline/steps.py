@@ -23,7 +23,11 @@ from core.models.recipe_classes.train import train_recipe_classifier
 from core.models.recipe_duplicates.train import train_duplicate_model
 from core.models.records.train import parse_labels, train_records
 from core.models.refinement.train import train_replay
-from core.models.substance_vocabulary.train import collect_label_names, train_vocabulary
+from core.models.substance_vocabulary.train import (
+    collect_label_names,
+    collect_regulated_names,
+    train_vocabulary,
+)
 from core.models.substitutes.train.eu_additives import compile_eu_additives
 from core.models.substitutes.train.step import train_substitutes
 from core.models.text_embeddings.train import embed_texts
@@ -40,10 +44,11 @@ STEPS = {
     "food-confidence": Step(
         train_food_confidence, ("food-reader",), _READER_DATA, ALL, optional=True
     ),
+    "regulated-names": Step(collect_regulated_names, reads=("limits",), optional=True),
     "vocabulary": Step(
         train_vocabulary,
-        ("names", "food-reader"),
-        ("incidents", "knowledge", "limits"),
+        ("names", "food-reader", "regulated-names"),
+        ("incidents", "knowledge"),
         ("substances.*",),
     ),
     "labels": Step(parse_labels, ("vocabulary",), ("labels",)),

@@ -64,11 +64,12 @@ def predict_foods(subject: Subject, models: Checkpoints) -> tuple[Floats, Floats
     predicted, law = models.food_model.predict(subject.vector), None
     if subject.substance and (at := subject.position) is not None:
         records, key = models.records, subject.substance.id
-        if not records.incidents[at]:
+        reported = reported_under(at, models)
+        if reported != at:
+            predicted = models.food_model.predict(models.text_embeddings[reported])
+        elif not records.incidents[at]:
             predicted = with_classes(predicted, models.model(ClassProfiles.load).profile(key))
-        predicted = known_foods(
-            predicted, reported_under(at, models), models.substances, records.reported
-        )
+        predicted = known_foods(predicted, reported, models.substances, records.reported)
         if records.incidents[at] >= FEW_INCIDENTS:
             return predicted, predicted, Leads()
         law = models.model(LimitedFoods.load).entries.get(key)

@@ -40,6 +40,7 @@ from core.vocabulary.substances import Substance, Substances
 
 MAX_INGREDIENTS = 6_800
 _TYPO_RATIO = 5
+_REGULATED_FILE = "regulated_names.json"
 _ALWAYS_KEPT = " !"  # after a name in the table of identities
 # One substance's common name: no strain, mixture, sum or systematic name.
 _COMMON_NAME = re.compile(r"(?:[\d,]{1,7}-)?[A-Za-z][A-Za-z-]{2,29}(?: [A-Za-z][a-z-]*)?")
@@ -302,13 +303,20 @@ def collect_label_names(context: TrainingContext, out: Path) -> Metrics:
     return {"names": len(names)}
 
 
+def collect_regulated_names(context: TrainingContext, out: Path) -> Metrics:
+    """Write the names in the legal lists, each with its CAS number if it has one."""
+    names = read_regulated_names(context.data)
+    (out / _REGULATED_FILE).write_text(json.dumps(names))
+    return {"names": len(names)}
+
+
 def train_vocabulary(context: TrainingContext, out: Path) -> Metrics:
     """Write the list of substances, and the table of incidents matched to it."""
     names = Counter(json.loads((context.folder / "names.json").read_text()))
+    listed = context.folder / _REGULATED_FILE  # absent if the data has no legal lists
+    regulated = json.loads(listed.read_text()) if listed.exists() else {}
     incidents = read_incidents(context.data)
-    substances = build_substances(
-        context.knowledge, names, hazard_texts(incidents), read_regulated_names(context.data)
-    )
+    substances = build_substances(context.knowledge, names, hazard_texts(incidents), regulated)
     substances.save(out / "substances.parquet")
     table = incident_table(incidents, substances, trained_reader(context), names)
     table.to_parquet(out / "incidents.parquet")

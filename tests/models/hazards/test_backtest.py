@@ -6,7 +6,7 @@ import pytest
 
 from core.models.hazards.evaluate.backtest import _ranks, replay
 from core.models.hazards.evaluate.backtest_tables import LEAD, OURS, blocked_score, result
-from core.models.hazards.evaluate.baselines import NEAREST, History
+from core.models.hazards.evaluate.baselines import NEAREST, EarlierNotifications
 from core.models.hazards.train import TemporalDataset
 from core.models.records.model import ImportedIncident
 
@@ -26,7 +26,7 @@ def test_each_baseline_uses_what_its_name_says():
     ]
     hazards = np.array([10, 20, 30, 40, 50])
     asked = [incident("Dried Figs", 10, 2021, origin="Iran")]
-    history = History(earlier + asked)
+    history = EarlierNotifications(earlier + asked)
     leaders = {
         name: [hazards[scores.argmax()] for scores in both if scores is not None]
         for name, *both in history.baselines(np.arange(len(earlier)), [len(earlier)], hazards)

@@ -15,7 +15,7 @@ from core.models.food_reader.model import FoodReader
 from core.models.food_reader.tokens import key_words
 from core.models.gate.model import TopicGate
 from core.models.hazards.evaluate.backtest_tables import OURS, TEST_YEARS, UNGATED, result
-from core.models.hazards.evaluate.baselines import History
+from core.models.hazards.evaluate.baselines import EarlierNotifications
 from core.models.hazards.features import HazardFeatures, Product
 from core.models.hazards.hazard_kinds import KINDS, kinds_of
 from core.models.hazards.products import Abstention, products_of
@@ -27,7 +27,7 @@ _LEAST_CALIBRATED = 0.001  # smaller predictions are left out of the calibration
 
 
 @dataclass(frozen=True)
-class Replay:
+class MonthlyBacktest:
     """What every method would have answered for the notifications of the test years."""
 
     # A row for each method, protocol ("monthly", "origin" or "frozen") and notified family.
@@ -40,7 +40,7 @@ class Replay:
 class _Questions:
     """One month's notifications, as the product reads them."""
 
-    rows: Ints  # in `History`
+    rows: Ints  # in `EarlierNotifications`
     products: list[Product]  # without their origins
     sure: Bools
     answered: Bools
@@ -64,12 +64,12 @@ def reader_before(past: TemporalDataset, year: int) -> FoodReader:
     return replace(past.reader, lexicon=lexicon.without(written & (phrases[True] - phrases[False])))
 
 
-def replay(past: TemporalDataset, years: Sequence[int], reader: FoodReader) -> Replay:
+def replay(past: TemporalDataset, years: Sequence[int], reader: FoodReader) -> MonthlyBacktest:
     """Train on each 1 January, then ask about each month with the months before it imported.
 
     The frozen protocol asks the same questions of the counts as they stood on 1 January.
     """
-    examples, history = cache(past.examples), History(past.notifications)
+    examples, history = cache(past.examples), EarlierNotifications(past.notifications)
     frames: list[pd.DataFrame] = []
     predicted, observed = [], []
     for year in years:
@@ -89,7 +89,7 @@ def replay(past: TemporalDataset, years: Sequence[int], reader: FoodReader) -> R
             predicted.append(alone[shown])
             observed.append(history.named[rows][:, evidence.hazards].toarray()[shown] > 0)
     ranks = pd.concat(frames, ignore_index=True)
-    return Replay(ranks, np.concatenate(predicted), np.concatenate(observed))
+    return MonthlyBacktest(ranks, np.concatenate(predicted), np.concatenate(observed))
 
 
 def _questions(
@@ -117,7 +117,7 @@ def _with_origins(asked: _Questions, notifications: Sequence[ImportedIncident]) 
 
 def _scored(
     past: TemporalDataset,
-    history: History,
+    history: EarlierNotifications,
     asked: _Questions,
     evidence: HazardFeatures,
     ours: dict[str, Floats],
@@ -140,7 +140,7 @@ def _scored(
 
 def _truth(
     past: TemporalDataset,
-    history: History,
+    history: EarlierNotifications,
     asked: _Questions,
     earlier: Ints,
     evidence: HazardFeatures,

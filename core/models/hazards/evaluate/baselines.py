@@ -16,7 +16,7 @@ NEIGHBOURS, SHARPNESS, HALF_LIFE, SAME_ORIGIN = 1000, 3, 18, 20
 _TIE = 1e-4
 
 
-class History:
+class EarlierNotifications:
     """Notifications as arrays with one row each. Methods take rows by their numbers."""
 
     def __init__(self, notifications: Sequence[ImportedIncident]) -> None:
