@@ -34,3 +34,8 @@ def test_a_headline_stands_beside_the_strongest_simple_rule_even_a_better_one():
     (found,) = headlines(results)
     assert found.sentence.endswith("right 7.8 times in 10, against 8.1 for the best simple rule.")
     assert "| 78% | 81% (Maximum entropy, small) |" in headlines_markdown(results)
+
+
+def test_the_readme_gives_the_shipped_headlines():
+    table = headlines_markdown(load_results(paths.SHIPPED_CHECKPOINTS))
+    assert table.strip() in (paths.ROOT / "README.md").read_text(encoding="utf-8")
