@@ -12,6 +12,7 @@ from urllib.parse import parse_qs, urlencode
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+_SUBSTANCE_PAGES = ("map", "observations", "substitutes")
 # One click or key press adds at most one entry to the history. Later changes replace that entry.
 _ONE_ENTRY_AN_ACTION = """<span id="history-script"></span><script>
 if (!window.historyPatched) {
@@ -33,17 +34,20 @@ def came_by_history() -> bool:
     return bool(context and context.is_history_navigation)
 
 
-def link_parameters(asked: str, left: str) -> dict[str, list[str]]:
+def link_parameters(asked: str, left: str, page: str = "") -> dict[str, list[str]]:
     """Return the parameters that a link asked for.
 
     The browser sends them in the query string `asked`, after the bound parameters of the page that
-    was left, whose query string was `left`.
+    was left, whose query string was `left`. It omits those of widgets that it has not drawn
+    yet, so a lone `substance` may be the link's. It is kept if `page` has a substance input.
     """
     old, parameters = parse_qs(left), {}
     for name, values in parse_qs(asked).items():
         carried = old.get(name, [])
         if own := values[len(carried) :] if values[: len(carried)] == carried else values:
             parameters[name] = own
+    if "substance" in (sent := parse_qs(asked)) and page in _SUBSTANCE_PAGES:
+        parameters.setdefault("substance", sent["substance"][-1:])
     return parameters
 
 
@@ -57,7 +61,8 @@ def whole_address(page: str) -> Iterator[None]:
     own = {"page": page, "query": context.query_string}
     last, st.session_state.last_address = st.session_state.get("last_address", own), own
     if last["page"] != page:
-        asked = link_parameters(context.query_string, "" if came_by_history() else last["query"])
+        left = "" if came_by_history() else last["query"]
+        asked = link_parameters(context.query_string, left, page)
         with context.session_state.query_params() as parameters:
             kept = {name: parameters.get_all(name) for name in parameters}
             if kept | asked != kept:

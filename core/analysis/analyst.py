@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from core import paths
 from core.analysis.alerts.data_age import DataAge, data_age
-from core.analysis.label.answer import LabelAnswer, answer_label
 from core.analysis.observations.catalogue import Catalogue, catalogue, to_record
 from core.analysis.observations.outcome_counts import counts_by_place
 from core.analysis.observations.own_results import with_own_results
@@ -19,11 +18,8 @@ from core.analysis.reviews.verdicts import Verdicts
 from core.analysis.substance.answer import LATEST, SubstanceAnswer, answer_substance
 from core.analysis.substance.identify import Subject, identify, identify_all
 from core.analysis.substance.shelf import ShelfAnswer, answer_shelf
-from core.analysis.substitutes.answer import SubstitutesAnswer, find_substitutes
-from core.analysis.substitutes.filters import Requirements
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import SentenceEncoder
-from core.vocabulary.label.parser import Label
 from core.vocabulary.places import Place, resolve_place
 from core.vocabulary.query import Query
 from core.workspace.access.users import User
@@ -36,6 +32,10 @@ if TYPE_CHECKING:
     from core.analysis.alerts.answer import ListAlerts
     from core.analysis.food.answer import FoodAnswer
     from core.analysis.incidents.importing import Importer
+    from core.analysis.label.answer import LabelAnswer
+    from core.analysis.substitutes.answer import SubstitutesAnswer
+    from core.analysis.substitutes.filters import Requirements
+    from core.vocabulary.label.parser import Label
 
 BATCH = 512  # queries that are encoded together
 
@@ -202,12 +202,14 @@ class Analyst:
         (answer,) = with_own_results([answer], self.database, models)
         return replace(answer, reviews=self.verdicts().of_place(answer.place))
 
-    def label(self, statement: str | Label) -> LabelAnswer:
+    def label(self, statement: "str | Label") -> "LabelAnswer":
         """Predict a product's shelf from its ingredient statement, as text or a parsed `Label`.
 
         The answer also scores how plausible the combination is, and how well each ingredient fits
         the others. If the models abstain, `reason` says why.
         """
+        from core.analysis.label.answer import answer_label  # the parser is slow to import
+
         return answer_label(statement, self.models)
 
     def shelf(self, name: str) -> ShelfAnswer:
@@ -227,8 +229,8 @@ class Analyst:
         kind: str | None = None,
         variants: bool = False,
         label: str | None = None,
-        requirements: Requirements | None = None,
-    ) -> SubstitutesAnswer:
+        requirements: "Requirements | None" = None,
+    ) -> "SubstitutesAnswer":
         """Rank the substitutes for the ingredient `query`, best first.
 
         `candidates` names the ingredients to rank; by default, those with its function. `shelf`
@@ -237,6 +239,8 @@ class Analyst:
         product in which it is to be replaced. `requirements` filter by function, allergen, animal
         origin and EU status.
         """
+        from core.analysis.substitutes.answer import find_substitutes  # it imports the parser
+
         models = self.models
         return find_substitutes(
             self._identify(query, catalogue(self.database, models.substances), models),

@@ -6,47 +6,33 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from importlib.metadata import version
 
-from core.cli import (
-    alerts,
-    food,
-    incidents,
-    label,
-    limits,
-    nutrition,
-    pipeline,
-    serve,
-    substance,
-    substitutes,
-    workspace,
-)
-from core.cli.observations import command as observations
-from core.cli.recipes import command as recipes
-from core.cli.reviews import command as review
-from core.cli.screening import command as screen
 from core.errors import FoodriskError
 
-COMMANDS = (
-    serve,
-    substance,
-    food,
-    limits,
-    label,
-    screen,
-    alerts,
-    substitutes,
-    nutrition,
-    recipes,
-    observations,
-    review,
-    incidents,
-    workspace,
-    pipeline,
-)
+# The modules of core.cli, in the order of the help, each with the commands that it registers.
+COMMANDS = {
+    "serve": ("serve",),
+    "substance": ("substance", "observe"),
+    "food": ("food",),
+    "limits": ("limit", "limits"),
+    "label": ("label",),
+    "screening.command": ("screen", "lists"),
+    "alerts": ("alerts",),
+    "substitutes": ("substitutes",),
+    "nutrition": ("nutrition",),
+    "recipes.command": ("recipes",),
+    "observations.command": ("observations",),
+    "reviews.command": ("review",),
+    "incidents": ("imports", "update"),
+    "workspace": ("import", "export"),
+    "pipeline": ("train", "evaluate"),
+}
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(command: str = "") -> argparse.ArgumentParser:
+    """The parser of every command or, to start sooner, of only the module that has `command`."""
     parser = argparse.ArgumentParser(
         prog="foodrisk",
         description="Which foods a substance is likely to turn up in, and why. "
@@ -54,15 +40,16 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"foodrisk {version('foodrisk')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in COMMANDS:
-        module.register(commands)
+    for module in [each for each, names in COMMANDS.items() if command in names] or COMMANDS:
+        import_module(f"core.cli.{module}").register(commands)
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot take every letter
-    options = build_parser().parse_args((sys.argv[1:] if argv is None else argv) or ["serve"])
+    arguments = (sys.argv[1:] if argv is None else argv) or ["serve"]
+    options = build_parser(arguments[0]).parse_args(arguments)
     progress = logging.getLogger("core")
     progress.handlers = [logging.StreamHandler()]
     progress.setLevel(logging.INFO)

@@ -150,3 +150,8 @@ def test_markup_stays_text():
     assert literal("**a** [b](c) $x$") == r"\*\*a\*\* \[b\]\(c\) \$x\$"
     assert "http://" not in literal("http://example.org").replace("\\", "")
     assert substance_link("a) b&c") == r"[a\) b\&c](./?substance=a%29+b%26c)"
+
+
+def test_a_link_keeps_its_substance_if_clicked_before_the_page_is_drawn():
+    own = link_parameters("substance=a&mode=Plan", "substance=a", "observations")
+    assert own == {"substance": ["a"], "mode": ["Plan"]}

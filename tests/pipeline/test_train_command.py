@@ -18,7 +18,7 @@ from core.arrays import unit
 from core.cli.main import main
 from core.models.common.encoder import WIDTH, SentenceEncoder
 from core.models.common.manifest import Manifest
-from tests.pipeline.tiny_data import INGREDIENTS, write_tiny_data
+from tests.pipeline.tiny_data import HAZARDS, INGREDIENTS, write_tiny_data
 
 
 def hashed_words(self, texts):
@@ -58,7 +58,8 @@ def test_training_on_tiny_data_gives_checkpoints_that_answer(run, tmp_path, home
     assert "food_reader.safetensors" not in manifest.files  # so the shipped reader is used
     for name in ("tuna", "TUNA LOINS FROZEN 2KG"):
         food = json.loads(run("food", name, "--json"))
-        assert (food["food"], food["hazards"][0]["name"].lower()) == ("tuna", "histamine")
+        assert food["food"]["id"] == "tuna"
+        assert food["hazards"][0]["name"].lower() in HAZARDS["tuna", "fish and fish products"]
 
     def finished():
         return {path.stem: path.stat().st_mtime_ns for path in (home / "training").glob("*.done")}

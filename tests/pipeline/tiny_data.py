@@ -98,7 +98,9 @@ def knowledge(folder, random):
     columns = ["name", "title", "text", "source", "licence"]
     pd.DataFrame(descriptions, columns=columns).to_parquet(folder / "descriptions.parquet")
     (folder / "fda_substances_added_to_food.csv").write_text(
-        "Preamble\n" * 4 + "CAS Reg No (or other ID),Substance,Other Names\n9000-69-5,PECTIN,\n"
+        "Preamble\n" * 4
+        + "CAS Reg No (or other ID),Substance,Other Names,Used for (Technical Effect)\n"
+        + "9000-69-5,PECTIN,,STABILIZER OR THICKENER\n"
     )
 
 

@@ -40,6 +40,7 @@ _NOTHING_RESTRICTED = (
 )
 _WORD = re.compile(r"[^\W_][^\s,]*")
 _LINKS = frozenset(("a", "and", "in", "of", "on", "or", "the", "with"))
+_NOT_FOOD = 0.8  # the food reader's confidence from which a likely non-food gets no score
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +128,10 @@ def _predict(texts: list[str], models: Checkpoints, encoder: Encoder) -> dict[st
     if not texts:
         return {}
     model, vectors = models.model(NutritionModel.load), encoder.encode(texts)
-    not_food = [x.sure and x.kind in ("packaging", "other") for x in read_foods(texts, models)]
+    not_food = [
+        each.kind in ("packaging", "other") and (each.sure or each.confidence >= _NOT_FOOD)
+        for each in read_foods(texts, models)
+    ]
     found = model.network.estimate(texts, vectors)
     macro = model.macro_interval.bounds(found.macro, found.error_features).tolist()
     full = model.full_interval.bounds(found.full, found.error_features).tolist()

@@ -1,9 +1,6 @@
 """A screening as one HTML file that prints on A4 and loads nothing from elsewhere."""
 
 from collections import defaultdict
-from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from core.analysis.collector import collector_paused
 from core.analysis.control_plan.plan import PlanLine
@@ -12,26 +9,20 @@ from core.analysis.control_plan.schedule import ScheduledTest
 from core.analysis.screening import Screening, describe_lines, describe_screening, heat_map, tables
 from core.analysis.screening.method import method
 from core.analysis.substance.describe_substance import percent
+from core.analysis.templates import html_template
 
 PRIORITIES = 8
 
 
 @collector_paused()
 def report_bytes(screening: Screening) -> bytes:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     lines: dict[int, list[PlanLine]] = defaultdict(list)
     for line in screening.plan:
         lines[line.row.material.row].append(line)
     entries: dict[int, list[ScheduledTest]] = defaultdict(list)
     for entry in screening.schedule.entries:
         entries[entry.row.material.row].append(entry)
-    page = environment.get_template("screening_report.html.jinja").render(
+    page = html_template("screening_report.html.jinja", __file__).render(
         screening=screening,
         lines_by_material=lines.values(),
         tests_by_material=entries.values(),

@@ -28,8 +28,8 @@ def inputs(evidence, *products):
 
 
 def test_a_saved_model_gives_calibrated_shares_by_food_and_origin(tmp_path, context_of, usual):
-    context = context_of(usual(range(2017, 2021), 50, months=(2, 6, 10)))
-    assert train_hazard_model(context, tmp_path) == {"notifications": 1800, "hazards": 3}
+    context = context_of(usual(range(2017, 2021), 150, months=(2, 6, 10)))
+    assert train_hazard_model(context, tmp_path) == {"notifications": 5400, "hazards": 3}
     model = HazardModel.load(tmp_path)
     evidence = evidence_of(model.basis, context)
     asked = [("peanuts", None), ("tuna", None), ("tuna", "Vietnam")]
