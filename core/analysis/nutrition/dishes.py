@@ -13,6 +13,7 @@ from core.arrays import Floats
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
+from core.models.food_reader.reading import FoodReading
 from core.models.gate.model import TextKind
 from core.models.nutrition.dish_text import plain_name
 from core.models.nutrition.model import NutritionModel
@@ -40,6 +41,7 @@ _NOTHING_RESTRICTED = (
 )
 _WORD = re.compile(r"[^\W_][^\s,]*")
 _LINKS = frozenset(("a", "and", "in", "of", "on", "or", "the", "with"))
+_NOT_FOOD_KINDS = ("packaging", "other")
 _NOT_FOOD = 0.8  # the food reader's confidence from which a likely non-food gets no score
 
 
@@ -128,10 +130,7 @@ def _predict(texts: list[str], models: Checkpoints, encoder: Encoder) -> dict[st
     if not texts:
         return {}
     model, vectors = models.model(NutritionModel.load), encoder.encode(texts)
-    not_food = [
-        each.kind in ("packaging", "other") and (each.sure or each.confidence >= _NOT_FOOD)
-        for each in read_foods(texts, models)
-    ]
+    not_food = list(map(_is_not_food, read_foods(texts, models)))
     found = model.network.estimate(texts, vectors)
     macro = model.macro_interval.bounds(found.macro, found.error_features).tolist()
     full = model.full_interval.bounds(found.full, found.error_features).tolist()
@@ -171,3 +170,11 @@ def _above(score: float, model: NutritionModel) -> float:
 def _shares(names: Sequence[str], parts: Floats) -> tuple[Effect, ...]:
     effects = map(Effect, names, (parts / max(parts.sum(), 1e-9)).tolist())
     return tuple(sorted(effects, key=lambda each: -each.value))
+
+
+def _is_not_food(reading: FoodReading) -> bool:
+    """Whether the food reader's best guess is packaging or no food, and it is nearly sure of it."""
+    if reading.sure:
+        return reading.kind in _NOT_FOOD_KINDS
+    likely = reading.alternatives[:1] if reading.confidence >= _NOT_FOOD else ()
+    return any(each.kind in _NOT_FOOD_KINDS for each in likely)
