@@ -17,8 +17,6 @@ from core.models.common.stored_model import StoredModel
 
 # The vocabulary and the counts are tables that the models index into, not models.
 TABLES = ("substances.parquet", "records_")
-# These have `save` and `load`, but do not subclass StoredModel.
-EXEMPT = ("hazard_", "trace.", "methods.")
 
 
 def stored_models():
@@ -52,7 +50,7 @@ def test_every_shipped_file_belongs_to_exactly_one_model(models):
     claimed = [name for kind in MODELS for name in own_files(kind)]
     assert len(claimed) == len(set(claimed))
     unclaimed = set(models.manifest.files) - set(claimed)
-    assert not {name for name in unclaimed if not name.startswith(TABLES + EXEMPT)}
+    assert not {name for name in unclaimed if not name.startswith(TABLES)}
 
 
 @each_model

@@ -42,7 +42,6 @@ class Incident:
     subject: str = ""
     origins: tuple[str, ...] = ()
     method: str | None = None
-    food: None = None
 
 
 def incident_of_notification(record: Notification) -> Incident:
