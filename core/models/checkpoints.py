@@ -1,6 +1,5 @@
 """A set of trained models, each read from disk when first asked for."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -33,22 +32,9 @@ class Checkpoints:
         self.folder = folder
         self.manifest = Manifest.load(folder)
         self.cutoff = self.manifest.cutoff  # the date of the last incident counted
+        self.coverage = self.cutoff  # the period counted, in words; imports add to it
         self.imported: Sequence[ImportedIncident] = ()  # incidents counted beyond the shipped ones
         self._models: dict[Callable[[Path], Any], Any] = {}
-
-    @cached_property
-    def coverage(self) -> str:
-        """Describe the period that the incidents cover.
-
-        Imports are listed apart from the shipped cut-off, because one recent import does not make
-        the record complete up to its date.
-        """
-        if not self.imported:
-            return self.cutoff
-        sources = Counter(each.source for each in self.imported)
-        parts = ", ".join(f"{count:,} {source}" for source, count in sorted(sources.items()))
-        latest = max(each.date for each in self.imported)
-        return f"{self.manifest.cutoff}, plus imports ({parts}; latest {latest})"
 
     def model(self, load: Callable[[Path], Model]) -> Model:
         """Load a model once and keep it, as in `models.model(LabelModel.load)`.
