@@ -63,6 +63,13 @@ class FraudReport:
     literature: int  # records in the fraud literature
     notifications: int
     last_year: int
+    specific: bool  # an adulterant or a false claim: the literature has it, or it is an illegal dye
+    press: int = 0  # press reports, which are unverified
+
+    @property
+    def unspecified(self) -> bool:
+        """Whether the reports say only that there was fraud, and not what it was."""
+        return self.substance.name in ("adulteration", "fraud")
 
 
 class OwnResult(NamedTuple):
@@ -93,7 +100,7 @@ class FoodAnswer:
     from_origin: int = 0  # those of them from the origin asked about
     not_rasff: int = 0  # those of them that are the team's own incidents or openFDA's recalls
     hazards: tuple[HazardShare, ...] = ()  # likeliest first
-    fraud: tuple[FraudReport, ...] = ()  # most reported first
+    fraud: tuple[FraudReport, ...] = ()  # in the order of `ranked_fraud`
     observed: tuple[OwnResult, ...] = ()  # in this food, from any origin; the finds come first
     found_on_shelf: tuple[OwnResult, ...] = ()  # finds that name only this food's shelf
     reviews: Mapping[str, Panel] = field(default_factory=dict, hash=False)  # by substance id

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.analysis.food.answer import FoodAnswer, Reading
+from core.analysis.food.fraud import ranked_fraud
 from core.analysis.food.hazards import HazardSelection, packaging_hazards, ranked_hazards
 from core.analysis.food.imports import imported_food
 from core.analysis.food.names import checked_name, read_foods, reading_of
@@ -63,7 +64,7 @@ def answer_checked(
             incidents=record.incidents,
             from_origin=record.origins.get(origin or "", 0),
             not_rasff=record.not_rasff[None],
-            fraud=record.fraud,
+            fraud=ranked_fraud(record.fraud, reading.foods, models),
         )
         if reading.kind == "packaging":  # its records are not kept by origin
             incidents, found = packaging_hazards(reading.forms, models, selection)

@@ -12,6 +12,10 @@ FEW = 10  # notifications: below this the prediction is mostly borrowed
 UNSURE = "foodrisk is not sure what this is, so what follows is only a prediction from its words."
 TIME_SPANS = "Reported covers all years; predicted looks ahead, so old waves count for little."
 NO_FRAUD = "No fraud is on record for this food. That does not mean there is none."
+_PACKAGING_RECORD = (
+    "They come from every origin, and most are of tableware and utensils. Your imported incidents "
+    "are not counted for packaging."
+)
 OWN_RESULTS = (
     "These are your team's observations, from any origin. They stand beside the predicted shares, "
     "which are of notifications, and do not change them."
@@ -72,7 +76,7 @@ def reading_summary(answer: FoodAnswer) -> str:
     count = counted(answer.incidents, "notification") if answer.incidents else "no notification"
     sentences = [opening, f"Reported in {count}.{not_rasff_note(answer.not_rasff)}"]
     if _is_packaging(answer):
-        sentences.append("They come from every origin, and most are of tableware and utensils.")
+        sentences.append(_PACKAGING_RECORD)
     elif answer.incidents < FEW:
         sentences.append(f"The prediction leans on related foods: {similar}.")
     if answer.food and (reading.additive or not is_specific(answer.food)):
@@ -94,6 +98,15 @@ def members(hazard: HazardShare, most: int | None = 3) -> str:
     named = [f"{each.substance.name} ({each.reported:,})" for each in hazard.members[:most]]
     rest = len(hazard.members) - len(named)
     return ", ".join(named) + (f" and {rest:,} more" if rest else "")
+
+
+def fraud_summary(answer: FoodAnswer) -> str:
+    """Name the leading frauds, and count the notifications that do not say what the fraud was."""
+    named = [each.substance.name for each in answer.fraud if each.specific and not each.unspecified]
+    sentences = [f"Reported as fraud in this food: {some_of(named, 3)}."] if named else []
+    if count := sum(each.notifications for each in answer.fraud if each.unspecified):
+        sentences.append(f"The adulterant is not named in {counted(count, 'notification')}.")
+    return " ".join(sentences)
 
 
 def own_result(counts: Counts) -> str:

@@ -29,7 +29,6 @@ RECENT_YEARS, EARLIER_YEARS = 2, 3
 COMPARABLE_FROM = 2020
 FULL_YEAR = 1000  # reports: a year with fewer does not move the two periods on
 FEWEST_RISING, LEAST_RISE, FALSE_DISCOVERIES = 5, 2, 0.01
-_FRAUD = [KINDS.index("fraud"), KINDS.index("illegal dye")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,18 +90,27 @@ def food_record(food: int, models: Checkpoints, evidence: HazardFeatures) -> Foo
 
 def _fraud(food: int, models: Checkpoints, evidence: HazardFeatures) -> tuple[FraudReport, ...]:
     """Each adulterant by itself, since Sudan I and Sudan IV have their own literature."""
-    frauds = set(evidence.hazards[np.isin(evidence.kinds, _FRAUD)].tolist())
+    frauds, dyes = (
+        set(evidence.hazards[evidence.kinds == KINDS.index(kind)].tolist())
+        for kind in ("fraud", "illegal dye")
+    )
+    specific = set()
     counts: Counter[tuple[int, bool]] = Counter()
     last_year: dict[int, int] = {}
     for at, literature, year, count in _rows(
         models.records.reports, food, "substance", "literature", "year", "count"
     ):
         # Milk is notified as an allergen, which is no evidence of milk as an adulterant.
-        if literature or family_position(at, models.substances) in frauds:
+        family = family_position(at, models.substances)
+        if literature or family in dyes:
+            specific.add(at)
+        if literature or family in dyes or family in frauds:
             counts[at, literature] += count
             last_year[at] = max(year, last_year.get(at, 0))
     reports = (
-        FraudReport(models.substances[at], counts[at, True], counts[at, False], year)
+        FraudReport(
+            models.substances[at], counts[at, True], counts[at, False], year, at in specific
+        )
         for at, year in sorted(last_year.items())
     )
     return tuple(sorted(reports, key=lambda each: -each.literature - each.notifications))
