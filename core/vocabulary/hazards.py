@@ -22,6 +22,7 @@ _QUALIFIER = (
     rf"(?:{_STATUS}|unsafe)(?: (?:{_ROLE}))?"
     r"|(?:too |very )?(?:high|higher|excessive|elevated|increased)"
     r" (?:content|count|level|intake|amount|concentration)s?"
+    r"|(?:too )?high (?:dosage|number)|(?<=[ -])too high"
     r"|(?:increasing |specific |(?:too )?high |excessive )?migration"
     r"|(?:possible |suspected )?presence"
     r"|(?:undeclared|(?:un|non-)labell?ed|improperly declared|not declared)(?: allergens?)?"
@@ -48,6 +49,11 @@ _HIGH_CONTENT = re.compile(r"^(?:too )?high (?!level)(.+) (?:content|level)$", r
 _EMPTY_ALONE = re.compile(
     rf"(?:{_ROLE}|operator|establishment|placing on the market|plant parts|allergens?|food"
     r"|of|with|for|acidity|alkalinity|parasitic|overall|high|too|nutrients|spp?\.?)",
+    re.IGNORECASE,
+)
+_ADJECTIVE_LAST = re.compile(
+    r"(.*?\w)[ ,-]+"
+    r"(total|global|overall|fa?ecal|dead|live|(?:in)?organic|illegal|alpha|beta|gamma)",
     re.IGNORECASE,
 )
 _SEROVAR = re.compile(
@@ -106,6 +112,20 @@ def hazard_name(text: str) -> str:
     while (shorter := _without_a_qualifier(name)) != name:
         name = shorter
     return _problem(name) or _SEROVAR.sub("Salmonella ", name)
+
+
+def adjective_first(text: str) -> str | None:
+    """Reorder a hazard that RASFF files under its noun, or return None if it is not one.
+
+    "coliforms faecal - too high count of" gives "faecal coliforms". The result has been through
+    `hazard_name`. The order is mended first, because "migration" alone is also a qualifier.
+    """
+    name = " ".join(_CATEGORY.sub("", text).split()).strip(" -")
+    while not (parts := _ADJECTIVE_LAST.fullmatch(name)):
+        if (shorter := _without_a_qualifier(name)) == name:
+            return None
+        name = shorter
+    return hazard_name(f"{parts[2]} {parts[1]}")
 
 
 def _without_a_qualifier(name: str) -> str:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.vocabulary.hazards import hazard_name, hazards_in_subject, split_hazards
+from core.vocabulary.hazards import adjective_first, hazard_name, hazards_in_subject, split_hazards
 
 
 @pytest.mark.parametrize(
@@ -90,3 +90,19 @@ def test_hazards_in_subject(subject, hazards):
 def test_either_layout_gives_the_list_back(hazards):
     assert split_hazards(" *** ".join(hazards)) == hazards
     assert split_hazards("  ,".join(hazards)) == hazards
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("migration total too high level", "overall migration"),
+        ("migration total - too high level {migration}", "overall migration"),
+        ("coliforms faecal - too high count of", "faecal coliforms"),
+        ("insects dead", "dead insects"),
+        ("import - illegal", "illegal import"),
+        ("chocolate milk", None),
+        ("total", None),
+    ],
+)
+def test_adjective_first(text, name):
+    assert adjective_first(text) == name
