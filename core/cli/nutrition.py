@@ -1,7 +1,9 @@
 """`foodrisk nutrition`."""
 
 import argparse
+import shlex
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
@@ -31,6 +33,14 @@ def register(commands: Commands) -> None:
         ("--areas", "with --menus: the outlines of areas, as GeoJSON"),
     ):
         parser.add_argument(option, type=Path, metavar="FILE", help=purpose)
+    parser.add_argument(
+        "--same",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("OUTLET", "RESTAURANT"),
+        help="with --locations: count the outlets of this name for this restaurant (repeatable)",
+    )
     console.add_output_options(parser, "a column `name`, and any nutrients that are known")
     parser.set_defaults(run=_run)
 
@@ -40,6 +50,8 @@ def _run(options: argparse.Namespace) -> None:
         raise InputError("Give one of these: the name of a dish, --batch or --menus.")
     if (options.locations or options.areas) and not options.menus:
         raise InputError("--locations and --areas go with --menus.")
+    if options.same and not options.locations:
+        raise InputError("--same goes with --locations.")
     run = _menus if options.menus else _batch if options.batch else _dish
     run(options, Analyst())
 
@@ -94,12 +106,16 @@ def _menus(options: argparse.Namespace, analyst: Analyst) -> None:
         options, lambda x: read_locations(read_bytes(places), places.name, x.for_second_file())
     )
     boundaries = read_boundaries(read_bytes(areas), areas.name) if areas else ()
-    answer = score_menus(menus, analyst.models, analyst.encoder, locations, boundaries)
+    same = dict(options.same)
+    answer = score_menus(menus, analyst.models, analyst.encoder, locations, boundaries, same)
     if options.json:
         console.print_json(_menus_json(answer) | _version(analyst))
     else:
         _print_menus(answer, options.top)
     _warn(answer.notes, answer.dishes)
+    if near := first(answer.near_names, options.top):
+        pairs = (f"  {shlex.join(['--same', x.outlet, x.restaurant])}" for x in near)
+        print("To confirm a near name, add its line:", *pairs, sep="\n", file=sys.stderr)
 
 
 def _dish_json(dish: "Dish") -> Json:
@@ -118,6 +134,8 @@ def _menus_json(answer: "MenuAnswer") -> Json:
         "items": [_dish_json(dish) for dish in answer.dishes],
         "restaurants": [asdict(each) for each in answer.restaurants],
         "areas": [{key: getattr(area, key) for key in keys} for area in answer.areas],
+        "near_names": [asdict(each) for each in answer.near_names],
+        "unmatched": Counter(outlet.restaurant for outlet in answer.unmatched),
         "notes": answer.notes,
     }
 

@@ -1,18 +1,23 @@
 """The Nutrition page, for a table of menus."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from core.analysis.nutrition import describe_nutrition
-from core.analysis.nutrition.menus import MenuAnswer, score_menus
+from core.analysis.nutrition.menus import MenuAnswer, score_restaurants, with_areas
 from core.analysis.nutrition.tables import area_table, dish_table, restaurant_table
-from core.sources.menus import SAMPLE, SAMPLE_AREAS, Locations, Menus, read_locations, read_menus
-from core.sources.menus.boundaries import read_boundaries
-from dashboard.nutrition.charts import Range, area_map, range_chart
+from core.sources.menus import SAMPLE, SAMPLE_AREAS, Menus, read_locations, read_menus
+from core.sources.menus.boundaries import Boundary, read_boundaries
+from core.sources.menus.outlets import Locations
+from dashboard.nutrition.area_map import area_map
+from dashboard.nutrition.charts import Range, range_chart
+from dashboard.nutrition.outlet_names import confirm_names, confirmed_names
 from dashboard.session import analyst
 from dashboard.widgets.tables import download
+from dashboard.widgets.tabs import show_tabs
 from dashboard.widgets.text import literal
 from dashboard.widgets.upload import UploadedFile, kept_files, kept_result, read_upload
 
@@ -27,19 +32,13 @@ def show_menus() -> None:
     st.caption(describe_nutrition.menu_counts(answer))
     if answer.notes:
         st.warning("\n\n".join(map(literal, answer.notes)))
-    restaurants, areas, items = st.tabs(["Restaurants", "Areas", "Items"])
-    with restaurants:
-        _restaurants(answer)
-    with areas:
-        _areas(answer)
-    with items:
-        st.caption(
-            "Low and High hold the true score for about 19 dishes in 20. RRR also counts vitamins "
-            "A and C, calcium and iron."
-        )
-        _table(dish_table(answer.dishes), "items")
+    confirm_names(answer)
+    tabs = {"Restaurants": _restaurants, "Areas": _areas, "Items": _items}
+    show_tabs(tabs, answer, key="by", in_url=True)
     if unscored := [dish for dish in answer.dishes if dish.rrr_macro is None]:
-        with st.expander(f"Items without a score ({len(unscored):,})", expanded=True):
+        with st.expander(
+            f"Items without a score ({len(unscored):,})", expanded=len(unscored) <= AT_EACH_END
+        ):
             table = dish_table(unscored)[["Row", "Dish", "Note"]]
             st.dataframe(table, hide_index=True, alt="Items without a score")
     st.caption(f"{describe_nutrition.MEANING} {describe_nutrition.CAUTION}")
@@ -47,7 +46,7 @@ def show_menus() -> None:
 
 def _chosen() -> MenuAnswer | None:
     """Show the uploaders, and return the scores of the user's menus or of the sample."""
-    label = "Menus: a row for each dish, with a column “name”"
+    label = "Menus: a row for each dish, with a column “dish” or “name”"
     files = kept_files(label, "menus", on_change=_leave_sample)
     with st.expander("Restaurants, nutrients and locations"):
         st.markdown(
@@ -74,7 +73,8 @@ def _chosen() -> MenuAnswer | None:
         if files:
             st.button(f"Back to {literal(files[0].name)}", on_click=_leave_sample)
         outlines = UploadedFile(SAMPLE_AREAS.name, SAMPLE_AREAS.read_bytes())
-        return _scored("sample", read_menus(SAMPLE.read_bytes(), SAMPLE.name), None, [outlines])
+        sample = kept_result("sample-menus", SAMPLE, lambda: read_menus(SAMPLE.read_bytes(), ""))
+        return _scored("sample", sample, None, [outlines])
     if not files:
         return None
     menus = read_upload("menus", files[0].data, partial(read_menus, files[0].data, files[0].name))
@@ -93,15 +93,26 @@ def _chosen() -> MenuAnswer | None:
 def _scored(
     key: str, menus: Menus, locations: Locations | None, areas: list[UploadedFile]
 ) -> MenuAnswer:
-    """Score the menus again only when a file or the models change."""
+    """Score the dishes again only when the menus or the models change."""
     models, encoder = analyst().models, analyst().encoder
+    places = locations or menus.locations
 
     def score() -> MenuAnswer:
-        outlines = [each for file in areas for each in read_boundaries(file.data, file.name)]
         with st.spinner(f"Scoring {len(menus.items):,} items…"):
-            return score_menus(menus, models, encoder, locations, outlines)
+            return score_restaurants(menus, models, encoder)
 
-    return kept_result(f"scored-{key}-menus", (menus, locations, areas, models.manifest), score)
+    def outlines() -> list[Boundary]:
+        return [each for file in areas for each in read_boundaries(file.data, file.name)]
+
+    scored = kept_result(f"scored-{key}-menus", (menus, models.manifest), score)
+    boundaries = kept_result(f"{key}-outlines", areas, outlines)
+    place = partial(with_areas, scored, places, boundaries)
+    answer = kept_result(f"placed-{key}-menus", (scored, places, areas), place)
+    suggested = answer.near_names
+    if same := {x.outlet: x.restaurant for x in suggested if x in confirmed_names()}:
+        inputs = (answer, same)
+        answer = kept_result(f"confirmed-{key}-menus", inputs, partial(place, same))
+    return replace(answer, near_names=suggested)  # a confirmed name stays, to be unticked
 
 
 def _leave_sample() -> None:
@@ -128,7 +139,8 @@ def _restaurants(answer: MenuAnswer) -> None:
 def _areas(answer: MenuAnswer) -> None:
     served = [area for area in answer.areas if area.outlets]
     if not served:
-        st.info("No restaurant has a place: add the columns latitude and longitude, or area.")
+        advice = "add the columns latitude and longitude, or area"
+        st.info(f"No restaurant is in an area: {'see the warning' if answer.notes else advice}.")
         return
     if drawn := sum(bool(area.centre) for area in served):
         config = {"displaylogo": False, "displayModeBar": True}
@@ -140,6 +152,14 @@ def _areas(answer: MenuAnswer) -> None:
         caption += " To be drawn on a map, an area needs coordinates or a GeoJSON outline."
     st.caption(caption)
     _table(area_table(answer.areas), "areas")
+
+
+def _items(answer: MenuAnswer) -> None:
+    st.caption(
+        "Low and High hold the true score for about 19 dishes in 20. RRR also counts vitamins "
+        "A and C, calcium and iron."
+    )
+    _table(kept_result("menu-items", answer.dishes, partial(dish_table, answer.dishes)), "items")
 
 
 def _table(table: pd.DataFrame, name: str) -> None:

@@ -44,3 +44,14 @@ def test_menus(run):
 @pytest.mark.parametrize("arguments", [[], ["pie", "--batch", "x"], ["pie", "--areas", "x"]])
 def test_misuse(arguments):
     assert main(["nutrition", *arguments]) == 2
+
+
+def test_a_near_name_is_listed_and_then_confirmed(run, tmp_path):
+    (menus := tmp_path / "menus.csv").write_text("Store,Item\nDunkin' Donuts,Glazed doughnut")
+    (places := tmp_path / "places.csv").write_text("Name,ZIP\nDUNKIN',10001\nAl's,10001")
+    files = ("--menus", menus, "--locations", places, "--json")
+    (answer,) = run(*files)
+    assert (answer["areas"], answer["unmatched"]) == ([], {"DUNKIN'": 1, "Al's": 1})
+    (near,) = answer["near_names"]
+    (answer,) = run(*files, "--same", near["outlet"], near["restaurant"])
+    assert (answer["areas"][0]["outlets"], answer["unmatched"]) == (1, {"Al's": 1})

@@ -1,6 +1,6 @@
-from core.analysis.nutrition.areas import area_scores
-from core.sources.menus import Outlet
-from dashboard.nutrition.charts import area_map
+from core.analysis.nutrition.areas import ScoredOutlet, area_scores
+from core.sources.menus.outlets import Outlet
+from dashboard.nutrition.area_map import area_map
 
 
 def test_a_dish_in_the_url(open_page):
@@ -16,17 +16,22 @@ def test_nonsense_gets_no_chart(open_page):
 
 
 def test_the_sample_menus(open_page):
-    app = open_page("nutrition", score="Menus", sample="town")
-    restaurants, areas, items, unscored = (each.value for each in app.dataframe)
+    def tables(tab):
+        app = open_page("nutrition", score="Menus", sample="town", by=tab)
+        return [each.value for each in app.dataframe]
+
+    (restaurants, unscored), (areas, _), (items, _) = map(tables, ["Restaurants", "Areas", "Items"])
     assert (len(restaurants), len(areas)) == (8, 4)
     assert set(items["Kind"][items["Restaurant"] == "Burger Junction"]) == {"Computed"}
     assert unscored["Dish"].tolist() == ["Gift voucher"]
 
 
 def test_the_map_has_no_tiles_and_shows_names_as_text():
-    figure = area_map(area_scores([(Outlet("A", "<a href=x>", (1, 2)), 0.5, True)], []))
+    figure = area_map(
+        area_scores([ScoredOutlet(Outlet("<a>", "<a href=x>", (1, 2)), 0.5, True)], [])[0]
+    )
     assert {trace.type for trace in figure.data} == {"scatter"}
-    assert "<a" not in figure.data[-1].hovertext[0] + figure.layout.annotations[0].text
+    assert "<a" not in figure.to_json().replace(r"\u003c", "<")
 
 
 def test_an_upload_is_asked_about_and_changed_and_outlasts_another_view(open_page):
@@ -42,3 +47,17 @@ def test_an_upload_is_asked_about_and_changed_and_outlasts_another_view(open_pag
     assert app.dataframe[0].value["Restaurant"].tolist() == ["Leaf", "Dough"]
     next(button for button in app.button if "invented town" in button.label).click().run()
     assert [each.value[:7] for each in app.subheader] == ["Sample:"]
+
+
+def test_a_near_name_counts_once_it_is_ticked(open_page):
+    app = open_page("nutrition", score="Menus", by="Areas")
+    menus = b"Store,Item\nDunkin' Donuts,Glazed doughnut\nLeaf,Lentil soup"
+    places = b"Name,ZIP\nDUNKIN',10001\nLEAF #2,10002"
+    app.file_uploader(key="menus").set_value(("menus.csv", menus, "text/csv"))
+    app.file_uploader(key="locations").set_value(("places.csv", places, "text/csv")).run()
+    assert app.dataframe[0].value["Area"].tolist() == ["10002"]
+    app.checkbox[0].check().run()
+    assert app.dataframe[0].value["Area"].tolist() == ["10002", "10001"]
+    assert not app.warning
+    app.checkbox[0].uncheck().run()
+    assert "confirm" in app.warning[0].value

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from core.errors import InputError
-from core.sources.menus import MAX_ITEMS, Outlet, read_locations, read_menus
+from core.sources.menus import MAX_ITEMS, read_locations, read_menus
 from core.sources.menus.boundaries import read_boundaries
+from core.sources.menus.outlets import Outlet
 
 
 def item(heading, cell, other="1"):

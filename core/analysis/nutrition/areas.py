@@ -4,23 +4,24 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
+from core.analysis.nutrition.coordinates import Point, distant_points
 from core.arrays import Floats
-from core.sources.menus import Outlet
 from core.sources.menus.boundaries import Boundary
+from core.sources.menus.outlets import Outlet
 from core.sources.tables.cells import column_letter
 from core.vocabulary.tables import words
 
 KM_PER_DEGREE = 111.2
 SQUARE_SIZES = (0.25, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)  # km
 SQUARES_ACROSS = 16
-STRAY_DEGREES = 5
+_UNIT_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) / 2
+_MOSTLY = 0.8  # of the outlets; a name that more of them share, such as their city, divides nothing
 
 
 class ScoredOutlet(NamedTuple):
@@ -36,16 +37,19 @@ class Area:
     outlets: int
     predicted: int  # outlets whose median rests on any prediction
     centre: tuple[float, float] | None  # longitude and latitude
-    rings: tuple[Floats, ...]
+    rings: tuple[Floats, ...]  # its outlines, each of shape (corners, 2)
+    members: tuple[Outlet, ...]  # its outlets
 
 
-def area_scores(scored: Sequence[ScoredOutlet], boundaries: Sequence[Boundary]) -> list[Area]:
-    """Return each area's mean score, highest first.
+def area_scores(
+    scored: Sequence[ScoredOutlet], boundaries: Sequence[Boundary]
+) -> tuple[list[Area], list[Outlet]]:
+    """Return each area's mean score, highest first, and the outlets that are in no area.
 
     The areas are the `boundaries`, or else those that the outlets name, or else grid squares.
     """
     if not scored:
-        return []
+        return [], []
     outlets = [outlet for outlet, _, _ in scored]
     outlines: dict[str, list[Floats]] = {}
     if boundaries:
@@ -62,27 +66,19 @@ def area_scores(scored: Sequence[ScoredOutlet], boundaries: Sequence[Boundary]) 
         if name:
             members[name].append(each)
     areas = (_area(name, inside, outlines.get(name, [])) for name, inside in members.items())
-    return sorted(areas, key=lambda area: 1 if area.rnd is None else -area.rnd)
-
-
-def swapped_outlets(outlets: Sequence[Outlet]) -> set[Outlet]:
-    """Return the outlets that lie among the others only if their coordinates are exchanged."""
-    located = [outlet for outlet in outlets if outlet.point]
-    if len(located) < 3:
-        return set()
-    points = np.array([outlet.point for outlet in located])
-    centre = np.median(points, axis=0)
-    distances, if_swapped = (np.abs(x - centre).max(axis=1) for x in (points, points[:, ::-1]))
-    is_swapped = (distances > STRAY_DEGREES + 5 * np.median(distances)) & (
-        if_swapped < distances / 5
-    )
-    return set(compress(located, is_swapped))
+    outside = [outlet for outlet, name in zip(outlets, names, strict=True) if not name]
+    return sorted(areas, key=lambda area: 1 if area.rnd is None else -area.rnd), outside
 
 
 def _has_named_areas(outlets: Sequence[Outlet]) -> bool:
-    """One name for all, such as their city, tells less than their coordinates do."""
-    names, points = {_key(x.area) for x in outlets}, {x.point for x in outlets}
-    return any(names) and (len(names) > 1 or None in points or len(points) == 1)
+    """Whether the outlets' own area names divide them better than their coordinates would."""
+    names = Counter(_key(outlet.area) for outlet in outlets if outlet.area)
+    points = [outlet.point for outlet in outlets if outlet.point]
+    if not names or len(set(points)) < 2:
+        return bool(names)
+    if 2 * len(points) < names.total() or 2 * names.total() < len(points):
+        return len(points) < names.total()
+    return max(names.values()) <= _MOSTLY * names.total()
 
 
 def _area(name: str, inside: Sequence[ScoredOutlet], rings: Sequence[Floats]) -> Area:
@@ -94,9 +90,8 @@ def _area(name: str, inside: Sequence[ScoredOutlet], rings: Sequence[Floats]) ->
     elif points:
         centre = tuple(np.median(points, axis=0).tolist())
     rnd = fmean(score for _, score, _ in inside) if inside else None
-    return Area(
-        name, rnd, len(inside), sum(predicted for _, _, predicted in inside), centre, tuple(rings)
-    )
+    predicted, members = sum(x.predicted for x in inside), tuple(x.outlet for x in inside)
+    return Area(name, rnd, len(inside), predicted, centre, tuple(rings), members)
 
 
 def _by_boundary(
@@ -132,22 +127,26 @@ def _naming_property(boundaries: Sequence[Boundary], named: set[str]) -> str:
 
 
 def _by_square(outlets: Sequence[Outlet]) -> tuple[list[str], dict[str, list[Floats]]]:
-    points = np.array([outlet.point for outlet in outlets])
+    """Return each outlet's square, or "" if it has no coordinates, and the squares' outlines."""
+    located: list[Point] = [outlet.point for outlet in outlets if outlet.point]
+    distant = distant_points(located)  # these must not set the scale
+    points = np.array([point for point in located if point not in distant])
     km = KM_PER_DEGREE * np.array([math.cos(math.radians(np.median(points[:, 1]))) + 1e-6, 1])
-    # A stray point must not set the scale.
     extent = (np.ptp(np.quantile(points, [0.02, 0.98], axis=0), axis=0) * km).max()
-    across = min(SQUARES_ACROSS, math.sqrt(len(points)))
+    across = min(SQUARES_ACROSS, math.sqrt(len(points)) + 1)
     size = next((size for size in SQUARE_SIZES if size * across >= extent), SQUARE_SIZES[-1])
     side = size / km
-    corners = np.floor(points / side) * side
-    # Letters run from west to east, and numbers from north to south.
-    steps = np.rint(np.abs(corners - (corners[:, 0].min(), corners[:, 1].max())) / side).astype(int)
-    names = [
-        f"{column_letter(east)}{south + 1}: {size:g} km square at {y:.3f}, {x:.3f}"
-        for (east, south), (x, y) in zip(steps.tolist(), corners + side / 2, strict=True)
-    ]
-    square = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]) * side
-    return names, {name: [corner + square] for name, corner in zip(names, corners, strict=True)}
+    # Columns are lettered from west to east, and rows numbered from north to south.
+    north_west = np.array([points[:, 0].min(), points[:, 1].max()]) + side * (-0.25, 0.25)
+    steps = np.floor((np.array(located) - north_west) / side * (1, -1)).astype(int)
+    names, outlines = {}, {}
+    for point, (east, south) in zip(located, steps.tolist(), strict=True):
+        x, y = centre = north_west + side * (east + 0.5, -south - 0.5)
+        label = "Distant" if point in distant else f"{column_letter(east)}{south + 1}"
+        names[point] = name = f"{label}: {size:g} km square at {y:.3f}, {x:.3f}"
+        if name not in outlines:
+            outlines[name] = [centre + side * _UNIT_SQUARE]
+    return [names[outlet.point] if outlet.point else "" for outlet in outlets], outlines
 
 
 def _key(area: str) -> str:

@@ -1,25 +1,27 @@
 """A user's menus, and where the restaurants are, under the user's own column names."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 
 from core.errors import InputError
 from core.sources.menus import amounts as nutrients
+from core.sources.menus import layout
+from core.sources.menus.outlets import Locations, distinct_outlets, locations_of
+from core.sources.menus.sections import section_headings
 from core.sources.tables import (
     Account,
     Choices,
-    Reading,
+    Line,
     Row,
     Schema,
     Table,
-    is_total,
     load_headings,
     read_tables,
     tidy,
 )
-from core.vocabulary.tables import words
+from core.sources.tables.account import listed
 
 MAX_ITEMS = 50_000
 SAMPLE = Path(__file__).with_name("menus_sample.csv")  # invented, like its areas
@@ -40,30 +42,17 @@ _LOCATIONS = Schema(
     {role: others for role, others in _HEADINGS.items() if role != "dish"},
     required=[{"restaurant", "area"}, {"restaurant", "latitude", "longitude"}],
 )
-_DEGREES = re.compile(r"[-+]?\d{1,3}(?:\.\d*)?(?:[eE][-+]?\d\d?)?")
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """A row of a menu."""
+
     name: str
     restaurant: str = ""
-    amounts: Mapping[str, float] = field(default_factory=dict)
+    amounts: Mapping[str, float] = field(default_factory=dict)  # by nutrient, such as "sodium_mg"
     row: int = 0
-    fault: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Outlet:
-    restaurant: str
-    area: str
-    point: tuple[float, float] | None  # longitude and latitude
-
-
-@dataclass(frozen=True, slots=True)
-class Locations:
-    outlets: tuple[Outlet, ...]
-    faults: tuple[str, ...]
-    account: Account = field(default_factory=Account, compare=False)
+    fault: str = ""  # why the row cannot be scored
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,66 +63,52 @@ class Menus:
 
 
 def read_menus(data: bytes | str, name: str, choices: Choices | None = None) -> Menus:
-    """Read a table with a row a dish. `name` is for messages."""
+    """Read a table with a row for each dish, without its section headings and totals.
+
+    `name` is for messages. Raises InputError if the file is unreadable or needs an answer.
+    """
     reading = read_tables(data, name, _MENUS, choices)
-    items: list[Item] = []
     rows: list[Row] = []
-    for table in reading.tables:
-        columns = nutrients.choose_nutrient_columns(table, reading)
-        shared = _shared_cells(table, reading)
-        dish = table.column("dish")
-        for line in table.lines:
-            if is_total((dish and line[dish.at].text) or line[line.filled()[0]].text):
-                reading.skip(table, line, "a total or average, which was not read")
-        own = [replace(row, cells={**shared, **row.cells}) for row in reading.rows(table)]
-        items += (_item(row, columns) for row in own)
+    columns: dict[int, Mapping[str, nutrients.NutrientColumn]] = {}  # by row; only for dishes
+    headings: dict[Table, dict[Line, str]] = {}
+    titles = layout.restaurants_in_titles(reading)
+    for _, tables in groupby(reading.tables, lambda table: table.sheet):
+        own: list[Row] = []
+        for table in tables:
+            nutrient_columns = nutrients.choose_nutrient_columns(table, reading)
+            layout.skip_totals(table, layout.dish_column(table, _MENUS), reading)
+            headings[table] = section_headings(table, reading)
+            shared = layout.shared_cells(table, titles.get(table), reading)
+            for row in reading.rows(table):
+                if row.line not in headings[table]:
+                    columns[row.number] = nutrient_columns
+                elif len(row.line.filled()) == 1:
+                    continue  # any other heading may give the restaurant of the rows below it
+                own.append(replace(row, cells={**shared, **row.cells}))
+        own, names_only = layout.fill_restaurants(own, reading)
         rows += own
+        for number in names_only:
+            columns.pop(number, None)
+    layout.skip_headings(headings, reading)
+    items = [_item(row, columns[row.number]) for row in rows if row.number in columns]
     account = reading.finish()
-    if not rows:
-        raise InputError(f"{name} has no rows below its header.")
-    found = _locations([row for row in rows if not row.fault])
-    # Each row may repeat its restaurant's place, in whole or in part.
-    outlets: dict[tuple[object, ...], Outlet] = {}
-    exact = {_place(each) for each in found.outlets if each.point}
-    for each in found.outlets:
-        if each.point or _place(each) not in exact:
-            outlets.setdefault((_place(each), each.point), each)
-    return Menus(tuple(items), Locations(tuple(outlets.values()), found.faults), account)
+    if not items:
+        raise InputError(f"{name} has no rows with a dish below its header.")
+    found = locations_of(row for row in rows if not row.fault)
+    return Menus(tuple(items), Locations(distinct_outlets(found.outlets), found.faults), account)
 
 
 def read_locations(data: bytes | str, name: str, choices: Choices | None = None) -> Locations:
-    """Read a table with a row an outlet, for restaurants that have several."""
+    """Read a table with a row for each outlet, for restaurants that have several."""
     reading = read_tables(data, name, _LOCATIONS, choices)
-    return replace(_locations(reading.rows()), account=reading.finish())
-
-
-def _shared_cells(table: Table, reading: Reading) -> dict[str, str]:
-    """Return the restaurant and area that a line above a table, or its sheet's name, gives."""
-    stated = filter(None, map(table.stated_above, ("restaurant", "area")))
-    shared = {each.role: each.value.text for each in stated}
-    for role in shared:
-        reading.note(f"A line above a table gives the {role} of its rows.")
-    if "restaurant" not in {*shared, *table.roles}:
-        if reading.tables[0].sheet == reading.tables[-1].sheet:
-            reading.note("No column gives the restaurant, so all dishes count as one menu.")
-        elif _sheets_are_restaurants(reading):
-            shared["restaurant"] = table.sheet
-    return shared
-
-
-def _sheets_are_restaurants(reading: Reading) -> bool:
-    text = "No column gives the restaurant. Is each sheet the menu of another restaurant?"
-    options = {"yes": "Yes, named as the sheet", "no": "No, they make one menu"}
-    return reading.ask("restaurants by sheet", text, options) == "yes"
-
-
-def name_key(name: str) -> str:
-    """Return a name without case, accents or punctuation, for matching."""
-    return "".join(words(name)) or name
-
-
-def _place(outlet: Outlet) -> tuple[str, str]:
-    return name_key(outlet.restaurant), name_key(outlet.area)
+    rows: list[Row] = []
+    for table in reading.tables:
+        layout.skip_totals(table, None, reading)
+        rows += layout.fill_restaurants(reading.rows(table), reading)[0]
+    places = ("area", "latitude", "longitude")
+    if unplaced := [x.place for x in rows if not any(map(x.cells.get, places)) and not x.fault]:
+        reading.note(f"{listed(unplaced, 8, '; ')}: no place is given.")
+    return replace(locations_of(rows), account=reading.finish())
 
 
 def _item(row: Row, columns: Mapping[str, nutrients.NutrientColumn]) -> Item:
@@ -144,34 +119,3 @@ def _item(row: Row, columns: Mapping[str, nutrients.NutrientColumn]) -> Item:
         return Item(name, restaurant, nutrients.amounts_of(row, columns), row.number)
     except InputError as error:
         return Item(name, restaurant, row=row.number, fault=str(error))
-
-
-def _locations(rows: list[Row]) -> Locations:
-    outlets, faults = [], []
-    for row in rows:
-        if row.fault:
-            faults.append(row.fault)
-            continue
-        point, area = None, tidy(row.cells.get("area"))
-        try:
-            point = _point(row.cells.get("longitude", ""), row.cells.get("latitude", ""))
-        except InputError as error:
-            faults.append(f"{row.place}: {error}")
-        if point or area:
-            outlets.append(Outlet(tidy(row.cells.get("restaurant")), area, point))
-    return Locations(tuple(outlets), tuple(faults))
-
-
-def _point(*cells: str) -> tuple[float, float] | None:
-    if not any(cells):
-        return None
-    written = [cell.replace(",", ".").replace("\u2212", "-").rstrip("°") for cell in cells]
-    if all(map(_DEGREES.fullmatch, written)):
-        longitude, latitude = map(float, written)
-        if abs(longitude) <= 180 and abs(latitude) <= 90:
-            return (longitude, latitude) if longitude or latitude else None  # 0, 0 is a blank
-    latitude_cell, longitude_cell = (tidy(cell)[:20] for cell in reversed(cells))
-    raise InputError(
-        f"“{latitude_cell}” and “{longitude_cell}” are not a latitude and a longitude in decimal "
-        "degrees."
-    )
