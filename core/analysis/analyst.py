@@ -17,6 +17,7 @@ from core.analysis.observations.typed_entries import named_as
 from core.analysis.reviews.verdicts import Verdicts
 from core.analysis.substance.answer import LATEST, SubstanceAnswer, answer_substance
 from core.analysis.substance.identify import Subject, identify, identify_all
+from core.analysis.substance.predictions import model_outputs
 from core.analysis.substance.shelf import ShelfAnswer, answer_shelf
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import SentenceEncoder
@@ -148,12 +149,12 @@ class Analyst:
         models = self.models  # read once, so that a concurrent import cannot mix two versions
         observed = catalogue(self.database, models.substances)
         subject = self._identify(query, observed, models)
-        return self._answer(subject, observed, Verdicts(self.database, observed), models)
+        return next(self._answers([subject], observed, Verdicts(self.database, observed), models))
 
     def substances(self, queries: Sequence[str | Query]) -> Iterator[SubstanceAnswer]:
         """Yield the answer of `substance` for each query, in order.
 
-        New names and descriptions are encoded in batches, which is much faster than a loop.
+        The encoder and the models take the queries in batches, which is much faster than a loop.
         """
         models = self.models
         observed = catalogue(self.database, models.substances)
@@ -161,8 +162,8 @@ class Analyst:
         for start in range(0, len(queries), BATCH):
             batch = [observed.recalled(_checked(query)) for query in queries[start : start + BATCH]]
             entered = set(filter(observed.find, batch))
-            for subject in identify_all(batch, models, self.encoder, entered):
-                yield self._answer(subject, observed, verdicts, models)
+            subjects = identify_all(batch, models, self.encoder, entered)
+            yield from self._answers(subjects, observed, verdicts, models)
 
     def observe(
         self,
@@ -257,13 +258,15 @@ class Analyst:
         query = observed.recalled(_checked(query))
         return identify(query, models, self.encoder, entered=bool(observed.find(query)))
 
-    def _answer(
-        self, subject: Subject, observed: Catalogue, verdicts: Verdicts, models: Checkpoints
-    ) -> SubstanceAnswer:
-        store, stored = self.observations, observed.stored(subject.query)
-        tallies = counts_by_place(stored, self.database, models)
-        answer = answer_substance(subject, tallies, store.of(stored, LATEST), models)
-        return replace(answer, reviews=verdicts.of_substance(subject.query))
+    def _answers(
+        self, subjects: list[Subject], observed: Catalogue, verdicts: Verdicts, models: Checkpoints
+    ) -> Iterator[SubstanceAnswer]:
+        for subject, outputs in zip(subjects, model_outputs(subjects, models), strict=True):
+            stored = observed.stored(subject.query)
+            tallies = counts_by_place(stored, self.database, models)
+            latest = self.observations.of(stored, LATEST)
+            answer = answer_substance(subject, outputs, tallies, latest, models)
+            yield replace(answer, reviews=verdicts.of_substance(subject.query))
 
 
 def _checked(query: str | Query) -> Query:

@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-from dataclasses import asdict
 from functools import partial
 
 from core.analysis.alerts.data_age import DataAge
@@ -10,7 +9,7 @@ from core.analysis.analyst import Analyst
 from core.analysis.observations.describe_observations import own_finds, stored_result
 from core.analysis.observations.typed_entries import named_as, substance_to_record
 from core.analysis.substance import describe_substance
-from core.analysis.substance.answer import FoodShare, ShelfShare, SubstanceAnswer
+from core.analysis.substance.answer import CategoryShare, FoodShare, ShelfShare, SubstanceAnswer
 from core.analysis.substance.identify import Subject
 from core.cli import console
 from core.cli.alerts import print_data_age
@@ -97,7 +96,7 @@ def _json(answer: SubstanceAnswer, top: int) -> Json:
     others = (panel for place, panel in answer.reviews.items() if place not in listed)
 
     def row_json(row: ShelfShare | FoodShare) -> Json:
-        return {**asdict(row), "reviews": reviews_json(answer.panel(row))}
+        return {**_fields(row), "reviews": reviews_json(answer.panel(row))}
 
     return {
         **subject_json(answer.subject),
@@ -110,12 +109,17 @@ def _json(answer: SubstanceAnswer, top: int) -> Json:
         "limited_in": answer.leads.limited,
         "shelves": list(map(row_json, shelves)),
         "foods": list(map(row_json, foods)),
-        "categories": [asdict(category) for category in first(answer.categories, top)],
+        "categories": [_fields(category) for category in first(answer.categories, top)],
         "observations": answer.observed,
         "other_reviews": reviews_json(*others),
         "cutoff": answer.cutoff,
         "model_version": answer.model_version,
     }
+
+
+def _fields(row: ShelfShare | FoodShare | CategoryShare) -> Json:
+    """Like `dataclasses.asdict`, without its slow deep copy."""
+    return {name: getattr(row, name) for name in row.__slots__}
 
 
 def _print(answer: SubstanceAnswer, top: int) -> None:

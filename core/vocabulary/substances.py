@@ -1,9 +1,11 @@
 """The vocabulary of substances, and look-up by name, synonym, E number or CAS number."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
@@ -71,6 +73,17 @@ class Substances:
         """Return the position of the substance with this id, or None."""
         return self._positions.get(id)
 
+    def family_of(self, position: int) -> list[int]:
+        """Return the positions of all substances with this one's `family`, including its own."""
+        return list(self._families[self[position].family])
+
+    @cached_property
+    def _families(self) -> dict[str, list[int]]:
+        families: dict[str, list[int]] = {}
+        for position, substance in enumerate(self):
+            families.setdefault(substance.family, []).append(position)
+        return families
+
     def named(self, name: str) -> Substance | None:
         """Return the substance with exactly this id, name or synonym in any spelling, or None."""
         position = self._positions.get(name)
@@ -123,11 +136,16 @@ class Substances:
             score_cutoff=_LEAST_SIMILARITY,
             limit=None,
         )
-        keys = [match[0] for match in near]
+        positions = [self._keys[match[0]] for match in near]
         if len(key) > _LONGEST_ABBREVIATION:
-            keys += (known for known in self._key_list if known.startswith(key))
-        positions = list(dict.fromkeys(self._keys[known] for known in keys))
-        return [self._substances[position] for position in positions[:limit]]
+            following = self._alphabetical_keys[bisect_left(self._alphabetical_keys, key) :]
+            longer = takewhile(lambda known: known.startswith(key), following)
+            positions += sorted(self._keys[known] for known in longer)
+        return [self._substances[position] for position in list(dict.fromkeys(positions))[:limit]]
+
+    @cached_property
+    def _alphabetical_keys(self) -> list[str]:
+        return sorted(self._keys)
 
     @cached_property
     def _key_list(self) -> list[str]:

@@ -3,20 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.analysis.substance.identify import Subject
-from core.analysis.substance.leads import Leads, predict_foods, reported_under
+from core.analysis.substance.leads import Leads, predict_foods
+from core.analysis.substance.predictions import ModelOutputs, reported_under
+from core.analysis.substance.ranking import Ranking
 from core.analysis.substance.refine import by_position, refine, update_counts
-from core.arrays import Floats, Ints, largest
+from core.arrays import Floats, Ints
 from core.models.checkpoints import Checkpoints
 from core.models.refinement.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import FOODS
-from core.vocabulary.places import SHELF_OF_FOOD, Place, PlaceKind
+from core.vocabulary.places import FOOD_POSITION, SHELF_OF_FOOD, Place, PlaceKind
 from core.vocabulary.shelves import SHELVES
 from core.workspace.entries import Observation
 from core.workspace.observations.tallies import Counts
@@ -26,6 +27,10 @@ LATEST = 20  # observations that come with an answer
 VOTERS = 10
 ADULTERANT_VOTE = 0.3  # under a half, because ingredients outnumber adulterants five to one
 FAR = 0.53  # a cosine: only one known substance in fifty is this far from their nearest neighbour
+
+_SHELF_LABELS = [(shelf.name, shelf.aisle) for shelf in SHELVES]
+_FOOD_LABELS = [(food.id, food.name, food.category) for food in FOODS]
+_CATEGORY_LABELS = [(name,) for name in CATEGORIES]
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +87,9 @@ class SubstanceAnswer:
     model_version: str
     cutoff: str  # the date of the last incident counted
     coverage: str  # the same in words, with imports apart
-    shelves: tuple[ShelfShare, ...] = ()
-    foods: tuple[FoodShare, ...] = ()
-    categories: tuple[CategoryShare, ...] = ()
+    shelves: Sequence[ShelfShare] = ()
+    foods: Sequence[FoodShare] = ()
+    categories: Sequence[CategoryShare] = ()
     observations: tuple[Observation, ...] = ()  # the latest few, oldest first
     tallies: Mapping[Place, Counts] = field(default_factory=dict, hash=False)  # all of them
     adulterant: bool = False  # it is reported rather than declared, or resembles those that are
@@ -94,6 +99,8 @@ class SubstanceAnswer:
     # It is an adulterant, or its text says where it is and a similar substance is an adulterant.
     foods_first: bool = False
     family_reported: int = 0  # its relatives' incidents, counted only if it has no record
+    declared: int = 0  # products that list it, on all shelves
+    reported: int = 0  # its incidents, in all foods
 
     @property
     def abstained(self) -> bool:
@@ -107,64 +114,53 @@ class SubstanceAnswer:
     def observed(self) -> int:
         return sum(counts.present + counts.absent for counts in self.tallies.values())
 
-    @property
-    def declared(self) -> int:
-        return sum(shelf.declared for shelf in self.shelves)
-
-    @property
-    def reported(self) -> int:
-        return sum(food.reported for food in self.foods)
-
 
 def answer_substance(
     subject: Subject,
+    outputs: ModelOutputs | None,
     tallies: Mapping[Place, Counts],
     latest: Sequence[Observation],
     models: Checkpoints,
 ) -> SubstanceAnswer:
-    """Predict a substance's shelves and foods, and refine them by the team's judged `tallies`."""
+    """Combine the models' `outputs` for a substance with its records and the team's results.
+
+    `outputs` is None after an abstention. `tallies` counts the team's outcomes in each place, and
+    `latest` holds the observations that the answer lists.
+    """
     manifest, records = models.manifest, models.records
-    if subject.vector is None:
+    if outputs is None:
         return SubstanceAnswer(subject, manifest.version, models.cutoff, models.coverage)
 
     def own(counts: Ints) -> Ints:
         return np.zeros_like(counts[0]) if subject.position is None else counts[subject.position]
 
     declared, reported = own(records.declared), own(records.reported)
-    by_shelf = models.shelf_model.predict(subject.vector)
-    without_leads, foods_before, leads = predict_foods(subject, models)
+    without_leads, foods_before, leads = predict_foods(subject, outputs.foods, models)
     shelves_before = (SHELF_SHRINKAGE if declared.any() else FOOD_SHRINKAGE).apply(
-        by_shelf, own(records.on_shelves)
+        outputs.shelves, own(records.on_shelves)
     )
-    similarity, unrecorded = subject.similarity(models), not (declared.any() or reported.any())
+    similarity, unrecorded = outputs.similarity, not (declared.any() or reported.any())
     vote = adulterant_vote(subject, similarity, models)
     adulterant = vote > ADULTERANT_VOTE or (leads.law is not None and not declared.any())
     if adulterant and not declared.any():  # its shelves are where its foods are sold
         moved = np.bincount(SHELF_OF_FOOD, (foods_before - without_leads).clip(0), len(SHELVES))
         shelves_before = (1 - moved.sum()) * shelves_before + moved
-    counts = update_counts(tallies, foods_before, adulterant=adulterant)
-    shelves, foods = refine(shelves_before, foods_before, counts, similarity, models)
+    shelves, foods = shelves_before, foods_before
+    if tallies:
+        counts = update_counts(tallies, foods, adulterant=adulterant)
+        shelves, foods = refine(shelves, foods, counts, similarity, models)
+    shelf_columns = declared, shelves_before, *_observed(tallies, "shelf")
+    food_columns = reported, foods_before, *_observed(tallies, "food"), _reasons(leads)
     categories = foods @ records.category_of_food
     return SubstanceAnswer(
         subject,
         manifest.version,
         models.cutoff,
         models.coverage,
-        shelves=tuple(
-            ShelfShare(SHELVES[at].name, SHELVES[at].aisle, *numbers)
-            for at, *numbers in _ranked(
-                shelves, declared, shelves_before, *_observed(tallies, "shelf")
-            )
-        ),
-        foods=tuple(
-            FoodShare(FOODS[at].id, FOODS[at].name, FOODS[at].category, *numbers)
-            for at, *numbers in _ranked(
-                foods, reported, foods_before, *_observed(tallies, "food"), _reasons(leads)
-            )
-        ),
-        categories=tuple(
-            CategoryShare(CATEGORIES[at], *numbers)
-            for at, *numbers in _ranked(categories, own(records.reported_by_category))
+        shelves=Ranking(ShelfShare, _SHELF_LABELS, shelves, *shelf_columns),
+        foods=Ranking(FoodShare, _FOOD_LABELS, foods, *food_columns),
+        categories=Ranking(
+            CategoryShare, _CATEGORY_LABELS, categories, own(records.reported_by_category)
         ),
         observations=tuple(latest),
         tallies=tallies,
@@ -173,6 +169,8 @@ def answer_substance(
         leads=leads,
         family_reported=_family_incidents(subject, models) if unrecorded else 0,
         foods_first=adulterant or (vote > 0 and any(each.stated for each in leads.mentions)),
+        declared=int(declared.sum()),
+        reported=int(reported.sum()),
     )
 
 
@@ -199,8 +197,8 @@ def adulterant_vote(subject: Subject, similarity: Floats, models: Checkpoints) -
 def _family_incidents(subject: Subject, models: Checkpoints) -> int:
     if subject.position is None:
         return 0
-    family = models.substances[reported_under(subject.position, models)].family
-    return int(models.records.incidents @ [each.family == family for each in models.substances])
+    family = models.substances.family_of(reported_under(subject.position, models))
+    return int(models.records.incidents[family].sum())
 
 
 def _observed(tallies: Mapping[Place, Counts], kind: PlaceKind) -> list[Ints]:
@@ -209,12 +207,10 @@ def _observed(tallies: Mapping[Place, Counts], kind: PlaceKind) -> list[Ints]:
 
 
 def _reasons(leads: Leads) -> NDArray[np.object_]:
-    reasons = leads.reasons()
-    return np.fromiter((reasons.get(food.id, ()) for food in FOODS), object, len(FOODS))
-
-
-def _ranked(probabilities: Floats, *others: NDArray[Any]) -> list[tuple[Any, ...]]:
-    """Rows of position, probability and the other columns, likeliest first."""
-    order = largest(probabilities, len(probabilities))
-    columns = (column[order].tolist() for column in (probabilities, *others))
-    return list(zip(order.tolist(), *columns, strict=True))
+    """Return a tuple of reasons for each of `FOODS`, empty for most."""
+    reasons = np.empty(len(FOODS), dtype=object)
+    reasons.fill(())
+    for food, why in leads.reasons().items():
+        if food in FOOD_POSITION:
+            reasons[FOOD_POSITION[food]] = why
+    return reasons

@@ -72,7 +72,8 @@ def share_of(answer: SubstanceAnswer, view: View) -> str:
 
 def limit_summary(answer: SubstanceAnswer) -> str:
     """Name the foods with a legal limit, if the prediction leans on them, or else return ""."""
-    names = [food.name for food in answer.foods if LIMITED in food.reasons]
+    foods = answer.foods if answer.leads.limited else ()
+    names = [food.name for food in foods if LIMITED in food.reasons]
     if not names:
         return ""
     is_pesticide = answer.leads.law and "pesticide" in answer.leads.law.classes

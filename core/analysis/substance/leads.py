@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from core.analysis.substance.identify import Subject
+from core.analysis.substance.predictions import reported_under
 from core.arrays import Floats
 from core.models.checkpoints import Checkpoints
 from core.models.refinement.forecast import known_foods
@@ -12,7 +13,6 @@ from core.models.text_foods.food_phrases import FoodPhrases
 from core.models.text_foods.limited_foods import LegalEntry, LimitedFoods
 from core.models.text_foods.mentions import FoodMention, find_mentions
 from core.models.text_foods.trust import MentionTrust
-from core.vocabulary.hazard_families import family_position
 from core.vocabulary.query import opening
 
 FEW_INCIDENTS = 5  # from here on, a substance's own record says more than these leads do
@@ -47,27 +47,18 @@ class Leads:
         return reasons | {food: (*reasons.get(food, ()), why) for food, why in in_text.items()}
 
 
-def reported_under(position: int, models: Checkpoints) -> int:
-    """The substance's position, or its hazard family's if only that has incidents.
+def predict_foods(
+    subject: Subject, predicted: Floats, models: Checkpoints
+) -> tuple[Floats, Floats, Leads]:
+    """Return a subject's shares of `FOODS` without its leads, those with them, and the leads.
 
-    MOAH has none, since authorities report it as mineral oil.
+    `predicted` holds the food model's shares (foods,).
     """
-    if models.records.incidents[position]:
-        return position
-    family = family_position(position, models.substances)
-    return family if models.records.incidents[family] else position
-
-
-def predict_foods(subject: Subject, models: Checkpoints) -> tuple[Floats, Floats, Leads]:
-    """Return a subject's shares of `FOODS` without its leads, those with them, and the leads."""
-    assert subject.vector is not None
-    predicted, law = models.food_model.predict(subject.vector), None
+    law = None
     if subject.substance and (at := subject.position) is not None:
         records, key = models.records, subject.substance.id
         reported = reported_under(at, models)
-        if reported != at:
-            predicted = models.food_model.predict(models.text_embeddings[reported])
-        elif not records.incidents[at]:
+        if not records.incidents[reported]:
             predicted = with_classes(predicted, models.model(ClassProfiles.load).profile(key))
         predicted = known_foods(predicted, reported, models.substances, records.reported)
         if records.incidents[at] >= FEW_INCIDENTS:

@@ -14,6 +14,7 @@ from core.analysis.substance.describe_substance import (
 )
 from core.analysis.substance.identify import identify_all
 from core.analysis.substance.leads import DENIED, LIMITED, NAMED
+from core.analysis.substance.predictions import model_outputs
 from core.cli.main import main
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.foods import FOOD_BY_ID, FOODS
@@ -74,7 +75,8 @@ def test_one_incident_elsewhere_does_not_displace_a_limit():
     records = models.records
     records.reported[subject.position, FOODS.index(FOOD_BY_ID["pistachio"])] += 1
     records.incidents[subject.position] = 1
-    first, *others = answer_substance(subject, {}, (), models).foods
+    (outputs,) = model_outputs([subject], models)
+    first, *others = answer_substance(subject, outputs, {}, (), models).foods
     assert (first.id, first.reported) == ("milk", 0)
     assert next(food for food in others if food.id == "pistachio").reported == 1
 
