@@ -11,8 +11,11 @@ import pytest
 from core import paths
 from core.cli.main import build_parser, main
 
-PAGES = [*sorted(paths.ROOT.glob("*.md")), *sorted((paths.ROOT / "docs").glob("*.md"))]
-pytestmark = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+MANUAL = sorted((paths.ROOT / "docs").rglob("*.md"))
+PAGES = [*sorted(paths.ROOT.glob("*.md")), paths.ROOT / "checkpoints" / "README.md", *MANUAL]
+every_page = pytest.mark.parametrize(
+    "page", PAGES, ids=lambda page: page.relative_to(paths.ROOT).as_posix()
+)
 
 # These never end, or need the training data or the network.
 ONLY_PARSED = {"serve", "train", "evaluate", "update"}
@@ -47,25 +50,22 @@ def files(tmp_path_factory):
     results = [found | {"result": "ND", "lot": lot} for lot in range(20)]
     tables = {
         "foods.csv": [{"name": "rice", "origin": "India"}],
-        "dishes.csv": [{"name": "Lentil soup"}],
-        "labels.csv": [{"text": "Potatoes, palm oil, salt"}],
-        "spices-june.xlsx": [{"material": "cumin", "origin": "India"}],
+        "specifications.csv": [{"material": "cumin", "substance": "lead", "limit": "0.5 mg/kg"}],
         "outlets.csv": pd.read_csv(folder / "menus.csv").filter(regex="(?i)rest|lat|long"),
         "export.xlsx": [{"date": "2025-04-30", "hazard": "lead", "product": "turmeric"}],
         "lab.xlsx": [*results, found | {"food": "masala mix", "result": "trace"}],
-        **dict.fromkeys(["recipes.csv", "ours.csv", "new.csv", "menu.csv"], recipes),
+        **dict.fromkeys(["ours.csv", "new.csv"], recipes),
     }
     for name, rows in tables.items():
         table = pd.DataFrame(rows)
         (table.to_csv if name.endswith("csv") else table.to_excel)(folder / name, index=False)
     recipe = {"@type": "Recipe", "recipeIngredient": ["beef", "onion"], "recipeInstructions": STEW}
-    texts = dict.fromkeys(["stew.txt", "first.txt"], STEW)
-    texts |= dict.fromkeys(["theirs.json", "second.json"], json.dumps(recipe))
-    for name, text in texts.items():
-        (folder / name).write_text(text)
+    (folder / "stew.txt").write_text(STEW)
+    (folder / "theirs.json").write_text(json.dumps(recipe))
     return folder
 
 
+@every_page
 def test_links(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
         linked = page.parent / target if target else page
@@ -75,6 +75,7 @@ def test_links(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
+@every_page
 def test_examples(page, files, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(shutil.copytree(files, tmp_path / "files"))
     text = page.read_text("utf-8")
