@@ -1,4 +1,4 @@
-"""The manual's commands and Python run, and its links lead somewhere."""
+"""The manual's examples run, and its links, JSON keys and names of buttons exist."""
 
 import json
 import re
@@ -19,6 +19,28 @@ every_page = pytest.mark.parametrize(
 
 # These never end, or need the training data or the network.
 ONLY_PARSED = {"serve", "train", "evaluate", "update"}
+# For each entry of the JSON reference, a command that fills all of its lists.
+JSON_COMMANDS = {
+    "substance": "substance melamine",
+    "food": "food grapes",
+    "limit": "limit lead --in cinnamon",
+    "label": "label 'Cream, sugar, egg yolks, anchovies'",
+    "substitutes": "substitutes carmine",
+    "substitutes --whole-foods": "substitutes bacon --whole-foods",
+    "screen": "screen spices.csv",
+    "alerts": "alerts --list spices --since 2024-07-01",
+    "import": "import lab.xlsx",
+    "observations list": "observations list",
+    "observations plan": "observations plan melamine",
+    "review record": "review record lead --in shark --verdict unsure --reason None",
+    "review list": "review list",
+    "review queue": "review queue --in shark --top 1",
+    "review agreement": "review agreement",
+    "export": "export workspace.zip",
+    "nutrition": "nutrition 'Lentil soup'",
+    "recipes classify": "recipes classify stew.txt",
+    "recipes duplicates": "recipes duplicates ours.csv new.csv",
+}
 STEW = "Ingredients: 500 g beef, 2 onions, 3 carrots. Brown the beef, add the rest and simmer."
 
 
@@ -88,3 +110,43 @@ def test_examples(page, files, tmp_path, monkeypatch, capsys):
                 assert build_parser().parse_args(arguments).run
             else:
                 assert main(arguments) == 0, f"{command}: {capsys.readouterr().err}"
+
+
+def keys_of(value):
+    if isinstance(value, dict):
+        return set(value) | keys_of(list(value.values()))
+    return set().union(*map(keys_of, value)) if isinstance(value, list) else set()
+
+
+def test_the_documented_json_keys_are_printed(files, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(shutil.copytree(files, tmp_path / "files"))
+    text = (paths.ROOT / "docs" / "reference" / "json.md").read_text("utf-8")
+    # An entry's first sentence lists its keys.
+    entries = dict(re.findall(r"^- \*\*(.+?)\*\*[^:]*:(.+?)\.\s", text, re.DOTALL | re.MULTILINE))
+    assert set(entries) == set(JSON_COMMANDS)
+    missing = {}
+    for entry, command in JSON_COMMANDS.items():
+        assert main([*shlex.split(command), "--json"]) == 0, command
+        printed = keys_of(json.loads(capsys.readouterr().out))
+        missing[entry] = set(re.findall(r"`(\w+)`", entries[entry])) - printed
+    assert not {entry: keys for entry, keys in missing.items() if keys}
+
+
+def test_the_guide_names_what_is_on_the_screen():
+    source = "".join(path.read_text("utf-8") for path in paths.ROOT.glob("dashboard/**/*.py"))
+    text = " ".join(path.read_text("utf-8") for path in paths.ROOT.glob("docs/guide/*.md"))
+    # Bold words with a capital name a page, tab or button, unless they are a sentence.
+    names = {
+        name for name in re.findall(r"\*\*(.+?)\*\*", text) if re.fullmatch(r"[A-Z].*[^.]", name)
+    }
+    assert names
+    assert not {name for name in names if f'"{name}"' not in source}
+
+
+def test_every_page_and_image_is_linked():
+    linked = {
+        (page.parent / target).resolve()
+        for page in PAGES
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    }
+    assert not {*MANUAL, *paths.ROOT.glob("docs/images/*")} - linked
