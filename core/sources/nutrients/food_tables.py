@@ -42,9 +42,10 @@ def read_fndds(data: Path) -> pd.DataFrame:
 
 
 def read_fndds_ingredients(data: Path) -> pd.DataFrame:
-    """Columns code, ingredient and grams."""
+    """Columns code, ingredient, grams and ingredient_code, which is of SR28 or of FNDDS."""
     columns = {
         "Food code": "code",
+        "Ingredient code": "ingredient_code",
         "Ingredient description": "ingredient",
         "Ingredient weight (g)": "grams",
     }
