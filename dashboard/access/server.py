@@ -1,6 +1,7 @@
 """Server set-up: the checks on each request, sign-in, and start-up."""
 
 import importlib
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -18,6 +19,7 @@ from core.workspace.access.serving import LOCAL_NAMES, Serving
 from core.workspace.access.team import read_team
 from dashboard.access.demo import Visitors, demonstration
 from dashboard.access.guard import Guard
+from dashboard.access.local_accounts import OwnAccountOnly
 from dashboard.widgets.text import literal
 
 _importing = threading.Lock()
@@ -57,6 +59,8 @@ def app_options(served: Serving) -> dict[str, Any]:
         from dashboard.access.members import MembersOnly  # it leans on Streamlit's internals
 
         middleware.append(Middleware(MembersOnly, served.team, open_database()))
+    if sys.platform == "linux" and not (served.team or served.demo):
+        middleware.append(Middleware(OwnAccountOnly))
     redirect = {"redirect_uri": f"{served.url}/oauth2callback"}
     return {
         "middleware": middleware,

@@ -1,7 +1,10 @@
 """The checks on requests, round a stand-in app. tests/browser has them on a real server."""
 
 import asyncio
+import os
 import re
+import socket
+import sys
 from pathlib import Path
 from unittest.mock import MagicMock
 
@@ -13,7 +16,7 @@ from streamlit.web.server.starlette.starlette_app import create_streamlit_routes
 
 from core.workspace.access.serving import Serving
 from core.workspace.database import open_database
-from dashboard.access import demo
+from dashboard.access import demo, local_accounts
 from dashboard.access.guard import HEALTH, UPLOADS, Guard
 from dashboard.access.members import SIGN_IN_BUTTON, MembersOnly
 
@@ -32,7 +35,9 @@ def ask(app, headers, path="/", method="GET", listening="127.0.0.1"):
     async def send(message):
         sent.append(message)
 
-    asyncio.run(app(scope | {"server": (listening, 8501)}, None, send))
+    asyncio.run(
+        app(scope | {"server": (listening, 8501), "client": ("127.0.0.1", 50000)}, None, send)
+    )
     return sent[0]["status"], dict(sent[0]["headers"])
 
 
@@ -133,3 +138,39 @@ def test_a_demo_counts_uploads_and_tabs(monkeypatch):
     app = demo.Visitors(lambda *_: asyncio.sleep(0))
     asyncio.run(open_tabs())
     assert (sent, app.tabs) == (["websocket.close"], [])
+
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists sockets' owners")
+
+
+@on_linux
+def test_the_owner_of_a_real_connection_is_found():
+    with (
+        socket.create_server(("127.0.0.1", 0)) as server,
+        socket.create_connection(server.getsockname()) as client,
+    ):
+        ports = client.getsockname()[1], server.getsockname()[1]
+        assert local_accounts.socket_owners(*ports) == {os.getuid()}
+        assert not local_accounts.socket_owners(ports[0], ports[0])
+
+
+@on_linux
+@pytest.mark.parametrize(
+    ("owner", "path", "status"),
+    [
+        (1000, "/", 200),
+        (0, "/", 200),
+        (1001, "/", 403),
+        (1001, "/media/a.csv", 403),
+        (1001, HEALTH, 200),
+    ],
+)
+def test_another_account_of_the_machine_is_refused(owner, path, status, tmp_path, monkeypatch):
+    def line(own, peer, uid):
+        return f"0: 0100007F:{own:04X} 0100007F:{peer:04X} 01 0:0 00:0 0 {uid} 0 1\n"
+
+    sockets = [(8501, 50000, 1000), (50000, 8501, owner), (50001, 8501, 1002)]
+    (tmp_path / "tcp").write_text("heading\n" + "".join(line(*each) for each in sockets))
+    monkeypatch.setattr(local_accounts, "SOCKET_TABLES", (tmp_path / "tcp", tmp_path / "no IPv6"))
+    monkeypatch.setattr(os, "getuid", lambda: 1000)
+    assert ask(local_accounts.OwnAccountOnly(INNER), {}, path)[0] == status
