@@ -19,7 +19,7 @@ lint: $(READY)
 
 install: $(READY)  ## Everything, with torch and the tools for training and testing
 
-docs: $(READY)  ## Rewrite docs/evaluation.md from checkpoints/evaluation
+docs: $(READY)  ## Rewrite docs/evaluation.md and the README's figures from checkpoints/evaluation
 	$(BIN)/python -m core.pipeline.report
 
 bench: $(READY)  ## The speed targets; see docs/benchmarks.md for the other benchmarks

@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from core.analysis.substance.describe_substance import listed
 from core.models.common.results import Result, ResultRow, ResultTable
+
+_YEARLY = "hit@10 in "  # how the back-test's measures of one year start
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +16,7 @@ class HeadlineMeasure:
     experiment: str
     measure: str  # the first of the experiment's tables that has it is used
     task: str  # reads on with ": right 7 times in 10"
-    also_simple: tuple[str, ...] = ()  # how the names of reproductions that are baselines start
+    also_simple: tuple[str, ...] = ()  # how the names start of other rows that count as baselines
 
 
 HEADLINES = (
@@ -31,6 +34,7 @@ HEADLINES = (
         "substitutes",
         "A usable substitute in the top three",
         "Offering three substitutes for an ingredient, to include a usable one (model-labelled)",
+        also_simple=("Similarity",),
     ),
     HeadlineMeasure(
         "label_shelves",
@@ -86,12 +90,39 @@ def _headline(source: HeadlineMeasure, result: Result) -> Headline | None:
             row
             for row in rows
             if row.role == "baseline"
-            or (row.role == "reproduction" and row.name.startswith(source.also_simple))
+            or (row.role in {"reproduction", "variant"} and row.name.startswith(source.also_simple))
         ]
         if ours and simple:
             best = max(simple, key=value)
             return Headline(source, table, value(ours[-1]), value(best), best.name)
     return None
+
+
+def backtest_sentence(results: Mapping[str, Result]) -> str:
+    """Say how the first headline's lead varies by year, or return "" if it was not measured."""
+    if "backtest" not in results:
+        return ""
+    updated, frozen = (
+        _yearly_leads(table)
+        for table in results["backtest"].tables
+        if any(each.startswith(_YEARLY) for each in table.measures)
+    )
+    return (
+        f"The first assumes an update every month. Its lead in points is {updated}; "
+        f"without updates it is {frozen}."
+    )
+
+
+def _yearly_leads(table: ResultTable) -> str:
+    def lead(measure: str) -> float:
+        ours, simple = (
+            max(row.scores[measure].value for row in table.rows if row.role == role)
+            for role in ("ours", "baseline")
+        )
+        return 100 * (ours - simple)
+
+    years = [each for each in table.measures if each.startswith(_YEARLY)]
+    return listed([f"{lead(each):.1f} in {each.removeprefix(_YEARLY)}" for each in years])
 
 
 def projection_sentence(results: Mapping[str, Result], layout: str) -> str:

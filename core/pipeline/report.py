@@ -1,11 +1,12 @@
-"""Results as Markdown. `make docs` runs this module to write docs/evaluation.md."""
+"""Results as Markdown. `make docs` runs this module to rewrite the manual's figures."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from core import paths
 from core.models.common.results import Result, ResultTable, Score, Target
 from core.pipeline.experiments import load_results
-from core.pipeline.headlines import headlines
+from core.pipeline.headlines import backtest_sentence, headlines
 
 _INTRODUCTION = """\
 # Evaluation
@@ -17,7 +18,10 @@ parts of the training side. Brackets hold 95% bootstrap intervals over the test 
 
 "Paper" is the figure in Youyang Gu's thesis on predicting food adulteration. Its label database is
 gone, so its figures come from other data, and are a guide rather than a like-for-like comparison.
+The method in bold is the one that ships. A variant is a method of ours that does not, and it never
+counts towards a target. Each experiment's targets follow its tables.
 """
+_README_FIGURES = re.compile(r"(?<=<!-- headlines -->\n).*(?=\n<!-- end -->)", re.DOTALL)
 
 
 def figure(value: float) -> str:
@@ -32,11 +36,6 @@ def score_text(score: Score | None) -> str:
     if score.low is None or score.high is None or score.low == score.high:
         return figure(score.value)
     return f"{figure(score.value)} ({figure(score.low)} to {figure(score.high)})"
-
-
-def verdict(target: Target) -> str:
-    """Return "met" or "missed"."""
-    return "met" if target.value >= target.goal else "missed"
 
 
 def table_markdown(table: ResultTable) -> str:
@@ -56,36 +55,69 @@ def table_markdown(table: ResultTable) -> str:
 
 def headlines_markdown(results: Mapping[str, Result]) -> str:
     """Format the headlines as a table of shares of right answers, as the README shows them."""
-    return _markdown(
+    anchors = {name: _anchor(result) for name, result in results.items()}
+    table = _markdown(
         ["Task", "foodrisk is right", "The best simple rule"],
         (
-            [each.source.task, f"{each.ours:.0%}", f"{each.baseline:.0%} ({each.baseline_name})"]
+            [
+                f"[{each.source.task}](docs/evaluation.md#{anchors[each.source.experiment]})",
+                f"{each.ours:.0%}",
+                f"{each.baseline:.0%} ({each.baseline_name.partition(',')[0].lower()})",
+            ]
             for each in headlines(results)
         ),
     )
+    return f"{table}\n\n{backtest_sentence(results)}".strip()
 
 
 def results_markdown(results: Mapping[str, Result], *, with_targets: bool = True) -> str:
-    """Format the project's targets and then each result, given the results by experiment name."""
-    targets = [target for result in results.values() for target in result.targets]
-    summary = [
-        "## Targets",
-        _markdown(
-            ["Measure", "Target", "Measured", ""],
-            ([each.name, f"{each.goal:g}", figure(each.value), verdict(each)] for each in targets),
-        ),
-    ]
-    blocks = summary if targets and with_targets else []
+    """Format each result and then its targets, given the results by experiment name."""
+    blocks = []
     for name, result in results.items():
         blocks += [f"## {result.title}", f"{result.explanation} (`--only {name}`)"]
         for table in result.tables:
             blocks += [f"### {table.title}", table_markdown(table), table.note]
+        if with_targets and result.targets:
+            header = ["Measure", "Target", "Measured", "Outcome"]
+            blocks += ["### Targets", _markdown(header, map(_target_cells, result.targets))]
     return "\n\n".join(filter(None, blocks))
 
 
 def page() -> str:
     """Return the text of docs/evaluation.md."""
-    return f"{_INTRODUCTION}\n{results_markdown(load_results(paths.SHIPPED_CHECKPOINTS))}\n"
+    results = load_results(paths.SHIPPED_CHECKPOINTS)
+    contents = _markdown(
+        ["Experiment", "Targets met"],
+        (
+            [
+                f"[{each.title}](#{_anchor(each)})",
+                f"{sum(x.met for x in each.targets)} of {len(each.targets)}"
+                if each.targets
+                else "",
+            ]
+            for each in results.values()
+        ),
+    )
+    return f"{_INTRODUCTION}\n{contents}\n\n{results_markdown(results)}\n"
+
+
+def readme() -> str:
+    """Return the text of README.md, with the shipped results between its markers."""
+    figures = headlines_markdown(load_results(paths.SHIPPED_CHECKPOINTS))
+    text = (paths.ROOT / "README.md").read_text(encoding="utf-8")
+    return _README_FIGURES.sub(lambda _: f"\n{figures}\n", text)
+
+
+def _target_cells(target: Target) -> list[str]:
+    goal = f"{target.goal:g}" + ("" if target.ceiling is None else f" to {target.ceiling:g}")
+    hidden_by_rounding = not target.met and figure(target.value) == figure(target.goal)
+    measured = f"{target.value:.4f}" if hidden_by_rounding else figure(target.value)
+    return [target.name, goal, measured, "met" if target.met else "missed"]
+
+
+def _anchor(result: Result) -> str:
+    """Return the fragment of the address that GitHub gives to the result's heading."""
+    return re.sub(r"[^\w -]", "", result.title.lower()).replace(" ", "-")
 
 
 def _markdown(header: list[str], rows: Iterable[list[str]]) -> str:
@@ -95,3 +127,4 @@ def _markdown(header: list[str], rows: Iterable[list[str]]) -> str:
 
 if __name__ == "__main__":
     (paths.ROOT / "docs" / "evaluation.md").write_text(page(), encoding="utf-8")
+    (paths.ROOT / "README.md").write_text(readme(), encoding="utf-8")

@@ -16,7 +16,7 @@ _ROLES: dict[Role, tuple[str, str]] = {
     "baseline": ("Simple rule", "#9aa0a6"),
     "paper": ("In the paper, on other data", "#cc79a7"),
     "reproduction": ("The paper's method, rebuilt", "#7b61c9"),
-    "variant": ("Also tried", "#a8d3f0"),
+    "variant": ("Not shipped", "#a8d3f0"),
 }
 
 

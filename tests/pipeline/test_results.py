@@ -1,3 +1,5 @@
+import pytest
+
 from core import paths
 from core.models.common.results import Bin, Miss, Result, ResultRow, ResultTable, Score, Target
 from core.pipeline import report
@@ -32,4 +34,23 @@ def test_every_experiment_is_shipped_with_a_baseline():
 
 
 def test_the_docs_show_the_shipped_results():
-    assert (paths.ROOT / "docs" / "evaluation.md").read_text(encoding="utf-8") == report.page()
+    written = (paths.ROOT / "docs" / "evaluation.md").read_text(encoding="utf-8")
+    assert written.splitlines() == report.page().splitlines(), "run `make docs`"
+
+
+def test_only_an_experiment_whose_method_ships_has_targets():
+    for result in load_results(paths.SHIPPED_CHECKPOINTS).values():
+        roles = {row.role for table in result.tables for row in table.rows}
+        assert "ours" in roles or not result.targets, result.title
+
+
+@pytest.mark.parametrize(
+    ("target", "row"),
+    [
+        (Target("Covered", 0.85, 0.9, ceiling=0.95), "| 0.85 to 0.95 | 0.900 | met |"),
+        (Target("Covered", 0.85, 0.97, ceiling=0.95), "| 0.85 to 0.95 | 0.970 | missed |"),
+        (Target("Right", 0.95, 0.9498), "| 0.95 | 0.9498 | missed |"),
+    ],
+)
+def test_a_target_shows_why_it_is_met_or_missed(target, row):
+    assert row in report.results_markdown({"name": Result("Title", "Why", [], (target,))})

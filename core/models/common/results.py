@@ -9,7 +9,7 @@ from core.files import written_whole
 
 FOLDER = "evaluation"  # within a folder of checkpoints
 
-# "ours" is the method that the product uses, and "variant" anything else that we tried.
+# "ours" is the method that the product uses, and "variant" one of ours that does not ship.
 Role = Literal["paper", "baseline", "reproduction", "variant", "ours"]
 
 
@@ -47,11 +47,16 @@ class ResultTable:
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """A goal set for the project, and the value that was measured."""
+    """A goal set for the project, and the value that the method that ships was measured at."""
 
     name: str
     goal: float  # to reach or exceed
     value: float
+    ceiling: float | None = None  # not to exceed, where the goal is a range
+
+    @property
+    def met(self) -> bool:
+        return self.goal <= self.value and (self.ceiling is None or self.value <= self.ceiling)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from core.arrays import Bools, Floats, Ints
 from core.models.common.als import Factors, decide, fit_counts, fit_signs
 from core.models.common.metrics import mean_score
 from core.models.common.peers import implicit_factors
-from core.models.common.results import Result, ResultRow, ResultTable, Role, Score, Target
+from core.models.common.results import Result, ResultRow, ResultTable, Role, Score
 from core.models.training_context import TrainingContext
 from core.sources.thesis import read_thesis_table
 
@@ -21,7 +21,6 @@ ITERATIONS = 15
 LEAST_ANSWERED = 0.25  # a threshold that answers fewer pairs is of no use, however right
 _PENALTIES = (0.1, 0.3, 1.0, 3.0)
 _POPULARITY_WEIGHTS = (0, 0.1, 0.3, 1, 3)
-_BEST = "Our ALS on counts, plus popularity"
 _PAPER = ResultRow(
     "ALS with sampled negatives",
     "paper",
@@ -114,19 +113,14 @@ def run(context: TrainingContext) -> Result:
         _table("The thesis's pairs", thesis, [_PAPER], context.options.seed),
         _table("All incidents", repeated_pairs(context.records.reported), [], context.options.seed),
     ]
-    targets = []
-    for table in tables:
-        auc = {row.name: row.scores["AUC"].value for row in table.rows if row.role != "paper"}
-        name = f"Collaborative filtering, {table.title.lower()}: AUC above popularity's"
-        targets.append(Target(name, auc["Popularity"], auc[_BEST]))
     return Result(
         "Collaborative filtering",
         "Knowing only which hazards were reported in which foods, can hidden pairs be told from "
         "pairs that were never reported? AUC is how often a hidden pair scores above an unreported "
         "one: 0.5 is chance. The other measures are of yes-or-no answers, on equally many pairs of "
-        "each sort; when confident, a method may decline to answer.",
+        "each sort; when confident, a method may decline to answer. None of these models ships. "
+        "The hazard ranker takes ALS as one feature, and is measured in its own back-test.",
         tables,
-        tuple(targets),
     )
 
 
@@ -150,7 +144,9 @@ def _table(title: str, counts: Ints, paper: list[ResultRow], seed: int) -> Resul
         *paper,
         _row(_PAPER.name, "reproduction", folds, (_with_negatives(each, seed) for each in folds)),
         ranking("Our ALS on counts", "variant", ours),
-        ranking(_BEST, "ours", map(_with_popularity, folds, ours)),
+        ranking(
+            "Our ALS on counts, plus popularity", "variant", map(_with_popularity, folds, ours)
+        ),
     ]
     return ResultTable(
         title,
@@ -160,8 +156,8 @@ def _table(title: str, counts: Ints, paper: list[ResultRow], seed: int) -> Resul
         f"part; a threshold must answer {LEAST_ANSWERED:.0%} of it. The paper scores only "
         "reported pairs, which always saying yes would get right, so accuracy on both sorts "
         "stands beside that. Popularity multiplies the hazard's and the food's numbers of pairs. "
-        "ALS on counts takes every unreported pair as a weak negative. Popularity was added to it "
-        "after ALS alone lost to popularity on the thesis's pairs.",
+        "ALS on counts takes every unreported pair as a weak negative. The last row was "
+        "designed after the others had been scored on these test pairs.",
     )
 
 

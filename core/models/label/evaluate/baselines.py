@@ -1,10 +1,11 @@
-"""The thesis's models of ingredient lists (3.4 and 3.5), and a baseline that counts pairs."""
+"""The thesis's models of ingredient lists (3.4 and 3.5), and two simple baselines."""
 
 from collections.abc import Callable
 
 import numpy as np
 import torch
 from scipy import sparse
+from sklearn.preprocessing import normalize
 from torch import nn
 
 from core.arrays import Bools, Floats, Ints, largest, shares
@@ -16,6 +17,9 @@ from core.models.records.label_corpus import LabelCorpus
 
 TEST_FOLDS = 10
 SMOOTHING = 1e-9  # Figure 3-3
+NEIGHBOURS = 20
+VOTE_POWER = 8  # chosen on validation labels
+_QUERIES_AT_ONCE = 64
 HIDDEN = 128  # the thesis does not give its size
 
 Scorer = Callable[[IngredientLists], Floats]
@@ -49,6 +53,36 @@ def fit_mixture(
     counts = (one_hot(lists, vocabulary).T @ membership).toarray()
     logarithms = np.log(shares(counts + SMOOTHING))
     return lambda new_lists: one_hot(new_lists, vocabulary) @ logarithms
+
+
+def nearest_labels(
+    lists: IngredientLists, new_lists: IngredientLists, size: int
+) -> tuple[Ints, Floats]:
+    """Find each new list's most similar lists, by the cosine of TF-IDF vectors.
+
+    An ingredient weighs less the later it is listed. Returns the neighbours' indices and their
+    cosines, each (new lists, NEIGHBOURS) or narrower if there are fewer lists.
+    """
+    rarity = np.log((1 + len(lists)) / (1 + np.bincount(lists.items, minlength=size))) + 1
+
+    def vectors(each: IngredientLists) -> sparse.csr_array:
+        values = (rarity[each.items] / np.sqrt(1 + each.ranks)).astype(np.float32)
+        return normalize(sparse.csr_array((values, each.items, each.offsets), (len(each), size)))
+
+    known, queries = vectors(lists), vectors(new_lists)
+    count = min(NEIGHBOURS, len(lists))
+    found = [
+        torch.from_numpy(known @ queries[at : at + _QUERIES_AT_ONCE].T.toarray("C")).T.topk(count)
+        for at in range(0, len(new_lists), _QUERIES_AT_ONCE)
+    ]
+    return np.vstack([each.indices for each in found]), np.vstack([each.values for each in found])
+
+
+def neighbour_votes(neighbours: Ints, cosines: Floats, classes: Ints) -> Floats:
+    """Add up the classes of `nearest_labels`, the closest counting most (new lists, classes)."""
+    votes = np.zeros((len(neighbours), classes.max() + 1))
+    np.add.at(votes, (np.arange(len(votes))[:, None], classes[neighbours]), cosines**VOTE_POWER)
+    return votes
 
 
 def fit_classifier(

@@ -13,6 +13,8 @@ from core.models.label.evaluate.baselines import (
     commonest,
     fit_classifier,
     fit_mixture,
+    nearest_labels,
+    neighbour_votes,
     unseen_statements,
 )
 from core.models.label.train import corpus_lists, distinct_products, fit_shelves, set_keys
@@ -56,7 +58,8 @@ def run(context: TrainingContext) -> Result:
                 [*paper, *rows],
                 f"{test.sum():,} test products on {len(SHELVES)} shelves. No test product lists "
                 "the same ingredients as a training product, in any order. Intervals resample "
-                "whole statements. The thesis has other labels and 128 shelves, and does not say "
+                "whole statements. Nearest labels is a vote of the most similar training labels. "
+                "The thesis has other labels and 128 shelves, and does not say "
                 "that it keeps identical statements apart. Its models are trained once for shelves "
                 "and once for aisles; ours adds up the shelves of an aisle. Calibration error is "
                 "the mean gap between the first guess's probability and how often it is right.",
@@ -106,18 +109,28 @@ def _compare(
 
     targets = shelves, AISLE_OF_SHELF[shelves]
     rows = [row("Always the commonest", "baseline", *(np.bincount(y, products) for y in targets))]
-    thousand = commonest(lists, 1000, len(context.substances))
+    size = len(context.substances)
+    nearest = nearest_labels(lists, test_lists.take(parts[ONCE]), size)
+    statements = np.unique(corpus.statement[test], return_inverse=True)[1]
+    votes = (neighbour_votes(*nearest, y)[statements] for y in targets)
+    rows.append(row("Nearest labels", "baseline", *votes))
+    thousand = commonest(lists, 1000, size)
     mixtures = (fit_mixture(lists, y, weights, thousand)(test_lists) for y in targets)
     rows.append(row("Mixture, 1,000 ingredients", "reproduction", *mixtures))
-    for name, size in [("Maximum entropy", 1000), *(("Network", size) for size in sizes)]:
-        known, hidden = commonest(lists, size, len(context.substances)), name == "Network"
+    classifiers: list[tuple[str, Role, int, bool]] = [
+        ("Logistic regression, all ingredients", "baseline", size, False),
+        ("Maximum entropy, 1,000 ingredients", "reproduction", 1000, False),
+        *((f"Network, {count:,} ingredients", "reproduction", count, True) for count in sizes),
+    ]
+    for name, role, count, hidden in classifiers:
+        known = commonest(lists, count, size)
         outputs = (
             fit_classifier(lists, y, weights, known, context.options, hidden=hidden, epochs=EPOCHS)(
                 test_lists
             )
             for y in targets
         )
-        rows.append(row(f"{name}, {size:,} ingredients", "reproduction", *outputs))
+        rows.append(row(name, role, *outputs))
 
     predicted = fit_shelves(corpus, ~test, context.text_embeddings, context.options).predict(
         test_lists

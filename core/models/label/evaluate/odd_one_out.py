@@ -80,7 +80,9 @@ def odd_one_out(
         baseline("The rarest ingredient", lambda lists: shares(listed)[lists.items]),
         baseline("Pair counts", pairs),
         *(
-            baseline(f"Fit alone, set to flag {share:.1%} of real labels", model.fit.fits, cut)
+            baseline(
+                f"The worst fit to the rest, flagging {share:.1%} of labels", model.fit.fits, cut
+            )
             for share, cut in thresholds.items()
         ),
         ours,

@@ -60,8 +60,7 @@ def run(context: TrainingContext) -> Result:
         covered = ours["Covered, listed"].value
         targets += [
             Target(f"{split.title}: log loss saved", 0, best - ours["Log loss"].value),
-            Target(f"{split.title}: listed rates covered", 0.85, covered),
-            Target(f"{split.title}: listed rates not covered", 0.05, 1 - covered),
+            Target(f"{split.title}: listed rates covered", 0.85, covered, ceiling=0.95),
         ]
     return Result(
         "Pesticide rates",
