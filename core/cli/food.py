@@ -112,11 +112,7 @@ def _reports(
             origins = [answer.origin] if answer.origin else []
             yield _FoodReport(
                 age,
-                replace(
-                    answer,
-                    reviews=verdicts.of_place(answer.place),
-                    fraud=tuple(first(answer.fraud, options.top)),
-                ),
+                replace(answer, reviews=verdicts.of_place(answer.place)),
                 regulated_in(book, answer.read_as, origins) if answer.read_as else (),
                 food_recalls(answer.food_and_raw_ids, models, options.market),
                 surveys.rates(answer.read_as, answer.origin, top=options.top),
@@ -194,7 +190,7 @@ def _json(answer: FoodAnswer, top: int) -> Json:
             }
             for hazard, counts in zip(answer.hazards, own, strict=True)
         ],
-        "fraud": [_flat(report) for report in answer.fraud],
+        "fraud": [_flat(report) for report in first(answer.fraud, top)],
         "observed": [_own_json(each) for each in _own_results(answer, top)],
         "found_on_shelf": [_own_json(each) for each in answer.found_on_shelf],
         "other_reviews": reviews_json(*(p for p in answer.reviews.values() if p not in listed)),
@@ -260,15 +256,15 @@ def _print(answer: FoodAnswer, top: int) -> None:
         print(*lines, "", sep="\n")
     print_reasons(answer.reviews.values())
     if answer.fraud:
-        print("Fraud: reported, not predicted")
+        print(f"Fraud: reported, not predicted. {describe_food.fraud_summary(answer)}".strip())
         console.print_table(
-            ["", "literature", "incidents", "last"],
+            ["", "literature", "incidents", "press", "last"],
             (
                 [
                     each.substance.name,
-                    *map(str, (each.literature, each.notifications, each.last_year)),
+                    *map(str, (each.literature, each.notifications, each.press, each.last_year)),
                 ]
-                for each in answer.fraud
+                for each in first(answer.fraud, top)
             ),
         )
     if answer.observed:

@@ -16,7 +16,7 @@ from rapidfuzz.distance import OSA
 
 from core.errors import CheckpointError
 from core.vocabulary.glosses import abbreviates, name_and_gloss, number_and_name
-from core.vocabulary.hazards import hazard_name
+from core.vocabulary.hazards import adjective_first, hazard_name
 from core.vocabulary.names import name_key
 
 _LONGEST_NAME = 200
@@ -94,15 +94,18 @@ class Substances:
     def resolve(self, name: str) -> Substance | None:
         """Return the substance for a name, or None. Similar names do not match.
 
-        Unlike `named`, this also reads RASFF's qualifiers ("too high content of") and double names
-        ("E 102 - tartrazine").
+        Unlike `named`, this also reads RASFF's qualifiers ("too high content of"), its word order
+        ("insects dead") and double names ("E 102 - tartrazine").
         """
         if len(name) > _LONGEST_NAME:
             return None
         if substance := self.named(name):
             return substance
-        name = hazard_name(name)
-        return self.named(name) or self._numbered(name) or self._glossed(name)
+        plain = hazard_name(name)
+        if substance := self.named(plain) or self._numbered(plain) or self._glossed(plain):
+            return substance
+        reordered = adjective_first(name)
+        return self.named(reordered) if reordered else None
 
     def _numbered(self, name: str) -> Substance | None:
         """Look up "E 102 - tartrazine". Returns None if the number and the name disagree."""

@@ -122,3 +122,10 @@ def test_a_missing_or_damaged_file_is_refused(tmp_path, content):
 )
 def test_qualifiers_and_case_never_change_the_substance(substance, wording, case):
     assert KNOWN.resolve(case(wording.format(substance.name))) is substance
+
+
+def test_resolve_reads_rasffs_word_order(models):
+    resolve = models.substances.resolve
+    assert resolve("migration total too high level").name == "overall migration"
+    assert resolve("insects dead").name == "dead insects"
+    assert resolve("arsenic organic") is not resolve("arsenic")
