@@ -42,9 +42,22 @@ def commonest(*, hazards: bool) -> list[str]:
     return [models.substances[at].name for at in largest(counts, 500).tolist()]
 
 
+@cache
+def shuffled_substances() -> list[str]:
+    names = [each.name for each in Checkpoints(paths.SHIPPED_CHECKPOINTS).substances]
+    return Random(0).sample(names, len(names))
+
+
 def substance(random: Random, number: int) -> Row:
-    """One name in twenty needs the encoder."""
-    return {"name": random.choice(commonest(hazards=True)) + f" ester {number}" * (not number % 20)}
+    """One name in twenty needs the encoder. No row repeats until the vocabulary runs out."""
+    if number % 20 == 0:
+        return new_substance(random, number)
+    names = shuffled_substances()
+    return {"name": names[(number - number // 20) % len(names)]}
+
+
+def new_substance(random: Random, number: int) -> Row:
+    return {"name": f"{random.choice(commonest(hazards=True))} ester {number}"}
 
 
 def material(random: Random, number: int) -> Row:
@@ -85,6 +98,7 @@ def lab_result(random: Random, number: int) -> Row:
 
 JOBS = {
     "Substances": Job("substance --json --batch rows.csv", substance),
+    "Substances, all new": Job("substance --json --batch rows.csv", new_substance, 250),
     "Foods": Job("food --json --batch rows.csv", material),
     "Labels": Job("label --json --batch rows.csv", label),
     "Materials, to a workbook": Job("screen rows.csv --out plan.xlsx", material),
@@ -118,11 +132,19 @@ def seconds(job: Job, size: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=JOBS, default=JOBS)
-    print("| Job | Rows | Time | Ten times the rows | Ratio |\n| --- | --- | --- | --- | --- |")
-    for name in parser.parse_args().only:
+    parser.add_argument("--rows", type=int, help="instead of each job's usual size")
+    options = parser.parse_args()
+    print("| Job | Rows | Time | Ten times the rows | Ratio | A row, with start-up |")
+    print("|---|---|---|---|---|---|")
+    for name in options.only:
         job = JOBS[name]
-        usual, large = seconds(job, job.usual), seconds(job, 10 * job.usual)
-        print(f"| {name} | {job.usual:,} | {usual:.1f} s | {large:.1f} s | {large / usual:.1f} |")
+        size = options.rows or job.usual
+        usual, large = seconds(job, size), seconds(job, 10 * size)
+        print(
+            f"| {name} | {size:,} | {usual:.1f} s | {large:.1f} s | {large / usual:.1f} "
+            f"| {1000 * large / (10 * size):.1f} ms |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

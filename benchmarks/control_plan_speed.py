@@ -4,15 +4,12 @@ Run `python -m benchmarks.control_plan_speed`. Times are CPU seconds of one `foo
 """
 
 import csv
-import os
 import random
-import resource
-import subprocess
-import sys
 import tempfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from benchmarks.commands import cpu_seconds
 from core.analysis.analyst import Analyst
 from core.vocabulary.foods import FOODS, is_specific
 from core.vocabulary.places import Place
@@ -58,20 +55,6 @@ def prepare(home: Path) -> None:
     analyst.database.close()
 
 
-def cpu_seconds(home: Path, *options: str) -> float:
-    command = [sys.executable, "-c", "import sys; from core.cli.main import main; sys.exit(main())"]
-    variables = {**os.environ, "FOODRISK_HOME": str(home), "FOODRISK_DATABASE_URL": ""}
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(
-        [*command, "screen", str(home / "list.csv"), *options],
-        env=variables,
-        check=True,
-        capture_output=True,
-    )
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
@@ -83,7 +66,8 @@ def main() -> None:
             ("With the printable report", ("--out", str(home / "plan.html"))),
             ("With the workbook", ("--out", str(home / "plan.xlsx"))),
         ):
-            print(f"| {title} | {cpu_seconds(home, *options):.1f} |", flush=True)
+            seconds = cpu_seconds(home, "screen", home / "list.csv", *options)
+            print(f"| {title} | {seconds:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

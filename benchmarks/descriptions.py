@@ -1,33 +1,40 @@
-"""A batch of descriptions, beside plain sentence-transformers with the same encoder."""
+"""A batch of descriptions, beside plain sentence-transformers with the same encoder.
+
+Both sides get the same texts, threads and truncation, and take turns, so that a busy spell on the
+machine slows both. sentence-transformers has its defaults otherwise: 32-bit weights and batches of
+32 texts sorted by length. foodrisk uses 8-bit weights for passages, so each side's MAP is shown.
+"""
 
 import argparse
+import statistics
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
+import torch
 from sentence_transformers import SentenceTransformer
 
 from core import paths
 from core.analysis.analyst import Analyst
 from core.arrays import Floats
 from core.models.checkpoints import Checkpoints
-from core.models.common.encoder import MAX_TOKENS, MODEL
+from core.models.common.encoder import MAX_TOKENS, MODEL, THREADS
 from core.models.common.metrics import average_precision
 from core.sources.knowledge import Knowledge
 from core.vocabulary.names import read_rows
 from core.vocabulary.query import Query, opening
 
-COUNT = 1000
 NEWS = (
     "Inspectors said in alert {} that they had found it in a consignment at the border, and that "
     "laboratories are now testing other lots from the same supplier."
 )
 
 
-def described_hazards(models: Checkpoints, data: Path | None) -> list[tuple[int, str]]:
+def described_hazards(models: Checkpoints, data: Path | None, count: int) -> list[tuple[int, str]]:
     """Public descriptions if there is data, and otherwise our own, each in several news items."""
     reported = np.flatnonzero(models.records.incidents).tolist()
     hazards = {at: models.substances[at] for at in reported}
@@ -37,36 +44,65 @@ def described_hazards(models: Checkpoints, data: Path | None) -> list[tuple[int,
             (at, opening(description.text))
             for at, hazard in hazards.items()
             for description in knowledge.descriptions([hazard.name])[:2]
-        ][:COUNT]
-    ours = dict(read_rows(paths.ROOT / "core" / "training" / "descriptions.txt"))
+        ][:count]
+    ours = dict(read_rows(paths.ROOT / "core" / "models" / "text_embeddings" / "descriptions.txt"))
     pairs = cycle((at, ours[each.name]) for at, each in hazards.items() if each.name in ours)
-    return [(at, f"{text} {NEWS.format(n)}") for n, (at, text) in enumerate(islice(pairs, COUNT))]
+    return [(at, f"{text} {NEWS.format(n)}") for n, (at, text) in enumerate(islice(pairs, count))]
+
+
+def take_turns(jobs: Mapping[str, Callable[[], object]], runs: int) -> dict[str, list[float]]:
+    """Return the seconds that each job took in each of `runs` rounds."""
+    seconds: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(runs):
+        for name, job in jobs.items():
+            start = time.perf_counter()
+            job()
+            seconds[name].append(time.perf_counter() - start)
+    return seconds
+
+
+def race(analyst: Analyst, described: list[tuple[int, str]], runs: int) -> None:
+    """Print the times of ranking foods for the texts, and of their whole answers."""
+    models, texts = analyst.models, [text for _, text in described]
+    reported = models.records.reported[[at for at, _ in described]]
+    torch.set_num_threads(THREADS)
+    plain = SentenceTransformer(MODEL, device="cpu")
+    plain.max_seq_length = MAX_TOKENS
+    queries = [Query(text=text) for text in texts]
+    plain.encode(texts[:32])  # these two load everything
+    list(analyst.substances(queries[:32]))
+    scores: dict[str, str] = {}
+
+    def rank(name: str, encode: Callable[[list[str]], Floats]) -> None:
+        predicted = models.food_model.predict(encode(texts))
+        scores[name] = f"{average_precision(predicted, reported).mean():.3f}"
+
+    encoders = {"sentence-transformers": plain.encode, "foodrisk": analyst.encoder.encode}
+    jobs: dict[str, Callable[[], object]] = {
+        name: partial(rank, name, encode) for name, encode in encoders.items()
+    }
+    jobs["foodrisk, whole answers"] = lambda: [a.foods[:10] for a in analyst.substances(queries)]
+    seconds = take_turns(jobs, runs)
+    baseline = statistics.median(seconds["sentence-transformers"])
+    print(f"| {len(texts):,} texts, {THREADS} threads | Median of {runs} | Range | Speed | MAP |")
+    print("|---|---|---|---|---|")
+    for name, times in seconds.items():
+        median = statistics.median(times)
+        print(
+            f"| {name} | {median:.1f} s | {min(times):.1f} to {max(times):.1f} s "
+            f"| {baseline / median:.1f} times | {scores.get(name, '')} |"
+        )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--data", type=Path)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, help="use the public descriptions in this folder")
+    parser.add_argument("--count", type=int, default=1000)
+    parser.add_argument("--runs", type=int, default=5)
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         analyst = Analyst(home=Path(home))
-        models = analyst.models
-        positions, texts = zip(*described_hazards(models, parser.parse_args().data), strict=True)
-        plain = SentenceTransformer(MODEL, device="cpu")
-        plain.max_seq_length = MAX_TOKENS
-
-        def race(name: str, encode: Callable[[Sequence[str]], Floats]) -> None:
-            encode(texts[:32])
-            start = time.perf_counter()
-            predicted = models.food_model.predict(encode(texts))
-            seconds = time.perf_counter() - start
-            score = average_precision(predicted, models.records.reported[list(positions)]).mean()
-            print(f"| {name} | {seconds:.1f} s | {score:.3f} |")
-
-        print(f"| {len(texts):,} descriptions | Time | MAP |\n| --- | --- | --- |")
-        race("To foods, by plain sentence-transformers", lambda some: plain.encode(list(some)))
-        race("To foods, by foodrisk's encoder", analyst.encoder.encode)
-        start = time.perf_counter()
-        answers = sum(1 for _ in analyst.substances([Query(text=text) for text in texts]))
-        print(f"| To {answers:,} whole answers | {time.perf_counter() - start:.1f} s | |")
+        race(analyst, described_hazards(analyst.models, options.data, options.count), options.runs)
 
 
 if __name__ == "__main__":
