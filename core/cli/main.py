@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 
+from core.analysis.collector import collect_rarely
 from core.errors import FoodriskError
 
 # The modules of core.cli, in the order of the help, each with the commands that it registers.
@@ -49,6 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot take every letter
     arguments = (sys.argv[1:] if argv is None else argv) or ["serve"]
+    if argv is None and arguments[0] not in (*COMMANDS["serve"], *COMMANDS["pipeline"]):
+        collect_rarely()  # the process is ours, and is short-lived
     options = build_parser(arguments[0]).parse_args(arguments)
     progress = logging.getLogger("core")
     progress.handlers = [logging.StreamHandler()]
