@@ -15,7 +15,6 @@ from core.vocabulary.shelves import SHELVES
 FORMAT = 1
 FILE = "manifest.json"
 VOCABULARY_FILE = "substances.parquet"
-VOCABULARY_FILE = "substances.parquet"
 _REMEDY = "reinstall foodrisk, or run `foodrisk train`"
 
 
