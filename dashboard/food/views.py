@@ -124,12 +124,15 @@ def fraud(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
         st.write(describe_food.NO_FRAUD)
         return
     st.write("Reported substitution, dilution, illegal dyes and false papers. None is predicted.")
+    if summary := describe_food.fraud_summary(answer):
+        st.write(literal(summary))
     linked_table(
         pd.DataFrame(
             {
                 "Substance": each.substance.name,
                 "Reported in the literature": f"{each.literature:,}",
                 "Reported in incidents": f"{each.notifications:,}",
+                "Also in the press": f"{each.press:,}",
                 "Last": str(each.last_year),
             }
             for each in answer.fraud
