@@ -42,7 +42,8 @@ def planning() -> None:
             st.button("Start the next round", on_click=st.session_state.pop, args=(round_key,))
         else:
             plan = _next_round(answer, kind)
-        download(pd.DataFrame(plan_rows(answer, plan, seen)), "sampling-plan", "Download the plan")
+        rows = partial(plan_rows, answer, plan, seen)  # each click gives its own sample numbers
+        download(lambda: pd.DataFrame(rows()), "sampling-plan", "Download the plan")
     if plan:
         advice = (
             f"Chosen to find each affected {kind} with few samples, so one that already has a find "
