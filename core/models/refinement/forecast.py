@@ -38,10 +38,7 @@ def known_foods(
     prediction: Floats, position: int, substances: Substances, reported: Ints
 ) -> Floats:
     """The prediction, drawn towards the incidents of the substance's family and then its own."""
-    family = substances[position].family
-    relatives = [
-        at for at, each in enumerate(substances) if each.family == family and at != position
-    ]
+    relatives = [at for at in substances.family_of(position) if at != position]
     prior = FAMILY_SHRINKAGE.apply(prediction, reported[relatives].sum(axis=0))
     return FOOD_SHRINKAGE.apply(prior, reported[position])
 
