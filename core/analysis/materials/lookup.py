@@ -29,6 +29,9 @@ class SavedMaterials:
             self._by_code[folded(material.code)].append(material)
             self._by_name[folded(material.name)].append(material)
 
+    def has_code(self, text: str) -> bool:
+        return bool(key := folded(text)) and key in self._by_code
+
     def find(self, text: str, supplier: str = "") -> tuple[ListedMaterial, ...]:
         """The materials with this item code, or else this name, in any letter case or spacing.
 

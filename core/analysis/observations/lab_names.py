@@ -14,7 +14,7 @@ from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
 from core.models.food_reader.reading import FoodReading
-from core.sources.lab.analytes import analyte_names, standard_name
+from core.sources.lab.analyte_lookup import find_analyte
 from core.sources.lab.rows import LabRow
 from core.sources.lab.wordings import means, names_absence
 from core.vocabulary.places import Place, resolve_place
@@ -59,20 +59,20 @@ def read_substances(
 ) -> dict[tuple[str, str], Named]:
     """Read each distinct pair of a name and a description.
 
-    A name that is like no known one is a new substance, unless it is only a heading.
+    A name that neither holds nor resembles a known one is a new substance, unless it is only a
+    heading.
     """
 
     def recognised(query: Query) -> Substance | Query | None:
-        names = analyte_names(query.name) if query.name else ()
-        if known := next(filter(None, map(models.substances.resolve, names)), None):
+        standard = find_analyte(query.name, models.substances).name if query.name else ""
+        if standard and (known := models.substances.named(standard)):
             return known
-        standard = standard_name(query.name)
         if earlier := observed.find(replace(query, name=standard) if standard else query):
             return earlier.substance if earlier.known else earlier.query
         return Query(standard, query.text) if standard else None
 
-    def answered(query: Query, near: Sequence[Substance] = ()) -> Named:
-        question = interview.ask("substance", query.title, (each.name for each in near))
+    def answered(query: Query, near: Sequence[str] = ()) -> Named:
+        question = interview.ask("substance", query.title, near)
         if question.answer in (None, SKIP):
             return Named(None, question)
         meant = Query.checked(question.answer or "", query.text)
@@ -102,9 +102,11 @@ def read_substances(
     subjects = identify_all(list(unknown.values()), models, encoder)
     for (written, query), subject in zip(unknown.items(), subjects, strict=True):
         is_measure = any(means(word, "measure") for word in words(query.name))
-        doubtful = subject.suggestions or is_measure or names_absence(query.name)
+        within = find_analyte(query.name, models.substances).suggestions if query.name else ()
+        near = [*within, *(each.name for each in subject.suggestions)]
+        doubtful = near or is_measure or names_absence(query.name)
         if subject.reason or written in headings or (doubtful and not query.text):
-            read[written] = answered(query, subject.suggestions)
+            read[written] = answered(query, near)
         else:
             read[written] = Named(query, is_new=True)
     return read

@@ -18,6 +18,12 @@ _NAMES = set(_WHOLE_NAME.values())
 _COMMON = {words(name)[0] for _, name in _ENGLISH} | {"listeria", "sudan", "escherichia"}
 _BRACKETS = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
 _PORTION = re.compile(r"(?i)\s*\(?(?:in|per|/|dans|en|pro)? ?\b\d+ ?(?:g|ml)\)?$")
+_INCUBATION = re.compile(r"(?i),? *\(?(?:at |bei |@ ?)?\b\d\d ?[°\u00bao]? ?C\)?$")
+_SHORT_GENUS = re.compile(r"([A-Za-z]{1,6})\. ?([a-z]{4,}.*)")
+_GENERA = (
+    *("Bacillus", "Campylobacter", "Clostridium", "Cronobacter", "Escherichia", "Listeria"),
+    *("Pseudomonas", "Staphylococcus", "Vibrio", "Yersinia"),
+)
 _AFLATOXINS = {"b1", "b2", "g1", "g2"}
 _SUM = frozenset(
     [
@@ -44,11 +50,13 @@ _LINKS = frozenset(
 def analyte_names(written: str) -> Iterator[str]:
     """Yield the written name, then other names for the same analyte, closest first.
 
-    Only rewritings that keep the meaning are made: translation, word order, and dropping
-    "total", "sum", a test portion, a footnote mark or a chemical symbol.
+    Only rewritings that keep the meaning are made: translation, word order, writing out a genus,
+    and dropping "total", "sum", a test portion, a temperature, a footnote mark or a symbol.
     """
     yield written
-    name = _PORTION.sub("", written.rstrip("*#\u2020 ")) or written
+    name = _INCUBATION.sub("", _PORTION.sub("", written.rstrip("*#\u2020 "))) or written
+    if short := _SHORT_GENUS.fullmatch(name):
+        yield from (f"{x} {short[2]}" for x in _GENERA if x.startswith(short[1].capitalize()))
     parts = words(name)
     if _is_aflatoxin_sum(parts):
         yield "aflatoxins"

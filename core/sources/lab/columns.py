@@ -6,7 +6,7 @@ substance, and a transposed one has a row for each substance and a column for ea
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from core.sources.lab.analytes import analyte_key, is_common_analyte
@@ -28,6 +28,7 @@ from core.sources.lab.measures import (
     numbered_measures,
     wide_measures,
 )
+from core.sources.lab.sampling_plans import plan_columns, unit_columns
 from core.sources.lab.tick_columns import is_tick_column
 from core.sources.lab.wordings import (
     SIGNS,
@@ -51,6 +52,7 @@ class Layout:
     columns: dict[str, Column]  # those that describe a whole row, by field
     measures: list[Measure]  # empty if the table holds no results
     units: Mapping[Column, str]  # as the headings give them
+    plan: Mapping[str, Column] = field(default_factory=dict)  # the columns n, c, m and M
 
     @property
     def is_wide(self) -> bool:
@@ -60,7 +62,12 @@ class Layout:
 def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
     """Give the table's columns their roles, and ask about those that its headings leave open."""
     texts = cache(lambda column: {line[column.at].text for line in table.lines} - {""})
-    headings = _headings(table)
+    headings, plan = _headings(table), plan_columns(table)
+    lot_units = unit_columns(table, has_plan=bool(plan)) if "substance" in table.roles else []
+    for letter, column in plan.items():
+        name = "limit" if letter == "M" else "unused"
+        headings[column] = Heading(name, unit=headings[column].unit)
+    headings |= {x: Heading("result", unit=headings[x].unit) for x in lot_units}
     columns = {x.field: column for column, x in headings.items() if x.field in _ROW_FIELDS}
     if corner := _corner_of_transposed(table, headings, columns):
         columns = {"substance": corner}
@@ -90,7 +97,9 @@ def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
         if not heading.field
         and (any(map(is_result, texts(column))) or is_common_analyte(heading.subject))
     ]
-    if not named and {"substance", "positives"} <= columns.keys():
+    if lot_units:
+        measures = [Measure(column, {}, {"result": column}) for column in lot_units]
+    elif not named and {"substance", "positives"} <= columns.keys():
         measures = [Measure(columns["positives"], {}, {"detected": columns["positives"]})]
     elif "substance" in columns or "substance description" in columns:
         measures = numbered_measures(reading, headings, columns, named) or long_measures(
@@ -99,7 +108,8 @@ def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
     else:
         measures = wide_measures(reading, headings, facts, named, unknown)
     attach_attributes(reading, headings, measures)
-    layout = Layout(table, columns, measures, {x: each.unit for x, each in headings.items()})
+    units = {column: heading.unit for column, heading in headings.items()}
+    layout = Layout(table, columns, measures, units, plan)
     _show_roles(layout, headings)
     return layout
 
@@ -218,6 +228,7 @@ def _show_roles(layout: Layout, headings: Mapping[Column, Heading]) -> None:
     for measure in layout.measures:
         roles |= {x: (headings[x].field, "") for x in measure.remarks}
         roles |= {column: (name, "") for name, column in measure.columns.items()}
+    roles |= dict.fromkeys(layout.plan.values(), ("limit", "sampling plan"))
     for column in layout.table.columns:
         if not layout.measures:
             column.use("", "the table holds no results")

@@ -1,5 +1,6 @@
 """What a sheet states about its samples outside a table's rows, as a certificate does."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -83,11 +84,12 @@ def text_facts(texts: Iterable[str]) -> Facts:
     for text in texts:
         facts |= facts_of(_inline_pairs(text[:300]))
         units = [x for word in text[:300].split() if is_unit(x := word.strip("()[].,;:"))]
-        if (
-            len(units) == 1
-            and units != ["%"]
-            and not any(map(str.isdigit, text.split(units[0])[0][-3:]))
-        ):
+        if len(units) != 1 or units == ["%"]:
+            continue
+        before = text.split(units[0])[0]
+        if re.search(r"(?i)\blog ?(?:10)?\W*$", before):
+            facts.setdefault("unit", f"log {units[0]}")
+        elif not any(map(str.isdigit, before[-3:])):
             facts.setdefault("unit", units[0])
     return facts
 

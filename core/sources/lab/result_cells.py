@@ -8,14 +8,17 @@ from functools import cache
 from core.sources.lab.columns import Layout
 from core.sources.lab.facts import LISTED_LIMIT, SECTION, Facts
 from core.sources.lab.headings import VALUE_FIELDS, split_unit
+from core.sources.lab.legends import read_legend
 from core.sources.lab.limit_rows import LimitRows
 from core.sources.lab.measures import Measure
 from core.sources.lab.outcomes import Remark, ResultCells
+from core.sources.lab.sampling_plans import stated_plan
 from core.sources.lab.schema import NUMBER_FIELDS
 from core.sources.lab.tick_columns import ticked_words
-from core.sources.lab.wordings import means, says_nothing, warning_in
+from core.sources.lab.wordings import means, read_result, says_nothing, warning_in
 from core.sources.tables import Cell, Column, Line, Reading, plain_numbers, tidy
 from core.vocabulary.query import MAX_NAME
+from core.vocabulary.units import read_unit
 
 
 class CellReader:
@@ -26,10 +29,14 @@ class CellReader:
         self._odd_names = _odd_names(layout) if self._is_wide else set()
         self._controls = _control_names(layout)
         self.text = cache(self._text_reader)
+        lines, table = layout.table.lines, layout.table
+        results = {line[each.value.at].text for each in layout.measures for line in lines}
+        self._legend = read_legend(reading, table, results)
 
     def read(self, line: Line, measure: Measure, facts: Facts) -> ResultCells | None:
         """The cells of one result, or None if the test was not made, as an empty cell says."""
         cells = {name: self.text(x)(line[x.at]) for name, x in measure.columns.items()}
+        cells |= {name: self._legend.read(cells[name]) for name in VALUE_FIELDS if name in cells}
         values = [text for name in VALUE_FIELDS if (text := cells.get(name))]
         remarks = [
             Remark(x.heading or x.name, x.role, text[:MAX_NAME], x in measure.shared)
@@ -47,6 +54,10 @@ class CellReader:
             cells[name] = cells.get(name) or self.text(measure.value)(cell)
         if "flag" in stated and not says_nothing(cells["flag"]):
             remarks.append(Remark("Flag", "flag", cells["flag"]))
+        said = read_result(values[0]) if values and self._legend.doubts_levels else None
+        if said and said.level:
+            doubt = f"{values[0]}, given the table's note"
+            remarks.append(Remark(facts.get("substance", "Level"), "flag", doubt))
         sample = facts.get("reference") or facts.get("sample", "")
         if section := facts.get(SECTION):
             remarks.append(Remark("Under", "flag", section, shared=True))
@@ -70,11 +81,16 @@ class CellReader:
         is_general = self._is_wide or "substance" in self._layout.columns
         around = measure.facts.get("limit") or ("" if is_general else facts.get("limit", ""))
         number, verdict = self.text(measure.value), measure.columns.get("verdict")
+        unit = unit or facts.get("unit", "")
+        if self._legend.basis and (known := read_unit(unit)) and not known.basis:
+            unit = f"{unit} {self._legend.basis}"
+        if plan := self.plan(line, measure):
+            cells["limit"] = plan["M"]
         return ResultCells(
             result=cells.get("result", ""),
             level=cells.get("level", ""),
             detected=cells.get("detected", ""),
-            unit=unit or facts.get("unit", ""),
+            unit=unit,
             limit=cells.get("limit") or number(Cell(around)) or facts.get(LISTED_LIMIT, ""),
             limit_unit=cells.get("limit unit") or units.get("limit", ""),
             loq=cells.get("loq") or number(Cell(facts.get("loq", ""))),
@@ -85,6 +101,13 @@ class CellReader:
             shared_verdict=verdict in measure.shared if verdict else not self._is_wide,
             remarks=tuple(remarks),
         )
+
+    def plan(self, line: Line, measure: Measure) -> dict[str, str]:
+        """The cells n, c, m and M of a sampling plan, if there is one. Without M, m stands in."""
+        cells = {name: self.text(x)(line[x.at]) for name, x in self._layout.plan.items()}
+        if not cells and (column := measure.columns.get("limit")):
+            cells = stated_plan(self.text(column)(line[column.at]))
+        return cells | {"M": cells["m"]} if cells and says_nothing(cells["M"]) else cells
 
     def as_written(self, line: Line, measure: Measure, unit: str) -> str:
         """The result in the lab's own words."""

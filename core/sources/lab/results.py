@@ -1,7 +1,8 @@
 """Read a laboratory's file of results, whatever its layout."""
 
 import datetime
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Literal, cast
@@ -11,8 +12,10 @@ from core.sources.lab.analytes import is_common_analyte
 from core.sources.lab.columns import Layout
 from core.sources.lab.facts import is_food
 from core.sources.lab.headings import VALUE_FIELDS, read_heading
+from core.sources.lab.item_codes import find_item_codes
 from core.sources.lab.measures import Measure
 from core.sources.lab.rows import LabRow, RowReader
+from core.sources.lab.sampling_plans import judge_units
 from core.sources.lab.schema import MAX_RESULTS, SCHEMA
 from core.sources.lab.surroundings import find_lab_tables
 from core.sources.lab.wordings import is_non_detect
@@ -31,9 +34,15 @@ class LabFile:
     remembered: Mapping[str, str]  # what was answered for earlier files of this layout
 
 
-def read_lab_file(data: bytes, name: str, choices: Choices | None = None) -> LabFile:
+def read_lab_file(
+    data: bytes,
+    name: str,
+    choices: Choices | None = None,
+    is_item_code: Callable[[str], bool] | None = None,
+) -> LabFile:
     """Read every table of results in a CSV file or workbook. `name` is for messages.
 
+    With `is_item_code`, a column of the team's item codes is recognised under any heading.
     Raises OpenQuestionsError if the user must first say how to read a column, and InputError if
     the file holds no results. Unclear words in a row are left in its `finding`, to be asked about.
     """
@@ -43,12 +52,16 @@ def read_lab_file(data: bytes, name: str, choices: Choices | None = None) -> Lab
             f"{name} is a download of observations that are already recorded. To move a workspace, "
             "use `foodrisk export`."
         )
+    if is_item_code:
+        for table in reading.tables:
+            find_item_codes(table, is_item_code)
     found = find_lab_tables(reading)
     too_many = InputError(f"{name} has more than the limit of {MAX_RESULTS:,} results.")
     # Rows of limits are among these cells, so the exact number is checked below.
     if sum(_count_cells(layout) for layout, _ in found.tables) > 2 * MAX_RESULTS:
         raise too_many
-    stated_date = cache(partial(_stated_date, reading, order_evidence(found.dates)[0]))
+    above = [each.value.text for table in reading.tables for each in table.properties]
+    stated_date = cache(partial(_stated_date, reading, order_evidence([*found.dates, *above])[0]))
     rows: list[LabRow] = []
     rejected: list[Rejection] = []
     for layout, facts in found.tables:
@@ -66,7 +79,23 @@ def read_lab_file(data: bytes, name: str, choices: Choices | None = None) -> Lab
     if not rows:
         _explain_no_results(reading, rejected, has_tables=bool(found.tables))
     recall = reading.choices.recall
-    return LabFile(rows, rejected, account, recall(account.layout) if recall else {})
+    return LabFile(_by_plans(rows), rejected, account, recall(account.layout) if recall else {})
+
+
+def _by_plans(rows: list[LabRow]) -> list[LabRow]:
+    """Judge the units of each lot together, where the file gives a sampling plan."""
+    lots: dict[object, list[int]] = defaultdict(list)
+    for at, row in enumerate(rows):
+        if row.plan:
+            lot = row.lot or row.reference or row.row
+            lots[row.substance, row.place, lot, row.date, row.plan].append(at)
+    for positions in lots.values():
+        plan = rows[positions[0]].plan
+        assert plan
+        judged = judge_units(plan, [rows[at].finding for at in positions])
+        for at, finding in zip(positions, judged, strict=True):
+            rows[at] = replace(rows[at], finding=finding)
+    return rows
 
 
 def contents_of(

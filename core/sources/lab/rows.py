@@ -24,6 +24,7 @@ from core.sources.lab.headings import field_of, split_unit
 from core.sources.lab.measures import Measure
 from core.sources.lab.outcomes import ParsedResult, ResultCells, read_finding
 from core.sources.lab.result_cells import CellReader
+from core.sources.lab.sampling_plans import SamplingPlan, read_plan
 from core.sources.lab.wordings import (
     comparable,
     is_result,
@@ -64,6 +65,7 @@ class LabRow:
     # A heading or a title may name anything, so these names are taken only if they are known.
     substance_is_heading: bool = False
     place_is_title: bool = False
+    plan: SamplingPlan | None = None
 
 
 class RowReader:
@@ -225,6 +227,7 @@ class RowReader:
             code=facts.get("code", ""),
             substance_is_heading="substance" not in self._layout.columns,
             place_is_title=is_title,
+            plan=read_plan(plan) if (plan := self._cells.plan(row.line, measure)) else None,
         )
 
     def _date(self, text: str) -> datetime.date | None:

@@ -74,6 +74,8 @@ def find_lab_tables(reading: Reading) -> LabTables:
             facts = restated(facts, {TITLE: title})
         around = text_facts(table.footers) | _title_for_substance(table) | cover
         around |= text_facts(table.titles) | facts
+        if code := table.stated_above("code"):
+            around.setdefault("code", tidy(code.value.text))
         layout = find_layout(reading, table, around)
         if layout.measures and not _holds_results(reading, table, above):
             continue

@@ -1,4 +1,4 @@
-"""Read users' text files and spreadsheets as a person sees them. See docs/files.md.
+"""Read users' text files and spreadsheets as a person sees them. See docs/reference/files.md.
 
 `formats` loads a file's cells, `structure` finds its tables, `selection` gives their columns
 roles, `conventions` settles numbers and dates, and `reading` ties these together.

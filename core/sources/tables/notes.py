@@ -30,7 +30,7 @@ def notes_on(
     if pairs := _quoted(f"{x.key}: {x.value.text}" for table in read for x in table.properties):
         yield f"Above the table: {pairs}."
     if footers := _quoted(footer for table in read for footer in table.footers):
-        yield f"Taken for footers, and not read: {footers}."
+        yield f"Below the table: {footers}."
     for sheet in (sheet for sheet in sheets if sheet.name in names):
         if hidden := [line.number for line in sheet.lines if line.number in sheet.hidden_rows]:
             fate = "left out" if choices.skip_hidden_rows else "read like the others"

@@ -363,3 +363,41 @@ def test_a_column_of_ticks_means_what_its_heading_says(heading, marked, plain, e
 )
 def test_a_number_is_never_taken_out_of_its_context(text, expected):
     assert briefs(read(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("note", "answer", "expected"),
+    [
+        ("Values in italics are below the LOQ.", "no", "? lead: 0.5, given the table's note"),
+        ("Values in italics are below the LOQ.", "yes", "0.5 mg/kg"),
+        ("Results are on a dry matter basis.", "yes", "0.5 mg/kg dry matter"),
+    ],
+)
+def test_a_footer_that_redefines_the_numbers_is_asked_about(note, answer, expected):
+    text = f"substance,food,result,unit\nlead,tea,0.5,mg/kg\ntin,tea,ND,mg/kg\n\n{note}"
+    with pytest.raises(OpenQuestionsError) as raised:
+        read(text)
+    (question,) = raised.value.account.open_questions
+    file = read(text, Choices(answers={question.key: answer}))
+    assert briefs(file) == f"lead tea {expected}; tin tea absent"
+
+
+def test_any_date_of_a_certificate_settles_the_order_of_its_others():
+    text = "Product: tea\nDate received: 09/11/2025\nDate of report: 16/11/2025\n\n"
+    assert read(f"{text}test,result\nlead,1").rows[0].date == datetime.date(2025, 11, 9)
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("Client ref,food,test,result\n10010,shrimp,lead,1", "10010"),
+        ("Sample,Item,Product,Lead\nS1,10010,shrimp,1", "10010"),
+        ("Your ref,Product,Lead\n10010,shrimp,1", "10010"),
+        ("Product: shrimp\nYour ref: 10010\n\ntest,result\nlead,1", "10010"),
+        ("Order,food,test,result\n777,shrimp,lead,1", ""),
+        ("Product,Coliforms\nshrimp,10010", ""),
+    ],
+)
+def test_item_codes_are_found_under_any_heading(text, code):
+    (row,) = read_lab_file(text.encode(), "lab.csv", None, "10010".__eq__).rows
+    assert (row.place, row.code) == ("shrimp", code)
