@@ -18,7 +18,7 @@ MAX_NOTE = 2_000
 FORM_SEPARATOR = "; "  # between the forms in their stored column
 EARLIEST = datetime.date(1950, 1, 1)
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_PLAN_NUMBER = re.compile(r"FR-[0-9A-Z]{6}-\d{2,}")
+_PLAN_NUMBER = re.compile(r"(FR-[0-9A-Z]{6}-\d{2,})(?:-[A-Z]{5})?")
 
 State = Literal["standing", "corrected", "retracted"]
 LabVerdict = Literal["", "pass", "fail"]
@@ -120,6 +120,14 @@ def is_plan_number(reference: str) -> bool:
     Such a number names one sample of one substance, whatever its date, lot or file.
     """
     return bool(_PLAN_NUMBER.fullmatch(reference))
+
+
+def plan_number(reference: str) -> str:
+    """The number that a plan's form shows: FR-7K2QD9-03 for a download's FR-7K2QD9-03-KMWQA.
+
+    Any other sample number is returned as it is.
+    """
+    return match[1] if (match := _PLAN_NUMBER.fullmatch(reference)) else reference
 
 
 def checked_text(text: str, what: str, limit: int = MAX_NOTE) -> str:

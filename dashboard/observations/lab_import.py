@@ -6,12 +6,15 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from core.analysis.materials.lookup import saved_materials
 from core.analysis.observations.describe_observations import place_title
 from core.analysis.observations.lab_import import LabPreview, commit_results, preview_results
 from core.analysis.observations.lab_questions import LabAnswers
+from core.analysis.observations.outcomes import Judgement
 from core.analysis.substance.describe_substance import counted
 from core.sources.lab.results import LabFile, read_lab_file
 from core.sources.lab.schema import MAX_RESULTS
+from core.sources.tables import Choices
 from core.workspace.entries import Entry
 from core.workspace.lab_imports.store import LabImports
 from dashboard.observations import forms
@@ -35,6 +38,7 @@ EXAMPLE = (
 )
 _UPLOADER = "lab-file"
 _KEPT_PREVIEWS = 4
+_NAMED_FAILURES = 10
 
 
 def importing() -> None:
@@ -61,7 +65,7 @@ def importing() -> None:
 def _import(data: bytes, name: str, *, real: bool) -> None:
     token = forms.entry_token()
     # A new token gives the file a new reading, with what the last import has remembered.
-    file = read_upload("lab", data, partial(read_lab_file, data, name), version=(name, token))
+    file = read_upload("lab", data, partial(_read, data, name), version=(name, token))
     if file is None:
         return
     key, preview = f"{token}-{hash(data)}", _previewer(file, name)
@@ -72,6 +76,10 @@ def _import(data: bytes, name: str, *, real: bool) -> None:
     given = ask_words(first.questions, key)
     repeats = ask_repeats(preview(LabAnswers(given, again=again)).report.repeats, key)
     _show(preview(LabAnswers(given, again=again, repeats=repeats)), token, real=real)
+
+
+def _read(data: bytes, name: str, choices: Choices) -> LabFile:
+    return read_lab_file(data, name, choices, saved_materials(analyst().database).has_code)
 
 
 def _previewer(file: LabFile, name: str) -> Callable[[LabAnswers], LabPreview]:
@@ -98,7 +106,12 @@ def _previewer(file: LabFile, name: str) -> Callable[[LabAnswers], LabPreview]:
 
 def _show(preview: LabPreview, token: str, *, real: bool) -> None:
     report = preview.report
-    st.markdown(f"**Preview only: {report.summary}**")
+    st.markdown(f"**Preview only: {report.forecast}**")
+    if report.failures:
+        lines = [f"- Row {x.row}: {literal(x.text)}" for x in report.failures[:_NAMED_FAILURES]]
+        if more := len(report.failures) - len(lines):
+            lines.append(f"- {more:,} more, which the table marks")
+        st.error("\n".join(["Breaches, and finds that no lot should hold:", *lines]))
     st.button(
         f"Import {counted(len(preview.changes), 'result')}",
         key=f"import-{token}",
@@ -111,30 +124,32 @@ def _show(preview: LabPreview, token: str, *, real: bool) -> None:
     for note in report.notes:
         st.caption(literal(note))
     if preview.changes:
-        table = pd.DataFrame(_as_read(*change) for change in preview.changes[:SHOWN])
+        judged = zip(preview.changes, preview.outcomes, strict=True)
+        shown = sorted(judged, key=lambda pair: pair[1].outcome != "breach")[:SHOWN]
+        table = pd.DataFrame(_as_read(*change, outcome) for change, outcome in shown)
         table = table.dropna(axis="columns", how="all")
         st.dataframe(table, hide_index=True, placeholder="", alt="How the rows are understood")
     if report.rejected:
         with st.expander(f"{len(report.rejected):,} left out", True, icon=":material/block:"):
-            table = pd.DataFrame({"Row": x.row, "Reason": x.reason} for x in report.rejected)
+            rows = dict.fromkeys(report.rejected)  # a wide row gives one reason several times
+            table = pd.DataFrame({"Row": each.row, "Reason": each.reason} for each in rows)
             st.dataframe(table, hide_index=True, alt="Rows that are left out, with reasons")
             download(table, "left-out")
 
 
-def _as_read(row: int, entry: Entry, revises: int | None) -> dict[str, object]:
+def _as_read(row: int, entry: Entry, revises: int | None, outcome: Judgement) -> dict[str, object]:
     details = entry.details
     level = (
         details.level and f"{'>' if details.at_least else ''}{details.level:.15g} {details.unit}"
     )
-    limit = details.limit and f"{details.limit:.15g} {details.limit_unit or details.unit}"
     cells = {
         "Row": row,
         "Substance": entry.stored.title,
         "Tested": place_title(entry.place),
-        "Result": "present" if entry.present else "absent",
+        "Outcome": outcome.label,
         "Level": level,
+        "Limit": outcome.limit_text,
         "As the lab wrote it": details.written,
-        "Limit": "must be absent" if details.limit == 0 else limit,
         "Verdict": details.verdict,
         "Date": details.date and str(details.date),
         "Samples": details.samples if details.samples > 1 else None,
@@ -150,7 +165,8 @@ def _commit(preview: LabPreview) -> str:
     report = commit_results(preview, analyst().database)
     if not report.rejected:  # otherwise the file stays, for its open questions
         forget_files(_UPLOADER)
-    return f"Imported {report.name}: {report.summary}"
+    failed = f" {len(report.failures):,} failed: see Browse." if report.failures else ""
+    return f"Imported {report.name}: {report.summary}{failed}"
 
 
 def _earlier_imports() -> None:

@@ -41,6 +41,12 @@ class Family:
         """Whether cooking or steam treatment controls it. Spores and toxins survive both."""
         return self.kind in ("pathogen", "parasite") and not self.survives_heat
 
+    @property
+    def prohibited(self) -> bool:
+        """Whether any find is a failure. Only a limit judges indicators such as E. coli."""
+        dangerous_pathogen = self.kind == "pathogen" and self.severity >= 4
+        return dangerous_pathogen or self.kind == "illegal dye" or self.test == "Banned drugs"
+
 
 @lru_cache(maxsize=16384)
 def hazard_of(name: str, hazard_id: str, substances: Substances) -> Substance:

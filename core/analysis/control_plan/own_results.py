@@ -70,9 +70,3 @@ class OwnEvidence:
             for each in self.elsewhere[:1]
         ]
         return " ".join(filter(None, [*sentences, self.warning]))
-
-
-def is_prohibited(family: Family) -> bool:
-    """Whether any find is a failure. Only a limit judges indicator organisms such as E. coli."""
-    dangerous_pathogen = family.kind == "pathogen" and family.severity >= 4
-    return dangerous_pathogen or family.kind == "illegal dye" or family.test == "Banned drugs"

@@ -10,7 +10,7 @@ from core.analysis.control_plan.families import Family, family_of, singled_out
 from core.analysis.control_plan.finding import Basis, Finding
 from core.analysis.control_plan.fraud import FraudScores
 from core.analysis.control_plan.knowledge import HazardEvidence
-from core.analysis.control_plan.own_results import OwnEvidence, is_prohibited
+from core.analysis.control_plan.own_results import OwnEvidence
 from core.analysis.limits.book import LimitBook
 from core.analysis.materials.decisions import CurrentDecisions
 from core.analysis.materials.identity import ANY
@@ -163,10 +163,10 @@ def _own_evidence(
     groups: dict[Family, list[ResultSeries]] = defaultdict(list)
     prohibited = set()
     for each in series:
-        banned = bool(each.found) and book.standing(each.substance.id) == "banned drug"
+        banned = bool(each.found) and book.is_banned(each.substance)
         kind = "veterinary drug" if banned else knowledge.notifications.kind(each.substance)
         family = singled_out(each.substance, kind, substances)
-        forbidden = banned or is_prohibited(family)
+        forbidden = banned or family.prohibited
         failed = each.match != "other" and (each.breaches or (forbidden and each.found))
         if not (failed or family in kept):
             family = (

@@ -53,6 +53,7 @@ class LimitCheck:
     limit: Limit | None = None  # the one that settles it
     share: float | None = None  # the result divided by that limit, in the same unit
     reason: str | None = None  # why it is not settled
+    has_limits: bool = True  # False if none is held
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,6 +21,7 @@ from core.models.checkpoints import Checkpoints
 from core.models.limits.limit import Limit, Market
 from core.models.limits.model import LegalLimits
 from core.sources.tables.dates import today
+from core.vocabulary.substances import Substance
 from core.workspace.database import Database
 from core.workspace.limits.store import LimitStore
 
@@ -44,6 +45,7 @@ class LimitBook:
         self._known_by, self._today = known_by, known_by or today()
         self._team = TeamLimits(LimitStore(database), self._law) if database else None
         self._own = cache(self._specified)
+        self._of_items = cache(self._specified_for_items)
         self._held = cache(self._legal_limits)
         self._hazards = cache(self._legal_hazards)
 
@@ -72,13 +74,18 @@ class LimitBook:
     ) -> LimitCheck:
         """Compare a find with the team's specification, or else the law. `value` may be None."""
         found = self.limits(substance, item, market, on)
-        if not found.limits:
-            return LimitCheck(None, reason=found.reason)
         own = self._own(substance, item)
         checked = check_result(own, value, unit) if own else None
         if checked and (checked.outcome or len(own) == len(found.limits)):
             return checked
-        return check_result(found.limits[len(own) :], value, unit)
+        checked = LimitCheck(None, reason=found.reason, has_limits=False)
+        if found.limits:
+            checked = check_result(found.limits[len(own) :], value, unit)
+        for limit in self._of_items(substance, item) if checked.outcome != "breach" else ():
+            if check_result([limit], value, unit).outcome == "breach":
+                reason = f"It gives no item code, but is over your limit for {limit.applies_to}"
+                return LimitCheck(None, reason=f"{reason} ({limit.level}).")
+        return checked
 
     def regulated(
         self, item: FoodItem, origins: Sequence[str] = (), market: Market = "EU"
@@ -118,6 +125,15 @@ class LimitBook:
     def standing(self, substance: str) -> Standing | None:
         """Whether EU law bans a drug or approves a pesticide. None if it is on neither list."""
         return self._law.standing(substance)
+
+    def is_banned(self, substance: Substance) -> bool:
+        """Whether it is a banned drug. One that the vocabulary lacks is looked up by its name."""
+        return "banned drug" in (self.standing(substance.id), self.standing(substance.name))
+
+    def _specified_for_items(self, substance: str, item: FoodItem) -> list[Limit]:
+        if not self._team or item.code or self._own(substance, item):
+            return []
+        return self._team.specified_for_items(substance, item)
 
     def _legal(self, substance: str, item: FoodItem) -> tuple[Limit, ...]:
         return self.limits(substance, item).limits[len(self._own(substance, item)) :]

@@ -10,6 +10,8 @@ from core.analysis.limits.identity import identity
 from core.analysis.limits.team import subject_key, text_key
 from core.models.checkpoints import Checkpoints
 from core.models.food_reader.reading import FoodReading
+from core.sources.lab.analyte_lookup import find_analyte
+from core.sources.lab.analytes import standard_name
 from core.sources.limits.entries import LimitFile, ResidueLevel, Specification
 from core.sources.limits.files import read_limit_file
 from core.sources.tables import Account, Choices, Rejection, tidy
@@ -117,7 +119,10 @@ def _specifications(
     rows: dict[object, dict[int, Specification]] = {}
     for row, each in file.specifications.items():
         reading = readings.get(each.material)
-        if reading and reading.food and not each.code and (file.names_foods or _is_food(reading)):
+        if not models.substances.resolve(each.substance):
+            named = find_analyte(each.substance, models.substances).name
+            each = replace(each, substance=named or each.substance)
+        if reading and reading.food and (each.code or file.names_foods or _is_food(reading)):
             each = replace(each, food=reading.food.id, forms=reading.forms)
         rows.setdefault(_key(each, models), {})[row] = each
     kept = {}
@@ -138,7 +143,9 @@ def _specifications(
             if law.check(each.substance, item, each.value, each.unit).outcome == "breach"
         ],
         "Not known substances, so they hold only for results under the same name": [
-            each.substance for each in own if not models.substances.resolve(each.substance)
+            name
+            for name in (each.substance for each in own)
+            if not (models.substances.resolve(name) or standard_name(name))
         ],
         "Units that are not converted, so they hold only for results in the same unit": [
             each.unit for each in own if each.value is not None and not read_unit(each.unit)

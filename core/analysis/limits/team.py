@@ -16,6 +16,7 @@ from core.vocabulary.units import read_unit
 from core.workspace.limits.store import LimitImport, LimitStore
 
 _KEEPING = frozenset({"fresh", "raw", "frozen", "pasteurised"})  # these leave a food the same food
+_AS_SULPHUR_DIOXIDE = "sulphites", "sulphur dioxide"  # one test, which labs call by either name
 _Stored = tuple[Specification, LimitImport]
 
 
@@ -49,6 +50,8 @@ class TeamLimits:
             found[subject_key(specification)[:2]].append(stored)
             if specification.material and (specification.code or specification.food):
                 found["name", text_key(specification.material)].append(stored)
+            if specification.code and specification.food:
+                found["item of", specification.food].append(stored)
         return dict(found)
 
     def names(self, substance: str) -> bool:
@@ -68,6 +71,16 @@ class TeamLimits:
         return [
             _related(limit, relation) for limit, relation in self._index(limits).find(substance)
         ]
+
+    def specified_for_items(self, substance: str, item: FoodItem) -> list[Limit]:
+        """The specifications of the item codes that are this food, the latest for each code."""
+        stored, latest = self._by_subject.get(("item of", item.food or ""), []), {}
+        for each, source in sorted(stored, key=lambda pair: pair[1].id):
+            if text_key(each.supplier) in ("", text_key(item.supplier)):
+                key = subject_key(each), identity(each.substance, self._law.substances)
+                latest[key] = _limit(each, source)
+        found = self._index(tuple(latest.values())).find(substance) if latest else []
+        return [_related(limit, relation) for limit, relation in found]
 
     def specifications(self, item: FoodItem) -> tuple[Limit, ...]:
         """For each substance, the item's most specific specification, and of those the latest.
@@ -108,10 +121,14 @@ class TeamLimits:
         return AnalyteIndex(((self._analyte(x.substance), x) for x in limits), self._law.substances)
 
     def _analyte(self, name: str) -> Analyte:
-        """A specification on a sum covers the parts that the law gives that sum."""
+        """A specification covers the parts that the law gives its sum, and a genus its species."""
         same = (each.analyte for each, how in self._law.provisions.find(name) if how == "same")
         parts = dict.fromkeys(part for analyte in same for part in analyte.parts)
-        return Analyte(name, (name,), tuple(parts))
+        known = self._law.substances.resolve(name)
+        if known and known.name.isalpha() and known.name.istitle():
+            parts[f"{known.name} *"] = None
+        is_sulphite = known and known.name in _AS_SULPHUR_DIOXIDE
+        return Analyte(name, _AS_SULPHUR_DIOXIDE if is_sulphite else (name,), tuple(parts))
 
     @cached_property
     def _definitions(self) -> AnalyteIndex[tuple[int, LimitImport]]:

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 import sqlalchemy as sa
 
 from core.analysis.observations.catalogue import Catalogue, catalogue
+from core.analysis.observations.lab_outcomes import LabFailure, judge_entries, lab_failures
 from core.analysis.observations.lab_questions import Decision, LabAnswers, LabQuestion
 from core.analysis.observations.lab_reading import ReadRows, read_rows
 from core.analysis.observations.lab_repeats import Match, file_keys, find_matches, unrecorded_file
+from core.analysis.observations.outcomes import Judgement
 from core.analysis.substance.describe_substance import counted
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
@@ -52,11 +54,20 @@ class LabReport:
     notes: list[str]
     number: str | None = None  # of the import, once it has stored something
     kind: str = "lab_results"
+    failures: list[LabFailure] = field(default_factory=list)  # among the results added or revised
 
     @property
     def summary(self) -> str:
         return (
             f"{counted(self.added, 'result')} added, {self.updated:,} revised, "
+            f"{self.unchanged:,} already there, {len(self.rejected):,} left out."
+        )
+
+    @property
+    def forecast(self) -> str:
+        """The summary of a preview, in which nothing has been stored yet."""
+        return (
+            f"{counted(self.added, 'result')} to add, {self.updated:,} to revise, "
             f"{self.unchanged:,} already there, {len(self.rejected):,} left out."
         )
 
@@ -89,6 +100,7 @@ class LabPreview:
     changes: list[tuple[int, Entry, int | None]]  # row, entry, and the observation that it revises
     retracted: int  # rows that are left out until they are imported `again`
     source: _Source
+    outcomes: list[Judgement]  # of each change
 
     @property
     def questions(self) -> list[LabQuestion]:
@@ -128,7 +140,10 @@ def preview_results(
                 lambda row, _: answers.repeats.get(row, answers.repeats.get(None)),
             )
     settled.retracted += sum(is_retracted[key] for key in there)
-    return LabPreview(_report(source, settled), settled.changes, settled.retracted, source)
+    outcomes = judge_entries([entry for _, entry, _ in settled.changes], models, database)
+    judged = [(row, entry, x) for (row, entry, _), x in zip(settled.changes, outcomes, strict=True)]
+    report = replace(_report(source, settled), failures=lab_failures(judged, models, database))
+    return LabPreview(report, settled.changes, settled.retracted, source, outcomes)
 
 
 def commit_results(preview: LabPreview, database: Database) -> LabReport:
@@ -150,7 +165,9 @@ def commit_results(preview: LabPreview, database: Database) -> LabReport:
     remembered = {**account.to_remember, **source.read.to_remember}
     LayoutStore(database).remember(replace(account, to_remember=remembered))
     settled.retracted = preview.retracted
-    return replace(_report(source, settled), number=number)
+    stored = {row for row, _, _ in settled.changes}
+    failures = [each for each in preview.report.failures if each.row in stored]
+    return replace(_report(source, settled), number=number, failures=failures)
 
 
 def _left_as_they_are(is_retracted: dict[str, bool], *, again: bool) -> set[str]:

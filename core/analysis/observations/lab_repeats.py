@@ -12,7 +12,15 @@ from core.analysis.observations.catalogue import Catalogue
 from core.sources.lab.rows import LabRow
 from core.sources.lab.wordings import comparable
 from core.vocabulary.query import Query
-from core.workspace.entries import Details, Entry, Observation, digest, digest_of, is_plan_number
+from core.workspace.entries import (
+    Details,
+    Entry,
+    Observation,
+    digest,
+    digest_of,
+    is_plan_number,
+    plan_number,
+)
 from core.workspace.lab_imports.store import RepeatCandidate
 
 # Many files count their samples from 1, so a shorter number than this does not name one alone.
@@ -52,11 +60,12 @@ class Match:
     def is_planned_sample(self) -> bool:
         """Whether a sampling plan's number makes the two one sample, with no need to ask.
 
-        The row may only add details. Two copies of a plan have the same numbers, so a row that
-        contradicts the stored result may be another sample, and must not replace it unasked.
+        The row may only add details. One that contradicts the stored result must not replace it
+        unasked, since one download can have been passed on to two people.
         """
         old, new = self.stored.observation, self.entry
-        stated = [(getattr(old.details, x), getattr(new.details, x)) for x in _COMPARED]
+        names = (name for name in _COMPARED if name != "reference")  # they were paired by it
+        stated = [(getattr(old.details, x), getattr(new.details, x)) for x in names]
         agree = (old.place, old.present) == (new.place, new.present) and all(
             a in (None, "") or b in (None, "") or _same(a, b) for a, b in stated
         )
@@ -123,6 +132,7 @@ def find_matches(
 
     rows = {at: profile(entry.stored, entry) for at, entry in enumerate(entries) if stored}
     olds = {at: profile(x.observation.substance, x.observation) for at, x in enumerate(stored)}
+    _claim_results_from_the_form(entries, rows, olds)
     matches: dict[int, Match] = {}
     for same_result in (True, False):
         if not same_result:
@@ -153,6 +163,21 @@ def unrecorded_file(
         ):
             return name
     return None
+
+
+def _claim_results_from_the_form(
+    entries: Sequence[Entry], rows: dict[int, _Profile], olds: Mapping[int, _Profile]
+) -> None:
+    """Give a downloaded plan's row the form's number, if the form has a result under it.
+
+    A row whose own number is stored keeps it. Once a row has revised the form's result, that
+    result has the download's number, and another download's row is a further sample.
+    """
+    numbers = {old.identity[0] for old in olds.values()}
+    for at, row in rows.items():
+        on_form = comparable(plan_number(entries[at].details.reference))
+        if on_form in numbers and row.identity[0] not in numbers:
+            rows[at] = row._replace(identity=(on_form, *row.identity[1:]))
 
 
 def _by_meaning(profile: _Profile) -> Hashable:

@@ -42,6 +42,7 @@ class Judgement(NamedTuple):
     limit_year: int | None = None  # set for a pesticide limit that may have been lowered since
     note: str = ""  # a sentence on why no limit decides, or on what disagrees
     overrules_pass: bool = False  # it passed its own limit, but is over the specification or law
+    has_limits: bool = False  # limits are held, though none decides
 
     @property
     def old_limit(self) -> bool:
@@ -58,7 +59,8 @@ class Judgement(NamedTuple):
     def label(self) -> str:
         """The outcome in a few words, such as "breach" or "within the limit of 2022"."""
         if self.outcome == "found":
-            return "found, no limit known" if self.limit is None else "found, not judged"
+            is_limited = self.has_limits or self.limit is not None
+            return "found, not judged" if is_limited else "found, no limit known"
         if self.outcome == "within":
             return (
                 f"within the limit of {self.limit_year}" if self.old_limit else "within the limit"
@@ -120,35 +122,33 @@ class Judge:
             self._names = catalogue(self._database, self._models.substances)
         return self._names.by_digest[result.substance].substance
 
-    def judge(self, result: StoredResult) -> Judgement:
+    def judge(self, result: StoredResult, substance: str = "") -> Judgement:
+        """`substance` is the name or id of the substance, for a result that is not stored yet."""
         if not result.present:
             return _absence(result)
         own = _by_own_limit(result)
         if own and own.outcome == "breach":
             return own
-        held = self._by_held_limits(result)
+        held = self._by_held_limits(result, substance or self._name(result))
         if own and held.outcome != "breach":
             return own  # if its own limit cannot be compared, another limit must not pass it
         return _overruling(own, held) if own and own.outcome == "within" else held
 
     def is_banned(self, substance: Substance) -> bool:
-        return self._book.standing(substance.id) == "banned drug"
+        return self._book.is_banned(substance)
 
-    def _by_held_limits(self, result: StoredResult) -> Judgement:
-        """Judge a find by the team's specification or else the law, whatever its file says."""
+    def _name(self, result: StoredResult) -> str:
         substance = self.substance(result)
-        known = self._names.by_digest[result.substance].known
-        check = self._book.check(
-            substance.id if known else substance.name,
-            self.foods.of(result),
-            result.level,
-            result.unit,
-            on=result.date,
-        )
+        return substance.id if self._names.by_digest[result.substance].known else substance.name
+
+    def _by_held_limits(self, result: StoredResult, substance: str) -> Judgement:
+        """Judge a find by the team's specification or else the law, whatever its file says."""
+        item = self.foods.of(result)
+        check = self._book.check(substance, item, result.level, result.unit, on=result.date)
         if not (check.outcome and (limit := check.limit)):
-            return Judgement("found", note=check.reason or "")
+            return Judgement("found", note=check.reason or "", has_limits=check.has_limits)
         if result.at_least and check.outcome == "within":
-            return Judgement("found", note=_LOWER_BOUND)
+            return Judgement("found", note=_LOWER_BOUND, has_limits=True)
         return Judgement(
             check.outcome,
             limit.value or 0.0,

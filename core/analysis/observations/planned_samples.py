@@ -1,6 +1,8 @@
 """A sampling plan's numbered samples, which its form and its download share."""
 
 import base64
+import secrets
+import string
 from dataclasses import dataclass
 
 from core.analysis.observations.catalogue import catalogue
@@ -10,7 +12,7 @@ from core.analysis.substance.identify import identity
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.places import Place, PlaceKind
 from core.workspace.database import Database
-from core.workspace.entries import digest
+from core.workspace.entries import digest, plan_number
 from core.workspace.observations.store import Observations, Search
 
 
@@ -44,7 +46,12 @@ def planned_samples(
     return [PlannedSample(name, order, place) for order, place in enumerate(places, start=1)]
 
 
+def copy_code() -> str:
+    """Letters that end the sample numbers of one download, so that no two downloads share any."""
+    return "".join(secrets.choice(string.ascii_uppercase) for _ in range(5))
+
+
 def recorded_numbers(round_name: str, database: Database) -> set[str]:
     """The sample numbers of a round that have a standing result."""
     found = Observations(database).search(Search(words=round_name))
-    return {each.details.reference for each in found}
+    return {plan_number(each.details.reference) for each in found}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.analysis.observations.describe_observations import place_title
 from core.analysis.observations.outcomes import judged
 from core.analysis.observations.outlook import Estimate, Outlook
-from core.analysis.observations.planned_samples import PlannedSample
+from core.analysis.observations.planned_samples import PlannedSample, copy_code
 from core.analysis.reviews import describe_reviews
 from core.analysis.substance import describe_substance
 from core.analysis.substance.answer import SubstanceAnswer
@@ -69,8 +69,11 @@ def history(observation: Observation) -> str:
 def plan_rows(
     answer: SubstanceAnswer, plan: Sequence[PlannedSample], outlook: Outlook
 ) -> list[Row]:
-    """With its last columns filled in, this is a table of results that can be imported."""
-    subject = answer.subject
+    """With its last columns filled in, this is a table of results that can be imported.
+
+    Each call gives new sample numbers, since two copies of a plan may be used for two sites.
+    """
+    subject, copy = answer.subject, copy_code()
     shares = {each.place: each.now.probability for each in outlook.places}
     about: Row = {"substance": subject.name if subject.query.name else ""}
     if subject.query.text and not subject.substance:
@@ -78,7 +81,7 @@ def plan_rows(
     return [
         {
             "order": sample.order,
-            "sample number": sample.number,
+            "sample number": f"{sample.number}-{copy}",
             **about,
             "place": f"shelf: {place.name}" if place.kind == "shelf" else place.name,
             "predicted share": round(shares[place], 4),

@@ -1,6 +1,5 @@
 """One line of a plan, or one test of a schedule, as plain sentences."""
 
-from core.analysis.control_plan.own_results import is_prohibited
 from core.analysis.control_plan.plan import PlanLine
 from core.analysis.control_plan.schedule import ScheduledTest
 from core.analysis.limits.describe_limits import holds
@@ -116,7 +115,7 @@ def _without_limit(line: PlanLine) -> str:
         return "each residue has its own"
     if family.kind in ("fraud", "allergen"):
         return "set your own"
-    if is_prohibited(family):
+    if family.prohibited:
         return f"{NOT_HELD}; usually specified as not detected"
     return NOT_HELD
 

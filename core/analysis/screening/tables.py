@@ -14,7 +14,7 @@ from core.analysis.materials.reading import ReadRow, RowStatus
 from core.analysis.screening import Screening, describe_lines, describe_screening
 from core.analysis.spreadsheet import Cell, ReportTable
 from core.analysis.substance.describe_substance import some_of
-from core.analysis.suppliers.tables import supplier_sheet
+from core.analysis.suppliers.tables import failures_sheet, supplier_lines, supplier_sheet
 
 SHARE = "Predicted share"
 OBSERVED = "Your own results (observed)"
@@ -173,6 +173,10 @@ def fraud_sheet(screening: Screening) -> ReportTable:
 
 def suppliers_sheet(screening: Screening) -> ReportTable:
     return supplier_sheet(screening.supplied, screening.results)
+
+
+def failed_lots_sheet(screening: Screening) -> ReportTable:
+    return failures_sheet(supplier_lines(screening.supplied, screening.results))
 
 
 def by_status(rows: Sequence[ReadRow]) -> list[ReadRow]:

@@ -94,6 +94,7 @@ def workbook_bytes(screening: Screening) -> bytes:
         _heat_map(writer, heat_map.heat_map(screening))
         _table(writer, tables.fraud_sheet(screening))
         _table(writer, tables.suppliers_sheet(screening), "No result belongs to these materials.")
+        _table(writer, tables.failed_lots_sheet(screening), "No lot has failed.")
         _table(writer, tables.materials_sheet(screening.rows))
         _table(
             writer, tables.changes_sheet(screening), describe_screening.changes_summary(screening)

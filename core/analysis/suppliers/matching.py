@@ -114,6 +114,8 @@ class MaterialMatcher:
         settled = bool(same_origin) and best > _ItemFit.LOOSE
         if not result.origins and len({row.origins for row in chosen.values()}) > 1:
             settled = False
+        if best == _ItemFit.FOOD and len({row.name for row in chosen.values()}) > 1:
+            settled = False  # it is of one of these items, and does not say which
         only_source = best == _ItemFit.CODE and len({row.supplier for row in chosen.values()}) == 1
         for at, row in chosen.items():
             same_supplier = bool(result.supplier) or not row.supplier or only_source
@@ -149,10 +151,10 @@ def _share_origin(result: _Identity, row: _Identity) -> bool:
 def _item_fit(result: _Identity, row: _Identity) -> _ItemFit:
     if row.code and row.code == result.code:
         return _ItemFit.CODE
-    fit = _ItemFit.NONE
+    fit, thawed = _ItemFit.NONE, row.forms - {"frozen"}  # labs seldom say that it came frozen
     if result.name and result.name == row.name:
         fit = _ItemFit.NAME
-    elif result.food and (result.food, result.forms) == (row.food, row.forms):
+    elif result.food and result.food == row.food and result.forms in (row.forms, thawed):
         fit = _ItemFit.FOOD
     elif _describes(result, row) or _describes(row, result):
         fit = _ItemFit.LOOSE

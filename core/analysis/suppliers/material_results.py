@@ -23,7 +23,6 @@ from core.workspace.observations.standing import StoredResult, food_results, ite
 
 __all__ = ["ResultSeries", "SuppliedMaterial", "material_results"]
 
-SEVERE = 4  # on the control plan's scale of 1 to 5
 _ELSEWHERE = FrequencyAdvice("same", "These results are of another supplier, origin or item.")
 
 
@@ -67,10 +66,7 @@ def material_results(
 
     @cache
     def never_tolerated(substance: Substance) -> bool:
-        kind = _kind(substance, models)
-        if kind == "pathogen":  # an indicator such as E. coli is judged only by a limit
-            return family_of(substance, kind, models.substances).severity >= SEVERE
-        return kind == "illegal dye" or judge.is_banned(substance)
+        return is_never_tolerated(substance, judge, models)
 
     @cache  # many materials share the results of other suppliers
     def series(match: Match, numbers: tuple[int, ...]) -> list[ResultSeries]:
@@ -94,6 +90,12 @@ def material_results(
         tuple(each for (match, _), numbers in groups.items() for each in series(match, (*numbers,)))
         for groups in matched
     ]
+
+
+def is_never_tolerated(substance: Substance, judge: Judge, models: Checkpoints) -> bool:
+    """Whether any find is a failure, as of a severe pathogen, an illegal dye or a banned drug."""
+    family = family_of(substance, _kind(substance, models) or "other", models.substances)
+    return family.prohibited or judge.is_banned(substance)
 
 
 def _with_held_limit(advice: FrequencyAdvice, history: Sequence[LotResult]) -> FrequencyAdvice:

@@ -19,13 +19,25 @@ _COLUMNS = {
     "Suggestion": 16,
     "Lots tested": 8,
     "Breaches": 9,
-    "Found, no limit": 9,
+    "Found, not judged": 9,
     "Last tested": 12,
     "Highest level": 14,
     "Limit": 16,
     "Share of the limit, oldest first": 34,
     "Warning": 50,
     "Reason": 50,
+}
+_FAILURE_COLUMNS = {
+    "Sampled": 12,
+    "Material": 28,
+    "Supplier": 22,
+    "Lot": 14,
+    "Substance": 20,
+    "Level": 12,
+    "Limit": 14,
+    "Outcome": 12,
+    "Judged by": 44,
+    "Observation": 11,
 }
 
 
@@ -80,6 +92,33 @@ def sheet_of(lines: Sequence[SupplierLine]) -> ReportTable:
     return ReportTable("Suppliers", _COLUMNS, [_row(line) for line in lines])
 
 
+def failures_sheet(lines: Sequence[SupplierLine]) -> ReportTable:
+    """Each lot with a breach, or with a find that calls for more testing. The latest is first."""
+    failed = [
+        (line, lot)
+        for line in lines
+        for lot in line.series.history
+        if lot.judgement.outcome == "breach"
+        or (lot.judgement.outcome == "found" and line.series.frequency == "more")
+    ]
+    rows: list[list[Cell]] = [
+        [
+            lot.date.isoformat(),
+            line.material.name + ("" if line.series.match == "own" else " (or a like item)"),
+            line.supplier,
+            lot.result.lot,
+            line.series.substance.name,
+            lot.level_text,
+            lot.judgement.limit_text,
+            lot.judgement.label,
+            lot.judgement.basis,
+            lot.result.id,
+        ]
+        for line, lot in sorted(failed, key=lambda pair: pair[1].date, reverse=True)
+    ]
+    return ReportTable("Failed lots", _FAILURE_COLUMNS, rows)
+
+
 def headline(lines: Sequence[SupplierLine]) -> str:
     """A sentence that counts the suppliers, the breaches and the suggested changes."""
     suppliers = {supplier_key(line.supplier) for line in lines if line.supplier != NO_SUPPLIER}
@@ -121,7 +160,7 @@ def _row(line: SupplierLine) -> list[Cell]:
     year = f" (of {judgement.limit_year})" if judgement.old_limit else ""
     reason = series.reason
     if series.match == "unstated":
-        reason += " These results leave their supplier, origin or form open."
+        reason += " These results leave their supplier, origin or item open."
     return [
         line.supplier,
         line.material.name,

@@ -51,6 +51,7 @@ def has_lab_options(options: argparse.Namespace) -> bool:
 
 
 def import_lab_results(options: argparse.Namespace, data: bytes) -> None:
+    from core.analysis.materials.lookup import saved_materials
     from core.analysis.observations.lab_import import commit_results, preview_results
     from core.analysis.observations.lab_questions import LabAnswers
     from core.sources.lab.results import read_lab_file
@@ -62,7 +63,8 @@ def import_lab_results(options: argparse.Namespace, data: bytes) -> None:
     }
     answers = LabAnswers(given, options.foods_in_names, options.again, dict(options.repeats))
     analyst, name = Analyst(), options.file.name
-    file = read_file(options, lambda choices: read_lab_file(data, name, choices), analyst.database)
+    is_code = saved_materials(analyst.database).has_code
+    file = read_file(options, lambda x: read_lab_file(data, name, x, is_code), analyst.database)
     preview = preview_results(
         file, name, answers, analyst.models, analyst.encoder, analyst.database
     )
@@ -108,7 +110,15 @@ def _side_by_side(repeats: Sequence["LabRepeat"]) -> list[str]:
 
 
 def _print(report: "LabReport") -> None:
-    print(f"Lab results {report.name}: {report.summary}", *report.notes, sep="\n")
+    print(f"Lab results {report.name}: {report.summary}")
+    if report.failures:
+        print("Breaches, and finds that no lot should hold:")
+    for failure in report.failures[:MOST_PRINTED]:
+        print(f"  Row {failure.row}: {failure.text}")
+    for note in report.notes:
+        print(note)
+    if report.rejected:
+        print("Left out:")
     for each in list(dict.fromkeys(report.rejected))[:MOST_PRINTED]:
         print(f"  Row {each.row}: {each.reason}")
     if revised := [x for x in report.repeats if x.decision == "revision" and not x.same_result]:
@@ -123,7 +133,8 @@ def _print(report: "LabReport") -> None:
         # A shell would expand these between double quotes.
         quoted = shlex.quote(words) if set(words) & set('"$`\\!') else f'"{words}"'
         print(f"  --{question.topic} {quoted}  ({_ANSWERS[question.topic]}{near})")
-    if max(len(report.rejected), len(report.questions), len(report.repeats)) > MOST_PRINTED:
+    lists = report.rejected, report.questions, report.repeats, report.failures
+    if max(map(len, lists)) > MOST_PRINTED:
         print("--json and the Observations page list the rest.")
 
 

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from core.vocabulary.places import Place, PlaceKind
 from core.workspace.database import Database
-from core.workspace.entries import FORM_SEPARATOR, LabVerdict, Observation, digest_of
+from core.workspace.entries import FORM_SEPARATOR, Entry, LabVerdict, Observation, digest_of
 from core.workspace.schema import DAY, STANDING, observations
 from core.workspace.statements import chunks
 
@@ -54,6 +54,15 @@ class StoredResult(NamedTuple):
             FORM_SEPARATOR.join(observation.details.forms),
             *(getattr(observation.details, name) for name in _COPIED),
         )
+
+    @classmethod
+    def of_entry(cls, entry: Entry) -> Self:
+        """A result that is not stored yet. It has no id, and no digest of its substance."""
+        details = entry.details
+        date = details.date or datetime.datetime.now(datetime.UTC).date()
+        place, forms = entry.place, FORM_SEPARATOR.join(details.forms)
+        copied = (getattr(details, name) for name in _COPIED)
+        return cls(0, "", place.kind, place.id, entry.present, date, forms, *copied)
 
 
 _COPIED = StoredResult._fields[StoredResult._fields.index("samples") :]

@@ -264,7 +264,8 @@ def _refuse_repeated_samples(connection: sa.Connection, entries: Sequence[Entry]
     row = observations.c
     for entry in entries:
         if is_plan_number(reference := entry.details.reference):
-            same = (row.substance == digest_of(entry.stored)) & (row.reference == reference)
+            numbered = (row.reference == reference) | row.reference.startswith(f"{reference}-")
+            same = (row.substance == digest_of(entry.stored)) & numbered
             if number := connection.scalar(sa.select(row.id).where(same, STANDING).limit(1)):
                 raise InputError(
                     f"Nothing was recorded: sample {reference} already has a result, observation "

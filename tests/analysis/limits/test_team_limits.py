@@ -133,3 +133,32 @@ def test_a_viewer_changes_nothing(load, models, database):
         LimitStore(viewer).undo(number)
     with pytest.raises(InputError, match="no import"):
         LimitStore(database).undo(99)
+
+
+SEAFOOD = """Item code,Material,Parameter,Limit,Unit
+P1,PRAWN HLSO 26/30,Sulphites (SO2),100,mg/kg
+P1,PRAWN HLSO 26/30,Vibrio spp.,Absent in 25 g,
+P1,PRAWN HLSO 26/30,TVC,5x10^5,cfu/g
+T1,TUNA LOIN,Histamine,50,mg/kg
+"""
+
+
+@pytest.mark.parametrize(
+    ("substance", "item", "level", "unit", "outcome"),
+    [
+        ("sulphites", FoodItem("shrimp", code="P1"), 120, "mg/kg", "breach"),
+        ("sulphur dioxide", FoodItem("shrimp", code="P1"), 80, "mg/kg", "within"),
+        ("Vibrio cholerae", FoodItem("shrimp", code="P1"), None, "", "breach"),
+        ("aerobic plate count", FoodItem("shrimp", code="P1"), 6e5, "cfu/g", "breach"),
+        ("histamine", FoodItem("tuna"), 80, "mg/kg", None),  # it may be T1, so it is no pass
+        ("histamine", FoodItem("tuna", code="T2"), 80, "mg/kg", "within"),
+        ("histamine", FoodItem("tuna"), 40, "mg/kg", "within"),
+        ("histamine", FoodItem("tuna"), 240, "mg/kg", "breach"),
+    ],
+)
+def test_a_specification_reaches_a_result_in_the_labs_words(
+    load, models, database, substance, item, level, unit, outcome
+):
+    preview, _ = load(SEAFOOD)
+    assert (preview.rejected, preview.warnings) == ((), ())
+    assert LimitBook(models, database).check(substance, item, level, unit).outcome == outcome

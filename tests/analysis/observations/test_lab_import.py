@@ -7,6 +7,7 @@ import pytest
 from core import record, screen
 from core.analysis.observations.lab_import import commit_results, preview_results
 from core.analysis.observations.lab_questions import LabAnswers
+from core.analysis.observations.outcomes import judged
 from core.errors import InputError, RoleError
 from core.sources.lab.results import read_lab_file
 from core.sources.materials import read_materials
@@ -123,11 +124,11 @@ def test_one_answer_serves_every_row_with_that_flag_and_keeps_its_level(analyst)
 
 
 def test_an_unclear_limit_or_verdict_is_answered(analyst):
-    text = "substance,food,result,limit,verdict\nE. coli,cheese,>500,m=10 M=100,Red"
+    text = "substance,food,result,limit,verdict\nE. coli,cheese,>500,10 to 100,Red"
     assert [x.topic for x in load(analyst, text).questions] == ["limit", "verdict"]
     with pytest.raises(InputError, match="A limit is answered"):
-        load(analyst, text, {("limit", "m=10 M=100"): "high"})
-    load(analyst, text, {("limit", "m=10 M=100"): "100", ("verdict", "verdict: red"): "fail"})
+        load(analyst, text, {("limit", "10 to 100"): "high"})
+    load(analyst, text, {("limit", "10 to 100"): "100", ("verdict", "verdict: red"): "fail"})
     details = stored(analyst)[0].details
     assert (details.level, details.at_least, details.limit, details.verdict) == (
         500,
@@ -151,3 +152,52 @@ def test_ones_and_zeros_are_no_levels_and_a_property_is_no_substance(analyst):
 def test_a_viewer_may_not_import(analyst):
     with pytest.raises(RoleError):
         load(analyst.as_user(User("vic", frozenset([Role.VIEWER]))), f"{HEADER}lead,tea,ND")
+
+
+@pytest.mark.parametrize(
+    ("written", "substance"),
+    [
+        ("AOZ", "furazolidone"),
+        ("AOZ (furazolidone metabolite)", "furazolidone"),
+        ("Nitrofuran metabolite AMOZ", "furaltadone"),
+        ("Malachite green (sum of MG and LMG)", "malachite green"),
+        ("Listeria monocytogenes (enumeration)", "Listeria monocytogenes"),
+        ("Detection of Salmonella spp. - ISO 6579-1", "Salmonella"),
+        ("V. parahaemolyticus by PCR", "Vibrio parahaemolyticus"),
+        ("Staph. aureus count", "Staphylococcus aureus"),
+        ("Aerobic colony count 30°C", "aerobic plate count"),
+        ("Sulphites (SO2)", "sulphur dioxide"),
+        ("Arsenic (organic)", None),
+        ("Atrazine metabolite", None),
+        ("Lead (cadmium)", None),
+        ("Dioxins (sum of dioxins and dl-PCBs)", None),
+        ("Listeria monocytogenes (Rapid'L.mono)", None),
+    ],
+)
+def test_a_known_substance_in_a_longer_name_is_read_or_asked_and_never_new(
+    analyst, written, substance
+):
+    shown = preview(analyst, f'{HEADER}"{written}",shrimp,detected')
+    assert [entry.stored.name for _, entry, _ in shown.changes] == [substance] * bool(substance)
+    assert all(each.suggestions for each in shown.questions)
+    assert len(shown.questions) == (not substance)
+
+
+def test_an_import_names_its_breaches_and_prohibited_finds_before_and_after_storing(analyst):
+    rows = (
+        "mercury,swordfish,1.7 mg/kg",
+        "mercury,tuna,0.6 mg/kg",
+        "AHD,shrimp,1.4 µg/kg",
+        "malachite green,pangasius,3 µg/kg",
+        "inorganic arsenic,rice,0.17 mg/kg",
+        "iodine,seaweed,900 mg/kg",
+    )
+    shown = preview(analyst, HEADER + "\n".join(rows))
+    labels = [each.label for each in shown.outcomes]
+    assert labels[:2] == ["breach", "within the limit"]
+    assert labels[4:] == ["found, not judged", "found, no limit known"]
+    report = commit_results(shown, analyst.database)
+    assert [each.row for each in report.failures] == [2, 4, 5]
+    assert report.failures[0].text.startswith("mercury 1.7 mg/kg in swordfish: breach (limit: 1 mg")
+    after = judged(stored(analyst), analyst.database, analyst.models)
+    assert [judgement for _, _, judgement in after] == shown.outcomes

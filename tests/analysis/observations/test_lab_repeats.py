@@ -9,6 +9,9 @@ import pytest
 from core.analysis.history import history
 from core.analysis.observations.lab_import import commit_results, preview_results
 from core.analysis.observations.lab_questions import LabAnswers
+from core.analysis.observations.outlook import outlook
+from core.analysis.observations.planned_samples import planned_samples, recorded_numbers
+from core.analysis.observations.tables import plan_rows
 from core.errors import InputError
 from core.sources.lab.results import read_lab_file
 from core.vocabulary.places import Place
@@ -157,6 +160,26 @@ def test_a_plans_sample_numbers_state_which_results_are_one(analyst):
     assert load(analyst, plan("AAAAAA", "0.5,2025-04-30,", "0.2,2025-04-30,B")) == (2, 0, 0, 0)
     # The first round's sheet, used again on another day.
     assert load(analyst, plan("7K2QD9", "ND,2025-06-30,", "ND,2025-06-30,")) == (0, 0, 0, 2)
+
+
+def test_each_download_of_a_plan_gives_its_own_results_and_shares_the_forms(analyst):
+    models, database, answer = analyst.models, analyst.database, analyst.substance("lead")
+    plan = planned_samples(answer, "food", 2, models, database)
+
+    def filled_in():
+        rows = plan_rows(answer, plan, outlook(answer, "food", models))
+        return table(*(f"{x['sample number']},lead,{x['place']},ND,," for x in rows))
+
+    first, second = filled_in(), filled_in()
+    on_form = [Entry(Query("lead"), x.place, False, Details(reference=x.number)) for x in plan]
+    analyst.observations.add(on_form[:1])
+    assert load(analyst, first) == (1, 1, 0, 0)
+    assert load(analyst, second) == (2, 0, 0, 0)
+    assert load(analyst, first) == load(analyst, second) == (0, 0, 2, 0)
+    assert recorded_numbers(plan[0].round, database) == {each.number for each in plan}
+    with pytest.raises(InputError, match="already has a result"):
+        analyst.observations.add(on_form[1:])
+    assert len(levels(analyst)) == 4
 
 
 @pytest.mark.parametrize("second", ["ND", "0.7"])

@@ -209,3 +209,13 @@ def test_a_pass_by_a_limit_that_is_looser_than_the_law_is_warned_of(analyst):
     assert (series.within, series.frequency) == (0, "more")
     assert "Regulation (EU) 2023/915" in series.warning
     assert "but is over 0.1 mg/kg" in series.warning
+
+
+def test_a_result_that_fits_two_items_of_a_supplier_is_surely_of_neither():
+    def item(name, *forms):
+        return SuppliedMaterial(name, name, "Acme", foods=("pangasius",), forms=forms)
+
+    fillet, steak = item("PANGA FLT IQF", "frozen"), item("BASA STEAK")
+    result = FoodItem("pangasius", material="Pangasius fillet", supplier="Acme")
+    assert MaterialMatcher([fillet]).matches(result, "") == {0: "own"}
+    assert MaterialMatcher([fillet, steak]).matches(result, "") == {0: "unstated", 1: "unstated"}

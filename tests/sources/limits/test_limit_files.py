@@ -26,6 +26,8 @@ XML = b"""<?xml version="1.0" encoding="UTF-8"?>
         ("≤ 2 ppb", "mg/kg", (2, "ppb")),
         ("<10000", "cfu/g", (10000, "cfu/g")),
         ("1e4", "cfu/g", (10000, "cfu/g")),
+        ("10^3", "cfu/g", (1000, "cfu/g")),
+        ("5 x 10^5", "cfu/g", (500000, "cfu/g")),
         ("max. 14 %", "", (14, "%")),
         ("2 mg/kg max", "", (2, "mg/kg")),
         ("Absent in 25 g", "", (None, "25 g")),
@@ -39,7 +41,7 @@ def test_a_maximum_is_read(text, unit, read):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "min 12", ">5", "5-10", "5 - 10", "10^3", "1 x 10^3", "-1", "5 min", "1.2.3", "tbc"],
+    ["", "min 12", ">5", "5-10", "5 - 10", "-1", "5 min", "1.2.3", "tbc"],
 )
 def test_what_is_no_maximum_is_refused(text):
     with pytest.raises(InputError):

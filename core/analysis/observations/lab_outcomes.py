@@ -1,0 +1,62 @@
+"""Judge a lab file's results before they are stored, so that an import names its breaches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.analysis.observations.outcomes import Judge, Judgement, amount
+from core.analysis.suppliers.material_results import is_never_tolerated
+from core.models.checkpoints import Checkpoints
+from core.vocabulary.substances import Substance
+from core.workspace.database import Database
+from core.workspace.entries import Entry
+from core.workspace.observations.standing import StoredResult
+
+
+@dataclass(frozen=True, slots=True)
+class LabFailure:
+    """A breach, or a find of something that no lot should hold, such as a banned drug."""
+
+    row: int
+    outcome: str  # "breach" or "found"
+    text: str
+
+
+def judge_entries(
+    entries: Sequence[Entry], models: Checkpoints, database: Database
+) -> list[Judgement]:
+    """The outcome that each entry will have once it is stored."""
+    judge, results = Judge(database, models), list(map(StoredResult.of_entry, entries))
+    judge.foods.read_names(each for each in results if each.present)
+    pairs = zip(results, entries, strict=True)
+    return [judge.judge(result, _substance(entry).name) for result, entry in pairs]
+
+
+def lab_failures(
+    judged: Sequence[tuple[int, Entry, Judgement]], models: Checkpoints, database: Database
+) -> list[LabFailure]:
+    """One for each row and substance that fails. Of a lot's units, the highest is given."""
+    judge = Judge(database, models)
+    by_level = sorted(judged, key=lambda each: each[1].details.level or 0)
+    failures = {
+        (row, entry.stored, entry.details.lot): LabFailure(row, x.outcome, _in_words(entry, x))
+        for row, entry, x in by_level
+        if x.outcome == "breach"
+        or (x.outcome == "found" and is_never_tolerated(_substance(entry), judge, models))
+    }
+    return sorted(failures.values(), key=lambda each: each.row)
+
+
+def _substance(entry: Entry) -> Substance:
+    if isinstance(entry.substance, Substance):
+        return entry.substance
+    return Substance(entry.substance.title, entry.substance.title)
+
+
+def _in_words(entry: Entry, judgement: Judgement) -> str:
+    details = entry.details
+    level = details.level and (">" if details.at_least else "") + amount(
+        details.level, details.unit
+    )
+    tested = [details.material or entry.place.name, details.lot and f"lot {details.lot}"]
+    where = ", ".join(filter(None, [*tested, details.supplier]))
+    return f"{entry.stored.title} {level or 'present'} in {where}: {judgement.text}"
