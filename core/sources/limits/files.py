@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from core.errors import InputError
+from core.sources.lab.wordings import read_limit
 from core.sources.limits.entries import LimitFile, Specification
 from core.sources.limits.residue_exports import NumberedCells, read_json, read_levels, read_xml
 from core.sources.tables import (
@@ -33,11 +34,6 @@ SCHEMA = Schema(
     max_rows=300_000,
 )
 _SELECTED_PRODUCT = re.compile(r"Selected Product:?\s*(\d{7})", re.IGNORECASE)
-_MAXIMUM = re.compile(
-    r"(?:<=?|≤|=<|max(?:imum)?\.?:?|nmt|not more than)? ?(\d*\.?\d+(?:e[+-]?\d{1,2})?)\*? ?"
-    r"(?:max(?:imum)?\.?)? ?([^\d\s.,^-].*?)?(?: max(?:imum)?\.?)?",
-    re.IGNORECASE,
-)
 _ABSENCE = re.compile(
     r"(?:absen(?:t|ce)|not detect(?:ed|able)|n\.?[dn]\.?|neg(?:ati(?:ve?|f))?\.?|none"
     r"|nicht nachweisbar|ausen(?:te|cia)|assen(?:te|za)|afwezig)"
@@ -128,13 +124,13 @@ def read_maximum(text: str, unit: str) -> tuple[float | None, str]:
     if absence := _ABSENCE.fullmatch(text):
         portion = _PORTION.fullmatch(unit)
         return None, absence[1] or (portion[1] if portion else "")
-    maximum = _MAXIMUM.fullmatch(text)
-    if not maximum or (maximum[2] and not read_unit(maximum[2])):
+    maximum = read_limit(text) if any(map(str.isdigit, text)) else None
+    if not maximum or (maximum.unit and not read_unit(maximum.unit)):
         raise InputError(
             f"“{shorten(text)}” is not a maximum such as 0.5, ≤ 2 mg/kg or “absent in 25 g”."
             if text
             else "The row gives no limit."
         )
-    if not (unit := maximum[2] or unit):
+    if not (unit := maximum.unit or unit):
         raise InputError("The limit has no unit.")
-    return float(maximum[1]), unit
+    return maximum.value, unit
