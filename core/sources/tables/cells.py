@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from core.sources.tables.files import SizeLimit
@@ -72,6 +72,12 @@ class MergedRange(NamedTuple):
 def column_letter(at: int) -> str:
     """Return A for 0 and AA for 26."""
     return (column_letter(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
+
+
+@cache
+def column_position(letters: str) -> int:
+    """Return 0 for A and 26 for AA."""
+    return sum((ord(x) - ord("A") + 1) * 26**at for at, x in enumerate(reversed(letters))) - 1
 
 
 def fill_merged(lines: Sequence[Line], ranges: Iterable[MergedRange], limit: SizeLimit) -> None:

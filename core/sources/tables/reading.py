@@ -134,7 +134,11 @@ class Reading:
                 for sheet in self._sheets
                 if sheet.name and sheet.lines
             },
-            tuple(dict.fromkeys([*notes, *self._skipped_notes(), *self._notes])),
+            tuple(
+                dict.fromkeys(
+                    [*notes, *self._numbering_notes(), *self._skipped_notes(), *self._notes]
+                )
+            ),
             tuple(self._answers.questions.values()),
             tuple(self.schema.headings),
             has_numbers=bool(conventions.marks),
@@ -168,6 +172,16 @@ class Reading:
         place = table.place(lines[0], lines[-1], with_sheet=len(self._sheets) > 1)
         rows = len(table.lines) - len(self._skipped[table])
         return TableAccount(place, rows, tuple(map(account, table.columns)))
+
+    def _numbering_notes(self) -> list[str]:
+        """Say where to find a row whose number goes on from an earlier table's."""
+        return [
+            f"{table.place(first, last, with_sheet=self._several_sheets)}: numbered from "
+            f"{first.number + offset} in messages and reports."
+            for table, offset in self._offsets.items()
+            if offset and table.lines
+            for first, last in [(table.lines[0], table.lines[-1])]
+        ]
 
     def _skipped_notes(self) -> list[str]:
         places: dict[str, list[str]] = {}

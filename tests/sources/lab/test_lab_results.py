@@ -5,6 +5,7 @@ import io
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 from openpyxl import Workbook
 
 from core.errors import InputError
@@ -401,3 +402,38 @@ def test_any_date_of_a_certificate_settles_the_order_of_its_others():
 def test_item_codes_are_found_under_any_heading(text, code):
     (row,) = read_lab_file(text.encode(), "lab.csv", None, "10010".__eq__).rows
     assert (row.place, row.code) == ("shrimp", code)
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        ({"type": "cell", "criteria": "<=", "value": 0.01}, "lead tea absent; lead rice 0.5"),
+        (
+            {"type": "formula", "criteria": "=C2<=0.01"},
+            "lead tea ? 0.01 or ND, by a conditional format; "
+            "lead rice ? 0.5 or ND, by a conditional format",
+        ),
+    ],
+)
+def test_a_cell_that_shows_nd_by_a_conditional_format_is_no_find(rule, expected):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        rows = ("substance", "food", "result"), ("lead", "tea", 0.01), ("lead", "rice", 0.5)
+        for at, row in enumerate(rows):
+            sheet.write_row(at, 0, row)
+        red, not_detected = book.add_format({"bold": 1}), book.add_format({"num_format": '"ND"'})
+        sheet.conditional_format("C2:C9", {"type": "formula", "criteria": "=C2>0", "format": red})
+        sheet.conditional_format("C2:C9", rule | {"format": not_detected})
+    assert briefs(read_lab_file(file.getvalue(), "lab.xlsx")) == expected
+
+
+def test_the_account_says_where_a_later_sheets_row_number_lies():
+    book, file = Workbook(), io.BytesIO()
+    for sheet in (book.active, book.create_sheet("Nuts")):
+        for row in (("substance", "food", "result"), ("lead", "tea", 1), ("tin", "tea", 2)):
+            sheet.append(row)
+    book.save(file)
+    lab = read_lab_file(file.getvalue(), "lab.xlsx")
+    assert lab.rows[2].row == 5
+    assert "Sheet “Nuts”, rows 2-3: numbered from 5 in messages and reports." in lab.account.notes

@@ -25,10 +25,12 @@ from core.sources.tables.cells import (
     MergedRange,
     Sheet,
     column_letter,
+    column_position,
     date_cell,
     fill_merged,
     number_cell,
 )
+from core.sources.tables.formats.conditional_formats import FormatRule, as_shown, format_rules
 
 _FILLED_ROW = re.compile(rb"</(?<!></)(?:\w+:)?[vt]>(?:.*?</(?:\w+:)?row>|.*)", re.DOTALL)
 _PERCENT_FORMATS = {"9": "0%", "10": "0.00%"}  # the other built-in formats only round and group
@@ -41,6 +43,7 @@ class _SheetDetails:
     def __init__(self, formats: list[str], *, never_calculated: bool) -> None:
         self.formats: dict[tuple[int, int], str] = {}
         self.formulas: set[tuple[int, int]] = set()
+        self.rules: list[FormatRule] = []
         self.hidden_rows: set[int] = set()
         self.hidden_columns: set[int] = set()
         self.last_row = self.last_column = 0
@@ -54,7 +57,8 @@ class _SheetDetails:
         if tag == "c":
             self._cell = attributes
             address = attributes.get("r")
-            self._column = _position(address.rstrip("0123456789")) if address else self._column + 1
+            letters = address.rstrip("0123456789") if address else ""
+            self._column = column_position(letters) if letters else self._column + 1
         elif tag in ("v", "is", "f"):
             self.last_row = max(self.last_row, self._row)
             self.last_column = max(self.last_column, self._column)
@@ -81,7 +85,8 @@ class _SheetDetails:
         if isinstance(value, bool):
             return Cell(str(value))
         if isinstance(value, int | float):
-            return number_cell(value, self.formats.get((row, column), "General"))
+            cell = number_cell(value, self.formats.get((row, column), "General"))
+            return as_shown(cell, value, row, column, self.rules) if self.rules else cell
         if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
             return date_cell(value)
         return Cell(getattr(value, "value", ""))  # an error, such as #N/A
@@ -91,7 +96,9 @@ def load_xlsx(data: bytes, archive: zipfile.ZipFile, limit: files.SizeLimit) -> 
     from python_calamine import CalamineError, CalamineWorkbook
 
     workbook = fromstring(archive.read("xl/workbook.xml"))
-    formats = _number_formats(archive)
+    has_styles = "xl/styles.xml" in archive.namelist()
+    styles = fromstring(archive.read("xl/styles.xml")) if has_styles else Element("styleSheet")
+    formats = _number_formats(styles)
     stale = any(x.get("fullCalcOnLoad") in _TRUE for x in workbook.iterfind("{*}calcPr"))
     sheets = []
     try:
@@ -100,7 +107,7 @@ def load_xlsx(data: bytes, archive: zipfile.ZipFile, limit: files.SizeLimit) -> 
             name, details = element.attrib["name"], _SheetDetails(formats, never_calculated=stale)
             hidden = element.get("state", "visible") != "visible"
             try:
-                _scan(archive, part, details, limit.for_sheet(name))
+                _scan(archive.read(part), styles, details, limit.for_sheet(name))
             except InputError as error:
                 sheets.append(Sheet(name, [], hidden=hidden, fault=str(error)))
                 continue
@@ -119,17 +126,15 @@ def load_xlsx(data: bytes, archive: zipfile.ZipFile, limit: files.SizeLimit) -> 
     return sheets
 
 
-def _scan(
-    archive: zipfile.ZipFile, part: str, details: _SheetDetails, limit: files.SizeLimit
-) -> None:
+def _scan(xml: bytes, styles: Element, details: _SheetDetails, limit: files.SizeLimit) -> None:
     """Fill in a sheet's details, or raise InputError if it is past a limit."""
-    xml = archive.read(part)
     # Counting rows without parsing them refuses a long sheet quickly.
     limit.add(rows=sum(1 for _ in islice(_FILLED_ROW.finditer(xml), limit.max_rows + 2)))
     limit.add(cells=xml.count(b"</c>"))
     parser = expat.ParserCreate()
     parser.StartElementHandler = details.start_element
     parser.Parse(xml, True)
+    details.rules = format_rules(xml, styles)
     width = details.last_column + 1
     if details.last_row * width > files.MAX_CELLS or width > files.MAX_COLUMNS:
         raise InputError(
@@ -166,18 +171,9 @@ def _sheet_parts(archive: zipfile.ZipFile, workbook: Element) -> Iterator[tuple[
             yield sheet, posixpath.normpath(path).lstrip("/")
 
 
-def _number_formats(archive: zipfile.ZipFile) -> list[str]:
+def _number_formats(styles: Element) -> list[str]:
     """Return the number format of each cell style."""
-    if "xl/styles.xml" not in archive.namelist():
-        return []
-    styles = fromstring(archive.read("xl/styles.xml"))
     custom = styles.iterfind("{*}numFmts/{*}numFmt")
     codes = _PERCENT_FORMATS | {x.attrib["numFmtId"]: x.attrib["formatCode"] for x in custom}
     cell_styles = styles.iterfind("{*}cellXfs/{*}xf")
     return [codes.get(style.get("numFmtId", "0"), "General") for style in cell_styles]
-
-
-@cache
-def _position(letters: str) -> int:
-    """Return 0 for A and 26 for AA."""
-    return sum((ord(x) - ord("A") + 1) * 26**at for at, x in enumerate(reversed(letters))) - 1
