@@ -66,7 +66,7 @@ def read_incident_file(data: bytes, name: str, choices: Choices | None = None) -
     for table in reading.tables:
         is_export = table in exports
         if not is_export:
-            use_result_columns(table)
+            use_result_columns(table, SCHEMA)
         elif column := table.column("date"):
             reading.date_order(table, column, usual="day-first")
         rows = reading.rows(table)

@@ -1,11 +1,12 @@
 """Keep negative, passed and pending results out of a team's table of incidents."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from core.errors import InputError
-from core.sources.lab.wordings import meaning, read_result
-from core.sources.tables import Reading, Table, shorten, tidy
+from core.sources.lab.wordings import meaning, read_limit, read_result
+from core.sources.tables import Reading, Schema, Table, shorten, tidy
+from core.vocabulary.units import convert
 
 NOTHING_FOUND = "Nothing was found, so it is no incident: record it as an observation."
 
@@ -25,14 +26,17 @@ _PLAIN_NO = 5  # letters: 'no', 'false' or 'nein' in another column may answer a
 _ANSWERS = {"yes": "A find: import it", "no": "No find: leave it out"}
 
 
-def use_result_columns(table: Table) -> None:
-    """Read an unused column as a result if a cell of it says that nothing was found."""
+def use_result_columns(table: Table, schema: Schema) -> None:
+    """Read an unused column as a result if it is headed like one or holds a negative result."""
     for column in table.columns:
         texts = {cell.text for cell in table.cells(column)} if not column.role else ()
         is_long = (text for text in texts if len(text) > _PLAIN_NO or text.upper() == "ND")
         if any(meaning(text) == "absent" for text in is_long):
             column.use("result", "it holds negative results")
-        elif texts and column.heading.casefold().rstrip("?") in _CONFIRMED:
+        elif texts and (
+            column.heading.casefold().rstrip("?") in _CONFIRMED
+            or "result" in schema.matches(column.heading)
+        ):
             column.use("result")
 
 
@@ -46,7 +50,10 @@ def check_is_find(cells: Mapping[str, str], reading: Reading) -> None:
         raise InputError(NOTHING_FOUND)
     if any(map(_SAYS_NOT_FOUND.search, hazard.split("***"))):
         raise InputError("It lists finds and negative results together: give the finds only.")
-    for text in filter(None, map(tidy, cells["result"].splitlines())):
+    results = list(filter(None, map(tidy, cells["result"].splitlines())))
+    if _is_within(results, cells["limit"]):
+        raise InputError("Its level is within its limit, so it is no incident.")
+    for text in results:
         outcome, said = read_result(text), meaning(text)
         if said == "void":
             raise InputError(f"Its result, “{shorten(text)}”, is no find.")
@@ -56,3 +63,15 @@ def check_is_find(cells: Mapping[str, str], reading: Reading) -> None:
             question = f"Does the result “{shorten(text)}” report a find?"
             if reading.ask(f"result {shorten(text)}", question, _ANSWERS) == "no":
                 raise InputError(NOTHING_FOUND)
+
+
+def _is_within(results: Sequence[str], stated: str) -> bool:
+    """Whether a row's levels are all at most its limit, and no cell says that it failed."""
+    limit = read_limit(stated) if stated else None
+    finds = [each for each in map(read_result, results) if each and each.level]
+    if not (limit and finds) or "fail" in map(meaning, results):
+        return False
+    if any(each.at_least or bool(each.unit) != bool(limit.unit) for each in finds):
+        return False
+    levels = (convert(x.level or 0, x.unit, limit.unit) if x.unit else x.level for x in finds)
+    return all(level is not None and level <= limit.value for level in levels)

@@ -248,3 +248,12 @@ def test_an_answer_reads_no_single_incident_until_the_imports_change(analyst, mo
         assert extra(Analyst(models), "melamine") == {"cumin": 1}
     add(analyst, OWN, "b,2025-03-01,melamine,honey")
     assert extra(Analyst(models), "melamine") == {"cumin": 1, "honey": 1}
+
+
+def test_a_level_within_the_rows_own_limit_is_no_incident(analyst):
+    rows = ("0.5,2,", "3,2,", "500 µg/kg,2 mg/kg,", "0.5,2,fail", ">1,2,", "0.5,,")
+    rows += ("<0.01,2,", "0.5,10 µg/kg,")
+    lines = (f"2025-03-0{day},lead,cumin,{row}" for day, row in enumerate(rows, 1))
+    data = "\n".join(["date,hazard,product,level,limit,verdict", *lines]).encode()
+    report = analyst.importer.preview_file(data, "own.csv").report
+    assert (report.added, [each.row for each in report.rejected]) == (5, [2, 4, 8])
