@@ -8,6 +8,7 @@ import streamlit as st
 from core.analysis.incidents.browsing import ANSWERS, describe_repeat, evidence, summary
 from core.analysis.incidents.identity import IncidentRepeat, RepeatAnswer
 from core.analysis.incidents.importing import KINDS, Preview
+from core.analysis.incidents.matching import with_corrections
 from core.analysis.substance.describe_substance import counted
 from core.sources.incidents.incident_files import MAX_ROWS
 from dashboard.data.reports import may_import, show_details
@@ -112,4 +113,7 @@ def _show_preview(preview: Preview) -> None:
     show_details(report)
     if preview.matched:
         st.caption("How the rows are understood")
-        show_evidence(evidence(preview.matched.items(), analyst().shipped))
+        shipped, database = analyst().shipped, analyst().database
+        show_evidence(
+            evidence(with_corrections(preview.matched.items(), shipped, database), shipped)
+        )

@@ -2,11 +2,16 @@
 
 import datetime
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from core.analysis.incidents.coverage import is_covered, shipped_cutoff
-from core.analysis.incidents.matching import match_again, match_entries
+from core.analysis.incidents.matching import (
+    further_foods,
+    match_entries,
+    standing_matches,
+    with_corrections,
+)
 from core.models.alerts.model import AlertModel
 from core.models.alerts.rule import first_day, month_of
 from core.models.checkpoints import Checkpoints
@@ -36,6 +41,7 @@ class AlertEvidence:
     shipped: bool = False
     members: tuple[str, ...] = ()  # the names of the family's substances that it reports
     text: str = ""  # in the source's words
+    counts: bool = True  # False if the incident counts for another food, or for a blend
 
 
 @dataclass
@@ -63,25 +69,32 @@ def gather_evidence(
     if not (by_date or arrived or reaches_shipped):
         return found
     found.evidence += _shipped(foods, since if reaches_shipped else datetime.date.max, models)
-    store = Incidents(database)
-    match_again(models, store)
+
+    def is_new(entry: IncidentEntry) -> bool:
+        return entry.date >= since if by_date else arrived.get(entry.identity, entry) != entry
+
+    every = [x for x in standing_matches(models, Incidents(database)) if not x[0].withdrawn]
+    new = [pair for pair in every if is_new(pair[0]) and not is_covered(pair[0], models)]
+    further = further_foods(new, models, database)
     standing = [
         (entry, match)
-        for entry, match in store.standing(models.manifest.version)
-        if match.food in foods and not entry.withdrawn
+        for entry, match in every
+        if match.food in foods or not further.get(entry, set()).isdisjoint(foods)
     ]
     revised = (old for entry, _ in standing if (old := arrived.get(entry.identity)) != entry)
-    old_matches = match_entries([old for old in revised if old and not old.withdrawn], models)
+    matched = match_entries([old for old in revised if old and not old.withdrawn], models)
+    old_matches = dict(with_corrections(matched.items(), models, database))
     for entry, match in standing:
-        old = arrived.get(entry.identity, entry)
-        unseen = entry.date >= since if by_date else old != entry
+        old, unseen = arrived.get(entry.identity, entry), is_new(entry)
         if is_covered(entry, models):
             found.covered += unseen and not by_date
             continue
         known = _already_said(old_matches.get(old) if old else None, match, models.substances)
         for family, members in _families(match, models.substances).items():
             is_unseen = unseen and family not in known
-            found.evidence.append(_imported(entry, match, family, members, unseen=is_unseen))
+            own = _imported(entry, match, family, members, unseen=is_unseen)
+            others = sorted(further.get(entry, set()) - {own.food})
+            found.evidence += [own, *(replace(own, food=x, counts=False) for x in others)]
     return found
 
 

@@ -68,7 +68,7 @@ class UnseenNews:
             if each.unseen:
                 self._incidents[each.food].append(each)
             is_named = is_specific(FOOD_BY_ID[each.food]) and each.hazard != UNRECOGNISED
-            if each.source == "RASFF" and is_named:
+            if each.source == "RASFF" and is_named and each.counts:
                 pair = each.food, each.hazard.id
                 history.add(*pair, month_of(each.date), each.count)
                 months[pair].add(month_of(each.date))

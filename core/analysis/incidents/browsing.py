@@ -11,7 +11,7 @@ from core.analysis.incidents.coverage import why_not_counted
 from core.analysis.incidents.extension import summary_of_imports
 from core.analysis.incidents.identity import IncidentRepeat, RepeatAnswer
 from core.analysis.incidents.importing import ImportReport
-from core.analysis.incidents.matching import match_again
+from core.analysis.incidents.matching import standing_matches
 from core.analysis.substance.describe_substance import counted, listed
 from core.analysis.substance.evidence import YearCount
 from core.models.checkpoints import Checkpoints
@@ -51,7 +51,6 @@ def browse(search: str, shipped: Checkpoints, store: Incidents) -> list[Imported
     Any name of a country or a substance will do: "Turkey E102" finds tartrazine from Türkiye.
     """
     search = plain(search, "search", MAX_NAME)
-    match_again(shipped, store)
     found: dict[IncidentEntry, IncidentMatch] = {}
     for origin, rest in [(None, search), *_without_a_country(search)]:
         substance = shipped.substances.resolve(rest) if words(rest) else None
@@ -64,7 +63,7 @@ def browse(search: str, shipped: Checkpoints, store: Incidents) -> list[Imported
             terms += [f" {word} " for word in words(origin or "")]
             found |= {
                 entry: match
-                for entry, match in store.standing(shipped.manifest.version, terms)
+                for entry, match in standing_matches(shipped, store, terms)
                 if origin in (None, *match.origins) and hazard in (None, *match.substances)
             }
     return evidence(sorted(found.items(), key=lambda pair: pair[0].date, reverse=True), shipped)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from core.analysis.incidents.coverage import shipped_cutoff, why_not_counted
-from core.analysis.incidents.matching import match_again
+from core.analysis.incidents.matching import standing_matches
 from core.models.checkpoints import Checkpoints
 from core.models.common.storage import Columns
 from core.models.records.model import ImportedIncident
@@ -32,8 +32,7 @@ class CountedIncidents:
 
 def counted_incidents(shipped: Checkpoints, store: Incidents) -> CountedIncidents:
     """Read every standing incident that adds to the shipped counts."""
-    match_again(shipped, store)
-    standing = store.standing(shipped.manifest.version, beyond=("RASFF", shipped_cutoff(shipped)))
+    standing = standing_matches(shipped, store, beyond=("RASFF", shipped_cutoff(shipped)))
     counted = [pair for pair in standing if not why_not_counted(*pair, shipped)]
     # The oldest spelling comes last and wins, so a later incident does not rename a new hazard.
     names = {name_key(name): name for _, match in counted for name in match.new_hazards}

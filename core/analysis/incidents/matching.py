@@ -1,9 +1,10 @@
 """Match imported incidents to the vocabulary. A near name is never taken for a known one."""
 
+import datetime
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from core.analysis.food.names import read_foods
 from core.analysis.food.origins import read_origins
@@ -16,12 +17,15 @@ from core.sources.incidents.rasff import Notification
 from core.sources.incidents.records import JOIN
 from core.sources.lab.analytes import standard_name
 from core.vocabulary.categories import CATEGORIES, current_category
-from core.vocabulary.foods import REMAINDER_OF_CATEGORY, Food, is_specific, resolve_food
+from core.vocabulary.foods import FOOD_BY_ID, REMAINDER_OF_CATEGORY, Food, is_specific, resolve_food
 from core.vocabulary.hazards import hazards_in_subject
+from core.vocabulary.names import name_words
 from core.vocabulary.query import MAX_NAME
 from core.vocabulary.subjects import origins_in_subject, product_in_subject, scope_of
 from core.vocabulary.substances import Substance
 from core.vocabulary.tables import words
+from core.workspace.database import Database
+from core.workspace.food_corrections.store import correction_key, standing_corrections
 from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents
 
 _UNCLASSIFIED = "other food product / mixed"
@@ -56,10 +60,82 @@ def match_entries(
     }
 
 
-def match_again(shipped: Checkpoints, store: Incidents) -> None:
-    """After retraining, read the stored words with the new vocabulary."""
-    if entries := store.unmatched(shipped.manifest.version):
-        store.add_matches(match_entries(entries, shipped), shipped.manifest.version)
+def standing_matches(
+    models: Checkpoints,
+    store: Incidents,
+    terms: Sequence[str] = (),
+    beyond: tuple[str, datetime.date] | None = None,
+) -> list[tuple[IncidentEntry, IncidentMatch]]:
+    """Return `Incidents.standing` in the vocabulary of `models`, with the team's corrections.
+
+    After retraining, the stored words are first read again.
+    """
+    version = models.manifest.version
+    if entries := store.unmatched(version):
+        store.add_matches(match_entries(entries, models), version)
+    return with_corrections(store.standing(version, terms, beyond), models, store.database)
+
+
+def with_corrections(
+    matched: Iterable[tuple[IncidentEntry, IncidentMatch]], models: Checkpoints, database: Database
+) -> list[tuple[IncidentEntry, IncidentMatch]]:
+    """Give each incident whose product's name the team has corrected the food that it chose.
+
+    Matches are stored without corrections, so that making or withdrawing one needs no new match.
+    """
+    pairs, corrections = list(matched), standing_corrections(database)
+    products = {match.product for _, match in pairs} if corrections else set()
+    names = [name for name in products if correction_key(name) in corrections]
+    readings = dict(zip(names, read_foods(names, models, database), strict=True))
+    return [
+        (entry, _corrected(entry, match, readings[match.product]))
+        if match.product in readings
+        else (entry, match)
+        for entry, match in pairs
+    ]
+
+
+def further_foods(
+    matched: Sequence[tuple[IncidentEntry, IncidentMatch]], models: Checkpoints, database: Database
+) -> dict[IncidentEntry, set[str]]:
+    """Return the ids of the foods that incidents name besides the one that each counts for.
+
+    They are the parts of a blend, a recall's other products, and the foods that stand word for
+    word in a name that the reader is unsure of.
+    """
+    names = {
+        entry: [texts[0] for texts in _products(entry) if texts]
+        for entry, match in matched
+        if match.food and (JOIN in entry.product or not is_specific(FOOD_BY_ID[match.food]))
+    }
+    distinct = list({name for each in names.values() for name in each})
+    foods = dict(zip(distinct, map(_named, read_foods(distinct, models, database)), strict=True))
+    return {entry: {x for name in each for x in foods[name]} for entry, each in names.items()}
+
+
+def _named(reading: FoodReading) -> list[str]:
+    written = set(name_words(reading.text))
+    guessed = (food for each in reading.alternatives for food in each.foods)
+    named = (food for food in guessed if written.issuperset(name_words(food.name)))
+    return [food.id for food in (reading.foods if reading.sure else named) if is_specific(food)]
+
+
+def _corrected(entry: IncidentEntry, match: IncidentMatch, reading: FoodReading) -> IncidentMatch:
+    category = current_category(entry.category)
+    scope = _scope(entry, match.product, reading, category)
+    food = _food(reading, category) if scope == "food" else None
+    if food and category not in CATEGORIES:
+        category = food.category
+    return replace(match, scope=scope, food=food.id if food else None, category=category)
+
+
+def _scope(
+    entry: IncidentEntry, product: str, reading: FoodReading | None, category: str | None
+) -> str:
+    scope: str = scope_of(entry.type, category, entry.subject, product)
+    if scope == "food" and reading and not reading.foods and not (category or entry.type):
+        return "food contact" if reading.kind == "packaging" else "other"
+    return scope
 
 
 def _products(entry: IncidentEntry) -> list[list[str]]:
@@ -80,9 +156,7 @@ def _match(
 ) -> IncidentMatch:
     category = current_category(entry.category)
     product, reading = _main_product(products, category, readings)
-    scope = scope_of(entry.type, category, entry.subject, product)
-    if scope == "food" and reading and not reading.foods and not (category or entry.type):
-        scope = "food contact" if reading.kind == "packaging" else "other"
+    scope = _scope(entry, product, reading, category)
     food = _food(reading, category) if scope == "food" else None
     if food and category not in CATEGORIES:
         category = food.category

@@ -19,6 +19,7 @@ from core.errors import InputError
 from core.vocabulary.query import plain
 from core.workspace.access.users import Role
 from core.workspace.database import Database
+from core.workspace.food_corrections.schema import food_corrections
 from core.workspace.incidents.schema import (
     hazard_vectors,
     import_parts,
@@ -127,7 +128,10 @@ class Incidents:
         self.database = database
 
     def version(self) -> int:
-        """Return a counter that starts at zero and grows with every import and every undo."""
+        """Return a counter that starts at zero and grows with every import and every undo.
+
+        Once there are imports, it also grows with every correction of a food's name.
+        """
         return next((row[0] for row in self.database.rows(_version())), 0)
 
     def current(self, identities: Collection[str]) -> dict[str, IncidentEntry]:
@@ -306,11 +310,11 @@ class Incidents:
 
 
 def _version() -> sa.Select[Any]:
-    parts, undos = (
+    parts, undos, corrections = (
         sa.select(sa.func.count()).select_from(table).scalar_subquery()
-        for table in (import_parts, import_undos)
+        for table in (import_parts, import_undos, food_corrections)
     )
-    return sa.select(parts + undos)
+    return sa.select(parts + undos + sa.case((parts > 0, corrections), else_=0))
 
 
 def _values(item: IncidentEntry | IncidentMatch | ImportBatch) -> dict[str, object]:

@@ -10,6 +10,7 @@ from core.analysis.alerts.digest import digest_bytes
 from core.analysis.alerts.replay import replay_warnings
 from core.analysis.alerts.signing import acknowledge, mark_reviewed
 from core.analysis.analyst import Analyst
+from core.analysis.food.names import forget_reading, reading_named, remember_reading
 from core.analysis.history import history
 from core.analysis.materials.decisions import about, decide
 from core.analysis.materials.lists import rename_list, saved_list, to_saved
@@ -215,3 +216,26 @@ def test_the_example_warns_of_ethylene_oxide_in_sesame_in_its_first_month(models
         2,
     )
     assert sesame.after_warning == sesame.total - 2 > 300
+
+
+def test_an_incident_in_a_blend_raises_an_alert_for_each_of_its_foods(analyst):
+    save(analyst)
+    add(analyst, "Q-1,2025-03-01,lead,cumin and coriander mix,India")
+    add(analyst, "Q-2,2025-03-01,lead,turmeric and coriander mix,India")
+    assert found(analyst) == {("cumin", "lead"): ["Q-1"]}
+
+
+def test_a_corrected_name_reaches_imported_incidents_until_it_is_withdrawn(analyst):
+    def reported():
+        hazards = analyst.food("cumin").hazards
+        return next(x.reported for x in hazards if x.substance.name == "lead")
+
+    save(analyst)
+    add(analyst, "Q-1,2025-03-01,lead,ZQX 4410,India")
+    before = reported()
+    assert found(analyst) == {}
+    cumin = reading_named("cumin", analyst.models)
+    remember_reading("zqx 4410", cumin, analyst.database)
+    assert (found(analyst), reported()) == ({("cumin", "lead"): ["Q-1"]}, before + 1)
+    forget_reading("zqx 4410", analyst.database)
+    assert (found(analyst), reported()) == ({}, before)
