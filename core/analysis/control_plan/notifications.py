@@ -199,10 +199,13 @@ class Notifications:
         positions = self._matrix.hazards[columns[order]].tolist()
         record, substances = self._record(food), self._models.substances
         reports = int(counts.sum())
-        sentence = f"{counted(reports, 'report')} in {food.name}"
+        # One notification may name several hazards of a line, so their counts are not added up.
+        is_single = len(positions) == 1
+        sentence = f"{counted(reports, 'report') if is_single else 'Reported'} in {food.name}"
         if origin:
             from_origin = sum(record.from_origin.get((at, origin), 0) for at in positions)
-            sentence += f" ({from_origin or 'none'} from {origin})"
+            some = from_origin if is_single else "some"
+            sentence += f" ({some if from_origin else 'none'} from {origin})"
         last_year = max(record.last_year.get(at, 0) for at in positions)
         sentence += f", among {counted(record.incidents, 'notification')}, last in {last_year}"
         named = list(zip(positions[:NAMED], counts[order].tolist(), strict=False))
@@ -212,7 +215,9 @@ class Notifications:
         else:
             lead = ":"
         if named:
-            sentence += f"{lead} {listed([f'{substances[at].name} ({n})' for at, n in named])}"
+            counts_named = [f"{substances[at].name} ({count})" for at, count in named]
+            more = [f"{len(positions) - NAMED} more"] if len(positions) > NAMED else []
+            sentence += f"{lead} {listed([*counts_named, *more])}"
         members = tuple(substances[at] for at, _ in named) or (family.hazard,)
         references = tuple(record.references.get(positions[0], ())[:3])
         return Finding(
