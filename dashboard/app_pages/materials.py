@@ -35,8 +35,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         )
     with downloads:
         manage_list(screening.name)
-changed = f" {describe_screening.changes_summary(screening)}" if screening.since else ""
-st.caption(literal(f"Incidents up to {screening.coverage}.{changed}"))
+if screening.coverage != screening.cutoff or not screening.age.stale:  # or the note below says it
+    st.caption(literal(f"Incidents up to {screening.coverage}."))
+if screening.since:
+    st.caption(literal(describe_screening.changes_summary(screening)))
 data_age_note()
 if not may_save():
     st.info("You can screen and download. Saving a list or a change needs the analyst role.")
@@ -56,4 +58,4 @@ if any(unread):
     st.warning(literal(" ".join([*unread, advice])), icon=":material/help:")
     questions(screening)
 
-show_tabs(TABS, screening, key="materials_tab")
+show_tabs(TABS, screening, key="tab", in_url=True)

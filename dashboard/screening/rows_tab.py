@@ -24,7 +24,7 @@ from dashboard.screening.views import show_sheet
 from dashboard.session import analyst
 from dashboard.widgets.text import literal
 
-QUESTIONS = 5  # rows that are asked about above the tabs
+QUESTIONS = 3  # rows that are asked about above the tabs
 _PACKAGING = "packaging"
 _FOODS = {food.name: food for food in sorted(FOODS, key=lambda food: food.name.lower())}
 _USE_HELP = "It changes the lines for pathogens and parasites, and no others."
@@ -32,16 +32,34 @@ _USE_HELP = "It changes the lines for pathogens and parasites, and no others."
 
 def questions(screening: Screening) -> None:
     """The first rows that one click can settle. Each answer brings up the next."""
-    open_rows = [
-        row
-        for row in screening.rows
-        if row.near_origin or (row.status == "not screened" and row.reading and row.alternatives)
-    ]
+    open_rows = [row for row in screening.rows if row.near_origin or _is_name_open(row)]
     for row in open_rows[:QUESTIONS]:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             title = f"Row {row.material.row}, {material_title(row.material)}:"
             st.caption(literal(title), width="content")
-            _suggestions(screening, row, row.alternatives if not row.parts else (), "asked")
+            _suggestions(screening, row, row.alternatives if _is_name_open(row) else (), "asked")
+            if _is_name_open(row):
+                _another_food(screening, row)
+
+
+def _is_name_open(row: ReadRow) -> bool:
+    return row.out_of_place or bool(row.reading and not row.reading.sure and not row.parts)
+
+
+def _another_food(screening: Screening, row: ReadRow) -> None:
+    name = st.selectbox(
+        f"Read row {row.material.row} as",
+        list(_FOODS),
+        None,
+        key=widget_key(f"another-{row.material.row}", screening),
+        placeholder="Another food" if row.alternatives else "Choose its food",
+        filter_mode="contains",
+        label_visibility="collapsed",
+        disabled=not may_save(),
+        width=180,
+    )
+    if name:
+        _save_reading(screening, row, reading_of([_FOODS[name]], analyst().models), everywhere=True)
 
 
 def rows(screening: Screening) -> None:

@@ -13,7 +13,7 @@ def press(app, label):
 
 
 def show(app, tab):
-    app.session_state["materials_tab"] = tab
+    app.session_state["tab"] = tab
     assert not app.run().exception
 
 
@@ -44,7 +44,7 @@ def test_correcting_a_row_clears_the_warning(app):
     assert "1 row" in app.warning[0].value
     show(app, "How rows were read")
     labelled(app.selectbox, "Read the origin").select("Indonesia")
-    app.session_state["materials_tab"] = "How rows were read"
+    app.session_state["tab"] = "How rows were read"
     press(app, "Save correction")
     assert not app.warning
 
@@ -58,7 +58,7 @@ def test_a_near_country_is_one_click_away(open_page):
 
 
 def submit(app, tab, label):
-    app.session_state["materials_tab"] = tab
+    app.session_state["tab"] = tab
     press(app, label)
     return app.session_state.screening
 

@@ -16,6 +16,7 @@ from core.analysis.food.names import (
 from core.analysis.food.origins import near_countries, read_origins, says_nothing
 from core.analysis.materials.decisions import CurrentDecisions, about, decide
 from core.analysis.materials.identity import Key, folded, key_of
+from core.analysis.materials.neighbours import fitting_first, is_out_of_place, surrounding_foods
 from core.analysis.substance.describe_substance import listed, some_of
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
@@ -54,6 +55,7 @@ class ReadRow:
     lots: int | None = None  # a year
     near_origin: str = ""  # a country that a misspelt origin may mean
     ingredients: tuple[FoodReading, ...] = ()  # the parts that only its statement names
+    out_of_place: bool = False  # its reading is unlike the rows around it, and needs confirming
 
     def origins_of(self, part: FoodReading) -> tuple[str, ...]:
         """Where a compound was made says nothing of where its ingredients were grown."""
@@ -101,7 +103,8 @@ def read_rows(
     statements: dict[str, list[FoodReading] | str] = {"": []}
     first_row: dict[Key, int] = {}
     rows = []
-    for material, key, correction in zip(materials, keys, corrections, strict=True):
+    around = surrounding_foods([None if x.fault else readings[x.name] for x in materials])
+    for material, key, correction, near in zip(materials, keys, corrections, around, strict=True):
         if left_out := decisions.find("left out", key):
             note = f"Left out by {left_out.author}: {left_out.reason}"
             rows.append(ReadRow(material, key, "left out", (note,)))
@@ -112,10 +115,16 @@ def read_rows(
         reading = readings[material.name]
         if correction:
             reading = _corrected(reading, correction, readings[correction.value], models)
+        if near and not reading.sure:
+            reading = replace(
+                reading, alternatives=tuple(fitting_first(reading.alternatives, near))
+            )
         statement = decisions.value("ingredients", key) or material.ingredients
         if statement not in statements:
             statements[statement] = _ingredients(statement, models, database)
         row = _with_name(material, key, reading, statements[statement], models)
+        if row.status == "interpreted" and is_out_of_place(reading, near):
+            row = _out_of_place(row, reading, near, models)
         row = _with_use(_with_origin(row, decisions.value("origin", key)), decisions)
         if first_row.setdefault(key, material.row) != material.row:
             row = _noted(row, f"It repeats row {first_row[key]}, and is scheduled once.")
@@ -207,10 +216,21 @@ def _with_name(
     if unread := [each.text for each in ingredients if not each.sure]:
         return _to_check(row, f"These ingredients were not read: {some_of(unread, 8)}.")
     if not ingredients and reading.kind == "food" and not all(map(is_specific, reading.foods)):
-        return _to_check(row, "Only its category is recognised.")
+        is_chosen = reading.status == "corrected"  # the analyst found no nearer food
+        return (_noted if is_chosen else _to_check)(row, "Only its category is recognised.")
     if not ingredients and reading.kind == "compound" and reading.food:
         return _noted(row, "Give its ingredient statement to add its ingredients' hazards.")
     return row
+
+
+def _out_of_place(
+    row: ReadRow, reading: FoodReading, near: Sequence[Food], models: Checkpoints
+) -> ReadRow:
+    """Offer the neighbours' foods, and the reading itself to confirm."""
+    offered = *(reading_of([food], models) for food in near[:2]), replace(reading, alternatives=())
+    row = replace(row, reading=replace(reading, alternatives=offered), out_of_place=True)
+    note = f"It was read as {reading.name}, but the rows around it are {near[0].category}."
+    return _to_check(row, note)
 
 
 def _parts(reading: FoodReading, models: Checkpoints) -> list[FoodReading]:

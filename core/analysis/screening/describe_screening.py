@@ -1,6 +1,7 @@
 """A screening as plain sentences, the same on the page, in a terminal and in both reports."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from core.analysis.control_plan import ratings
 from core.analysis.control_plan.fraud import FraudScores
@@ -87,19 +88,19 @@ def unplanned_summary(screening: Screening) -> str:
     rows = [row.material for row in screening.rows if row.status == "not screened"]
     if not rows:
         return ""
-    named = some_of([f"{each.name[:60] or '(no name)'} (row {each.row})" for each in rows], NAMED)
     verb = "has" if len(rows) == 1 else "have"
-    return f"{counted(len(rows), 'row')} could not be screened and {verb} no plan: {named}."
+    return f"{counted(len(rows), 'row')} could not be screened and {verb} no plan: {_named(rows)}."
 
 
 def to_check_summary(screening: Screening) -> str:
     """Empty unless a row was only partly understood."""
-    rows = [f"{row.material.row}" for row in screening.rows if row.status == "check"]
-    if not rows:
+    if not (rows := [row.material for row in screening.rows if row.status == "check"]):
         return ""
-    return (
-        f"{counted(len(rows), 'row')} could be read only in part: check row {some_of(rows, NAMED)}."
-    )
+    return f"{counted(len(rows), 'row')} may be misread, or read only in part: {_named(rows)}."
+
+
+def _named(rows: Sequence[Material]) -> str:
+    return some_of([f"{each.name[:60] or '(no name)'} (row {each.row})" for each in rows], NAMED)
 
 
 def unmatched_summary(screening: Screening) -> str:

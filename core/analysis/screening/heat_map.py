@@ -40,14 +40,14 @@ def heat_map(screening: Screening) -> HeatMap:
         hazards,
         {(line.row.material.row, hazard_title(line)): line for line in lines},
         f"Shows {len(shown)} of {len(screening.rows):,} materials and {len(hazards)} of "
-        f"{every:,} hazards, from the top of the plan. A number is the score, * marks an override, "
-        "† a find in your own samples and ? a row to check. A blank is not in the plan, which "
-        "does not mean safe.",
+        f"{every:,} hazards, from the top of the plan. A number is the score, * marks an override "
+        "and † a find in your own samples. A blank is not in the plan, which does not mean safe.",
     )
 
 
 def map_title(row: ReadRow) -> str:
-    return f"{'? ' if row.flagged else ''}{row.material.row} · {material_title(row.material)}"
+    doubt = ", to check" if row.flagged else ""
+    return f"Row {row.material.row}{doubt}: {material_title(row.material)}"
 
 
 def cell_text(line: PlanLine) -> str:

@@ -12,13 +12,13 @@ def test_an_alert_is_acknowledged_with_a_note(analyst, open_page):
     save(analyst)
     add(analyst, "Q-1,2025-02-01,lead,cumin,India")
     app = open_page("materials", list="spices")
-    app.session_state["materials_tab"] = "Alerts"
+    app.session_state["tab"] = "Alerts"
     assert app.run().dataframe[1].value["Reference"].tolist() == ["Q-1"]
     [each for each in app.text_input if each.label == "Note"][-1].set_value("Lot held")
-    app.session_state["materials_tab"] = "Alerts"
+    app.session_state["tab"] = "Alerts"
     assert not buttons(app, "Acknowledge this alert")[0].click().run().exception
     assert ask(analyst).acknowledged[0].acknowledgement.note == "Lot held"
-    app.session_state["materials_tab"] = "Alerts"
+    app.session_state["tab"] = "Alerts"
     assert any("No open alert" in each.value for each in app.run().markdown)
 
 
