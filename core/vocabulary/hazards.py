@@ -22,7 +22,6 @@ _QUALIFIER = (
     rf"(?:{_STATUS}|unsafe)(?: (?:{_ROLE}))?"
     r"|(?:too |very )?(?:high|higher|excessive|elevated|increased)"
     r" (?:content|count|level|intake|amount|concentration)s?"
-    r"|(?:too )?high (?:dosage|number)|(?<=[ -])too high"
     r"|(?:increasing |specific |(?:too )?high |excessive )?migration"
     r"|(?:possible |suspected )?presence"
     r"|(?:undeclared|(?:un|non-)labell?ed|improperly declared|not declared)(?: allergens?)?"
