@@ -5,14 +5,17 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from core.errors import FoodriskError
-from dashboard.access.server import preload, serving, show_error
+from dashboard.access.server import serving, show_error
 from dashboard.address import whole_address
+from dashboard.warm_up import idle_worker, preload
 
 # What Streamlit has no setting for. If a selector stops matching, the page is only less neat.
 _STYLE = """<style>
 /* A box in a row takes a line of its own before it gets too narrow to read. */
 .st-key-substance, .st-key-tested { min-width: 16rem; }
 [data-testid="stElementContainer"]:has(#history-script) { display: none; }
+/* Laid out, since a chart with no width is not drawn, but not seen, read aloud or focused. */
+.st-key-unseen { position: fixed; top: 0; left: -200vw; visibility: hidden; }
 /* What cannot be drawn narrow scrolls sideways on a phone. */
 .st-key-wide { overflow: auto hidden; }
 .st-key-wide > div { min-width: 54rem; }
@@ -28,7 +31,8 @@ def show(pages: Mapping[str, Sequence[st.Page]]) -> None:
     st.set_page_config(page_title="foodrisk", page_icon="🌶️", layout="wide")
     st.html(_STYLE)
     try:
-        _show(pages)
+        with idle_worker.held_back():
+            _show(pages)
     except FoodriskError as error:
         show_error(error)
 

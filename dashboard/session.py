@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import streamlit as st
+from streamlit import config
 
 from core import paths
 from core.analysis.analyst import Analyst
@@ -16,6 +17,7 @@ from core.workspace.access.team import member
 from core.workspace.access.users import Role, User, local_user
 from dashboard.access.demo import COOKIE, Visit, visits
 from dashboard.access.server import serving
+from dashboard.warm_up import warm_up
 
 _opening = threading.Lock()
 
@@ -62,5 +64,6 @@ def visit_token() -> str:
 def _open(checkpoints: Path, home: Path | None, version: object) -> Analyst:
     """Load the shared Analyst. `version` is only a cache key, which forces a reload on change."""
     opened = Analyst(Checkpoints(checkpoints), home)
-    opened.encoder.warm_up(after_seconds=2)  # let the first page draw first
+    if not config.get_option("global.appTest"):
+        warm_up(opened)
     return opened

@@ -1,6 +1,5 @@
 """Server set-up: the checks on each request, sign-in, and start-up."""
 
-import importlib
 import sys
 import threading
 import webbrowser
@@ -20,9 +19,8 @@ from core.workspace.access.team import read_team
 from dashboard.access.demo import Visitors, demonstration
 from dashboard.access.guard import Guard
 from dashboard.access.local_accounts import OwnAccountOnly
+from dashboard.warm_up import preload
 from dashboard.widgets.text import literal
-
-_importing = threading.Lock()
 
 
 def serving() -> Serving:
@@ -75,13 +73,6 @@ def show_error(error: Exception) -> bool:
     if isinstance(error, FoodriskError):
         st.error(literal(str(error)), icon=":material/error:")
     return isinstance(error, FoodriskError)
-
-
-def preload() -> None:
-    """Import the large libraries under a lock, so that no thread sees one half imported."""
-    with _importing:
-        for name in ("core.analysis.analyst", "pandas", "altair"):
-            importlib.import_module(name)
 
 
 @asynccontextmanager

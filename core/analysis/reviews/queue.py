@@ -48,7 +48,7 @@ class QueueItem:
 
 
 @dataclass(frozen=True, slots=True)
-class _Candidate:
+class QueueCandidate:
     substance: Query
     place: Place
     among: Among
@@ -80,7 +80,7 @@ def queue(
     passed.update(pair for pair, panel in reviewed.items() if _needs_none_from(user, panel))
     depth = ASKED_DEPTH if query or place else HIGH
 
-    def items(candidates: Iterable[_Candidate], why: Why) -> Iterator[QueueItem]:
+    def items(candidates: Iterable[QueueCandidate], why: Why) -> Iterator[QueueItem]:
         for each in candidates:
             pair = Pair(key(each.substance), each.place)
             if pair in passed or (pair in reviewed) != (why == "second opinion"):
@@ -94,7 +94,7 @@ def queue(
                 yield QueueItem(found, why)
 
     waiting = [
-        _Candidate(panel[0].prediction.substance.query, pair.place, panel[0].prediction.among)
+        QueueCandidate(panel[0].prediction.substance.query, pair.place, panel[0].prediction.among)
         for pair, panel in sorted(reviewed.items(), key=lambda each: -len(each[1]))  # splits first
         if pair not in passed
     ]
@@ -110,7 +110,7 @@ def queue(
     # Those with the fewest verdicts come first, so that each gets its turn.
     observed = sorted(analyst.observations.substances()[:OBSERVED], key=lambda q: judged[key(q)])
     ours = _in_turn([items(_of_substance(analyst, each, depth), "observed") for each in observed])
-    leading = items(_leading(analyst.models, analyst.encoder), "leading")
+    leading = items(leading_candidates(analyst.models, analyst.encoder), "leading")
     return _in_turn([second, leading, ours, leading])
 
 
@@ -131,7 +131,7 @@ def _in_turn(streams: list[Iterator[QueueItem]]) -> Iterator[QueueItem]:
         streams = going
 
 
-def _of_substance(analyst: "Analyst", query: Query, depth: int) -> Iterator[_Candidate]:
+def _of_substance(analyst: "Analyst", query: Query, depth: int) -> Iterator[QueueCandidate]:
     """An adulterant's shelves would only repeat its foods, so they are left out."""
     answer = analyst.substance(query)
     shelves = () if answer.adulterant else places_of(answer, "shelf")
@@ -139,13 +139,13 @@ def _of_substance(analyst: "Analyst", query: Query, depth: int) -> Iterator[_Can
     for both in islice(zip_longest(shelves, foods), depth):
         for each in filter(None, both):
             if not each.records and _is_specific(each.place):
-                yield _Candidate(each.substance.query, each.place, "places")
+                yield QueueCandidate(each.substance.query, each.place, "places")
 
 
-def _of_place(analyst: "Analyst", place: Place) -> Iterator[_Candidate]:
+def _of_place(analyst: "Analyst", place: Place) -> Iterator[QueueCandidate]:
     for hazard in hazards_of(analyst, place)[:ASKED_DEPTH]:
         if not hazard.reported:
-            yield _Candidate(Query(hazard.substance.name), place, "hazards")
+            yield QueueCandidate(Query(hazard.substance.name), place, "hazards")
 
 
 def _is_specific(place: Place) -> bool:
@@ -153,9 +153,10 @@ def _is_specific(place: Place) -> bool:
 
 
 @lru_cache(maxsize=2)  # an import gives new `models`, never changed ones
-def _leading(models: Checkpoints, encoder: Encoder) -> list[_Candidate]:
-    """In rounds, in each of which a family of substances and a food come up once at most.
+def leading_candidates(models: Checkpoints, encoder: Encoder) -> list[QueueCandidate]:
+    """Return the highly ranked pairs of substance and food that have no record, in queue order.
 
+    They come in rounds, in each of which a family of substances and a food come up once at most.
     Within a round, the pair that is expected to have the most incidents comes first. A pair is left
     out if a relative has the record that it lacks, as with one more Salmonella in chicken.
     """
@@ -166,7 +167,7 @@ def _leading(models: Checkpoints, encoder: Encoder) -> list[_Candidate]:
     stated = models.model(HazardModel.load).basis.kinds
     kinds = {at: KINDS[kind] for at, kind in enumerate(stated.tolist()) if kind != UNKNOWN}
     used: Counter[tuple[int, str, object]] = Counter()
-    rounds: list[tuple[int, _Candidate]] = []
+    rounds: list[tuple[int, QueueCandidate]] = []
     for _, at, food, among in sorted(_expected(models, encoder), reverse=True):
         kind = kinds.get(at, "other")
         if kind in _SKIPPED_KINDS or (family[at], food) in taken:
@@ -180,7 +181,7 @@ def _leading(models: Checkpoints, encoder: Encoder) -> list[_Candidate]:
         )
         used.update((turn, *key) for key in limits)
         place = Place("food", FOODS[food].id)
-        rounds.append((turn, _Candidate(Query(substances[at].name), place, among)))
+        rounds.append((turn, QueueCandidate(Query(substances[at].name), place, among)))
     return [candidate for _, candidate in sorted(rounds, key=lambda each: each[0])]
 
 
