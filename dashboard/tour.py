@@ -16,7 +16,7 @@ from core.workspace.observations.store import Search
 from dashboard.access.demo import KEPT_SECONDS, visits
 from dashboard.screening.upload import SAMPLE_NAME
 from dashboard.session import analyst, visit, visit_token
-from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.charts import Bar, show_bars
 from dashboard.widgets.inputs import NEW_DYE, choose
 from dashboard.widgets.text import literal
 
@@ -63,8 +63,8 @@ def _before_and_after() -> None:
         if at < 4 or each.name == FOUND_IN
         for series, share in (("Before your results", each.before), ("Predicted", each.probability))
     ]
-    chart = bar_chart(bars, f"Share of the incidents of {TESTED.name}")
-    st.altair_chart(chart, alt="The prediction before and after your results")
+    axis = f"Share of the incidents of {TESTED.name}"
+    show_bars(bars, axis, alt="The prediction before and after your results")
 
 
 STEPS = (

@@ -13,6 +13,7 @@ from dashboard.food.views import TABS, TOP, answer_table, hazard_chart
 from dashboard.reviews.verdict_views import review_menu, show_verdicts
 from dashboard.session import analyst
 from dashboard.substance.views import own_results
+from dashboard.widgets.empty_page import wait_for_question
 from dashboard.widgets.inputs import button_row
 from dashboard.widgets.tables import download
 from dashboard.widgets.tabs import show_tabs
@@ -63,7 +64,7 @@ kind = right.selectbox(
 )
 buttons("Try", EXAMPLES)
 if not name:
-    st.stop()
+    wait_for_question()
 
 with st.spinner("Reading the name…"):
     answer = analyst().food(name, origin)
@@ -100,4 +101,4 @@ with st.container(horizontal=True):
     review_menu([(each.substance.name, answer.place) for each in hazards[:TOP]], "hazards")
     download(lambda: answer_table(answer, hazards), "food")
 
-show_tabs(TABS, answer, hazards, key="food-details")
+show_tabs(TABS, answer, hazards, key="food-details", in_url=True)

@@ -5,6 +5,7 @@ from core.analysis.label.edits import edit_label
 from core.errors import InputError
 from dashboard.label import views as label_views
 from dashboard.session import analyst
+from dashboard.widgets.empty_page import wait_for_question
 from dashboard.widgets.inputs import button_row, several_substances
 from dashboard.widgets.tables import download, linked_table
 from dashboard.widgets.text import literal
@@ -42,7 +43,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     st.button("Read this label", type="primary")  # leaving the box is what sends the text
     button_row("or try", EXAMPLES, _choose)
 if not text.strip():
-    st.stop()
+    wait_for_question()
 
 models = analyst().models
 answer = pasted = analyst().label(text)

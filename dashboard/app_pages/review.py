@@ -11,4 +11,4 @@ TABS = {"Queue": queue_tab, "Verdicts": verdicts_tab, "Agreement": agreement_tab
 st.write("Is this prediction sensible? Give a verdict, and the next analyst sees it beside it.")
 data_age_note()
 asked = review_filters()
-show_tabs(TABS, asked, key="review_tab")
+show_tabs(TABS, asked, key="review_tab", in_url=True)

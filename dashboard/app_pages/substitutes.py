@@ -9,7 +9,8 @@ from core.models.substitutes.origins import ALLERGENS
 from core.vocabulary.shelves import SHELVES
 from dashboard.meals.views import show_diary, show_whole_foods
 from dashboard.session import analyst
-from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.charts import Bar, show_bars
+from dashboard.widgets.empty_page import wait_for_question
 from dashboard.widgets.inputs import identified, named, several_substances, substance_input
 from dashboard.widgets.tables import download, linked_table
 from dashboard.widgets.tabs import choose_view
@@ -27,7 +28,7 @@ if view in OTHER_VIEWS:
 st.write("What can stand in for an ingredient? These do the same job in like products.")
 query = substance_input(named("palm oil", "aspartame", "xanthan gum", "carmine"))
 if query is None:
-    st.stop()
+    wait_for_question()
 subject = identified(query)
 
 label = st.text_area(
@@ -89,7 +90,7 @@ best = answer.substitutes if candidates else answer.substitutes[:TOP]
 sentence, score = describe_substitutes.headline(answer), describe_substitutes.score_name(answer)
 st.markdown(f"**{literal(sentence)}** {literal(describe_substitutes.about_subject(answer))}")
 bars = [Bar(each.substance.name, "Predicted", each.score, f"{each.score:.2f}") for each in best]
-st.altair_chart(bar_chart(bars, f"{score} (1 is the best)", ".1f"), alt=sentence)
+show_bars(bars, f"{score} (1 is the best)", ".1f", alt=sentence)
 
 table = pd.DataFrame(
     {

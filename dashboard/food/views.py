@@ -17,7 +17,7 @@ from dashboard.limits.views import food_limits
 from dashboard.monitoring.views import show_rates
 from dashboard.reviews.verdict_views import review_link
 from dashboard.session import analyst
-from dashboard.widgets.charts import Bar, bar_chart, year_chart
+from dashboard.widgets.charts import Bar, show_bars, show_years
 from dashboard.widgets.tables import COUNT, SHARE, linked_table
 from dashboard.widgets.text import literal, substance_link
 
@@ -46,9 +46,7 @@ def hazard_chart(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
             share = count / max(total, count, 1)
             bars.append(Bar(name, "Reported", share, label))
     axis = describe_food.share_of(answer)
-    st.altair_chart(
-        bar_chart(bars, axis[0].upper() + axis[1:]), alt=describe_food.headline(hazards)
-    )
+    show_bars(bars, axis[0].upper() + axis[1:], alt=describe_food.headline(hazards))
 
 
 def why(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
@@ -91,10 +89,12 @@ def reports(answer: FoodAnswer, hazards: Sequence[HazardShare]) -> None:
     hazard = reported[name] if name else None
     past = history(answer.food, hazard.substance if hazard else None, analyst().models)
     by_year, by_origin = st.columns([3, 2])
-    by_year.altair_chart(year_chart(pd.DataFrame(past.years)), alt="Incidents by year")
+    with by_year:
+        show_years(pd.DataFrame(past.years))
     origins = list(past.origins.items())[:8]
     if bars := [Bar(origin, "Reported", count, f"{count:,}") for origin, count in origins]:
-        by_origin.altair_chart(bar_chart(bars, "Incidents by origin", "d"), alt="By origin")
+        with by_origin:
+            show_bars(bars, "Incidents by origin", "d", alt="By origin")
     if hazard and hazard.references:
         st.write(literal(f"Latest RASFF references{_from(answer)}: {', '.join(hazard.references)}"))
     st.caption(

@@ -15,7 +15,7 @@ from core.vocabulary.substances import Substance
 from dashboard.alerts.data_age import data_age_note
 from dashboard.reviews.verdict_views import review_link, review_menu, show_verdicts
 from dashboard.session import analyst
-from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.charts import Bar, show_bars
 from dashboard.widgets.tables import linked_table
 from dashboard.widgets.text import food_link, literal, substance_link
 
@@ -68,7 +68,7 @@ def shelf_chart(answer: LabelAnswer, before: LabelAnswer | None) -> None:
     ]
     sentence = describe_label.headline(answer)
     st.markdown(f"**{literal(sentence)}**")
-    st.altair_chart(bar_chart(bars, "Share of products with such a label"), alt=sentence)
+    show_bars(bars, "Share of products with such a label", alt=sentence)
 
 
 def tree(answer: LabelAnswer, *, changed: bool = False) -> None:

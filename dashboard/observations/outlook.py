@@ -1,6 +1,5 @@
 """A prediction and its ranges before and after the team's results, and the downloads of both."""
 
-import altair as alt
 import pandas as pd
 import streamlit as st
 
@@ -21,11 +20,13 @@ from dashboard.substance.views import TOP
 from dashboard.widgets.charts import (
     COLOURS,
     FRAME,
-    LEGEND,
     NAMES,
-    Layers,
-    ink,
+    category,
+    label_mark,
+    quantity,
     room_for_labels,
+    series_colours,
+    show_chart,
     value_axis,
 )
 from dashboard.widgets.tables import download
@@ -53,11 +54,11 @@ def show_outlook(answer: SubstanceAnswer, outlook: Outlook) -> None:
     st.markdown(f"**{literal(describe_substance.headline(answer, view))}**")
     st.write(uncertainty_summary(answer, outlook))
     main, side = st.columns([7, 3]) if answer.observed else (st.container(), None)
-    main.altair_chart(
-        _range_chart(answer, outlook), alt="The prediction before and after your results"
-    )
+    with main:
+        _show_ranges(answer, outlook)
     if side:
-        side.altair_chart(_curve(answer, outlook), alt="Uncertainty after each observation")
+        with side:
+            _show_curve(answer, outlook)
     st.caption(
         f"A line is the range in which the model expects the share 9 times in 10. "
         f"{describe_substance.CAUTION}"
@@ -74,7 +75,7 @@ def show_outlook(answer: SubstanceAnswer, outlook: Outlook) -> None:
             download_observations(Search(names.stored(answer.subject.query)))
 
 
-def _range_chart(answer: SubstanceAnswer, outlook: Outlook) -> Layers:
+def _show_ranges(answer: SubstanceAnswer, outlook: Outlook) -> None:
     tested = [each for each in outlook.places[TOP:] if each.present or each.absent]
     series = ["Before your results", "Predicted"] if answer.observed else ["Predicted"]
     table = pd.DataFrame(
@@ -96,37 +97,48 @@ def _range_chart(answer: SubstanceAnswer, outlook: Outlook) -> Layers:
     )
     scale = room_for_labels(table["high"], table["label"])
     title = describe_substance.share_of(answer, _VIEWS[outlook.kind]).capitalize()
-    base = alt.Chart(table).encode(
-        y=alt.Y("name:N", sort=list(table["name"].unique()), axis=NAMES),
-        yOffset=alt.YOffset("series:N", sort=series),
-        tooltip=[
-            alt.Tooltip("name:N", title="Name"),
-            alt.Tooltip("label:N", title="Share, and its 90% range"),
+    names, colour = list(table["name"].unique()), series_colours(series)
+    low = quantity("low", title=title, scale=scale, axis=value_axis("%"))
+    spec = {
+        "height": FRAME + len(names) * (10 + 13 * len(series)),
+        "encoding": {
+            "y": category("name", sort=names, axis=NAMES),
+            "yOffset": category("series", sort=series),
+            "tooltip": [
+                category("name", title="Name"),
+                category("label", title="Share, and its 90% range"),
+            ],
+        },
+        "layer": [
+            {
+                "mark": {"type": "rule", "strokeWidth": 3, "opacity": 0.6},
+                "encoding": {"x": low, "x2": {"field": "high"}, **colour},
+            },
+            {
+                "mark": {"type": "circle", "size": 90, "opacity": 1},
+                "encoding": {"x": quantity("share"), **colour},
+            },
+            {"mark": label_mark(8), "encoding": {"x": quantity("high"), "text": category("label")}},
         ],
-    )
-    colours = [COLOURS[name] for name in series]
-    colour = alt.Color("series:N", legend=LEGEND).scale(domain=series, range=colours)
-    x = alt.X("low:Q", title=title, scale=scale, axis=value_axis("%"))
-    return alt.layer(
-        base.mark_rule(strokeWidth=3, opacity=0.6).encode(x=x, x2="high:Q", color=colour),
-        base.mark_circle(size=90, opacity=1).encode(x="share:Q", color=colour),
-        base.mark_text(align="left", dx=8, fontSize=11, color=ink()).encode(
-            x="high:Q", text="label:N"
-        ),
-    ).properties(height=FRAME + table["name"].nunique() * (10 + 13 * len(series)))
+    }
+    show_chart(table, spec, alt="The prediction before and after your results")
 
 
-def _curve(answer: SubstanceAnswer, outlook: Outlook) -> alt.Chart:
+def _show_curve(answer: SubstanceAnswer, outlook: Outlook) -> None:
     """Chart how much of the prediction is expected to be misplaced, by number of observations."""
     between = uncertainty_curve(answer, outlook.kind, analyst().models, analyst().database)
     points = {0: outlook.misplaced_before, **between, answer.observed: outlook.misplaced}
     table = pd.DataFrame({"observations": points.keys(), "misplaced": points.values()})
-    return (
-        alt.Chart(table, height=260, title="Uncertainty")
-        .mark_line(point={"color": COLOURS["Predicted"]}, color=COLOURS["Predicted"])
-        .encode(
-            x=alt.X("observations:Q", title="Observations").axis(tickMinStep=1, format="d"),
-            y=alt.Y("misplaced:Q", title=f"Expected on the wrong {outlook.kind}").axis(format="%"),
-            tooltip=["observations", alt.Tooltip("misplaced:Q", format=".0%")],
-        )
-    )
+    blue, whole = COLOURS["Predicted"], {"tickMinStep": 1, "format": "d"}
+    title = f"Expected on the wrong {outlook.kind}"
+    spec = {
+        "height": 260,
+        "title": "Uncertainty",
+        "mark": {"type": "line", "color": blue, "point": {"color": blue}},
+        "encoding": {
+            "x": quantity("observations", title="Observations", axis=whole),
+            "y": quantity("misplaced", title=title, axis={"format": "%"}),
+            "tooltip": [quantity("observations"), quantity("misplaced", format=".0%")],
+        },
+    }
+    show_chart(table, spec, alt="Uncertainty after each observation")

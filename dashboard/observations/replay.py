@@ -10,7 +10,7 @@ from core.arrays import largest
 from core.models.refinement.held_out import STEPS_REPLAYED
 from core.vocabulary.shelves import SHELVES
 from dashboard.session import analyst
-from dashboard.widgets.charts import COLOURS, SERIES, Bar, bar_chart
+from dashboard.widgets.charts import COLOURS, SERIES, Bar, show_bars
 from dashboard.widgets.tables import download
 
 _LAST = STEPS_REPLAYED - 1
@@ -69,7 +69,8 @@ def _frame(result: Replay) -> None:
         for series, shares in (("Predicted", prediction), ("Declared", result.truth))
     ]
     left, right = st.columns(2)
-    left.altair_chart(bar_chart(bars, "Share of the products that list it"), alt="Shelves")
+    with left:
+        show_bars(bars, "Share of the products that list it", alt="Shelves")
     right.altair_chart(_gap_chart(result, step), alt="Each method's gap to knowing the answer")
     right.caption(
         "The gap is how much more a method expects to be surprised by the next product than "

@@ -12,7 +12,7 @@ from core.analysis.substance.describe_substance import counted
 from dashboard.reviews.filters import ReviewFilter, open_prediction
 from dashboard.reviews.verdict_views import panel_lines
 from dashboard.session import analyst
-from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.charts import Bar, show_bars
 from dashboard.widgets.tables import SHARE, download
 from dashboard.widgets.text import literal
 
@@ -82,7 +82,7 @@ def agreement_tab(asked: ReviewFilter) -> None:
     ]
     if bars:
         axis = "Judged plausible, of the predictions decided"
-        st.altair_chart(bar_chart(bars, axis), alt="Agreement by the model's rank")
+        show_bars(bars, axis, alt="Agreement by the model's rank")
         st.caption(
             f"A prediction counts once, by the majority of its experts. "
             f"{describe_reviews.SELECTION}"

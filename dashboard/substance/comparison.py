@@ -11,7 +11,7 @@ from core.analysis.substance.answer import SubstanceAnswer
 from core.analysis.substance.describe_substance import View, percent
 from dashboard.session import analyst
 from dashboard.substance.views import TOP, answer_table
-from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.charts import Bar, show_bars
 from dashboard.widgets.inputs import button_row, several_substances
 from dashboard.widgets.text import literal
 
@@ -62,7 +62,7 @@ def compare(answer: SubstanceAnswer, view: View) -> None:
         for place, row in leaders.iterrows()
         for name, share in row.items()
     ]
-    st.altair_chart(bar_chart(bars, "Predicted share, for each substance"), alt="Comparison")
+    show_bars(bars, "Predicted share, for each substance", alt="Comparison")
 
 
 def _title(answer: SubstanceAnswer) -> str:

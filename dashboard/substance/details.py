@@ -14,7 +14,7 @@ from dashboard.session import analyst
 from dashboard.substance.comparison import compare
 from dashboard.substance.trace import trace
 from dashboard.substance.views import RECORDED
-from dashboard.widgets.charts import Bar, bar_chart, year_chart
+from dashboard.widgets.charts import Bar, show_bars, show_years
 from dashboard.widgets.tables import COUNT, SHARE, linked_table
 from dashboard.widgets.text import literal
 
@@ -54,10 +54,12 @@ def reports(answer: SubstanceAnswer, view: View) -> None:
     past = history(answer.subject, analyst().models.records)
     if past.years:
         by_year, by_origin = st.columns([3, 2])
-        by_year.altair_chart(year_chart(pd.DataFrame(past.years)), alt="Incidents by year")
+        with by_year:
+            show_years(pd.DataFrame(past.years))
         origins = list(past.origins.items())[:8]
         if bars := [Bar(name, "Reported", count, f"{count:,}") for name, count in origins]:
-            by_origin.altair_chart(bar_chart(bars, "Incidents by origin", "d"), alt="By origin")
+            with by_origin:
+                show_bars(bars, "Incidents by origin", "d", alt="By origin")
         st.caption(
             f"Incidents up to {answer.coverage}. Coverage differs by year, so this is not a trend: "
             "before mid-2012 the data holds no pesticide, mycotoxin or pathogen notifications."

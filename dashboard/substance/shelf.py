@@ -13,7 +13,7 @@ from dashboard.alerts.data_age import data_age_note
 from dashboard.reviews.verdict_views import review_menu, show_verdicts
 from dashboard.session import analyst
 from dashboard.substance.views import TOP
-from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.charts import Bar, show_bars
 from dashboard.widgets.tables import download
 from dashboard.widgets.text import substance_link
 
@@ -44,9 +44,8 @@ def show_shelf(shelf: str) -> None:
         Bar(each.substance.name, "Declared", each.declared, f"{each.declared:,}")
         for each in ingredients
     ]
-    left.altair_chart(
-        bar_chart(bars, "Products on this shelf that list it", "~s"), alt="Ingredients"
-    )
+    with left:
+        show_bars(bars, "Products on this shelf that list it", "~s", alt="Ingredients")
 
     if hazards:
         leaders = describe_substance.listed(
@@ -64,9 +63,8 @@ def show_shelf(shelf: str) -> None:
                 bars.append(
                     Bar(name, "Reported", each.reported / total, counted(each.reported, "incident"))
                 )
-        right.altair_chart(
-            bar_chart(bars, "Share of the hazards reported in its foods"), alt="Hazards"
-        )
+        with right:
+            show_bars(bars, "Share of the hazards reported in its foods", alt="Hazards")
         st.caption(f"Incidents up to {analyst().models.coverage}. {describe_substance.CAUTION}")
         data_age_note()
     else:

@@ -12,7 +12,7 @@ from core.analysis.substance.answer import SubstanceAnswer
 from core.analysis.substance.describe_substance import View, counted, percent
 from core.analysis.substance.leads import Leads
 from core.workspace.observations.tallies import Counts
-from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.charts import Bar, show_bars
 from dashboard.widgets.text import food_link, literal, shelf_link
 
 TOP = 10
@@ -79,7 +79,7 @@ def share_chart(answer: SubstanceAnswer, view: View) -> None:
             label = counted(count, _UNIT[kind]) if count else f"not {kind}"
             bars.append(Bar(row.name, kind.capitalize(), count / total, label))
     axis = describe_substance.share_of(answer, view).capitalize()
-    st.altair_chart(bar_chart(bars, axis), alt=describe_substance.headline(answer, view))
+    show_bars(bars, axis, alt=describe_substance.headline(answer, view))
     if view != "categories":
         to_page = food_link if view == "foods" else shelf_link
         st.caption("Open: " + " · ".join(to_page(row.name) for row in getattr(answer, view)[:TOP]))

@@ -7,11 +7,12 @@ def words(app):
 
 def test_every_example_is_answered(open_page):
     app = open_page("label")
-    assert not app.get("vega_lite_chart")
+    assert [chart.proto.alt for chart in app.get("vega_lite_chart")] == ["Placeholder"]
     for title in [button.label for button in app.button[1:]]:
         next(button for button in app.button if button.label == title).click().run()
         assert not app.exception
-        assert len(app.get("vega_lite_chart")) == 1
+        (chart,) = app.get("vega_lite_chart")
+        assert chart.proto.alt in words(app).replace("\\", "")
 
 
 def test_removing_the_odd_ingredient_clears_its_flag(open_page):
