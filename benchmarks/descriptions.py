@@ -3,6 +3,9 @@
 Both sides get the same texts, threads and truncation, and take turns, so that a busy spell on the
 machine slows both. sentence-transformers has its defaults otherwise: 32-bit weights and batches of
 32 texts sorted by length. foodrisk uses 8-bit weights for passages, so each side's MAP is shown.
+
+On a busy machine torch's threads wait for each other, which flatters foodrisk. There, run this
+under `taskset -c 0` with `--processor-time`.
 """
 
 import argparse
@@ -28,6 +31,7 @@ from core.sources.knowledge import Knowledge
 from core.vocabulary.names import read_rows
 from core.vocabulary.query import Query, opening
 
+Clock = Callable[[], float]
 NEWS = (
     "Inspectors said in alert {} that they had found it in a consignment at the border, and that "
     "laboratories are now testing other lots from the same supplier."
@@ -50,18 +54,20 @@ def described_hazards(models: Checkpoints, data: Path | None, count: int) -> lis
     return [(at, f"{text} {NEWS.format(n)}") for n, (at, text) in enumerate(islice(pairs, count))]
 
 
-def take_turns(jobs: Mapping[str, Callable[[], object]], runs: int) -> dict[str, list[float]]:
+def take_turns(
+    jobs: Mapping[str, Callable[[], object]], runs: int, clock: Clock
+) -> dict[str, list[float]]:
     """Return the seconds that each job took in each of `runs` rounds."""
     seconds: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(runs):
         for name, job in jobs.items():
-            start = time.perf_counter()
+            start = clock()
             job()
-            seconds[name].append(time.perf_counter() - start)
+            seconds[name].append(clock() - start)
     return seconds
 
 
-def race(analyst: Analyst, described: list[tuple[int, str]], runs: int) -> None:
+def race(analyst: Analyst, described: list[tuple[int, str]], runs: int, clock: Clock) -> None:
     """Print the times of ranking foods for the texts, and of their whole answers."""
     models, texts = analyst.models, [text for _, text in described]
     reported = models.records.reported[[at for at, _ in described]]
@@ -82,7 +88,7 @@ def race(analyst: Analyst, described: list[tuple[int, str]], runs: int) -> None:
         name: partial(rank, name, encode) for name, encode in encoders.items()
     }
     jobs["foodrisk, whole answers"] = lambda: [a.foods[:10] for a in analyst.substances(queries)]
-    seconds = take_turns(jobs, runs)
+    seconds = take_turns(jobs, runs, clock)
     baseline = statistics.median(seconds["sentence-transformers"])
     print(f"| {len(texts):,} texts, {THREADS} threads | Median of {runs} | Range | Speed | MAP |")
     print("|---|---|---|---|---|")
@@ -99,10 +105,13 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="use the public descriptions in this folder")
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--processor-time", action="store_true", help="instead of elapsed time")
     options = parser.parse_args()
+    clock = time.process_time if options.processor_time else time.perf_counter
     with tempfile.TemporaryDirectory() as home:
         analyst = Analyst(home=Path(home))
-        race(analyst, described_hazards(analyst.models, options.data, options.count), options.runs)
+        described = described_hazards(analyst.models, options.data, options.count)
+        race(analyst, described, options.runs, clock)
 
 
 if __name__ == "__main__":

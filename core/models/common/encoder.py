@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -28,12 +29,14 @@ EXPORT = PretrainedModel(  # the same weights for ONNX Runtime, which needs no t
 WIDTH = 384
 MAX_TOKENS = 128  # the length that the model was trained on
 BATCH_TOKENS = 256
+# The cores that this process may use, which in a container can be far fewer than the machine has.
+THREADS = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 PASSAGE_TOKENS = 24  # from here 8-bit weights are over twice as fast, and rank as well
 
 
 class Encoder(Protocol):
     def encode(self, texts: Sequence[str]) -> Floats:
-        """One unit vector a text."""
+        """Return a unit vector for each text, of shape (texts, features)."""
 
 
 class SentenceEncoder:
@@ -47,6 +50,7 @@ class SentenceEncoder:
         self._loading = threading.Lock()
 
     def encode(self, texts: Sequence[str]) -> Floats:
+        """Return unit vectors (texts, 384). A text's vector does not depend on the other texts."""
         vectors = np.empty((len(texts), WIDTH), dtype=np.float32)
         if not len(texts):
             return vectors
@@ -64,24 +68,9 @@ class SentenceEncoder:
             network = self._network(quick=ids.shape[1] >= self._quick_from)
             vectors[batch] = network.run(None, inputs)[0].mean(axis=1)
 
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(THREADS) as pool:
             list(pool.map(fill, self._batches(tokens)))
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-    def warm_up(self, after_seconds: float) -> None:
-        """Load in the background. A failure is reported when the encoder is really needed."""
-
-        def load() -> None:
-            with contextlib.suppress(EncoderError):
-                # Not `encode`: its pool of threads refuses work once the interpreter is exiting.
-                with self._loading:
-                    self.tokenizer.encode("salt")
-                self._network(quick=False)
-                self._network(quick=True)
-
-        timer = threading.Timer(after_seconds, load)
-        timer.daemon = True
-        timer.start()
 
     @cached_property
     def tokenizer(self) -> "Tokenizer":
