@@ -3,6 +3,7 @@
 import argparse
 import logging
 from functools import partial
+from itertools import chain
 
 from core.analysis.alerts.data_age import DataAge
 from core.analysis.analyst import Analyst
@@ -92,11 +93,12 @@ def _show(options: argparse.Namespace, age: DataAge, answer: SubstanceAnswer) ->
 
 def _json(answer: SubstanceAnswer, top: int) -> Json:
     shelves, foods = first(answer.shelves, top), first(answer.foods, top)
-    listed = {*(row.place for row in shelves), *(row.place for row in foods)}
+    listed = {row.place for row in chain(shelves, foods)} if answer.reviews else set()
     others = (panel for place, panel in answer.reviews.items() if place not in listed)
 
     def row_json(row: ShelfShare | FoodShare) -> Json:
-        return {**_fields(row), "reviews": reviews_json(answer.panel(row))}
+        reviews = reviews_json(answer.panel(row)) if answer.reviews else []
+        return {**_fields(row), "reviews": reviews}
 
     return {
         **subject_json(answer.subject),

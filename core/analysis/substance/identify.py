@@ -118,6 +118,7 @@ def _one_keystroke_from(query: Query, near: Iterable[Substance]) -> Substance | 
     return next((each for each in near if is_slip(typed, each.name.casefold().split())), None)
 
 
+@lru_cache(maxsize=1024)  # each row of a batch is looked up in the workspace several times
 def identity(query: Query, substances: Substances) -> tuple[str, str]:
     """Equal for two queries exactly when they are about the same substance."""
     if not query.name:

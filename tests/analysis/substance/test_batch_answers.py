@@ -13,15 +13,13 @@ def test_each_row_of_a_batch_gets_the_answer_that_it_gets_alone(analyst):
     analyst.observe("Sudan I", "paprika")
     syrup = Query(text="A sweet syrup that is made from birch sap, and is used in candy.")
     known = [each.name for each in list(analyst.models.substances)[::700]]
-    queries = ["MOAH", "qwrtzp xkcdv", *known, "Sudan I", syrup, "solvent red 311", "E9999"]
+    dye = Query("Velmora red", "A red azo dye for waxes. " * 6 + "It was found in chilli powder.")
+    new = [syrup, dye, "solvent red 311", "solvent red 312", "florpyrax"]
+    queries = ["MOAH", "qwrtzp xkcdv", *known, "Sudan I", *new, "E9999"]
     assert len(queries) > 2 * BLOCK
-    for query, answer in zip(queries, analyst.substances(queries), strict=True):
-        alone = analyst.substance(query)
-        assert (answer.subject, answer.far) == (alone.subject, alone.far)
-        for view in "foods", "shelves", "categories":
-            shares = {row.name: row.probability for row in getattr(alone, view)}
-            in_batch = {row.name: row.probability for row in getattr(answer, view)}
-            assert in_batch == pytest.approx(shares, rel=1e-3)
+    answers = list(analyst.substances(queries))
+    assert {answer.subject.status for answer in answers} == {"known", "inferred", "abstained"}
+    assert answers == [analyst.substance(query) for query in queries]  # to the last digit
 
 
 def test_an_answer_totals_the_records_of_its_rows(analyst):
