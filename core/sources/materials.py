@@ -36,6 +36,9 @@ _HEADINGS = load_headings("materials_headings.csv", __file__)
 _OF_THE_SITE = {heading_key(x) for x in ("country", "land", "pays", "país", "paese", "manufacturer",
                                          "producer", "hersteller", "fabricant", "fabricante",
                                          "produttore", "fabrikant", "producent")}  # fmt: skip
+_LOTS = {"lots", "batches", "deliveries", "shipments", "consignments", "containers"}
+_A_YEAR = {"year", "yr", "yearly", "annual", "annum"}
+_BETWEEN = {"a", "per", "no", "number", "of"}
 
 
 def is_food_name(text: str) -> bool:
@@ -93,9 +96,12 @@ def read_materials(
         _find_statements(table)
         _find_origin(table)
         _find_code(table)
+        _find_lots(table)
         for line in table.lines:
             if _is_total_line(line, table):
                 reading.skip(table, line, "a total, which was not read")
+            elif _is_group_heading(line, table):
+                reading.skip(table, line, "the heading of a group, which was not read")
     materials: list[Material] = []
     roles: set[str] = set()
     for table in reading.tables:
@@ -160,12 +166,33 @@ def _find_code(table: Table) -> None:
                 column.use("code")
 
 
+def _find_lots(table: Table) -> None:
+    """The heading is often shortened or reworded: "Shipments/yr", "Annual no. of containers"."""
+    for column in (x for x in table.columns if not x.role and not x.chosen):
+        named = set(words(column.heading))
+        fits = named & _LOTS and named & _A_YEAR and named <= _LOTS | _A_YEAR | _BETWEEN
+        if fits and not table.column("lots"):
+            column.use("lots")
+
+
 def _is_total_line(line: Line, table: Table) -> bool:
     """Whether a line starts with "Total", or with "Total items" and names no material."""
     first = next(cell.text for cell in line.cells if cell.text)
     named = table.column("material")
     is_unnamed = not (named and any(map(str.isalpha, line[named.at].text)))
     return is_total(first.partition(" ")[0] if is_unnamed else first) or is_total(first)
+
+
+def _is_group_heading(line: Line, table: Table) -> bool:
+    """Whether a line holds only words such as "FROZEN FISH", and they start left of the names."""
+    filled = [at for at, cell in enumerate(line.cells) if cell.text and at not in line.merged_left]
+    named = table.column("material")
+    if len(filled) != 1 or not named or filled[0] >= named.at:
+        return False
+    if any(x.at == filled[0] and x.role not in ("", "code") for x in table.columns):
+        return False  # a supplier or origin on a line of its own is not passed over
+    text = line[filled[0]].text
+    return any(map(str.isalpha, text)) and (" " in text or not any(map(str.isdigit, text)))
 
 
 def _rows(table: Table, reading: Reading) -> Iterator[Row]:

@@ -116,3 +116,13 @@ def test_windows_text_whose_only_accent_is_its_last_byte():
         assert (
             read_materials(f"Material\n{name}".encode("cp1252"), "a.csv").materials[0].name == name
         )
+
+
+def test_the_heading_of_a_group_is_no_material_but_a_code_without_a_name_is_kept():
+    text = "Item no,Description,Shipments/yr,Kg a year\nFROZEN FISH,,,\n101,cod,12,900\nX102,,,"
+    read = read_materials(text.encode(), "list.csv")
+    assert [(x.code, x.name, x.lots) for x in read.materials] == [
+        ("101", "cod", "12"),
+        ("X102", "", ""),
+    ]
+    assert "Row 2: the heading of a group, which was not read." in read.source

@@ -15,31 +15,27 @@ _EACH_SIDE = 2
 
 
 def surrounding_foods(readings: Sequence[FoodReading | None]) -> list[tuple[Food, ...]]:
-    """For each row, the foods of the two read rows above and the two below it, nearest first.
-
-    It is empty unless there are four such rows and all are of one category.
-    """
+    """For each row, the foods of the two read rows above and the two below it, nearest first."""
     foods = {at: each.food for at, each in enumerate(readings) if each and each.food}
     read = list(foods)
     found: list[tuple[Food, ...]] = []
     for at in range(len(readings)):
         start, end = bisect_left(read, at), bisect_right(read, at)
         near = [*read[max(start - _EACH_SIDE, 0) : start], *read[end : end + _EACH_SIDE]]
-        around = [foods[each] for each in sorted(near, key=lambda each: abs(each - at))]
-        is_run = len(around) == 2 * _EACH_SIDE and len({x.category for x in around}) == 1
-        found.append(tuple(dict.fromkeys(around)) if is_run else ())
+        found.append(tuple(foods[each] for each in sorted(near, key=lambda each: abs(each - at))))
     return found
 
 
 def is_out_of_place(reading: FoodReading, around: Sequence[Food]) -> bool:
-    """Whether a reading is of another category than its neighbours, and not named in its text."""
-    if not (around and reading.food and reading.status == "read"):
+    """Whether a reading breaks a run of one food: it is of another category, and is not named."""
+    is_run = len(around) == 2 * _EACH_SIDE and len(set(around)) == 1
+    if not (is_run and reading.food and reading.status == "read"):
         return False
     is_named = not set(name_words(reading.food.name)).isdisjoint(name_words(reading.text))
     return reading.food.category != around[0].category and not is_named
 
 
 def fitting_first(guesses: Sequence[FoodReading], around: Sequence[Food]) -> list[FoodReading]:
-    """The same guesses, with those of the neighbours' category first."""
+    """The same guesses, with those of a neighbour's category first."""
     categories = {food.category for food in around}
     return sorted(guesses, key=lambda each: not (each.food and each.food.category in categories))

@@ -124,7 +124,7 @@ def read_rows(
             statements[statement] = _ingredients(statement, models, database)
         row = _with_name(material, key, reading, statements[statement], models)
         if row.status == "interpreted" and is_out_of_place(reading, near):
-            row = _out_of_place(row, reading, near, models)
+            row = _out_of_place(row, reading, near[0], models)
         row = _with_use(_with_origin(row, decisions.value("origin", key)), decisions)
         if first_row.setdefault(key, material.row) != material.row:
             row = _noted(row, f"It repeats row {first_row[key]}, and is scheduled once.")
@@ -223,13 +223,11 @@ def _with_name(
     return row
 
 
-def _out_of_place(
-    row: ReadRow, reading: FoodReading, near: Sequence[Food], models: Checkpoints
-) -> ReadRow:
-    """Offer the neighbours' foods, and the reading itself to confirm."""
-    offered = *(reading_of([food], models) for food in near[:2]), replace(reading, alternatives=())
+def _out_of_place(row: ReadRow, reading: FoodReading, near: Food, models: Checkpoints) -> ReadRow:
+    """Offer the neighbours' food, and the reading itself to confirm."""
+    offered = reading_of([near], models), replace(reading, alternatives=())
     row = replace(row, reading=replace(reading, alternatives=offered), out_of_place=True)
-    note = f"It was read as {reading.name}, but the rows around it are {near[0].category}."
+    note = f"It was read as {reading.name}, but the rows around it are {near.name}."
     return _to_check(row, note)
 
 

@@ -36,3 +36,8 @@ def test_guesses_of_the_neighbours_category_come_first_and_a_choice_ends_the_que
     chosen = reading_named("other fish", analyst.models)
     correct_reading("list", row.material, chosen, analyst.models, analyst.database)
     assert read(analyst, *FISH, "KINGFISH STEAKS", *FISH)[2].status == "corrected"
+
+
+def test_a_name_among_different_foods_of_one_category_is_not_doubted(analyst):
+    names = "Goji berries", "Enoki mushrooms", "Edamame in pod", "Birds eye chilli", "Okra"
+    assert read(analyst, *names)[2].status == "interpreted"
