@@ -54,6 +54,7 @@ class LimitCheck:
     share: float | None = None  # the result divided by that limit, in the same unit
     reason: str | None = None  # why it is not settled
     has_limits: bool = True  # False if none is held
+    may_breach: bool = False  # it is not settled, and is not under every limit that could hold
 
 
 @dataclass(frozen=True, slots=True)

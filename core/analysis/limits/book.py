@@ -8,6 +8,7 @@ from functools import cache
 from core.analysis.limits.answer import FoodItem, LimitCheck, LimitsFound, RegulatedHazard, Standing
 from core.analysis.limits.check import check_result
 from core.analysis.limits.identity import identity
+from core.analysis.limits.kinds import stated_kind
 from core.analysis.limits.law import fitted, law_of
 from core.analysis.limits.regulated import (
     in_force,
@@ -22,11 +23,18 @@ from core.models.limits.limit import Limit, Market
 from core.models.limits.model import LegalLimits
 from core.sources.tables.dates import today
 from core.vocabulary.substances import Substance
+from core.vocabulary.units import convert
 from core.workspace.database import Database
 from core.workspace.limits.store import LimitStore
 
 _NOT_HELD = "is not in this copy of the law, which does not mean that there is none."
 _EXEMPT = "As a pesticide it needs no residue limit. No other limit is in this copy of the law."
+_DEFAULT_LEVEL = 0.01  # mg/kg, by Article 18(1)(b) of Regulation (EC) No 396/2005
+_FISH = "1100000"  # the product to which no residue level applies
+_OVER_DEFAULT = (
+    "It is not approved in the EU and is over the default level for pesticides "
+    f"({_DEFAULT_LEVEL} mg/kg). Any limit of its own is not in this copy of the law."
+)
 _KNOWN_GAPS = {"nickel": "Regulation (EU) 2024/1987 sets nickel limits, but is not in this copy."}
 
 
@@ -42,6 +50,7 @@ class LimitBook:
         self, models: Checkpoints, database: Database | None = None, known_by: date | None = None
     ) -> None:
         self._law = law_of(models.model(LegalLimits.load), models.substances)
+        self._models = models
         self._known_by, self._today = known_by, known_by or today()
         self._team = TeamLimits(LimitStore(database), self._law) if database else None
         self._own = cache(self._specified)
@@ -81,10 +90,12 @@ class LimitBook:
         checked = LimitCheck(None, reason=found.reason, has_limits=False)
         if found.limits:
             checked = check_result(found.limits[len(own) :], value, unit)
+        elif market == "EU" and self._is_over_default(substance, item, value, unit):
+            checked = replace(checked, reason=_OVER_DEFAULT, may_breach=True)
         for limit in self._of_items(substance, item) if checked.outcome != "breach" else ():
             if check_result([limit], value, unit).outcome == "breach":
                 reason = f"It gives no item code, but is over your limit for {limit.applies_to}"
-                return LimitCheck(None, reason=f"{reason} ({limit.level}).")
+                return LimitCheck(None, reason=f"{reason} ({limit.level}).", may_breach=True)
         return checked
 
     def regulated(
@@ -129,6 +140,17 @@ class LimitBook:
     def is_banned(self, substance: Substance) -> bool:
         """Whether it is a banned drug. One that the vocabulary lacks is looked up by its name."""
         return "banned drug" in (self.standing(substance.id), self.standing(substance.name))
+
+    def _is_over_default(self, name: str, item: FoodItem, value: float | None, unit: str) -> bool:
+        """The EU's list of unapproved substances also holds others than residues, as caffeine."""
+        food, level = self._law.covered(item), convert(value or 0, unit, "mg/kg")
+        if not (food and set(food.products) - {_FISH} and level and level > _DEFAULT_LEVEL):
+            return False
+        substances = self._models.substances
+        at = substances.position(name)
+        known = substances.resolve(name) if at is None else substances[at]
+        kind = stated_kind(known, self._models) if known else ""
+        return kind == "pesticide" and self.standing(name) == "unapproved pesticide"
 
     def _specified_for_items(self, substance: str, item: FoodItem) -> list[Limit]:
         if not self._team or item.code or self._own(substance, item):

@@ -20,9 +20,7 @@ def check_result(limits: Sequence[Limit], value: float | None, unit: str) -> Lim
     """
     usable = [each for each in limits if each.fit != "raw commodity" and not each.special_use]
     if not usable:
-        return LimitCheck(
-            None, reason="The limits held are for its raw commodity or a special use."
-        )
+        return _by_other_limits(limits, value, unit)
     own = [each for each in usable if not each.is_sum and not each.is_part]
     sums: dict[str, list[Limit]] = defaultdict(list)
     for limit in usable:
@@ -38,7 +36,18 @@ def check_result(limits: Sequence[Limit], value: float | None, unit: str) -> Lim
     if compared and all(side == "under" for side, _, _ in compared):
         _, share, limit = max(compared, key=lambda each: each[1] or 0)
         return LimitCheck("within", limit, share)
-    return LimitCheck(None, reason=_why_open(own, usable, value, unit))
+    may_breach = any(side != "under" for side, _, _ in compared)
+    return LimitCheck(None, reason=_why_open(own, usable, value, unit), may_breach=may_breach)
+
+
+def _by_other_limits(limits: Sequence[Limit], value: float | None, unit: str) -> LimitCheck:
+    """Say if a find is over a limit for its raw commodity, or for the food if ready to eat."""
+    for limit in (each for each in limits if each.ready_to_eat or not each.special_use):
+        if _compare(limit, value, unit)[0] == "over":
+            holds = "if it is ready to eat" if limit.ready_to_eat else "before drying or processing"
+            reason = f"It is over the limit that holds {holds} ({limit.level})."
+            return LimitCheck(None, reason=reason, may_breach=True)
+    return LimitCheck(None, reason="The limits held are for its raw commodity or a special use.")
 
 
 def _compare(limit: Limit, value: float | None, unit: str) -> tuple[_Side, float | None]:
@@ -72,6 +81,8 @@ def _why_open(own: list[Limit], usable: list[Limit], value: float | None, unit: 
         return "The result has no level to compare with the limit."
     if not unit:
         return f"The result has no unit, so it cannot be compared with the limit of {own[0].level}."
-    if len({_compare(each, value, unit)[0] for each in own}) > 1:
-        return "It lies between limits that hold under different conditions."
+    by_side = {_compare(each, value, unit)[0]: each.level for each in own}
+    if len(by_side) > 1:
+        levels = " and ".join(by_side.values())
+        return f"It lies between limits that hold under different conditions ({levels})."
     return f"A result in “{unit}” does not settle a limit of {own[0].level}."

@@ -6,7 +6,12 @@ from dataclasses import dataclass, field, replace
 import sqlalchemy as sa
 
 from core.analysis.observations.catalogue import Catalogue, catalogue
-from core.analysis.observations.lab_outcomes import LabFailure, judge_entries, lab_failures
+from core.analysis.observations.lab_outcomes import (
+    LabFailure,
+    judge_entries,
+    lab_doubts,
+    lab_failures,
+)
 from core.analysis.observations.lab_questions import Decision, LabAnswers, LabQuestion
 from core.analysis.observations.lab_reading import ReadRows, read_rows
 from core.analysis.observations.lab_repeats import Match, file_keys, find_matches, unrecorded_file
@@ -55,6 +60,16 @@ class LabReport:
     number: str | None = None  # of the import, once it has stored something
     kind: str = "lab_results"
     failures: list[LabFailure] = field(default_factory=list)  # among the results added or revised
+    doubts: list[LabFailure] = field(default_factory=list)  # other finds that may be over a limit
+
+    @property
+    def findings(self) -> dict[str, list[LabFailure]]:
+        """The failures and the doubts, where there are any, each under its heading."""
+        groups = {
+            "Breaches, and finds that no lot should hold": self.failures,
+            "Finds that you must judge yourself": self.doubts,
+        }
+        return {heading: found for heading, found in groups.items() if found}
 
     @property
     def summary(self) -> str:
@@ -142,7 +157,10 @@ def preview_results(
     settled.retracted += sum(is_retracted[key] for key in there)
     outcomes = judge_entries([entry for _, entry, _ in settled.changes], models, database)
     judged = [(row, entry, x) for (row, entry, _), x in zip(settled.changes, outcomes, strict=True)]
-    report = replace(_report(source, settled), failures=lab_failures(judged, models, database))
+    failures = lab_failures(judged, models, database)
+    report = replace(
+        _report(source, settled), failures=failures, doubts=lab_doubts(judged, failures)
+    )
     return LabPreview(report, settled.changes, settled.retracted, source, outcomes)
 
 
@@ -167,7 +185,8 @@ def commit_results(preview: LabPreview, database: Database) -> LabReport:
     settled.retracted = preview.retracted
     stored = {row for row, _, _ in settled.changes}
     failures = [each for each in preview.report.failures if each.row in stored]
-    return replace(_report(source, settled), number=number, failures=failures)
+    doubts = [each for each in preview.report.doubts if each.row in stored]
+    return replace(_report(source, settled), number=number, failures=failures, doubts=doubts)
 
 
 def _left_as_they_are(is_retracted: dict[str, bool], *, again: bool) -> set[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 
 from core.analysis.food.names import read_foods
 from core.analysis.materials.identity import folded
@@ -101,9 +102,10 @@ def read_substances(
     _check_number(len(unknown), MOST_SUBSTANCES, "substances")
     subjects = identify_all(list(unknown.values()), models, encoder)
     for (written, query), subject in zip(unknown.items(), subjects, strict=True):
-        is_measure = any(means(word, "measure") for word in words(query.name))
+        is_measure = any(means(x, "measure") or means(x, "group") for x in words(query.name))
         within = find_analyte(query.name, models.substances).suggestions if query.name else ()
-        near = [*within, *(each.name for each in subject.suggestions)]
+        similar = *models.substances.find_in(query.name), *subject.suggestions
+        near = [*within, *(each.name for each in similar)]
         doubtful = near or is_measure or names_absence(query.name)
         if subject.reason or written in headings or (doubtful and not query.text):
             read[written] = answered(query, near)
@@ -136,6 +138,7 @@ def read_places(
     _check_number(len(texts), MOST_FOODS, "foods")
     readings = dict(zip(texts, read_foods(texts, models, database), strict=True))
 
+    @cache
     def by_name(name: str) -> Sampled:
         reading = readings[name]
         if not interview.has_answer("food", name):
@@ -159,7 +162,6 @@ def read_places(
             return replace(meant, question=question, interpreted=False)
         return Sampled(None, replace(question, answer=None))
 
-    by_text: dict[str, Sampled] = {}
     read = {}
     for (name, code, supplier), found in listed.items():
         foods = {_sampled(readings[x.food_name]) or Sampled(OTHER_MATERIAL) for x in found}
@@ -173,14 +175,21 @@ def read_places(
             if not is_its_name
             else not is_coded and places == {OTHER_MATERIAL}
         )
-        if len(foods) == 1 and not is_overruled and not interview.has_answer("food", name):
-            own = _same_item(found, code, supplier, is_coded=is_coded)
+        own = _same_item(found, code, supplier, is_coded=is_coded) if found else None
+        if own and _is_open(readings[own.food_name]):
+            # The list has yet to say what the item is, and no limit holds for an unknown food.
+            written = own.food_name if folded(name) == folded(own.code) else name
+            read[name, code, supplier] = replace(by_name(written), listed=own)
+        elif len(foods) == 1 and not is_overruled and not interview.has_answer("food", name):
             read[name, code, supplier] = replace(foods.pop(), listed=own, interpreted=False)
         else:
-            if name not in by_text:
-                by_text[name] = by_name(name)
-            read[name, code, supplier] = by_text[name]
+            read[name, code, supplier] = by_name(name)
     return read
+
+
+def _is_open(reading: FoodReading) -> bool:
+    """Whether the reader is unsure of a name, but has foods to suggest for it."""
+    return not _sampled(reading) and not reading.sure and any(x.food for x in reading.alternatives)
 
 
 def _same_item(

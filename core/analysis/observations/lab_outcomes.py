@@ -14,7 +14,7 @@ from core.workspace.observations.standing import StoredResult
 
 @dataclass(frozen=True, slots=True)
 class LabFailure:
-    """A breach, or a find of something that no lot should hold, such as a banned drug."""
+    """A result that an import draws attention to, such as a breach or a banned drug."""
 
     row: int
     outcome: str  # "breach" or "found"
@@ -46,6 +46,15 @@ def lab_failures(
     return sorted(failures.values(), key=lambda each: each.row)
 
 
+def lab_doubts(
+    judged: Sequence[tuple[int, Entry, Judgement]], failures: Sequence[LabFailure]
+) -> list[LabFailure]:
+    """The other finds that may be over a limit, each with the reason that it was not judged."""
+    failed = {(each.row, each.text) for each in failures}
+    worded = ((row, _in_words(entry, x)) for row, entry, x in judged if x.may_breach)
+    return [LabFailure(row, "found", text) for row, text in worded if (row, text) not in failed]
+
+
 def _substance(entry: Entry) -> Substance:
     if isinstance(entry.substance, Substance):
         return entry.substance
@@ -59,4 +68,5 @@ def _in_words(entry: Entry, judgement: Judgement) -> str:
     )
     tested = [details.material or entry.place.name, details.lot and f"lot {details.lot}"]
     where = ", ".join(filter(None, [*tested, details.supplier]))
-    return f"{entry.stored.title} {level or 'present'} in {where}: {judgement.text}"
+    outcome = f"{judgement.text}. {judgement.note}" if judgement.may_breach else judgement.text
+    return f"{entry.stored.title} {level or 'present'} in {where}: {outcome}"

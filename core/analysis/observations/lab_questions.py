@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from core.errors import InputError
-from core.sources.lab.wordings import read_limit
+from core.sources.lab.wordings import read_limit, warning_in
 
 Topic = Literal["substance", "food", "result", "limit", "verdict"]
 Decision = Literal["new", "revision", "skip"]
@@ -83,7 +83,11 @@ class Interview:
     ) -> LabQuestion:
         """Return the question with its answer, if any. Without `remember`, it is for this file."""
         if (key := question_key(topic, written)) not in self._questions:
-            answer = self._given.get(key, self._remembered.get(key) if remember else None)
+            earlier = self._remembered.get(key) if remember else None
+            # What "presumptive" or "pending" turned out to be says nothing of the next such result.
+            if topic == "result" and earlier != SKIP and warning_in(written) == "void":
+                earlier = None
+            answer = self._given.get(key, earlier)
             is_remembered = answer is not None and key not in self._given
             near = tuple(dict.fromkeys(suggestions))
             self._questions[key] = LabQuestion(topic, written, near, 0, answer, is_remembered)

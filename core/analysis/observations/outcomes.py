@@ -43,6 +43,7 @@ class Judgement(NamedTuple):
     note: str = ""  # a sentence on why no limit decides, or on what disagrees
     overrules_pass: bool = False  # it passed its own limit, but is over the specification or law
     has_limits: bool = False  # limits are held, though none decides
+    may_breach: bool = False  # it is not judged, and is not under every limit that could hold
 
     @property
     def old_limit(self) -> bool:
@@ -58,6 +59,8 @@ class Judgement(NamedTuple):
     @property
     def label(self) -> str:
         """The outcome in a few words, such as "breach" or "within the limit of 2022"."""
+        if self.outcome == "found" and self.may_breach:
+            return "found, may be over a limit"
         if self.outcome == "found":
             is_limited = self.has_limits or self.limit is not None
             return "found, not judged" if is_limited else "found, no limit known"
@@ -146,9 +149,14 @@ class Judge:
         item = self.foods.of(result)
         check = self._book.check(substance, item, result.level, result.unit, on=result.date)
         if not (check.outcome and (limit := check.limit)):
-            return Judgement("found", note=check.reason or "", has_limits=check.has_limits)
+            return Judgement(
+                "found",
+                note=check.reason or "",
+                has_limits=check.has_limits,
+                may_breach=check.may_breach,
+            )
         if result.at_least and check.outcome == "within":
-            return Judgement("found", note=_LOWER_BOUND, has_limits=True)
+            return Judgement("found", note=_LOWER_BOUND, has_limits=True, may_breach=True)
         return Judgement(
             check.outcome,
             limit.value or 0.0,
@@ -191,7 +199,8 @@ def _overruling(own: Judgement, held: Judgement) -> Judgement:
     passed = f"the lab's limit of {own.limit_text}" if own.limit else "by the lab's verdict"
     note = f"It passed {passed}, but is over {held.limit_text}. {held.note}".strip()
     is_sure = not (held.old_limit or held.note)
-    return held._replace(outcome="breach" if is_sure else "found", note=note, overrules_pass=True)
+    outcome: ResultOutcome = "breach" if is_sure else "found"
+    return held._replace(outcome=outcome, note=note, overrules_pass=True, may_breach=not is_sure)
 
 
 def _unit_with_basis(unit: str, basis: str) -> str:
@@ -246,4 +255,6 @@ def _by_own_limit(result: StoredResult) -> Judgement | None:
     if result.at_least and outcome != "breach":
         share = None
     unit = result.limit_unit or result.unit
-    return Judgement(outcome, result.limit, unit, share, "file", "", None, note)
+    return Judgement(
+        outcome, result.limit, unit, share, "file", note=note, may_breach=outcome == "found"
+    )

@@ -63,6 +63,9 @@ def _item(result: StoredResult, name: str, reading: FoodReading | None) -> FoodI
     read = FoodItem.of(reading, result.code, result.supplier) if reading else ()
     item = FoodItem(material=name, code=result.code, supplier=result.supplier)
     if result.place_kind != "food" or result.place == OTHER_MATERIAL.id:
+        is_corrected = reading and reading.status == "corrected" and reading.food
+        if is_corrected and result.place_kind == "food":
+            return replace(read[0], material=name)  # the name was explained after the import
         return replace(item, additive=read[0].additive) if read else item
     related = (each for each in read if each.food and result.place in broader_foods(each.food))
     if same_food := next(related, None):

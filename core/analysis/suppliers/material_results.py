@@ -5,18 +5,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-import numpy as np
-
 from core.analysis.collector import collector_paused
 from core.analysis.control_plan.families import family_of
+from core.analysis.limits.kinds import stated_kind
 from core.analysis.observations.outcomes import Judge
 from core.analysis.observations.tested_food import written_name
 from core.analysis.suppliers.frequency import advise
 from core.analysis.suppliers.matching import Match, MaterialMatcher, SuppliedMaterial, supplier_key
 from core.analysis.suppliers.series import FrequencyAdvice, LotResult, ResultSeries, lot_history
 from core.models.checkpoints import Checkpoints
-from core.models.hazards.hazard_kinds import KINDS, UNKNOWN, stated_kinds
-from core.models.hazards.model import HazardModel
 from core.vocabulary.substances import Substance
 from core.workspace.database import Database
 from core.workspace.observations.standing import StoredResult, food_results, item_key
@@ -94,7 +91,7 @@ def material_results(
 
 def is_never_tolerated(substance: Substance, judge: Judge, models: Checkpoints) -> bool:
     """Whether any find is a failure, as of a severe pathogen, an illegal dye or a banned drug."""
-    family = family_of(substance, _kind(substance, models) or "other", models.substances)
+    family = family_of(substance, stated_kind(substance, models) or "other", models.substances)
     return family.prohibited or judge.is_banned(substance)
 
 
@@ -108,13 +105,3 @@ def _with_held_limit(advice: FrequencyAdvice, history: Sequence[LotResult]) -> F
     if advice.frequency == "more":
         return advice._replace(warning=warning)
     return FrequencyAdvice("more", "The lab's limit is looser than yours or the law's.", warning)
-
-
-def _kind(substance: Substance, models: Checkpoints) -> str:
-    """The kind of hazard that its name or its notifications state, or "" if neither does."""
-    kind = int(stated_kinds([substance.name], np.zeros(0, dtype=int), [])[0])
-    if kind == UNKNOWN and (position := models.substances.position(substance.id)) is not None:
-        stated = models.model(HazardModel.load).basis.kinds
-        if position < len(stated):  # an import may have added substances
-            kind = int(stated[position])
-    return "" if kind == UNKNOWN else KINDS[kind]

@@ -111,10 +111,8 @@ def _side_by_side(repeats: Sequence["LabRepeat"]) -> list[str]:
 
 def _print(report: "LabReport") -> None:
     print(f"Lab results {report.name}: {report.summary}")
-    if report.failures:
-        print("Breaches, and finds that no lot should hold:")
-    for failure in report.failures[:MOST_PRINTED]:
-        print(f"  Row {failure.row}: {failure.text}")
+    for heading, found in report.findings.items():
+        print(f"{heading}:", *(f"  Row {x.row}: {x.text}" for x in found[:MOST_PRINTED]), sep="\n")
     for note in report.notes:
         print(note)
     if report.rejected:
@@ -133,7 +131,7 @@ def _print(report: "LabReport") -> None:
         # A shell would expand these between double quotes.
         quoted = shlex.quote(words) if set(words) & set('"$`\\!') else f'"{words}"'
         print(f"  --{question.topic} {quoted}  ({_ANSWERS[question.topic]}{near})")
-    lists = report.rejected, report.questions, report.repeats, report.failures
+    lists = report.rejected, report.questions, report.repeats, report.failures, report.doubts
     if max(map(len, lists)) > MOST_PRINTED:
         print("--json and the Observations page list the rest.")
 

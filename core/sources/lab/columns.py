@@ -37,6 +37,7 @@ from core.sources.lab.wordings import (
     is_yes_or_no,
     meaning,
     means,
+    mentions_result,
     read_result,
     says_nothing,
 )
@@ -106,12 +107,20 @@ def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
             reading, table, headings, columns, facts, named, unknown
         )
     else:
+        worded = (x for x, each in headings.items() if not each.field and _are_worded(texts(x)))
+        unknown += [column for column in worded if column not in unknown]
         measures = wide_measures(reading, headings, facts, named, unknown)
     attach_attributes(reading, headings, measures)
     units = {column: heading.unit for column, heading in headings.items()}
     layout = Layout(table, columns, measures, units, plan)
     _show_roles(layout, headings)
     return layout
+
+
+def _are_worded(cells: set[str]) -> bool:
+    """Whether most filled cells word a result in a way that will have to be asked about."""
+    filled = [x for x in cells if not (says_nothing(x) or means(x, "untested"))]
+    return 2 * sum(map(mentions_result, filled)) > len(filled)
 
 
 def _are_dates(cells: set[str]) -> bool:

@@ -17,6 +17,7 @@ _MEASURED = re.compile(  # 12, >1.2e+03 and 1.2 x 10^3, with a unit
     r"(?P<sign>[<>]?)[=~]? ?(?P<number>\d+(?:\.\d+)?|\.\d+)"
     r"(?:(?:e| ?[x*\u00b7] ?10[\^e])(?P<power>[-+]?\d\d?))? ?(?P<unit>.*)"
 )
+_ESTIMATED = re.compile(r"^(?:est|ca|approx)\b\.? ?(?=\d)|(?<=\S) \(?est(?:\.|imated?)?\)?(?= |$)")
 _PORTION = re.compile(r" ?\(?(?:in|per|/|dans|en|pro|su|sur) ?\d* ?(?:g|gr|ml)\.?\)?$")
 _WITH_FIGURE = re.compile(r"(?P<words>[^\d<>(:=]+?)[ ,:(]*(?:at )?(?P<figure>[\d<>=].*?)\)?")
 _WITH_LIMIT = re.compile(r"(?P<words>[^(]+?) ?\((?P<limit>[a-z][^()]*)\)")
@@ -125,6 +126,12 @@ def is_result(cell: str) -> bool:
     return bool(cell and (read_result(cell) or meaning(cell) in ("doubt", "pass", "fail")))
 
 
+def mentions_result(cell: str) -> bool:
+    """Whether a cell holds a result's word among others, as "GII detected" and "presumptive" do."""
+    named = (meaning(word) for word in words(cell[:LONGEST]) if len(word) > 2)
+    return any(each in ("present", "absent", "doubt") for each in named) or meaning(cell) == "void"
+
+
 def says_nothing(cell: str) -> bool:
     """Whether a cell beside a result is empty, a dash or the like of "n/a"."""
     return not cell.strip("-\u2013\u2014/.= ") or meaning(cell) == "nothing"
@@ -201,7 +208,7 @@ def _figure(text: str) -> Outcome | None:
         return _below(text[below.end() :].removesuffix(" u").strip())
     if text.startswith(">") and _names_loq(text[1:]) and not any(map(str.isdigit, text)):
         return Outcome(True) if "<" not in text else None
-    match = _MEASURED.fullmatch(_SPREAD.sub("", text))
+    match = _MEASURED.fullmatch(_ESTIMATED.sub("", _SPREAD.sub("", text)))
     if not match or (match["unit"] and not is_unit(match["unit"])):
         return None
     level, at_least = float(f"{match['number']}e{match['power'] or 0}"), bool(match["sign"])

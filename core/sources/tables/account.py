@@ -40,10 +40,10 @@ class TableAccount:
     columns: tuple[ColumnAccount, ...]
 
     def sentence(self) -> str:
+        alike = groupby((x for x in self.columns if x.role), lambda x: (x.role, x.note))
         used = [
-            f"{x.role} from “{x.name}”" + (f" ({x.note})" if x.note else "")
-            for x in self.columns
-            if x.role
+            f"{role} from {listed([f'“{x.name}”' for x in columns], 30)}" + (note and f" ({note})")
+            for (role, note), columns in alike
         ]
         unused = [
             f"“{x.name}”" + (f" ({x.note})" if x.note else "") for x in self.columns if not x.role

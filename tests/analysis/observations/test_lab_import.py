@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from core import record, screen
+from core.analysis.food.names import reading_named, remember_reading
 from core.analysis.observations.lab_import import commit_results, preview_results
 from core.analysis.observations.lab_questions import LabAnswers
 from core.analysis.observations.outcomes import judged
@@ -97,9 +98,7 @@ def test_a_clean_file_goes_through_with_its_limits_verdicts_and_suppliers(analys
 
 def test_a_row_named_by_its_item_code_or_listed_name_is_that_material(analyst):
     listed = "item code,material,supplier\nRM1017,milk powder,Q\nRM2,Zorbix 40,Acme"
-    materials = read_materials(listed, "list.csv")
-    screening = screen("List", materials, analyst.models, analyst.encoder, analyst.database)
-    record(screening, analyst.database)
+    save_list(analyst, listed)
     load(analyst, f"{HEADER}Salmonella,rm1017,ND\nlead,ZORBIX 40,0.5")
     assert [(x.place.name, x.details.code, x.details.supplier) for x in stored(analyst)] == [
         ("milk powder", "RM1017", "Q"),
@@ -195,9 +194,81 @@ def test_an_import_names_its_breaches_and_prohibited_finds_before_and_after_stor
     shown = preview(analyst, HEADER + "\n".join(rows))
     labels = [each.label for each in shown.outcomes]
     assert labels[:2] == ["breach", "within the limit"]
-    assert labels[4:] == ["found, not judged", "found, no limit known"]
+    assert labels[4:] == ["found, may be over a limit", "found, no limit known"]
     report = commit_results(shown, analyst.database)
     assert [each.row for each in report.failures] == [2, 4, 5]
     assert report.failures[0].text.startswith("mercury 1.7 mg/kg in swordfish: breach (limit: 1 mg")
     after = judged(stored(analyst), analyst.database, analyst.models)
     assert [judgement for _, _, judgement in after] == shown.outcomes
+
+
+def save_list(analyst, text):
+    materials = read_materials(text, "list.csv")
+    record(
+        screen("List", materials, analyst.models, analyst.encoder, analyst.database),
+        analyst.database,
+    )
+
+
+def test_an_item_that_its_list_has_not_read_keeps_its_supplier_and_gets_a_food(analyst):
+    save_list(analyst, "item code,material,supplier\nF1,Kingfish steaks,Acme")
+    text = "item code,food,mercury (mg/kg)\nF1,mackerel,0.1\nF1,,1.4"
+    assert [(x.topic, x.written) for x in preview(analyst, text).report.questions] == [
+        ("food", "Kingfish steaks")
+    ]
+    report = load(analyst, text, {("food", "Kingfish steaks"): "tuna"})
+    assert [(x.place.name, x.details.supplier) for x in stored(analyst)] == [
+        ("mackerel", "Acme"),
+        ("tuna", "Acme"),
+    ]
+    assert [each.row for each in report.failures] == [3]
+
+
+def test_a_name_that_is_explained_later_brings_its_limits_to_stored_results(analyst):
+    def outcome():
+        return judged(stored(analyst), analyst.database, analyst.models)[0][2].outcome
+
+    load(
+        analyst, f"{HEADER}mercury,Zorbix 40,1.4 mg/kg", {("food", "Zorbix 40"): OTHER_MATERIAL.id}
+    )
+    assert outcome() == "found"
+    remember_reading("Zorbix 40", reading_named("tuna", analyst.models), analyst.database)
+    assert outcome() == "breach"
+
+
+def test_a_name_that_holds_known_ones_is_no_new_substance(analyst):
+    text = f"{HEADER}Enrofloxacin + ciprofloxacin,cod,135\nOther screened pesticides,rice,ND"
+    report = load(analyst, text)
+    assert (report.added, len(report.questions)) == (0, 2)
+    assert report.questions[0].suggestions[:2] == ("enrofloxacin", "ciprofloxacin")
+
+
+def test_what_a_provisional_result_became_is_asked_each_time(analyst):
+    load(analyst, f"{HEADER}Salmonella,tea,presumptive", {("result", "presumptive"): "absent"})
+    assert len(load(analyst, f"{HEADER}Salmonella,rice,presumptive").questions) == 1
+
+
+def test_a_column_of_results_in_unusual_words_is_asked_about_and_not_passed_over(analyst):
+    text = "food,Salmonella,Norovirus,Packed in\nclams,ND,GII detected,tray\ncod,ND,-,bag"
+    load(analyst, text, {("result", "GII detected"): "present"})
+    assert [each[:3] for each in standing(analyst) if each[2]] == [("norovirus", "clam", True)]
+    assert len(standing(analyst)) == 3
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ("lead,dried anchovy,0.41 mg/kg", "before drying or processing (0.3 mg/kg)"),
+        ("3-MCPD,soy sauce,35 µg/kg", "(20 µg/kg and 50 µg/kg)"),
+        ("tricyclazole,rice,34 µg/kg", "default level"),
+        ("mercury,tuna,>0.5 mg/kg", "lower bound"),
+        ("lead,dried anchovy,0.2 mg/kg", None),
+        ("tricyclazole,rice,5 µg/kg", None),
+        ("mercury,tuna,1.4 mg/kg", None),
+        ("tricyclazole,tuna,34 µg/kg", None),
+        ("caffeine,tea,3 g/kg", None),
+    ],
+)
+def test_an_import_names_the_finds_that_may_be_over_a_limit(analyst, row, reason):
+    doubts = load(analyst, HEADER + row).doubts
+    assert [reason in each.text for each in doubts] == [True] * bool(reason)

@@ -89,7 +89,7 @@ def test_a_labs_limit_that_is_looser_than_the_law_makes_no_pass(analyst):
     assert (lead.outcome, lead.source, lead.limit) == ("breach", "law", 0.1)
     assert "passed the lab's limit of 2 mg/kg" in lead.note
     # The residue level held is old, and may have been raised since.
-    assert judge(analyst, "chlorpyrifos", HONEY, **passed).label == "found, not judged"
+    assert judge(analyst, "chlorpyrifos", HONEY, **passed).label == "found, may be over a limit"
 
 
 def test_a_result_stored_by_the_last_release_is_judged_in_the_form_that_its_lab_wrote(analyst):
