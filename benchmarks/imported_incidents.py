@@ -1,48 +1,64 @@
-"""CPU time of `foodrisk food` with many imported incidents, and with none.
+"""CPU time of `foodrisk food` and `foodrisk alerts` with many imported incidents, and with none.
 
-python -m benchmarks.imported_incidents [COUNT]
+The incidents are random, and the watched list has 100 materials. `food` is timed twice, because the
+first answer after an import also computes the summaries that the workspace then keeps.
 """
 
+import argparse
 import csv
-import os
 import random
-import resource
-import subprocess
-import sys
 import tempfile
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from core.vocabulary.foods import FOODS
+from benchmarks.commands import cpu_seconds
+from core.vocabulary.foods import FOODS, is_specific
 
 HAZARDS = ("lead", "cadmium", "Salmonella", "aflatoxins", "chlorpyrifos", "ethylene oxide")
 ORIGINS = ("India", "China", "Türkiye", "Peru", "Poland", "Egypt")
+MATERIALS, WEEK = 100, 100  # a week brings about this many notifications
+FOOD, ALERTS = ("food", "cumin"), ("alerts", "--list", "materials")
 
 
-def cpu_seconds(home: Path, *arguments: str) -> float:
-    """Run the command in a workspace of its own."""
-    environment = os.environ | {"FOODRISK_HOME": str(home)}
-    environment.pop("FOODRISK_DATABASE_URL", None)
-    script = "import sys; from core.cli.main import main; sys.exit(main())"
-    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-    command = [sys.executable, "-c", script, *arguments]
-    subprocess.run(command, env=environment, check=True, capture_output=True)
-    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+def write(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> Path:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+    return path
 
 
-def main(count: int = 100_000) -> None:
-    pick = random.Random(0).choice
-    with tempfile.TemporaryDirectory() as scratch:
-        home, table = Path(scratch) / "home", Path(scratch) / "incidents.csv"
-        with table.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow(["reference", "date", "hazard", "product", "origin"])
-            for n in range(count):
-                date = f"2025-{n % 12 + 1:02}-{n % 28 + 1:02}"
-                writer.writerow([f"A{n}", date, pick(HAZARDS), pick(FOODS).name, pick(ORIGINS)])
-        print(f"food, no imports: {cpu_seconds(home, 'food', 'cumin'):.1f} s")
-        print(f"import of {count:,}: {cpu_seconds(home, 'import', str(table)):.1f} s")
-        print(f"food, after it: {cpu_seconds(home, 'food', 'cumin'):.1f} s")
+def incidents(path: Path, numbers: range) -> Path:
+    pick = random.Random(numbers.start).choice
+    dates = (f"2025-{n % 12 + 1:02}-{n % 28 + 1:02}" for n in numbers)
+    rows = (
+        (f"A{n}", date, pick(HAZARDS), pick(FOODS).name, pick(ORIGINS))
+        for n, date in zip(numbers, dates, strict=True)
+    )
+    return write(path, ("reference", "date", "hazard", "product", "origin"), rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("count", nargs="?", type=int, default=100_000)
+    count, chance = parser.parse_args().count, random.Random(0)
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
+
+        def report(state: str, importing: Path | None = None) -> None:
+            imported = f"{cpu_seconds(home, 'import', importing):.1f} s" if importing else ""
+            times = (cpu_seconds(home, *command) for command in (FOOD, FOOD, ALERTS))
+            print(f"| {state} | {imported} |", *(f"{each:.1f} s |" for each in times), flush=True)
+
+        foods = chance.sample([food for food in FOODS if is_specific(food)], MATERIALS)
+        rows = [(food.name, chance.choice(ORIGINS)) for food in foods]
+        cpu_seconds(home, "screen", write(home / "materials.csv", ("material", "origin"), rows))
+        print("| Imported incidents | Import | `food` | `food` again | `alerts` |")
+        print("|---|---|---|---|---|")
+        report("None")
+        report(f"{count:,}, all unseen", incidents(home / "first.csv", range(count)))
+        cpu_seconds(home, *ALERTS, "--reviewed")
+        week = incidents(home / "week.csv", range(count, count + WEEK))
+        report(f"{WEEK} more, after a review", week)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

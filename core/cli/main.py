@@ -51,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot take every letter
     arguments = (sys.argv[1:] if argv is None else argv) or ["serve"]
     if argv is None and arguments[0] not in (*COMMANDS["serve"], *COMMANDS["pipeline"]):
-        collect_rarely()  # the process is ours, and is short-lived
+        _tune_for_one_answer()
     options = build_parser(arguments[0]).parse_args(arguments)
     progress = logging.getLogger("core")
     progress.handlers = [logging.StreamHandler()]
@@ -67,3 +67,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `foodrisk ... | head`; Python's docs give this remedy
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def _tune_for_one_answer() -> None:
+    """Set up memory for a process that is ours alone, and soon exits."""
+    collect_rarely()
+    # Arrow's own allocator takes memory in huge pages, and clearing them costs a tenth of a second.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")

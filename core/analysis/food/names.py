@@ -13,7 +13,6 @@ from core.models.food_reader.reading import NOT_A_FOOD, FoodReading
 from core.models.hazards.products import is_hazard
 from core.vocabulary.food_forms import in_order
 from core.vocabulary.foods import FOOD_BY_ID, Food, MaterialKind, resolve_food
-from core.vocabulary.label.parser import MAX_STATEMENT, parse_label
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.substances import Substance
 from core.vocabulary.tables import entries, phrase_key
@@ -83,6 +82,8 @@ def read_statement(
 
     "May contain" traces are left out. An ingredient that is not read has an unsure reading.
     """
+    from core.vocabulary.label.parser import MAX_STATEMENT, parse_label  # slow to import
+
     label = parse_label(plain(statement, "statement", MAX_STATEMENT), models.substances)
     names = (each.substance.name if each.substance else each.text for each in label.mentions())
     return read_foods(list(dict.fromkeys(names)), models, database)
