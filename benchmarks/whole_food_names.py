@@ -3,6 +3,7 @@
 python -m benchmarks.whole_food_names [--split development] [--misses]
 
 The names and their acceptable readings, as patterns over the catalogue's names, are model-labelled.
+The same model wrote the reader. The test names have been scored twice, without listing the misses.
 The baseline takes the catalogue's shortest name that holds every word of the query.
 """
 

@@ -8,7 +8,6 @@ import streamlit as st
 
 from core.analysis.meals.diary import SAMPLE, FittedDiary, diary_substitutes, diary_swaps, fit_meals
 from core.analysis.meals.whole_foods import (
-    BETTER,
     CAUTION,
     SCORE_MEANING,
     WholeFoodAnswer,
@@ -18,7 +17,7 @@ from core.analysis.meals.whole_foods import (
 from core.analysis.substance.describe_substance import counted, listed
 from core.errors import InputError
 from core.models.meals.diary_model import MIN_MEALS
-from core.models.meals.model import MealModel
+from core.models.meals.model import BETTER, MealModel
 from core.sources.meals.diaries import Diary, read_diary
 from dashboard.meals.swap_chart import show_swaps
 from dashboard.session import analyst

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from core.analysis.meals.reading import SUGGESTIONS, american, checked_name, closest, spelt_like
+from core.analysis.meals.candidates import candidates
+from core.analysis.meals.reading import SUGGESTIONS, american, checked_name, spelt_like
 from core.analysis.meals.whole_foods import (
     Alternative,
     Swap,
     WholeFood,
     WholeFoodAnswer,
     in_group,
-    ranking,
     swaps_of,
     whole_food,
     why_none,
@@ -21,7 +21,7 @@ from core.analysis.substance.describe_substance import counted
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
 from core.models.meals.diary_model import MIN_TIMES, DiaryModel
-from core.models.meals.model import NEIGHBOURS, MealModel, Texts, group_swaps
+from core.models.meals.model import NEIGHBOURS, MealModel, Texts, group_swaps, ranking
 from core.models.meals.salient_features import family, main_features
 from core.sources.meals.diaries import Diary, read_diary
 from core.sources.tables import Choices
@@ -68,10 +68,10 @@ def fit_meals(diary: Diary, models: Checkpoints, encoder: Encoder) -> FittedDiar
     catalogue = models.model(MealModel.load)
     foods = []
     for entry, vector in zip(model.names.tolist(), model.text_embeddings, strict=True):
-        if (at := closest(american(entry), vector, catalogue)) is None:
+        if not (found := candidates(american(entry), vector, catalogue)):
             foods.append(WholeFood(entry, "Other", None))
         else:
-            like = whole_food(catalogue.foods, at)
+            like = whole_food(catalogue.foods, found[0].at)
             foods.append(WholeFood(entry, like.group, like.rrr, like.name))
     return FittedDiary(diary, model, tuple(foods))
 

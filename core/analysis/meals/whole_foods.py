@@ -8,17 +8,14 @@ import numpy as np
 
 from core.analysis.meals.reading import checked_name, read_whole_food
 from core.analysis.substance.identify import Status
-from core.arrays import Bools, Floats, Ints, largest
+from core.arrays import Bools, Ints
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
-from core.models.meals.model import SIGNALS, MealModel, Texts, WholeFoods
+from core.models.meals.model import SIGNALS, MealModel, Texts, WholeFoods, ranking, scaled_scores
 from core.vocabulary.tables import phrase_key, words
 
-BETTER = 1.1  # times the food's own nutrition score; a smaller gain is within a recipe's variation
 DISTANT = 0.4  # a best substitute with a lower similarity gets a warning
-_OF_THE_BEST = 0.6  # the share of the best similarity that a substitute must reach
-_KEPT_APART = ("Baby foods", "Alcoholic drinks")  # never offered for anything else, unless asked
 NO_SCORE = "This food has no nutrition score, so none can be called better."
 CAUTION = "A substitute may differ in allergens and in how it cooks."
 SCORE_MEANING = (
@@ -93,18 +90,13 @@ def whole_food_substitutes(
     if (at := reading.at) is None:
         return replace(answer, reason=reading.reason)
     signals = model.signals(at)
-    scores = model.scores(signals)
-    notes = [f"“{name}” is read as {foods.names[at]}."] if reading.status == "inferred" else []
+    scores = scaled_scores(signals, model.weights)
+    notes = list(reading.notes)
     if candidates:
         chosen, remarks = _chosen(candidates, models, encoder)
         allowed, notes = allowed & chosen, notes + remarks
     else:
-        allowed &= ~foods.vague & (scores > 0)
-        if not group:
-            allowed &= ~np.isin(foods.groups, _KEPT_APART) | (foods.groups == foods.groups[at])
-            # Else a filter that removes every close food would offer whatever is left.
-            nearest = foods.alternatives(at, ranking(scores, at, allowed, None))[:1]
-            allowed &= scores >= _OF_THE_BEST * scores[nearest].sum()
+        allowed &= ~foods.vague & (scores > 0) if group else foods.close_enough(at, scores)
     ranked = ranking(scores, at, allowed, foods.rrr if better else None)
     if not (variants or candidates):
         ranked = foods.alternatives(at, ranked)
@@ -162,14 +154,6 @@ def in_group(groups: Texts, group: str | None) -> Bools:
     return groups == names[phrase_key(group)]
 
 
-def ranking(scores: Floats, at: int, allowed: Bools, rrr: Floats | None) -> Ints:
-    """Rank the allowed foods other than `at`. With `rrr`, keep only those that score better."""
-    allowed = allowed & (np.arange(len(scores)) != at)
-    if rrr is not None:
-        allowed &= rrr > BETTER * rrr[at]
-    return np.flatnonzero(allowed)[largest(scores[allowed], len(scores))]
-
-
 def why_none(food: WholeFood, better: bool) -> str:
     if better:
         return NO_SCORE if food.rrr is None else "No similar food has a better nutrition score."
@@ -182,9 +166,8 @@ def _chosen(names: Sequence[str], models: Checkpoints, encoder: Encoder) -> tupl
     for name in map(checked_name, names):
         reading = read_whole_food(name, models, encoder)
         if reading.at is None:
-            notes.append(f"“{name}” is left out: it is not known.")
+            notes.append(f"“{name}” is left out. {reading.reason}")
             continue
         chosen[reading.at] = True
-        if reading.status == "inferred":
-            notes.append(f"“{name}” is read as {foods.names[reading.at]}.")
+        notes += reading.notes
     return chosen, notes

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -17,16 +16,11 @@ from core.models.meals import meal_contexts
 from core.models.meals.model import WholeFoods
 from core.models.meals.salient_features import Features, family, main_features, salient_features
 from core.sources.nutrients.density import NUTRIENTS, rrr
-from core.sources.nutrients.food_tables import AMOUNTS, read_fndds, read_sr28
+from core.sources.nutrients.food_tables import AMOUNTS
 from core.vocabulary.tables import read_table
 
 MIN_MEALS = 5
 COMPONENTS = 8  # of the nutrient profile
-_UNSPECIFIED = re.compile(r",? (?:NFS|NS as to[^,]*)")
-_BRAND = r"[A-Z]{3}"
-_PLAIN_GROUPS = (
-    "Vegetables|Fruits|Finfish|Spices|Cereal Grains|Legumes|Nut and|Dairy|Poultry|Lamb|Fats"
-)
 
 _GROUPS = [
     (row["group"], re.compile(row["pattern"])) for row in read_table("food_groups.csv", __file__)
@@ -70,24 +64,6 @@ class MealSurvey:
         )
 
 
-def read_catalogue(data: Path) -> pd.DataFrame:
-    """Read every food of FNDDS, and SR28's shortest-named form of each food that FNDDS lacks."""
-    eaten = read_fndds(data)
-    eaten = eaten[~eaten["group"].str.startswith("Not included")]  # parts of other foods
-    plain = read_sr28(data)
-    plain = plain[plain["group"].str.match(_PLAIN_GROUPS) & ~plain["name"].str.contains(_BRAND)]
-    plain = plain.assign(family=_grouped_families(plain))
-    plain = plain[~plain["family"].isin(_grouped_families(eaten))]
-    plain = plain.sort_values("name", key=lambda names: names.str.len(), kind="stable")
-    table = pd.concat([eaten, plain.drop_duplicates("family")], ignore_index=True)
-    names = table["name"].str.replace(_UNSPECIFIED, "", regex=True)
-    broad = names.map(lambda name: all(each.broad for each in main_features(name)))
-    shortened = names != table["name"]
-    table = table.assign(name=names, vague=broad & shortened)
-    table = table.iloc[np.argsort(shortened, kind="stable")]  # a name stays with its first owner
-    return table.drop_duplicates("name").sort_values("name", ignore_index=True)
-
-
 def food_group(usda_group: str, name: str) -> str:
     """Map a category of FNDDS or SR28, and the food's name, to a group of food_groups.csv."""
     return next(group for group, pattern in _GROUPS if pattern.match(f"{usda_group}: {name}"))
@@ -116,12 +92,6 @@ def build_catalogue(table: pd.DataFrame, survey: MealSurvey, encoder: Encoder) -
         subcategories=_flags(subcategories),
         preparations=_flags(preparations),
     )
-
-
-def _grouped_families(table: pd.DataFrame) -> list[str]:
-    """Prefix each family with its group, to keep oats as a grain from oats as a cereal."""
-    rows = zip(table["group"], table["name"], strict=True)
-    return [f"{food_group(group, name)}: {family(name)}" for group, name in rows]
 
 
 def _profiles(amounts: pd.DataFrame, groups: np.ndarray) -> Floats:

@@ -36,7 +36,10 @@ SIGNALS = (
 )
 _SIMILARITIES = slice(0, 5)  # the signals that are 1 between a food and itself
 _UNBOUNDED = slice(7, None)  # the signals that have no fixed maximum
+BETTER = 1.1  # times the food's own nutrition score; a smaller gain is within a recipe's variation
 NEIGHBOURS = 10  # the substitutes of each food that count towards the map of groups
+_OF_THE_BEST = 0.6  # the share of the best score that a substitute must reach
+_KEPT_APART = ("Baby foods", "Alcoholic drinks")  # not offered for a food of another group
 _TABLE, _ARRAYS = "whole_foods.parquet", "whole_foods.safetensors"
 _COLUMNS = ("names", "groups", "families", "vague", "rrr", "eaten")
 
@@ -77,16 +80,36 @@ class WholeFoods:
         ]
         return np.column_stack(columns).astype(np.float32)
 
+    def close_enough(self, at: int, scores: Floats) -> Bools:
+        """Return a mask of the foods that are offered by default in place of food `at`.
+
+        Without a least score, a filter that removes every close food would offer whatever is left.
+        """
+        allowed = ~np.isin(self.groups, _KEPT_APART) | (self.groups == self.groups[at])
+        allowed &= ~self.vague & (scores > 0)
+        best = self.alternatives(at, ranking(scores, at, allowed))[:1]
+        return allowed & (scores >= _OF_THE_BEST * scores[best].sum())
+
     def alternatives(self, at: int, ranked: Ints) -> Ints:
-        """Keep the first of `ranked` from each family, except families that contain food `at`'s."""
-        own = set(self.families[at].split("+"))
-        firsts = one_of_each(ranked, self.families)
-        other = [not own <= set(each.split("+")) for each in self.families[firsts].tolist()]
-        return firsts[np.array(other, dtype=bool)]
+        """Keep the first of `ranked` from each family, except food `at` and what is made of it.
+
+        Another kind of the food stays: a duck egg is offered for an egg, and an egg roll is not.
+        """
+        own, noun = set(self.families[at].split("+")), _head_noun(self.names[at])
+
+        def is_other(each: int) -> bool:
+            parts = set(self.families[each].split("+"))
+            if own < parts and self.groups[each] == self.groups[at]:
+                name = self.names[each]
+                return _head_noun(name) == noun and " " in name.partition(",")[0]
+            return not own <= parts
+
+        return np.array(list(filter(is_other, one_of_each(ranked, self.families))), dtype=int)
 
     def position(self, name: str) -> int | None:
         """Find a food by its name, in USDA's word order or in ordinary order."""
-        return self._by_name.get(name, self._by_key.get(_key(name)))
+        exact = self._by_name.get(name)
+        return self._by_key.get(_key(name)) if exact is None else exact
 
     @cached_property
     def _lengths(self) -> Floats:
@@ -121,7 +144,7 @@ class MealModel(StoredModel):
     substitute_groups: SubstituteGroups
     weights: Floats  # of `SIGNALS`
     swaps: Ints  # from `group_swaps`
-    surveyed: Floats  # log(1 + entries) in the survey with each food's own code
+    surveyed: Floats  # log(1 + entries) in the survey of each food, or of dishes made with it
 
     def signals(self, at: int) -> Floats:
         """Return the features (foods, `SIGNALS`) of each food as a substitute for food `at`."""
@@ -130,13 +153,6 @@ class MealModel(StoredModel):
     @cached_property
     def _group_similarity(self) -> Floats:
         return self.substitute_groups.group_similarity(self.foods.text_embeddings)
-
-    def scores(self, signals: Floats) -> Floats:
-        """Map signals to scores (foods,), scaled so that the median is 0 and none exceeds 1."""
-        sums = signals @ self.weights
-        best = np.maximum(self.weights[_SIMILARITIES], 0).sum()
-        best += (signals[:, _UNBOUNDED] @ self.weights[_UNBOUNDED]).max()
-        return np.minimum((sums - np.median(sums)) / (best - np.median(sums)), 1)
 
     def save(self, folder: Path) -> None:
         foods = self.foods
@@ -174,6 +190,22 @@ class MealModel(StoredModel):
         return cls(foods, substitute_groups, arrays["weights"], arrays["swaps"], arrays["surveyed"])
 
 
+def ranking(scores: Floats, at: int, allowed: Bools, rrr: Floats | None = None) -> Ints:
+    """Rank the allowed foods other than `at`. With `rrr`, keep only those that score better."""
+    allowed = allowed & (np.arange(len(scores)) != at)
+    if rrr is not None:
+        allowed &= rrr > BETTER * rrr[at]
+    return np.flatnonzero(allowed)[largest(scores[allowed], len(scores))]
+
+
+def scaled_scores(signals: Floats, weights: Floats) -> Floats:
+    """Map signals to scores (foods,), scaled so that the median is 0 and none exceeds 1."""
+    sums = signals @ weights
+    best = np.maximum(weights[_SIMILARITIES], 0).sum()
+    best += (signals[:, _UNBOUNDED] @ weights[_UNBOUNDED]).max()
+    return np.minimum((sums - np.median(sums)) / (best - np.median(sums)), 1)
+
+
 def one_of_each(ranked: Ints, families: Texts) -> Ints:
     """Keep the first position of each family in `ranked`, in the order given."""
     return ranked[np.sort(np.unique(families[ranked], return_index=True)[1])]
@@ -195,6 +227,10 @@ def group_swaps(cosines: Floats, groups: Texts, neighbours: int = NEIGHBOURS) ->
 def _jaccard(sets: Bools, at: int) -> Floats:
     """Return the Jaccard index of each row of flags with row `at`."""
     return (sets & sets[at]).sum(axis=1) / np.maximum((sets | sets[at]).sum(axis=1), 1)
+
+
+def _head_noun(name: str) -> str:
+    return singular(name.partition(",")[0].rpartition(" ")[2].lower())
 
 
 def _key(name: str) -> tuple[str, ...]:

@@ -11,12 +11,13 @@ from scipy.special import log_softmax
 
 from core.arrays import Bools, Floats, Ints, shares
 from core.models.common.splits import bucket
-from core.models.meals.meal_foods import MealSurvey, build_catalogue, read_catalogue
+from core.models.meals.catalogue import read_catalogue, times_eaten
+from core.models.meals.meal_foods import MealSurvey, build_catalogue
 from core.models.meals.model import MealModel, WholeFoods, group_swaps, one_of_each
 from core.models.meals.substitute_groups import SubstituteGroups
 from core.models.training_context import Metrics, TrainingContext
 from core.sources.meals.survey import read_candidates, read_expert_substitutes, read_survey_meals
-from core.sources.nutrients.food_tables import AMOUNTS, read_sr28
+from core.sources.nutrients.food_tables import AMOUNTS, read_fndds_ingredients, read_sr28
 
 
 @dataclass(frozen=True)
@@ -106,11 +107,12 @@ def fit_weights(judged: ExpertJudgements, signals: list[int] | slice = slice(Non
 
 def train_meal_model(context: TrainingContext, out: Path) -> Metrics:
     """Write the catalogue and the fitted weights to `out`."""
-    entries, catalogue = read_survey_meals(context.data), read_catalogue(context.data)
+    entries, recipes = read_survey_meals(context.data), read_fndds_ingredients(context.data)
+    catalogue = read_catalogue(context.data, recipes)
     survey = MealSurvey.of(entries)
     foods = build_catalogue(catalogue, survey, context.encoder)
-    by_code = entries["food_code"].astype(int).value_counts()
-    surveyed = np.log1p(catalogue["code"].map(by_code).fillna(0).to_numpy(float))
+    times = times_eaten(catalogue, foods.text_embeddings, entries, recipes, context.encoder)
+    surveyed = np.log1p(times)
     # Each food counts once in the map of groups, however many wordings it has.
     commonest = np.argsort(-foods.eaten, kind="stable")
     counted = one_of_each(commonest, np.char.add(foods.families, foods.groups))

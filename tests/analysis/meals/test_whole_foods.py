@@ -19,13 +19,19 @@ def names(answer):
     ("name", "status", "read_as"),
     [
         ("cheddar cheese", "known", "Cheese, Cheddar"),
-        ("white rice", "inferred", "Rice, cooked"),
+        ("white rice", "inferred", "Rice, white, cooked"),
+        ("flour", "inferred", "Wheat flour, white, all-purpose"),
+        ("egg", "inferred", "Egg, whole"),
+        ("squash", "inferred", "Summer squash"),
+        ("cocoa", "inferred", "Cocoa powder"),
+        ("duck", "inferred", "Duck, cooked"),
+        ("oil", "inferred", "Vegetable oil"),
+        ("wheat", "inferred", "Wheat, durum"),
         ("spinach", "inferred", "Spinach, raw"),
         ("prawns", "inferred", "Shrimp"),
         ("tofu", "inferred", "Soybean curd"),
         ("skimmed milk", "inferred", "Milk, fat free (skim)"),
         ("milk chocolate", "inferred", "Chocolate candy"),
-        ("pizza", "inferred", "Pizza, cheese"),
         ("crisps", "inferred", "Potato chips"),
         ("Fizzy drink", "inferred", "Soft drink"),
         ("apple crisp", "known", "Crisp, apple"),
@@ -54,6 +60,33 @@ def test_a_food_that_only_qualifies_the_last_word_is_a_suggestion(ask, name):
     assert (answer.status, answer.suggestions) == ("abstained", ("Chicken",))
 
 
+@pytest.mark.parametrize(
+    ("name", "offered"),
+    [
+        ("curry", "Chicken curry"),
+        ("pizza", "Pizza, cheese, from restaurant or fast food, medium crust"),
+        ("pudding", "Pudding, rice"),
+        ("vanilla", "Vanilla extract"),
+        ("strawberry ice cream", "Ice cream"),
+    ],
+)
+def test_an_unsure_reading_is_a_question(ask, name, offered):
+    answer = ask(name)
+    assert (answer.status, answer.substitutes) == ("abstained", ())
+    assert offered in answer.suggestions
+
+
+def test_the_note_names_the_words_that_were_not_used(ask):
+    assert ask("organic spinach").notes[0].endswith("Spinach, raw, without “organic”.")
+
+
+@pytest.mark.parametrize("name", ["chips", "biscuits", "jelly", "cider"])
+def test_a_name_with_two_meanings_offers_the_british_one(ask, name):
+    answer = ask(name)
+    assert any("American meaning" in note for note in answer.notes)
+    assert ask(answer.suggestions[0]).status == "known"
+
+
 def test_a_typo_is_a_suggestion(ask):
     answer = ask("chiken")
     assert (answer.status, answer.suggestions) == ("abstained", ("Chicken",))
@@ -61,7 +94,13 @@ def test_a_typo_is_a_suggestion(ask):
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("chicken", "Turkey"), ("butter", "Margarine"), ("bacon", "Ham"), ("apple", "Pear, raw")],
+    [
+        ("egg", "Duck egg, cooked"),
+        ("chicken", "Turkey"),
+        ("butter", "Margarine"),
+        ("bacon", "Ham"),
+        ("apple", "Pear, raw"),
+    ],
 )
 def test_substitutes_are_other_foods_each_once(ask, name, expected):
     answer = ask(name)

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from core.models.meals.meal_foods import MealSurvey, build_catalogue, food_group
-from core.models.meals.model import SIGNALS, MealModel
+from core.models.meals.model import SIGNALS, MealModel, scaled_scores
 from core.models.meals.train import ExpertJudgements, fit_weights
 from core.sources.nutrients.food_tables import AMOUNTS
 
@@ -42,8 +42,8 @@ def test_a_saved_model_ranks_the_accepted_substitutes_first(judged, tmp_path):
     )
     model.save(tmp_path)
     loaded = MealModel.load(tmp_path)
-    scores = loaded.scores(loaded.signals(1))
-    assert scores == pytest.approx(model.scores(model.signals(1)), abs=0.02)
+    scores = scaled_scores(loaded.signals(1), loaded.weights)
+    assert scores == pytest.approx(scaled_scores(model.signals(1), model.weights), abs=0.02)
     assert scores[[0, 2]].min() > scores[3:].max()
 
 

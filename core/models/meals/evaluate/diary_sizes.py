@@ -17,7 +17,7 @@ DIARIES = 5  # of each size
 METHODS: dict[str, Role] = {
     "Any food of the diary": "baseline",
     "Meals alone": "reproduction",
-    "Names alone": "variant",
+    "Names alone": "baseline",
     "Meals and names": "ours",
 }
 
@@ -41,11 +41,9 @@ def diary_table(entries: pd.DataFrame, encoder: Encoder) -> ResultTable:
         for name, column in zip(METHODS, right.T, strict=True):
             scores[name][f"{size:,} meals"] = mean_score(column)
     note = (
-        "How often a food's first substitute is in its own one of USDA's nine major groups, in "
-        f"{DIARIES} runs of consecutive NHANES meals of each size. No expert has judged these, and "
-        "this stand-in favours names. Each run mixes many people, so one person's habits may be "
-        "easier to learn. Nothing is tuned on it: names alone score higher, "
-        "but would say nothing of the diary."
+        "How often a food's first substitute is in the same one of USDA's nine major groups, in "
+        f"{DIARIES} runs of NHANES meals of each size, each from many people. This measure favours "
+        "names, no expert has judged it, and nothing is tuned on it."
     )
     return ResultTable(
         "A diary of your own", [ResultRow(n, r, scores[n]) for n, r in METHODS.items()], note
