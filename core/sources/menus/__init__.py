@@ -105,6 +105,8 @@ def read_locations(data: bytes | str, name: str, choices: Choices | None = None)
     for table in reading.tables:
         layout.skip_totals(table, None, reading)
         rows += layout.fill_restaurants(reading.rows(table), reading)[0]
+    if not rows:
+        raise InputError(f"{name} has no rows with an outlet below its header.")
     places = ("area", "latitude", "longitude")
     if unplaced := [x.place for x in rows if not any(map(x.cells.get, places)) and not x.fault]:
         reading.note(f"{listed(unplaced, 8, '; ')}: no place is given.")

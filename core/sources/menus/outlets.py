@@ -1,6 +1,7 @@
 """Where restaurants are: a place for each row that gives coordinates or an area."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -80,6 +81,7 @@ def _point(longitude_cell: str, latitude_cell: str) -> tuple[float, float] | Non
 
 def _degrees(cell: str, positive: str, negative: str) -> float | None:
     """Read "-1.53", "-1,53" or "1.53° W". `positive` and `negative` are the compass letters."""
+    cell = unicodedata.normalize("NFKC", cell.replace("º", "°"))
     match = _DEGREES.fullmatch(cell.replace(",", ".").replace("\u2212", "-"))
     if not match or match["side"].upper() not in ("", positive, negative):
         return None
