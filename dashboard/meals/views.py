@@ -21,7 +21,8 @@ from core.models.meals.model import BETTER, MealModel
 from core.sources.meals.diaries import Diary, read_diary
 from dashboard.meals.swap_chart import show_swaps
 from dashboard.session import analyst
-from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.charts import Bar, show_bars
+from dashboard.widgets.empty_page import wait_for_question
 from dashboard.widgets.inputs import button_row
 from dashboard.widgets.tables import download
 from dashboard.widgets.text import literal
@@ -51,23 +52,35 @@ def show_whole_foods() -> None:
         placeholder="Type any food, and press Enter",
         icon=":material/search:",
     )
-    pick = partial(st.session_state.__setitem__, "replace")
-    button_row("Try", EXAMPLES, pick)
-    if name:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            group, better = _filters(foods.groups.tolist())
-            variants = st.checkbox("Include other forms", key="forms", bind="query-params")
-        with st.spinner("Reading the name…"):
-            answer = whole_food_substitutes(
-                name, models, analyst().encoder, better=better, group=group, variants=variants
-            )
-        for note in answer.notes:
-            st.info(literal(note))
-        if answer.suggestions:
-            title = "Or did you mean" if answer.food else "Did you mean"
-            button_row(title, {each: each for each in answer.suggestions}, pick)
-        _show_answer(answer)
+    button_row("Try", EXAMPLES, _choose)
+    with st.container():  # so that the map below keeps its place, and is not drawn again
+        if name:
+            _show_substitutes(name, foods.groups.tolist())
     show_swaps(survey_swaps(models), "a US survey's meals")
+    if not name:
+        wait_for_question()
+
+
+def _choose(name: str) -> None:
+    st.session_state.replace = name
+
+
+def _show_substitutes(name: str, groups: Sequence[str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        group, better = _filters(groups)
+        variants = st.checkbox("Include other forms", key="forms", bind="query-params")
+    models, encoder = analyst().shipped, analyst().encoder
+    with st.spinner("Reading the name…"):
+        answer = whole_food_substitutes(
+            name, models, encoder, better=better, group=group, variants=variants
+        )
+    for note in answer.notes if answer.food else (answer.reason or "",):
+        st.info(literal(note))
+    if answer.suggestions:
+        title = "Or did you mean" if answer.food else "Did you mean"
+        button_row(title, {each: each for each in answer.suggestions}, _choose)
+    if answer.food:
+        _show_answer(answer)
 
 
 def show_diary() -> None:
@@ -150,7 +163,7 @@ def _show_answer(answer: WholeFoodAnswer) -> None:
     sentence = f"Predicted: in place of “{food.name}”, try {leaders}."
     st.markdown(f"**{literal(sentence)}**")
     bars = [Bar(each.food.name, "Predicted", each.score, f"{each.score:.2f}") for each in best]
-    st.altair_chart(bar_chart(bars, "Similarity (1 is alike)", ".1f"), alt=sentence)
+    show_bars(bars, "Similarity (1 is alike)", ".1f", alt=sentence)
     table = pd.DataFrame(
         {
             "Food": each.food.name,
@@ -170,12 +183,16 @@ def _show_answer(answer: WholeFoodAnswer) -> None:
         }
         for each in answer.substitutes
     ).round(2)
-    two_places = st.column_config.NumberColumn(format="%.2f")
-    numbers = dict.fromkeys(table.select_dtypes(float).columns, two_places)
-    st.dataframe(table.head(TOP), hide_index=True, column_config=numbers, placeholder="no data")
+    st.table(table.head(TOP).map(_cell), border="horizontal", hide_index=True)
     own = (
         "has no nutrition score" if food.rrr is None else f"has a nutrition score of {food.rrr:.2f}"
     )
     source = f", as USDA's “{food.scored_as}”" if food.scored_as else ""
     st.caption(literal(f"“{food.name}” {own}{source}. {SCORE_MEANING} {CAUTION}"))
     download(table, "whole-food-substitutes")
+
+
+def _cell(value: str | float | None) -> str:
+    if pd.isna(value):
+        return "no data"
+    return literal(f"{value:.2f}" if isinstance(value, float) else str(value))

@@ -17,6 +17,16 @@ from core.sources.tables import shorten
 from dashboard.widgets.charts import ink
 
 _SCALE, _SHADES = "Viridis", 32
+_COLOUR_BAR = {  # below the map, which needs all of a phone's width
+    "title": "Score",
+    "orientation": "h",
+    "y": -0.02,
+    "yanchor": "top",
+    "thickness": 12,
+    "lenmode": "pixels",
+    "len": 320,
+    "tickformat": ".2f",
+}
 _GREY = "#9aa0a6"
 _MOST_CORNERS = 20_000  # more would make the browser slow, and could not be seen
 _MOST_LABELS = 12
@@ -34,6 +44,8 @@ def area_map(areas: Sequence[Area]) -> go.Figure:
     low, high = scores.min() - 0.005, scores.max() + 0.005
     has_outlines = any(area.rings for area in areas)
     outlets = np.array([area.outlets for area in scored])
+    widest = max(32 * min((_MOST_LABELS / len(scored)) ** 0.25, 1), 10)  # pixels
+    sizes = widest * (0.44 + 0.56 * np.sqrt(outlets / outlets.max()))
     figure = go.Figure([*_outlines(areas, low, high), *_dots(scored)])
     figure.add_scatter(
         x=centres[:, 0],
@@ -46,10 +58,10 @@ def area_map(areas: Sequence[Area]) -> go.Figure:
             "colorscale": _SCALE,
             "cmin": low,
             "cmax": high,
-            "size": 1 if has_outlines else 14 + 18 * np.sqrt(outlets / outlets.max()),
+            "size": 1 if has_outlines else sizes,
             "opacity": 1,
             "line": {"color": _GREY, "width": 0 if has_outlines else 1},
-            "colorbar": {"title": "Score", "thickness": 12, "len": 0.7, "tickformat": ".2f"},
+            "colorbar": _COLOUR_BAR,
         },
     )
     (west, south), (east, north) = _view(areas, scored)
@@ -57,12 +69,12 @@ def area_map(areas: Sequence[Area]) -> go.Figure:
     labels = [_label(area, has_outlines) for area in scored] if len(scored) <= _MOST_LABELS else []
     km = float(f"{(east - west) / stretch * KM_PER_DEGREE / 4:.1g}")
     ruler = {"x0": west, "x1": west + km / KM_PER_DEGREE * stretch, "y0": south, "y1": south}
-    length = {"x": west, "y": south, "text": f"{km:g} km", "xanchor": "left", "yanchor": "bottom"}
-    margin = 0.02 * (north - south)
+    length = {"x": west, "y": south, "text": f"{km:g} km", "xanchor": "left", "yanchor": "top"}
+    margin = 0.07 * (north - south)
     return figure.update_layout(
         annotations=[*labels, {**length, "showarrow": False, "font": {"color": ink()}}],
         shapes=[{"type": "line", **ruler, "line": {"color": ink(), "width": 2}}],
-        height=480,
+        height=540,
         showlegend=False,
         dragmode="pan",
         hoverdistance=40,
@@ -120,7 +132,8 @@ def _view(areas: Sequence[Area], scored: Sequence[Area]) -> Floats:
         ]
     )
     least, most = corners.min(axis=0), corners.max(axis=0)
-    margin = max((most - least).max(), 0.005) * (0.05 if any(x.rings for x in near) else 0.25)
+    labelled_circles = len(scored) <= _MOST_LABELS and not any(x.rings for x in near)
+    margin = max((most - least).max(), 0.005) * (0.25 if labelled_circles else 0.05)
     return np.array([least - margin, most + margin])
 
 

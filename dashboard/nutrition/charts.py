@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import altair as alt
 import pandas as pd
 
-from dashboard.widgets.charts import COLOURS, NAMES, PHONE, Layers, ink
+from dashboard.widgets.charts import COLOURS, NAMES, PHONE, category, ink, quantity, show_chart
 
 COMPARISON = "Predicted, to compare"
 _KINDS = {
@@ -26,26 +25,34 @@ class Range:
     high: float
 
 
-def range_chart(ranges: Sequence[Range], axis: str) -> Layers:
+def show_ranges(ranges: Sequence[Range], axis: str, *, alt: str) -> None:
+    """Draw each score as a dot on a line from `low` to `high`, in the order given."""
     table = pd.DataFrame(ranges)
     kinds = {kind: colour for kind, colour in _KINDS.items() if kind in set(table["kind"])}
-    legend = alt.Legend(orient="top", title=None, columns=alt.ExprRef(f"{PHONE} ? 2 : 3"))
-    colour = alt.Color("kind:N", legend=legend).scale(
-        domain=list(kinds), range=list(kinds.values())
-    )
-    base = alt.Chart(table).encode(
-        y=alt.Y("name:N", sort=list(table["name"]), axis=NAMES),
-        tooltip=[
-            "name:N",
-            "kind:N",
-            *(alt.Tooltip(f"{field}:Q", format=".2f") for field in ("score", "low", "high")),
+    legend = {"orient": "top", "title": None, "columns": {"expr": f"{PHONE} ? 2 : 3"}}
+    scale = {"domain": list(kinds), "range": list(kinds.values())}
+    colour = category("kind", legend=legend, scale=scale)
+    score = quantity("score", title=axis, axis={"tickCount": 5})
+    numbers = [quantity(field, format=".2f") for field in ("score", "low", "high")]
+    spec = {
+        "height": 130 + 36 * len(table),
+        "encoding": {
+            "y": category("name", sort=list(table["name"]), axis=NAMES),
+            "tooltip": [category("name"), category("kind"), *numbers],
+        },
+        "layer": [
+            {
+                "mark": {"type": "circle", "size": 130, "opacity": 1},
+                "encoding": {"x": score, "color": colour},
+            },
+            {
+                "mark": {"type": "rule", "strokeWidth": 3, "opacity": 0.5},
+                "encoding": {"x": quantity("low"), "x2": {"field": "high"}, "color": colour},
+            },
+            {
+                "mark": {"type": "text", "dy": -13, "fontSize": 11, "color": ink()},
+                "encoding": {"x": score, "text": numbers[0]},
+            },
         ],
-    )
-    score = alt.X("score:Q", title=axis).axis(tickCount=5)
-    return alt.layer(
-        base.mark_circle(size=130, opacity=1).encode(x=score, color=colour),
-        base.mark_rule(strokeWidth=3, opacity=0.5).encode(x="low:Q", x2="high:Q", color=colour),
-        base.mark_text(dy=-13, fontSize=11, color=ink()).encode(
-            x=score, text=alt.Text("score:Q", format=".2f")
-        ),
-    ).properties(height=130 + 36 * len(table))
+    }
+    show_chart(table, spec, alt=alt)

@@ -7,8 +7,9 @@ from core.analysis.nutrition import describe_nutrition
 from core.analysis.nutrition.dishes import Dish, Explanation, explain_dish, score_dish, score_items
 from core.analysis.nutrition.tables import dish_table
 from core.sources.menus import Item
-from dashboard.nutrition.charts import COMPARISON, Range, range_chart
+from dashboard.nutrition.charts import COMPARISON, Range, show_ranges
 from dashboard.session import analyst
+from dashboard.widgets.empty_page import wait_for_question
 from dashboard.widgets.inputs import button_row
 from dashboard.widgets.tables import download
 from dashboard.widgets.text import literal
@@ -28,7 +29,7 @@ def show_dish() -> None:
     )
     button_row("Try", {each: each for each in EXAMPLES}, _choose)
     if not name.strip():
-        return
+        wait_for_question()
     models, encoder = analyst().models, analyst().encoder
     with st.spinner("Reading the name…"):
         dish = score_dish(name, models, encoder)
@@ -43,8 +44,9 @@ def show_dish() -> None:
         if (score := each.rrr_macro) is not None and each.interval
     ]
     st.markdown(f"**{literal(describe_nutrition.headline(dish))}**")
-    st.altair_chart(
-        range_chart(sorted(ranges, key=lambda each: -each.score), "Score (higher is better)"),
+    show_ranges(
+        sorted(ranges, key=lambda each: -each.score),
+        "Score (higher is better)",
         alt="The predicted score, beside those of familiar dishes",
     )
     st.caption(

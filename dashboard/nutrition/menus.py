@@ -13,7 +13,7 @@ from core.sources.menus import SAMPLE, SAMPLE_AREAS, Menus, read_locations, read
 from core.sources.menus.boundaries import Boundary, read_boundaries
 from core.sources.menus.outlets import Locations
 from dashboard.nutrition.area_map import area_map
-from dashboard.nutrition.charts import Range, range_chart
+from dashboard.nutrition.charts import Range, show_ranges
 from dashboard.nutrition.outlet_names import confirm_names, confirmed_names
 from dashboard.session import analyst
 from dashboard.widgets.tables import download
@@ -130,8 +130,7 @@ def _restaurants(answer: MenuAnswer) -> None:
         ranges = ranges[:AT_EACH_END] + ranges[-AT_EACH_END:]
         caption += f" The chart has the {AT_EACH_END} highest and the {AT_EACH_END} lowest."
     if ranges:
-        chart = range_chart(ranges, "Median score (higher is better)")
-        st.altair_chart(chart, alt="Each restaurant's median score")
+        show_ranges(ranges, "Median score (higher is better)", alt="Each restaurant's median score")
         st.caption(caption)
     _table(restaurant_table(answer.restaurants), "restaurants")
 

@@ -61,3 +61,13 @@ def test_a_near_name_counts_once_it_is_ticked(open_page):
     assert not app.warning
     app.checkbox[0].uncheck().run()
     assert "confirm" in app.warning[0].value
+
+
+def test_swapped_coordinates_get_a_warning_and_do_not_widen_the_map(open_page):
+    app = open_page("nutrition", score="Menus", by="Areas")
+    rows = ["Al,Soup,40.70,-74.00", "Bo,Pizza,40.75,-73.95", "Cy,Salad,-73.97,40.72"]
+    menus = "\n".join(["Restaurant,Dish,Lat,Lon", *rows, "Di,Bagel,40.78,-73.99"]).encode()
+    app.file_uploader(key="menus").set_value(("menus.csv", menus, "text/csv")).run()
+    assert "swapped" in app.warning[0].value
+    assert "Cy" in app.warning[0].value
+    assert sorted(app.dataframe[0].value["Restaurants"]) == ["Al", "Bo", "Di"]

@@ -3,6 +3,7 @@ import io
 import openpyxl
 import pytest
 
+from core.errors import InputError
 from core.sources.menus import read_locations, read_menus
 from core.sources.tables import Choices, OpenQuestionsError
 
@@ -96,7 +97,12 @@ def test_a_restaurant_holds_across_a_merged_section_heading():
     assert dishes(data) == ["Al: Soup", "Al: Pie"]
 
 
+def test_a_list_of_outlets_needs_a_row():
+    with pytest.raises(InputError, match="no rows with an outlet"):
+        read_locations("restaurant,lat,lon\n", "l.csv")
+
+
 def test_outlets_with_compass_letters_and_with_no_place():
-    found = read_locations("restaurant,lat,lon\nAl,52.4° N,1.5° W\nBo,,", "l.csv")
+    found = read_locations("restaurant,lat,lon\nAl,\uff152.4º N,1.5° W\nBo,,", "l.csv")
     assert [each.point for each in found.outlets] == [(-1.5, 52.4)]
     assert "Row 3: no place is given." in found.account.notes

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.analysis.meals.candidates import candidates
+from core.analysis.meals.candidates import candidates, staple
 from core.analysis.meals.reading import SUGGESTIONS, american, checked_name, spelt_like
 from core.analysis.meals.whole_foods import (
     Alternative,
@@ -63,16 +63,21 @@ def fit_diary(
 
 
 def fit_meals(diary: Diary, models: Checkpoints, encoder: Encoder) -> FittedDiary:
-    """Fit a model to a diary. Each food gets the group and score of the closest USDA food."""
+    """Fit a model to a diary. Each food gets the group and score of the USDA food that it names.
+
+    A name that leaves the kind of food open, such as "curry", gets a group and no score.
+    """
     model = DiaryModel.fit(diary.meals, encoder)
     catalogue = models.model(MealModel.load)
     foods = []
     for entry, vector in zip(model.names.tolist(), model.text_embeddings, strict=True):
         if not (found := candidates(american(entry), vector, catalogue)):
             foods.append(WholeFood(entry, "Other", None))
-        else:
-            like = whole_food(catalogue.foods, found[0].at)
+        elif chosen := staple(found, catalogue):
+            like = whole_food(catalogue.foods, chosen.at)
             foods.append(WholeFood(entry, like.group, like.rrr, like.name))
+        else:
+            foods.append(WholeFood(entry, str(catalogue.foods.groups[found[0].at]), None))
     return FittedDiary(diary, model, tuple(foods))
 
 

@@ -38,6 +38,14 @@ def test_another_diary_gives_another_answer(models, encoder):
     assert "no nutrition score" in diary_substitutes("zorblax", own, better=True).reason
 
 
+def test_a_staple_has_its_score_and_an_open_name_has_none(models, encoder):
+    meals = [["curry", "rice", "peas"], ["egg", "toast", "tea"]]
+    own = fit_diary(table(meals * 15), "diary.csv", models, encoder)
+    foods = {food.name: food for food in own.foods}
+    assert foods["egg"].scored_as.startswith("Egg, whole")
+    assert (foods["curry"].group, foods["curry"].rrr) == ("Mixed dishes", None)
+
+
 def test_better(fitted):
     assert "Sweet potato" in names(diary_substitutes("French fries", fitted, better=True))
     assert "French fries" in names(diary_substitutes("Sweet potato", fitted))
