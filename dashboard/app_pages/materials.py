@@ -35,10 +35,11 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         )
     with downloads:
         manage_list(screening.name)
-if screening.coverage != screening.cutoff or not screening.age.stale:  # or the note below says it
-    st.caption(literal(f"Incidents up to {screening.coverage}."))
-if screening.since:
-    st.caption(literal(describe_screening.changes_summary(screening)))
+is_in_note = screening.coverage == screening.cutoff and screening.age.stale
+coverage = "" if is_in_note else f"Incidents up to {screening.coverage}."
+changed = describe_screening.changes_summary(screening) if screening.since else ""
+if coverage or changed:
+    st.caption(literal(f"{coverage} {changed}".strip()))
 data_age_note()
 if not may_save():
     st.info("You can screen and download. Saving a list or a change needs the analyst role.")
@@ -46,8 +47,9 @@ if not may_save():
 st.markdown(f"**{literal(describe_screening.headline(screening))}**")
 if failures := describe_screening.failures_summary(screening):
     st.error(literal(failures), icon=":material/report:")
-if trends := describe_screening.trends_summary(screening):
-    st.warning(literal(trends), icon=":material/trending_up:")
+watched = describe_screening.doubts_summary(screening), describe_screening.trends_summary(screening)
+if any(watched):
+    st.warning(literal(" ".join(watched).strip()), icon=":material/trending_up:")
 unmatched_decisions(screening)
 unread = (
     describe_screening.unplanned_summary(screening),

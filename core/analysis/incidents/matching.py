@@ -15,7 +15,7 @@ from core.models.hazard_reader.notifications import is_name, notification_hazard
 from core.models.recalls.products import product_names
 from core.sources.incidents.rasff import Notification
 from core.sources.incidents.records import JOIN
-from core.sources.lab.analytes import standard_name
+from core.sources.lab.analyte_lookup import find_analyte
 from core.vocabulary.categories import CATEGORIES, current_category
 from core.vocabulary.foods import FOOD_BY_ID, REMAINDER_OF_CATEGORY, Food, is_specific, resolve_food
 from core.vocabulary.hazards import hazards_in_subject
@@ -185,11 +185,11 @@ def _match(
 
 
 def _by_other_name(name: str, models: Checkpoints) -> Substance | None:
-    """Find a renamed substance, whose id is made from its first name, or "Blei" for lead."""
+    """Find a renamed substance, whose id is made from its first name, or a lab's name for one."""
     if renamed := models.substances.named(_slug(name)):
         return renamed
-    english = standard_name(name)
-    return models.substances.resolve(english) if english else None
+    standard = find_analyte(name, models.substances).name
+    return models.substances.resolve(standard) if standard else None
 
 
 def _main_product(

@@ -68,5 +68,5 @@ def _in_words(entry: Entry, judgement: Judgement) -> str:
     )
     tested = [details.material or entry.place.name, details.lot and f"lot {details.lot}"]
     where = ", ".join(filter(None, [*tested, details.supplier]))
-    outcome = f"{judgement.text}. {judgement.note}" if judgement.may_breach else judgement.text
+    outcome = f"not judged. {judgement.note}" if judgement.may_breach else judgement.text
     return f"{entry.stored.title} {level or 'present'} in {where}: {outcome}"

@@ -135,7 +135,12 @@ class Judge:
         held = self._by_held_limits(result, substance or self._name(result))
         if own and held.outcome != "breach":
             return own  # if its own limit cannot be compared, another limit must not pass it
-        return _overruling(own, held) if own and own.outcome == "within" else held
+        if not (own and own.outcome == "within"):
+            return held
+        is_banned = self._book.standing(substance or self._name(result)) == "banned drug"
+        if own.limit and held.source == "law" and is_banned:
+            held = held._replace(note=_REFERENCE_POINT)
+        return _overruling(own, held)
 
     def is_banned(self, substance: Substance) -> bool:
         return self._book.is_banned(substance)
@@ -188,6 +193,9 @@ def only_breaches(search: Search, database: Database, models: Checkpoints) -> Se
     return replace(search, numbers=tuple(breaches))
 
 
+_REFERENCE_POINT = (
+    "The lab's limit may be the EU's reference point for action, under which a lot may be sold."
+)
 _LOWER_BOUND = "The level is only a lower bound, so it may be over the limit."
 
 
@@ -197,7 +205,8 @@ def _overruling(own: Judgement, held: Judgement) -> Judgement:
     The lab may know better than an old limit, or one with conditions, so neither makes a breach.
     """
     passed = f"the lab's limit of {own.limit_text}" if own.limit else "by the lab's verdict"
-    note = f"It passed {passed}, but is over {held.limit_text}. {held.note}".strip()
+    fault = f"is over {held.limit_text}" if held.limit else held.limit_text
+    note = f"It passed {passed}, but {fault}. {held.note}".strip()
     is_sure = not (held.old_limit or held.note)
     outcome: ResultOutcome = "breach" if is_sure else "found"
     return held._replace(outcome=outcome, note=note, overrules_pass=True, may_breach=not is_sure)

@@ -83,6 +83,13 @@ def trends_summary(screening: Screening) -> str:
     return f"Levels need watching: {some_of(near, NAMED)}." if near else ""
 
 
+def doubts_summary(screening: Screening) -> str:
+    """Empty unless a find that no limit decides may be over one."""
+    unjudged = (x for x in screening.plan if x.own and not (x.leads or x.own.warning))
+    lines = [line_title(x) for x in unjudged if x.own and any(y.may_breach for y in x.own.series)]
+    return f"Finds may be over a limit, and need judging: {some_of(lines, NAMED)}." if lines else ""
+
+
 def unplanned_summary(screening: Screening) -> str:
     """Empty if every row was read."""
     rows = [row.material for row in screening.rows if row.status == "not screened"]
@@ -129,6 +136,7 @@ def attention(screening: Screening) -> list[str]:
     """Whatever a manager should know before signing, most pressing first."""
     summaries = (
         failures_summary,
+        doubts_summary,
         trends_summary,
         unplanned_summary,
         to_check_summary,

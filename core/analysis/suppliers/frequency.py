@@ -111,6 +111,8 @@ def _objection(lot: LotResult) -> str:
     judgement = lot.judgement
     if judgement.outcome == "absent":
         return judgement.note
+    if judgement.may_breach:
+        return f"{judgement.note} Judge it yourself, or set a specification."
     if judgement.outcome != "within":
         return "It was found, and no limit decides whether that is acceptable: set a specification."
     if judgement.old_limit:

@@ -100,8 +100,8 @@ def _with_held_limit(advice: FrequencyAdvice, history: Sequence[LotResult]) -> F
     latest = next((each for each in reversed(history) if each.result.present), None)
     if not latest or not latest.judgement.overrules_pass:
         return advice
-    note = latest.judgement.basis
-    warning = f"{advice.warning} {latest.level_text} on {latest.date}: {note}".strip()
+    found, judgement = f"The level on {latest.date} was {latest.level_text}.", latest.judgement
+    warning = f"{advice.warning} {found} {judgement.note} Source: {judgement.citation}.".strip()
     if advice.frequency == "more":
         return advice._replace(warning=warning)
     return FrequencyAdvice("more", "The lab's limit is looser than yours or the law's.", warning)

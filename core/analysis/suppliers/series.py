@@ -84,6 +84,11 @@ class ResultSeries:
         return len(self._with("found"))
 
     @property
+    def may_breach(self) -> bool:
+        """Whether the latest lot was not judged, and may be over a limit."""
+        return self.history[-1].judgement.may_breach
+
+    @property
     def last_tested(self) -> datetime.date:
         return self.history[-1].date
 

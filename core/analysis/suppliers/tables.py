@@ -28,16 +28,16 @@ _COLUMNS = {
     "Reason": 50,
 }
 _FAILURE_COLUMNS = {
-    "Sampled": 12,
+    "Sampled": 16,
     "Material": 28,
     "Supplier": 22,
     "Lot": 14,
-    "Substance": 20,
+    "Substance": 24,
     "Level": 12,
     "Limit": 14,
-    "Outcome": 12,
+    "Outcome": 16,
     "Judged by": 44,
-    "Observation": 11,
+    "Observation": 19,
 }
 
 
@@ -73,6 +73,7 @@ def supplier_lines(
             line.series.frequency != "more",
             -line.series.breaches,
             not line.series.warning,
+            not line.series.may_breach,
             not line.series.found,
             line.supplier.casefold(),
             line.material.name.casefold(),

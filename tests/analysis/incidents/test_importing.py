@@ -257,3 +257,10 @@ def test_a_level_within_the_rows_own_limit_is_no_incident(analyst):
     data = "\n".join(["date,hazard,product,level,limit,verdict", *lines]).encode()
     report = analyst.importer.preview_file(data, "own.csv").report
     assert (report.added, [each.row for each in report.rejected]) == (5, [2, 4, 8])
+
+
+def test_a_labs_name_for_a_hazard_is_no_new_substance(analyst):
+    hazards = "nitrofurazone (SEM)", "AOZ (furazolidone metabolite)", "L. monocytogenes"
+    rows = (f"2025-03-01,{hazard},shrimp" for hazard in hazards)
+    data = "\n".join(["date,hazard,product", *rows]).encode()
+    assert analyst.importer.preview_file(data, "own.csv").report.new_hazards == ()

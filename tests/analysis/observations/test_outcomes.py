@@ -88,6 +88,10 @@ def test_a_labs_limit_that_is_looser_than_the_law_makes_no_pass(analyst):
     lead = judge(analyst, "lead", HONEY, **passed)
     assert (lead.outcome, lead.source, lead.limit) == ("breach", "law", 0.1)
     assert "passed the lab's limit of 2 mg/kg" in lead.note
+    low = {"level": 0.09, "unit": "µg/kg", "limit": 0.15}
+    banned = judge(analyst, "chloramphenicol", HONEY, **low)
+    assert (banned.outcome, banned.may_breach) == ("found", True)
+    assert "but must be absent. The lab's limit may be the EU's reference point" in banned.note
     # The residue level held is old, and may have been raised since.
     assert judge(analyst, "chlorpyrifos", HONEY, **passed).label == "found, may be over a limit"
 

@@ -8,10 +8,14 @@ from openpyxl import load_workbook
 from core.analysis.materials.decisions import about, decide
 from core.analysis.screening import record, saved_list, screen
 from core.analysis.screening.describe_lines import override_note
+from core.analysis.screening.describe_screening import attention
 from core.analysis.screening.report import report_bytes
 from core.analysis.screening.workbook import workbook_bytes
 from core.errors import InputError
 from core.sources.materials import SAMPLE, Material, read_materials
+from core.vocabulary.places import Place
+from core.vocabulary.query import Query
+from core.workspace.entries import Details, Entry
 from core.workspace.materials.store import Decision, MaterialLists
 
 CUMIN = Material(2, "Cumin", "Turkey", "Acme")
@@ -218,3 +222,13 @@ def test_an_origin_is_flagged_only_if_it_can_be_corrected(run, origin, status, s
     (row,) = run(f"cumin,{origin},Acme").rows
     assert (row.status, row.origins) == (status, ())
     assert row.near_origin.split() == suggested
+
+
+def test_a_find_that_may_be_over_a_limit_is_put_before_the_manager(analyst, run):
+    def attention_after(level):
+        details = Details(level=level, unit="µg/kg")
+        analyst.observations.save(Entry(Query("3-MCPD"), Place("food", "soy-sauce"), True, details))
+        return " ".join(attention(run("soy sauce,China,")))
+
+    assert "need judging" not in attention_after(5)
+    assert "need judging: 3-MCPD and glycidyl esters in soy sauce" in attention_after(35)
