@@ -23,14 +23,14 @@ def ranking_scores(lists: Sequence[Ints], accepted: Bools) -> dict[str, Score]:
 
     MAP is over the whole list, and a substitute that it lacks counts as zero. NDCG is over ten.
     """
-    hits = np.zeros(accepted.shape)
+    hits: Floats = np.zeros_like(accepted, dtype=float)
     for row, listed in enumerate(lists):
         hits[row, : len(listed)] = accepted[row, listed]
     precision = hits.cumsum(axis=1) / np.arange(1, hits.shape[1] + 1)
     top, total = hits[:, :TOP], accepted.sum(axis=1)
     discounts = 1 / np.log2(np.arange(top.shape[1]) + 2)
     return {
-        HIT: mean_score(top.any(axis=1)),
+        HIT: mean_score(top.max(axis=1)),
         "MAP": mean_score((hits * precision).sum(axis=1) / total),
         "Precision at 1": mean_score(top[:, 0]),
         "Precision at 10": mean_score(top.mean(axis=1)),
