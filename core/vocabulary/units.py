@@ -15,6 +15,7 @@ _SHARES = {
     "%w/w": "g/100g",
     "%m/m": "g/100g",
     "percent": "g/100g",
+    "mg%": "mg/100g",
     "ppm": "mg/kg",
     "ppb": "ug/kg",
 }

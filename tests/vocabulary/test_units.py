@@ -36,3 +36,7 @@ def test_a_round_trip_is_exact():
     units = ["%", "g/kg", "mg/kg", "ppb", "pg/g"]
     for value, (unit, to) in itertools.product([0.07, 1.15, 600], itertools.permutations(units, 2)):
         assert convert(convert(value, unit, to), to, unit) == value
+
+
+def test_milligrams_per_cent_are_per_100_g():
+    assert convert(25, "mg%", "mg/kg") == 250

@@ -15,7 +15,6 @@ _ENGLISH = [
 # "Aflatoxine" alone is the German plural, and before "B1" the French singular.
 _WHOLE_NAME, _FIRST_WORD = dict(reversed(_ENGLISH)), dict(_ENGLISH)
 _NAMES = set(_WHOLE_NAME.values())
-_COMMON = {words(name)[0] for _, name in _ENGLISH} | {"listeria", "sudan", "escherichia"}
 _BRACKETS = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
 _PORTION = re.compile(r"(?i)\s*\(?(?:in|per|/|dans|en|pro)? ?\b\d+ ?(?:g|ml)\)?$")
 _INCUBATION = re.compile(r"(?i),? *\(?(?:at |bei |@ ?)?\b\d\d ?[°\u00bao]? ?C\)?$")
@@ -24,6 +23,7 @@ _GENERA = (
     *("Bacillus", "Campylobacter", "Clostridium", "Cronobacter", "Escherichia", "Listeria"),
     *("Pseudomonas", "Staphylococcus", "Vibrio", "Yersinia"),
 )
+_COMMON = {words(name)[0] for name in (*_NAMES, *_FIRST_WORD.values(), *_GENERA, "Sudan")}
 _AFLATOXINS = {"b1", "b2", "g1", "g2"}
 _SUM = frozenset(
     [

@@ -43,6 +43,7 @@ from core.sources.lab.wordings import (
 )
 from core.sources.tables import Column, Reading, Table
 from core.sources.tables.dates import iso_date
+from core.vocabulary.hazard_families import family_name
 
 _ROW_FIELDS = (*SAMPLE_FIELDS, "substance", "substance description", "samples", "positives")
 
@@ -107,8 +108,8 @@ def find_layout(reading: Reading, table: Table, facts: Facts) -> Layout:
             reading, table, headings, columns, facts, named, unknown
         )
     else:
-        worded = (x for x, each in headings.items() if not each.field and _are_worded(texts(x)))
-        unknown += [column for column in worded if column not in unknown]
+        others = (x for x, each in headings.items() if not each.field and x not in unknown)
+        unknown += [x for x in others if family_name(headings[x].subject) or _are_worded(texts(x))]
         measures = wide_measures(reading, headings, facts, named, unknown)
     attach_attributes(reading, headings, measures)
     units = {column: heading.unit for column, heading in headings.items()}

@@ -17,19 +17,22 @@ from core.vocabulary.tables import words
 _LONGEST = 600  # characters of a note that are read
 _CLAUSE = re.compile(r"[;|]|(?<=\w\w)\. +|, +(?=\S+ ?[=:])|  +|(?<=\w\w) (?=\S+ ?=)")
 _DEFINITION = re.compile(r"(?P<symbols>.{1,30}?) ?(?:=|: | means | indicates | denotes )(?P<as>.+)")
-_OF_RESULTS = re.compile(r"(?i)\b(?:results?|values?|figures?|numbers?|levels?|\w*werte?)\b")
+_OF_RESULTS = re.compile(
+    r"(?i)\b(?:results?|values?|figures?|numbers?|counts?|levels?|\w*werte?)\b"
+)
 _SHOWS_SIGN = re.compile(r"(?i)<|\bn\.? ?[dn]\b")
 _BASES = {
     "dry matter": re.compile(r"(?i)\bdry (?:matter|weight|basis)|trockenmasse|matière sèche"),
     "fat": re.compile(r"(?i)\b(?:fat|lipid) (?:basis|weight)|\b(?:on|in) (?:the )?fat\b"),
 }
+_SCALE = re.compile(r"(?i)(?<=\s)[x\u00d7] ?1[,.]?0[\d^\u00b2\u00b3]*|in (?:thousands|millions)")
 _ABSENT, _UNTESTED = "not detected", "not tested"
 
 
 @dataclass(slots=True)
 class Legend:
     wordings: dict[str, str] = field(default_factory=dict)  # to read in place of each symbol
-    basis: str = ""  # "dry matter" or "fat", if the user said that every level is on it
+    basis: str = ""  # "dry matter", "fat" or a scale, if the user said that every level is on it
     doubts_levels: bool = False  # the user said that some numbers may be no finds
 
     def read(self, cell: str) -> str:
@@ -91,8 +94,12 @@ def _is_below(definition: str) -> bool:
 
 def _ask_about(reading: Reading, clause: str, legend: Legend, *, is_definition: bool) -> None:
     key, quoted = f"note {shorten(clause)}", f"A note says “{clause[:200]}”."
-    if basis := next((name for name, said in _BASES.items() if said.search(clause)), ""):
-        options = {"yes": f"Yes, all are in the {basis}", "no": "No, read the units as they stand"}
+    scale = found[0] if (found := _SCALE.search(clause)) else ""
+    if basis := next((name for name, said in _BASES.items() if said.search(clause)), scale):
+        options = {
+            "yes": f"Yes, add “{basis}” to every unit",
+            "no": "No, read the units as they stand",
+        }
         if reading.ask(key, f"{quoted} Does it hold for every level?", options) == "yes":
             legend.basis = basis
     elif warning_in(clause) == "doubt" and not (is_definition or _SHOWS_SIGN.search(clause)):

@@ -148,6 +148,8 @@ def _checked(
     if doubt := next((x for x in cells.remarks if _casts_doubt(x, outcome.level)), None):
         is_copy = doubt.text[0].isdigit() and read_limit(doubt.text) == Amount(outcome.level)
         return outcome, f"{doubt.heading}: {'the same number' if is_copy else doubt.text}"
+    if outcome.unit.casefold() in ("ct", "cq"):  # a PCR's last cycle stands for no signal
+        return Outcome(True), f"{outcome.level:g} {outcome.unit}"
     if mark := footnote_mark(written):
         return outcome, f"a level marked {mark}"  # the footnote may say "below the LOQ"
     floor = cells.loq or cells.lod

@@ -16,6 +16,8 @@ _SENTENCE = re.compile(
     r"|^(?:printed|generated|exported|signed|approved|confidential|source|notes?)\b",
     re.IGNORECASE,
 )
+_DEFINITION = re.compile(r"(?:\w+: )?\S{1,6} ?= ?(?:[^\W\d]{3}|<)")
+_ON_RESULTS = re.compile(r"(?i)(?:all |the )?(?:results|values|counts|figures|levels) \S+ ?\S")
 
 
 def with_surroundings(
@@ -79,7 +81,8 @@ def _end_of_data(header: list[Line], body: list[Line], schema: Schema, *, is_las
         line = body[at]
         filled, text = line.filled(), line.text()[:500]
         is_lone = len(filled) == 1 and filled[0] <= first_column
-        if _is_divider(line, header, schema) or (is_lone and _PAGE_OR_FOOTNOTE.match(text)):
+        is_note = _PAGE_OR_FOOTNOTE.match(text) and is_lone
+        if is_note or _is_divider(line, header, schema) or (is_last and at and _is_legend(line)):
             if end == at + 1:
                 end = at
         elif is_last:
@@ -92,6 +95,14 @@ def _end_of_data(header: list[Line], body: list[Line], schema: Schema, *, is_las
         if line.number > (body[at - 1] if at else header[-1]).number + 1 and at:
             end = at
     return end
+
+
+def _is_legend(line: Line) -> bool:
+    """Whether a line defines symbols or speaks of the results. Its commas may have split it."""
+    first, *rest = (line[at].text for at in line.filled())
+    if _ON_RESULTS.match(first):
+        return all(" " in text for text in rest)
+    return all(map(_DEFINITION.match, [first, *rest]))
 
 
 def _has_known_key(line: Line, schema: Schema) -> bool:

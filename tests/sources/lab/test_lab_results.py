@@ -371,6 +371,7 @@ def test_a_number_is_never_taken_out_of_its_context(text, expected):
     [
         ("Values in italics are below the LOQ.", "no", "? lead: 0.5, given the table's note"),
         ("Values in italics are below the LOQ.", "yes", "0.5 mg/kg"),
+        ("Results x 1000", "yes", "0.5 mg/kg x 1000"),
         ("Results are on a dry matter basis.", "yes", "0.5 mg/kg dry matter"),
     ],
 )
