@@ -145,6 +145,8 @@ def evaluate(pipeline: "Pipeline", out: Path, only: Collection[str] | None) -> d
         experiment = DEFINITIONS[name]
         if name == "projections":  # it measures the trained layouts themselves
             pipeline.run(["map"])
+        if name == "nutrition":  # it reuses the trained label network and intervals
+            pipeline.run(["nutrition"])
         data = pipeline.data_digests(experiment.data.split())
         result = import_module(f".{experiment.module}", "core.models").run(pipeline.context)
         results[name] = replace(result, measured=Provenance(experiment.model_files(files), data))
