@@ -20,7 +20,7 @@ from core.vocabulary.substances import Substance, Substances
 from core.vocabulary.tables import entries, words
 from core.workspace.alerts.store import ListReview, listed_after
 from core.workspace.database import Database
-from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents
+from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents, Watched
 
 UNRECOGNISED = Substance("unrecognised-hazard", "unrecognised hazard")
 
@@ -73,7 +73,9 @@ def gather_evidence(
     def is_new(entry: IncidentEntry) -> bool:
         return entry.date >= since if by_date else arrived.get(entry.identity, entry) != entry
 
-    every = [x for x in standing_matches(models, Incidents(database)) if not x[0].withdrawn]
+    watched = Watched(foods, seen if isinstance(seen, datetime.date) else seen.listing)
+    matches = standing_matches(models, Incidents(database), only=watched)
+    every = [pair for pair in matches if not pair[0].withdrawn]
     new = [pair for pair in every if is_new(pair[0]) and not is_covered(pair[0], models)]
     further = further_foods(new, models, database)
     standing = [

@@ -26,7 +26,7 @@ from core.vocabulary.substances import Substance
 from core.vocabulary.tables import words
 from core.workspace.database import Database
 from core.workspace.food_corrections.store import correction_key, standing_corrections
-from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents
+from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents, Watched
 
 _UNCLASSIFIED = "other food product / mixed"
 # An abbreviation mostly stands for a known hazard, and a very long word is a German one.
@@ -65,6 +65,7 @@ def standing_matches(
     store: Incidents,
     terms: Sequence[str] = (),
     beyond: tuple[str, datetime.date] | None = None,
+    only: Watched | None = None,
 ) -> list[tuple[IncidentEntry, IncidentMatch]]:
     """Return `Incidents.standing` in the vocabulary of `models`, with the team's corrections.
 
@@ -73,7 +74,10 @@ def standing_matches(
     version = models.manifest.version
     if entries := store.unmatched(version):
         store.add_matches(match_entries(entries, models), version)
-    return with_corrections(store.standing(version, terms, beyond), models, store.database)
+    if only and (corrections := standing_corrections(store.database)):  # they may name any food
+        corrected = [x for x in store.products(version) if correction_key(x) in corrections]
+        only = replace(only, products=corrected)
+    return with_corrections(store.standing(version, terms, beyond, only), models, store.database)
 
 
 def with_corrections(

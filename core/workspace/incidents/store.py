@@ -87,6 +87,24 @@ class IncidentMatch:
 
 
 @dataclass(frozen=True, slots=True)
+class Watched:
+    """Selects the incidents of some foods or products, and the recent ones of any food."""
+
+    foods: Collection[str]  # ids
+    recent: datetime.date | int  # dated from this day on, or listed after this listing
+    products: Collection[str] = ()
+
+    def condition(self) -> sa.ColumnElement[bool]:
+        if isinstance(self.recent, datetime.date):
+            recent = incidents.c.date >= self.recent
+        else:
+            listed = sa.select(incident_listings.c.identity)
+            recent = incidents.c.identity.in_(listed.where(incident_listings.c.id > self.recent))
+        match = incident_matches.c
+        return match.food.in_(self.foods) | match.product.in_(self.products) | recent
+
+
+@dataclass(frozen=True, slots=True)
 class ImportBatch:
     """One transaction of an import: a whole file, or one period of an update."""
 
@@ -271,7 +289,11 @@ class Incidents:
             _insert_matches(connection, matched, model)
 
     def standing(
-        self, model: str, words: Sequence[str] = (), beyond: tuple[str, datetime.date] | None = None
+        self,
+        model: str,
+        words: Sequence[str] = (),
+        beyond: tuple[str, datetime.date] | None = None,
+        only: Watched | None = None,
     ) -> list[tuple[IncidentEntry, IncidentMatch]]:
         """Return the standing entries that contain all `words`, with their matches, newest first.
 
@@ -287,11 +309,18 @@ class Incidents:
         )
         if beyond:
             query = query.where((incidents.c.source != beyond[0]) | (incidents.c.date > beyond[1]))
+        if only:
+            query = query.where(only.condition())
         width = len(incidents.c)
         rows = self.database.rows(query)
         found = [(IncidentEntry(*row[1:width]), IncidentMatch(*row[width:])) for row in rows]
         # Sorted here, since the order of text on a server depends on its language.
         return sorted(found, key=lambda pair: (pair[0].date, pair[0].identity), reverse=True)
+
+    def products(self, model: str) -> list[str]:
+        """Return the distinct names of the matched entries' products."""
+        query = sa.select(incident_matches.c.product).where(incident_matches.c.model == model)
+        return [row[0] for row in self.database.rows(query.distinct())]
 
     def vectors(self, encoder: str) -> dict[str, bytes]:
         """Return the cached text embedding of each new hazard's name, as bytes, by name."""

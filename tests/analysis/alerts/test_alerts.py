@@ -12,12 +12,15 @@ from core.analysis.alerts.signing import acknowledge, mark_reviewed
 from core.analysis.analyst import Analyst
 from core.analysis.food.names import forget_reading, reading_named, remember_reading
 from core.analysis.history import history
+from core.analysis.incidents.matching import standing_matches
 from core.analysis.materials.decisions import about, decide
 from core.analysis.materials.lists import rename_list, saved_list, to_saved
 from core.cli.main import main
 from core.errors import InputError, RoleError
 from core.sources.materials import read_materials
 from core.workspace.access.users import Role, User
+from core.workspace.alerts.store import last_listing
+from core.workspace.incidents.store import Watched
 from core.workspace.materials.store import Decision, MaterialLists
 
 SPICES = "material,origin,code\ncumin,India,A1\ntahini,,A2\nqzxv wqpt,,A3"
@@ -239,3 +242,19 @@ def test_a_corrected_name_reaches_imported_incidents_until_it_is_withdrawn(analy
     assert (found(analyst), reported()) == ({("cumin", "lead"): ["Q-1"]}, before + 1)
     forget_reading("zqx 4410", analyst.database)
     assert (found(analyst), reported()) == ({}, before)
+
+
+def test_only_the_watched_foods_and_the_recent_incidents_are_read(analyst):
+    def read(recent):
+        only = Watched(["cumin"], recent)
+        pairs = standing_matches(analyst.shipped, analyst.incidents, only=only)
+        return {entry.reference for entry, _ in pairs}
+
+    add(analyst, "Q-1,2025-03-01,lead,cumin,", "Q-2,2025-05-01,lead,tuna,")
+    add(analyst, "Q-3,2025-03-02,lead,ZQX 4410,")
+    listing = last_listing(analyst.database)
+    add(analyst, "Q-4,2019-03-01,lead,rice,")
+    assert read(datetime.date(2025, 5, 1)) == {"Q-1", "Q-2"}
+    assert read(listing) == {"Q-1", "Q-4"}
+    remember_reading("zqx 4410", reading_named("cumin", analyst.models), analyst.database)
+    assert read(listing) == {"Q-1", "Q-3", "Q-4"}
