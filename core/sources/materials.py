@@ -184,13 +184,14 @@ def _is_total_line(line: Line, table: Table) -> bool:
 
 
 def _is_group_heading(line: Line, table: Table) -> bool:
-    """Whether a line holds only words such as "FROZEN FISH", and they start left of the names."""
+    """Whether a line has only words, as "FROZEN FISH", among the codes or left of the names."""
     filled = [at for at, cell in enumerate(line.cells) if cell.text and at not in line.merged_left]
     named = table.column("material")
-    if len(filled) != 1 or not named or filled[0] >= named.at:
+    if len(filled) != 1 or not named:
         return False
-    if any(x.at == filled[0] and x.role not in ("", "code") for x in table.columns):
-        return False  # a supplier or origin on a line of its own is not passed over
+    role = next((x.role for x in table.columns if x.at == filled[0]), "")
+    if role != "code" and (role or filled[0] > named.at):
+        return False
     text = line[filled[0]].text
     return any(map(str.isalpha, text)) and (" " in text or not any(map(str.isdigit, text)))
 

@@ -9,7 +9,8 @@ from core.analysis.screening.workbook import workbook_bytes
 from dashboard.alerts.data_age import data_age_note
 from dashboard.screening.rows_tab import questions
 from dashboard.screening.tabs import TABS, unmatched_decisions
-from dashboard.screening.upload import choose_list, manage_list, may_save, screened
+from dashboard.screening.upload import choose_list, issued, manage_list, may_save, screened
+from dashboard.session import analyst
 from dashboard.widgets.tabs import show_tabs
 from dashboard.widgets.text import literal
 
@@ -29,7 +30,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         ("Printable report", "html", report_bytes),
     ):
         file = f"{stem}.{suffix}"
-        content = partial(render, screening)
+        content = partial(issued, render, screening, analyst().database)
         downloads.download_button(
             label, content, file, icon=":material/download:", on_click="ignore"
         )

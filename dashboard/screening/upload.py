@@ -1,5 +1,6 @@
 """Choosing a list of materials, and holding its screening between runs of the page."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -15,11 +16,19 @@ from core.analysis.materials.lists import (
     rename_list,
 )
 from core.analysis.observations.outcomes import judging_version
-from core.analysis.screening import Screening, record, saved_list, screen, with_verdicts
+from core.analysis.screening import (
+    Screening,
+    record,
+    record_report,
+    saved_list,
+    screen,
+    with_verdicts,
+)
 from core.errors import InputError
 from core.sources import materials as source
 from core.sources.materials import MaterialList
 from core.workspace.access.users import Role
+from core.workspace.database import Database
 from core.workspace.layouts.store import LayoutStore
 from core.workspace.limits.store import limits_version
 from core.workspace.materials.store import MaterialLists
@@ -52,8 +61,18 @@ def choose_list() -> Opened | None:
     database = analyst().database
     version = latest_screening(name, database).id
     if not (opened and (opened.name, opened.version) == (name, version)):
-        opened = st.session_state.opened_list = Opened(name, saved_list(name, database), version)
+        materials = saved_list(name, database)
+        is_same = opened and (opened.name, opened.materials) == (name, materials)
+        since = opened.since if opened and is_same else None
+        opened = st.session_state.opened_list = Opened(name, materials, version, since)
     return opened
+
+
+def issued(render: Callable[[Screening], bytes], screening: Screening, database: Database) -> bytes:
+    """A report's content. It runs on download, outside the page's session."""
+    content = render(screening)
+    record_report(screening, database)
+    return content
 
 
 def manage_list(name: str) -> None:

@@ -1,5 +1,6 @@
 """Check a file of limits against what the team already has, and import it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -7,7 +8,9 @@ from core.analysis.food.names import read_foods
 from core.analysis.limits.answer import FoodItem
 from core.analysis.limits.book import LimitBook
 from core.analysis.limits.identity import identity
-from core.analysis.limits.team import subject_key, text_key
+from core.analysis.limits.team import company_key, subject_key
+from core.analysis.materials.lookup import SavedMaterials, saved_materials
+from core.analysis.suppliers.matching import supplier_key
 from core.models.checkpoints import Checkpoints
 from core.models.food_reader.reading import FoodReading
 from core.sources.lab.analyte_lookup import find_analyte
@@ -103,7 +106,7 @@ def import_limits(preview: LimitPreview, database: Database) -> int | None:
 
 def _key(specification: Specification, models: Checkpoints) -> object:
     substance = identity(specification.substance, models.substances)
-    return subject_key(specification), text_key(specification.supplier), substance
+    return subject_key(specification), company_key(specification.supplier), substance
 
 
 def _specifications(
@@ -117,7 +120,10 @@ def _specifications(
     names = list({each.material for each in file.specifications.values()} - {""})
     readings = dict(zip(names, read_foods(names, models, database), strict=True))
     rows: dict[object, dict[int, Specification]] = {}
+    saved = saved_materials(database)
     for row, each in file.specifications.items():
+        if not each.code and saved.has_code(each.material):
+            each = replace(each, code=each.material, material="")
         reading = readings.get(each.material)
         if not models.substances.resolve(each.substance):
             named = find_analyte(each.substance, models.substances).name
@@ -143,7 +149,7 @@ def _specifications(
             if law.check(each.substance, item, each.value, each.unit).outcome == "breach"
         ],
         "Not known substances, so they hold only for results under the same name": [
-            name
+            name + "".join(f" ({x.name}?)" for x in models.substances.suggest(name, 1))
             for name in (each.substance for each in own)
             if not (models.substances.resolve(name) or standard_name(name))
         ],
@@ -153,11 +159,23 @@ def _specifications(
         "These hold only for a material of exactly this name": [
             each.material for each in own if not (each.code or each.food)
         ],
+        "No saved list has this item code or supplier": [
+            name for each in own for name in _unlisted(each, saved)
+        ],
     }
     for remark, found in remarks.items():
         if found:
             warnings.append(f"{remark}: {listed(list(dict.fromkeys(found)), _MOST_NAMED)}.")
     return kept
+
+
+def _unlisted(specification: Specification, saved: SavedMaterials) -> Iterator[str]:
+    """Its item code and supplier, if the saved lists give others but not these."""
+    code, supplier = specification.code, specification.supplier
+    if code and saved.has_codes and not saved.has_code(code):
+        yield code
+    if supplier and saved.suppliers and supplier_key(supplier) not in saved.suppliers:
+        yield supplier
 
 
 def _is_food(reading: FoodReading) -> bool:

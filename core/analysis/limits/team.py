@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from core.analysis.limits.answer import FoodItem
 from core.analysis.limits.identity import AnalyteIndex, Relation, identity
 from core.analysis.limits.law import Law
+from core.analysis.suppliers.matching import supplier_key
 from core.models.limits.analytes import Analyte, analyte_of
 from core.models.limits.limit import Limit
 from core.sources.limits.entries import ResidueLevel, Specification
@@ -23,6 +24,11 @@ _Stored = tuple[Specification, LimitImport]
 def text_key(text: str) -> str:
     """The same for a name, code or supplier in any letter case, spacing or accents."""
     return "".join(words(text)) or text
+
+
+def company_key(supplier: str) -> str:
+    """The same for "Acme Pvt. Ltd." and "ACME", as results are matched to a list's suppliers."""
+    return text_key(supplier_key(supplier))
 
 
 def subject_key(specification: Specification) -> tuple[str, str, str]:
@@ -76,7 +82,7 @@ class TeamLimits:
         """The specifications of the item codes that are this food, the latest for each code."""
         stored, latest = self._by_subject.get(("item of", item.food or ""), []), {}
         for each, source in sorted(stored, key=lambda pair: pair[1].id):
-            if text_key(each.supplier) in ("", text_key(item.supplier)):
+            if company_key(each.supplier) in ("", company_key(item.supplier)):
                 key = subject_key(each), identity(each.substance, self._law.substances)
                 latest[key] = _limit(each, source)
         found = self._index(tuple(latest.values())).find(substance) if latest else []
@@ -94,9 +100,9 @@ class TeamLimits:
         for subject in subjects if self._by_subject else ():
             for specification, source in self._by_subject.get(subject, ()):
                 kind, key, _ = subject_key(specification)
-                supplier = text_key(specification.supplier)
+                supplier = company_key(specification.supplier)
                 if (
-                    supplier not in ("", text_key(item.supplier))
+                    supplier not in ("", company_key(item.supplier))
                     or (kind == "code" and code not in ("", key))
                     or (subject[0] == "food" and not self._is_food_of(specification, item))
                 ):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from core.analysis.materials.decisions import current_decisions
 from core.analysis.materials.identity import folded, key_of
 from core.analysis.materials.lists import saved_list
+from core.analysis.suppliers.matching import supplier_key
 from core.workspace.database import Database
 from core.workspace.materials.store import MaterialLists
 
@@ -25,9 +26,13 @@ class SavedMaterials:
     def __init__(self, materials: Iterable[ListedMaterial]) -> None:
         self._by_code: dict[str, list[ListedMaterial]] = defaultdict(list)
         self._by_name: dict[str, list[ListedMaterial]] = defaultdict(list)
+        suppliers = set()
         for material in materials:
+            suppliers.add(material.supplier)
             self._by_code[folded(material.code)].append(material)
             self._by_name[folded(material.name)].append(material)
+        self.suppliers = set(map(supplier_key, suppliers)) - {""}
+        self.has_codes = any(self._by_code)
 
     def has_code(self, text: str) -> bool:
         return bool(key := folded(text)) and key in self._by_code

@@ -23,6 +23,7 @@ from core.analysis.suppliers.material_results import (
     SuppliedMaterial,
     material_results,
 )
+from core.analysis.suppliers.tables import SupplierLine, supplier_lines
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
@@ -30,11 +31,12 @@ from core.models.common.manifest import digest
 from core.sources.materials import MaterialList
 from core.vocabulary.places import Place
 from core.vocabulary.substances import Substances
+from core.workspace.access.users import Role
 from core.workspace.database import Database
 from core.workspace.materials.store import Decision, MaterialLists, SavedLine, SavedScreening
 from core.workspace.reviews.store import Panel
 
-__all__ = ["Screening", "record", "saved_list", "screen", "with_verdicts"]
+__all__ = ["Screening", "record", "record_report", "saved_list", "screen", "with_verdicts"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,7 @@ class Screening:
     fraud: Sequence[Vulnerability]  # the most vulnerable first
     supplied: Sequence[SuppliedMaterial]  # for each row, what its results were matched by
     results: Sequence[Sequence[ResultSeries]]  # for each row
+    former: Sequence[SupplierLine]  # the results of the rows of `since` that the list has lost
     log: Sequence[LoggedDecision]  # every decision ever taken on the list, oldest first
     since: SavedScreening | None
     changes: Sequence[ScreeningChange]
@@ -97,11 +100,15 @@ def screen(
     elif not (earlier := next((each for each in saved if each.id == since), None)) and since:
         raise InputError(f"The list “{name}” has no screening number {since}.")
     changes: Sequence[ScreeningChange] = ()
+    gone: list[SuppliedMaterial] = []
     if earlier:
         saved_rows, saved_lines = lists.materials(earlier.id), lists.lines(earlier.id)
         changes = changes_since(
             saved_rows, saved_lines, rows, plan, standing.rows, models.substances
         )
+        keys = {row.key for row in rows}
+        lost = (each for each in saved_rows if key_of(each) not in keys)
+        gone = [SuppliedMaterial(each.name, each.code, each.supplier) for each in lost]
         itself = saved_rows == [to_saved(row.material, row.read_as) for row in rows]
         if since is None and len(saved) == 1 and itself and not changes:
             earlier = None
@@ -120,6 +127,7 @@ def screen(
         fraud=control.fraud,
         supplied=supplied,
         results=results,
+        former=supplier_lines(gone, material_results(gone, database, models)) if gone else (),
         log=[LoggedDecision(each, standing.state(at)) for at, each in enumerate(standing.log)],
         since=earlier,
         changes=changes,
@@ -150,6 +158,23 @@ def with_verdicts(
 
 def record(screening: Screening, database: Database) -> None:
     """Save a screening, to compare later ones with. Saving the same result again adds nothing."""
+    _record(screening, database, None)
+
+
+def record_report(screening: Screening, database: Database) -> None:
+    """Save the screening that a report shows, so that the list's next version is compared with it.
+
+    Nothing is saved for a viewer, or if the list has since been archived or given other rows.
+    """
+    lists = MaterialLists(database)
+    if not (database.user.may(Role.ANALYST) and (saved := lists.screenings(screening.name))):
+        return
+    rows = [each._replace(read_as="") for each in lists.materials(saved[0].id)]
+    if rows == [to_saved(row.material, "") for row in screening.rows]:
+        _record(screening, database, saved[0].id)
+
+
+def _record(screening: Screening, database: Database, after: int | None) -> None:
     materials = [to_saved(row.material, row.read_as) for row in screening.rows]
     lines = [
         SavedLine(line.row.material.row, hazard.name, hazard.id, line.rating, line.score)
@@ -165,6 +190,7 @@ def record(screening: Screening, database: Database) -> None:
         model_version=screening.model_version,
         cutoff=screening.cutoff,
         digest=digest([*about, *map(repr, [*materials, *lines])]),
+        after=after,
     )
 
 

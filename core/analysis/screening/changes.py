@@ -72,7 +72,8 @@ def changes_since(
         if old.read_as != row.read_as:
             was = old.read_as or "no plan"
             changes.append(ScreeningChange("read differently", *words, before=was, now=read_as))
-        changes += _line_changes(words, before[key], now[key])
+        if old.read_as:  # every line of a row that had no plan is new
+            changes += _line_changes(words, before[key], now[key])
     return sorted(changes, key=lambda change: ORDER.index(change.what))
 
 

@@ -176,7 +176,7 @@ def suppliers_sheet(screening: Screening) -> ReportTable:
 
 
 def failed_lots_sheet(screening: Screening) -> ReportTable:
-    return failures_sheet(supplier_lines(screening.supplied, screening.results))
+    return failures_sheet(supplier_lines(screening.supplied, screening.results), screening.former)
 
 
 def by_status(rows: Sequence[ReadRow]) -> list[ReadRow]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.analysis.spreadsheet import Cell, ReportTable
 from core.analysis.substance.describe_substance import counted
 from core.analysis.suppliers.matching import SuppliedMaterial, supplier_key
-from core.analysis.suppliers.series import ResultSeries
+from core.analysis.suppliers.series import LotResult, ResultSeries
 
 NO_SUPPLIER = "not stated"
 SHOWN_LEVELS = 8
@@ -93,19 +93,29 @@ def sheet_of(lines: Sequence[SupplierLine]) -> ReportTable:
     return ReportTable("Suppliers", _COLUMNS, [_row(line) for line in lines])
 
 
-def failures_sheet(lines: Sequence[SupplierLine]) -> ReportTable:
-    """Each lot with a breach, or with a find that calls for more testing. The latest is first."""
+def failures_sheet(
+    lines: Sequence[SupplierLine], former: Sequence[SupplierLine] = ()
+) -> ReportTable:
+    """Each lot with a breach, or with a find that calls for more testing. The latest is first.
+
+    `former` holds the lines of materials that have left the list, perhaps because they failed.
+    """
     failed = [
-        (line, lot)
+        (line, lot, "" if line.series.match == "own" else " (or a like item)")
         for line in lines
-        for lot in line.series.history
-        if lot.judgement.outcome == "breach"
-        or (lot.judgement.outcome == "found" and line.series.frequency == "more")
+        for lot in _failed_lots(line.series)
     ]
+    shown = {lot.result.id for _, lot, _ in failed}
+    failed += (
+        (line, lot, " (no longer listed)")
+        for line in former
+        for lot in _failed_lots(line.series)
+        if lot.result.id not in shown
+    )
     rows: list[list[Cell]] = [
         [
             lot.date.isoformat(),
-            line.material.name + ("" if line.series.match == "own" else " (or a like item)"),
+            line.material.name + remark,
             line.supplier,
             lot.result.lot,
             line.series.substance.name,
@@ -115,9 +125,14 @@ def failures_sheet(lines: Sequence[SupplierLine]) -> ReportTable:
             lot.judgement.basis,
             lot.result.id,
         ]
-        for line, lot in sorted(failed, key=lambda pair: pair[1].date, reverse=True)
+        for line, lot, remark in sorted(failed, key=lambda each: each[1].date, reverse=True)
     ]
     return ReportTable("Failed lots", _FAILURE_COLUMNS, rows)
+
+
+def _failed_lots(series: ResultSeries) -> list[LotResult]:
+    failing = ("breach", "found") if series.frequency == "more" else ("breach",)
+    return [lot for lot in series.history if lot.judgement.outcome in failing]
 
 
 def headline(lines: Sequence[SupplierLine]) -> str:

@@ -66,7 +66,7 @@ def register(commands: Commands) -> None:
 
 def _run(options: argparse.Namespace) -> None:
     from core.analysis.materials.decisions import decide
-    from core.analysis.screening import record, saved_list, screen
+    from core.analysis.screening import record, record_report, saved_list, screen
     from core.cli.screening.output import print_screening, screening_json
 
     for out in options.out:
@@ -99,6 +99,8 @@ def _run(options: argparse.Namespace) -> None:
     if options.file:
         record(screening, analyst.database)
         LayoutStore(analyst.database).remember(materials.account)
+    elif options.out:
+        record_report(screening, analyst.database)
     if options.json:
         console.print_json(screening_json(screening))
     else:

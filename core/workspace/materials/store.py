@@ -195,17 +195,25 @@ class MaterialLists:
         model_version: str,
         cutoff: str,
         digest: str,
+        after: int | None = None,
     ) -> None:
         """Add a screening, unless the list's latest has this very digest.
 
-        Saving an archived list brings it back into use.
+        Saving an archived list brings it back into use. With `after`, nothing is done unless the
+        list is in use and that screening is still its latest.
         """
         with self._database.writing(Role.ANALYST) as connection:
             key = _key_in(connection, name)
-            if dict(connection.execute(_values("archived")).all()).get(key):
+            is_archived = dict(connection.execute(_values("archived")).all()).get(key)
+            own = sa.select(screenings.c.id, screenings.c.digest).where(
+                screenings.c.list_key == key
+            )
+            latest = connection.execute(own.order_by(screenings.c.id.desc()).limit(1)).first()
+            if after and (is_archived or not latest or latest.id != after):
+                return
+            if is_archived:
                 self._insert(connection, key, [Decision("archived", "")])
-            latest = sa.select(screenings.c.digest).where(screenings.c.list_key == key)
-            if connection.scalar(latest.order_by(screenings.c.id.desc()).limit(1)) == digest:
+            if latest and latest.digest == digest:
                 return
             added = screenings.insert().values(
                 list_key=key,

@@ -7,7 +7,9 @@ from core.analysis.history import history
 from core.analysis.limits.answer import FoodItem
 from core.analysis.limits.book import LimitBook
 from core.analysis.limits.importing import import_limits, preview_limits
+from core.analysis.screening import record, screen
 from core.errors import InputError, RoleError
+from core.sources.materials import read_materials
 from core.workspace.access.users import Role, User
 from core.workspace.database import open_database
 from core.workspace.limits.store import LimitStore, limits_version
@@ -47,6 +49,7 @@ def residues(*levels):
         (FoodItem("cinnamon"), 1),
         (FoodItem("cinnamon", ("powder",)), 1),
         (FoodItem("cinnamon", supplier="ACME"), 0.5),
+        (FoodItem("cinnamon", supplier="Acme Pvt. Ltd."), 0.5),
         (FoodItem("cinnamon", supplier="Other"), 1),
         (FoodItem("cinnamon", code="rm7", supplier="Acme"), 0.2),
         (FoodItem("cinnamon", material="cinn grd 25kg"), 0.2),
@@ -162,3 +165,15 @@ def test_a_specification_reaches_a_result_in_the_labs_words(
     preview, _ = load(SEAFOOD)
     assert (preview.rejected, preview.warnings) == ((), ())
     assert LimitBook(models, database).check(substance, item, level, unit).outcome == outcome
+
+
+def test_specifications_are_checked_against_the_saved_lists(analyst, load, models, database):
+    listed = read_materials("item code,material,supplier\n101,tuna,Acme Ltd", "list.csv")
+    record(screen("List", listed, models, analyst.encoder, database), database)
+    rows = ",101,,lead,0.1", "109,,,lead,0.1", ",tuna,Acne,lead,0.1", ",tuna,Acme,cadmum,0.1"
+    header = "Item code,Material,Supplier,Parameter,Limit,Unit"
+    preview, _ = load("\n".join([header, *(f"{row},mg/kg" for row in rows)]))
+    assert "No saved list has this item code or supplier: 109, Acne." in preview.warnings
+    assert "cadmum (cadmium?)" in preview.warnings[0]
+    checked = LimitBook(models, database).check("lead", FoodItem("tuna", code="101"), 0.2, "mg/kg")
+    assert checked.outcome == "breach"

@@ -6,10 +6,11 @@ import pytest
 from openpyxl import load_workbook
 
 from core.analysis.materials.decisions import about, decide
-from core.analysis.screening import record, saved_list, screen
+from core.analysis.screening import record, record_report, saved_list, screen
 from core.analysis.screening.describe_lines import override_note
 from core.analysis.screening.describe_screening import attention
 from core.analysis.screening.report import report_bytes
+from core.analysis.screening.tables import failed_lots_sheet
 from core.analysis.screening.workbook import workbook_bytes
 from core.errors import InputError
 from core.sources.materials import SAMPLE, Material, read_materials
@@ -232,3 +233,29 @@ def test_a_find_that_may_be_over_a_limit_is_put_before_the_manager(analyst, run)
 
     assert "need judging" not in attention_after(5)
     assert "need judging: 3-MCPD and glycidyl esters in soy sauce" in attention_after(35)
+
+
+def test_the_next_version_is_compared_with_the_last_report(analyst, run, take):
+    def reopened():
+        materials = saved_list("Spices", analyst.database)
+        return screen("Spices", materials, analyst.models, analyst.encoder, analyst.database)
+
+    run("Cumin,Turkey,Acme")
+    take(override())
+    reported = reopened()
+    record_report(reported, analyst.database)
+    assert reopened().changes == reported.changes != []
+    assert [x.what for x in run("Cumin,Turkey,Acme", "rice,,").changes] == ["material added"]
+    record_report(reported, analyst.database)  # from a page that was left open
+    assert len(reopened().rows) == 2
+
+
+def test_the_failed_lots_of_a_material_that_left_the_list_stay_in_the_report(analyst, run):
+    details = Details(level=9, unit="mg/kg", limit=1, supplier="Acme", material="Cumin")
+    analyst.observations.save(Entry(Query("lead"), Place("food", "cumin"), True, details))
+    for rows, expected in [
+        (["Cumin,Turkey,Acme"], "Cumin"),
+        (["Cumin,India,Acme"], "Cumin"),
+        (["Cumin,India,Best"], "Cumin (no longer listed)"),
+    ]:
+        assert [row[1] for row in failed_lots_sheet(run(*rows)).rows] == [expected]
