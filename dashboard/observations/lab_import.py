@@ -107,11 +107,11 @@ def _previewer(file: LabFile, name: str) -> Callable[[LabAnswers], LabPreview]:
 def _show(preview: LabPreview, token: str, *, real: bool) -> None:
     report = preview.report
     st.markdown(f"**Preview only: {report.forecast}**")
-    if report.failures:
-        lines = [f"- Row {x.row}: {literal(x.text)}" for x in report.failures[:_NAMED_FAILURES]]
-        if more := len(report.failures) - len(lines):
+    for heading, found in report.findings.items():
+        lines = [f"- Row {x.row}: {literal(x.text)}" for x in found[:_NAMED_FAILURES]]
+        if more := len(found) - len(lines):
             lines.append(f"- {more:,} more, which the table marks")
-        st.error("\n".join(["Breaches, and finds that no lot should hold:", *lines]))
+        (st.error if found is report.failures else st.warning)("\n".join([f"{heading}:", *lines]))
     st.button(
         f"Import {counted(len(preview.changes), 'result')}",
         key=f"import-{token}",
@@ -125,7 +125,9 @@ def _show(preview: LabPreview, token: str, *, real: bool) -> None:
         st.caption(literal(note))
     if preview.changes:
         judged = zip(preview.changes, preview.outcomes, strict=True)
-        shown = sorted(judged, key=lambda pair: pair[1].outcome != "breach")[:SHOWN]
+        shown = sorted(judged, key=lambda x: (x[1].outcome != "breach", not x[1].may_breach))[
+            :SHOWN
+        ]
         table = pd.DataFrame(_as_read(*change, outcome) for change, outcome in shown)
         table = table.dropna(axis="columns", how="all")
         st.dataframe(table, hide_index=True, placeholder="", alt="How the rows are understood")
