@@ -12,6 +12,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.analysis.collector import collector_paused
@@ -22,14 +23,7 @@ if TYPE_CHECKING:
 
 FIRST_PAUSE = 1.5  # seconds that the browser gets to draw the first page
 PAUSE = 0.4  # seconds that it gets to draw any later one
-_PAGE_MODULES = (
-    "food.views",
-    "label.views",
-    "map.controls",
-    "observations.lab_import",
-    "reviews.queue",
-    "screening.tabs",
-)
+_NOT_VIEWS = ("access", "app_pages")
 _importing = threading.Lock()
 
 
@@ -97,8 +91,10 @@ def warm_up(analyst: "Analyst") -> None:
 
     def work() -> None:
         time.sleep(FIRST_PAUSE)
-        idle_worker.run(partial(importlib.import_module, f"dashboard.{x}") for x in _PAGE_MODULES)
-        # Not as a step, since its first use may be a long download. Most questions below need it.
+        idle_worker.run(partial(importlib.import_module, name) for name in view_modules())
+        from dashboard.sample_questions import sample_questions
+
+        # Not as a step, since its first use may be a long download. Most questions need it.
         with contextlib.suppress(FoodriskError, RuntimeError):  # the latter if Python is exiting
             analyst.encoder.encode(["salt", "salt " * 50])
             idle_worker.run(sample_questions(analyst))
@@ -106,20 +102,8 @@ def warm_up(analyst: "Analyst") -> None:
     threading.Thread(target=work, daemon=True).start()
 
 
-def sample_questions(analyst: "Analyst") -> list[Callable[[], object]]:
-    """Return a question for each model, those of the commonest clicks first."""
-    from core.analysis.map.regions import map_regions
-    from core.analysis.reviews.queue import leading_candidates
-    from core.models.atlas.model import LAYOUTS
-    from core.vocabulary.query import Query
-
-    return [
-        partial(analyst.substance, Query("new dye", "A red dye that was found in chilli powder.")),
-        partial(analyst.food, "rice", "Italy"),
-        partial(analyst.food, "frozen cod fillets"),
-        partial(analyst.food, "dried aprikots 5kg"),
-        partial(analyst.label, "Wheat flour, water, yeast, salt"),
-        partial(analyst.substitutes, "butter"),
-        *(partial(map_regions, analyst.models, layout) for layout in LAYOUTS),
-        partial(leading_candidates, analyst.models, analyst.encoder),
-    ]
+def view_modules() -> list[str]:
+    """Return the modules that pages are made of. The pages themselves draw when imported."""
+    files = sorted(Path(__file__).parent.glob("*/[!_]*.py"))
+    names = (f"{x.parent.name}.{x.stem}" for x in files if x.parent.name not in _NOT_VIEWS)
+    return [f"dashboard.{name}" for name in (*names, "sample_questions")]

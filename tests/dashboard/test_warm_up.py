@@ -1,11 +1,13 @@
 import gc
+import importlib
 import threading
 
 import pytest
 
 from core import paths
 from core.errors import CheckpointError
-from dashboard.warm_up import IdleWorker, sample_questions
+from dashboard.sample_questions import sample_questions
+from dashboard.warm_up import IdleWorker, view_modules
 
 
 @pytest.fixture(autouse=True)
@@ -51,3 +53,10 @@ def test_the_sample_questions_can_be_answered_and_store_nothing(analyst):
     for ask in sample_questions(analyst):
         ask()
     assert not list(paths.home().glob("workspace*"))
+
+
+def test_every_view_can_be_imported_outside_a_page():
+    names = view_modules()
+    assert {"dashboard.food.views", "dashboard.recipes.classify"} <= set(names)
+    for name in names:
+        importlib.import_module(name)
