@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import altair as alt
 import pandas as pd
 import streamlit as st
 
@@ -11,7 +10,18 @@ from core.analysis.monitoring.answer import Monitored, PesticideRates, Predicted
 from core.analysis.monitoring.book import PROGRAMMES, SurveyBook
 from core.models.food_reader.reading import FoodReading
 from dashboard.session import analyst
-from dashboard.widgets.charts import COLOURS, FRAME, LEGEND, NAMES, ink, room_for_labels, value_axis
+from dashboard.widgets.charts import (
+    FRAME,
+    NAMES,
+    category,
+    ink,
+    label_mark,
+    quantity,
+    room_for_labels,
+    series_colours,
+    show_chart,
+    value_axis,
+)
 from dashboard.widgets.tables import COUNT, SHARE, download
 from dashboard.widgets.text import literal
 
@@ -85,25 +95,25 @@ def _predicted(rates: PesticideRates, predicted: PredictedRates) -> None:
 def _chart(kind: str, rows: Sequence[tuple[str, float, float, float, str]]) -> None:
     """A bar for each of the first residues, with its interval as a line."""
     table = pd.DataFrame(rows[:_CHARTED], columns=["name", "rate", "low", "high", "label"])
-    base = alt.Chart(table.assign(kind=kind)).encode(
-        y=alt.Y("name:N", sort=list(table["name"]), axis=NAMES),
-        tooltip=[
-            alt.Tooltip("name:N", title="Residue"),
-            *(
-                alt.Tooltip(f"{x}:Q", title=x.title(), format=".1%")
-                for x in ("rate", "low", "high")
-            ),
-        ],
-    )
     scale, title = room_for_labels(table["high"], table["label"]), "Share of samples that hold it"
-    chart = alt.layer(
-        base.mark_bar(cornerRadiusEnd=2).encode(
-            x=alt.X("rate:Q", title=title, scale=scale, axis=value_axis("%")),
-            color=alt.Color("kind:N", legend=LEGEND).scale(domain=[kind], range=[COLOURS[kind]]),
-        ),
-        base.mark_rule(color=ink()).encode(x="low:Q", x2="high:Q"),
-        base.mark_text(align="left", dx=4, fontSize=11, color=ink()).encode(
-            x="high:Q", text="label:N"
-        ),
-    )
-    st.altair_chart(chart.properties(height=FRAME + 24 * len(table)))
+    rate = quantity("rate", title=title, scale=scale, axis=value_axis("%"))
+    shares = (quantity(x, title=x.title(), format=".1%") for x in ("rate", "low", "high"))
+    spec = {
+        "height": FRAME + 24 * len(table),
+        "encoding": {
+            "y": category("name", sort=list(table["name"]), axis=NAMES),
+            "tooltip": [category("name", title="Residue"), *shares],
+        },
+        "layer": [
+            {
+                "mark": {"type": "bar", "cornerRadiusEnd": 2},
+                "encoding": {"x": rate, **series_colours([kind])},
+            },
+            {
+                "mark": {"type": "rule", "color": ink()},
+                "encoding": {"x": quantity("low"), "x2": {"field": "high"}},
+            },
+            {"mark": label_mark(4), "encoding": {"x": quantity("high"), "text": category("label")}},
+        ],
+    }
+    show_chart(table.assign(series=kind), spec, alt=f"{kind} residues, with their intervals")

@@ -5,20 +5,25 @@ from collections.abc import Sequence
 from textwrap import shorten
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from core.analysis.substance.answer import SubstanceAnswer
 from core.analysis.substance.describe_substance import View, counted, listed
 from core.analysis.substance.trace import Route, trace_hazard
 from dashboard.session import analyst
-from dashboard.widgets.charts import COLOURS, ink
+from dashboard.widgets.charts import COLOURS
+from dashboard.widgets.sankey import Flows, Node, SankeyColumn, show_sankey
 from dashboard.widgets.tables import download
 from dashboard.widgets.text import link, literal
 
 FOODS_DRAWN, SHELVES_DRAWN = 4, 4  # the latter for each food
 SMALLEST = 0.1  # beside a food's leading ingredient or shelf, the least that gets its own band
-Node = tuple[int, str]  # its column and its name
+_COLUMNS = (  # the hazard, foods, ingredients and shelves
+    SankeyColumn(0, COLOURS["Reported"]),
+    SankeyColumn(0.23, COLOURS["Reported"]),
+    SankeyColumn(0.68, COLOURS["Declared"]),
+    SankeyColumn(1, COLOURS["Declared"]),
+)
 
 
 def trace(answer: SubstanceAnswer, view: View) -> None:
@@ -46,7 +51,7 @@ def trace(answer: SubstanceAnswer, view: View) -> None:
         )
         st.markdown(f"**{literal(sentence)}**")
         with st.container(key="wide"):
-            st.plotly_chart(flow_figure(hazard.name, drawn), config={"displayModeBar": False})
+            show_sankey(*labelled_flows(hazard.name, drawn), _COLUMNS, alt=sentence)
             st.table(pd.DataFrame(map(_summary, drawn)), border="horizontal", hide_index=True)
     st.caption(
         f"Orange is reported, up to {answer.coverage}, and widths follow incidents. Green is "
@@ -57,10 +62,10 @@ def trace(answer: SubstanceAnswer, view: View) -> None:
     download(trace_table(hazard.name, routes), "trace", "Download the whole trace")
 
 
-def flow_figure(hazard: str, routes: Sequence[Route]) -> go.Figure:
+def labelled_flows(hazard: str, routes: Sequence[Route]) -> tuple[Flows, dict[Node, str]]:
     """A food is as wide as its incidents, and divides as its products do on its leading shelves."""
     flows: defaultdict[tuple[Node, Node], float] = defaultdict(float)
-    labels = {(0, hazard): hazard}
+    labels = {(0, hazard): hazard if len(hazard) <= 18 else f"{hazard[:17]}…"}
     products: Counter[Node] = Counter()
     for route in routes:
         food = 1, route.food.name
@@ -78,29 +83,7 @@ def flow_figure(hazard: str, routes: Sequence[Route]) -> go.Figure:
                     flows[step] += route.reported * use.shelves[shelf] / listings
     for shelf_node, count in products.items():
         labels[shelf_node] = f"{shorten(shelf_node[1], 26, placeholder='…')}: {count:,}"
-    nodes = list(dict.fromkeys(node for step in flows for node in step))
-    colours = [COLOURS["Reported" if column < 2 else "Declared"] for column, _ in nodes]
-    sankey = go.Sankey(
-        node={
-            "label": [labels[node] for node in nodes],
-            "color": colours,
-            "pad": 18,
-            "thickness": 12,
-            "line": {"width": 0},
-            "hoverinfo": "none",
-        },
-        link={
-            "source": [nodes.index(source) for source, _ in flows],
-            "target": [nodes.index(target) for _, target in flows],
-            "value": list(flows.values()),
-            "color": [_faint(colours[nodes.index(target)]) for _, target in flows],
-            "hoverinfo": "none",
-        },
-        textfont={"size": 13, "color": ink(), "shadow": "none"},
-    )
-    rows = max(Counter(column for column, _ in nodes).values())
-    margin = dict.fromkeys("lrtb", 12)
-    return go.Figure(sankey, {"height": 200 + 30 * rows, "margin": margin})
+    return flows, labels
 
 
 def trace_table(hazard: str, routes: Sequence[Route]) -> pd.DataFrame:
@@ -124,7 +107,3 @@ def _summary(route: Route) -> dict[str, str]:
         "Declared": f"{route.products:,}",
         "Leading shelves": literal("; ".join(shelves)),
     }
-
-
-def _faint(colour: str) -> str:
-    return "rgba({}, {}, {}, 0.25)".format(*bytes.fromhex(colour[1:]))

@@ -14,7 +14,11 @@ def specs(app):
     ("page", "query", "count"),
     [
         ("substance", {"substance": "Sudan I", "details": "Reports"}, 3),
+        ("substance", {"substance": "Sudan I", "details": "Trace"}, 2),
+        ("food", {"food": "rice", "food-details": "Pesticide surveys"}, 2),
         ("observations", {"substance": "Sudan I"}, 2),
+        ("nutrition", {"dish": "Lentil soup"}, 1),
+        ("substitutes", {"of": "Whole foods", "replace": "Ice cream"}, 2),
     ],
 )
 def test_charts_are_valid_vega_lite(open_page, analyst, page, query, count):

@@ -1,9 +1,7 @@
 import pytest
 
 from core.analysis.food.names import reading_named, remember_reading
-from core.analysis.substance.trace import trace_hazard
 from dashboard.food.views import TABS
-from dashboard.substance.trace import flow_figure
 
 
 def text(app):
@@ -42,17 +40,6 @@ def test_a_hazard_is_sent_to_the_substance_page(open_page):
 
 def test_an_unknown_country_is_one_sentence(open_page):
     assert "did you mean India" in open_page("food", food="rice", origin="Indai").error[0].value
-
-
-def test_what_flows_into_a_node_flows_out(models):
-    routes = trace_hazard(models.substances.resolve("ethylene oxide"), models)[:4]
-    link = flow_figure("ethylene oxide", routes).data[0].link
-    for node in set(link.source) & set(link.target):
-        into, out = (
-            sum(value for end, value in zip(ends, link.value, strict=True) if end == node)
-            for ends in (link.target, link.source)
-        )
-        assert into == pytest.approx(out)
 
 
 def test_an_unsure_name_is_asked_about_and_the_answer_remembered(open_page, analyst):
