@@ -16,6 +16,14 @@ _STYLE = """<style>
 [data-testid="stElementContainer"]:has(#history-script) { display: none; }
 /* Laid out, since a chart with no width is not drawn, but not seen, read aloud or focused. */
 .st-key-unseen { position: fixed; top: 0; left: -200vw; visibility: hidden; }
+/* Streamlit gives each outdated element a fade of its own, and a browser with no GPU then spends a
+   third of each click on their layers. One timer dims them all instead, if a run is slow. */
+@keyframes dim-stale { to { --stale-opacity: 0.33; } }
+.stApp[data-test-script-state="running"] { animation: dim-stale 0s 0.5s forwards; }
+[data-stale="true"], [role="tablist"], summary { opacity: var(--stale-opacity, 1) !important; }
+[data-stale], [role="tablist"], [role="tablist"] *, details, summary {
+  transition: none !important;
+}
 /* What cannot be drawn narrow scrolls sideways on a phone. */
 .st-key-wide { overflow: auto hidden; }
 .st-key-wide > div { min-width: 54rem; }

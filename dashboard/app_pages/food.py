@@ -15,6 +15,7 @@ from dashboard.session import analyst
 from dashboard.substance.views import own_results
 from dashboard.widgets.empty_page import wait_for_question
 from dashboard.widgets.inputs import button_row
+from dashboard.widgets.layout import steady_slot
 from dashboard.widgets.tables import download
 from dashboard.widgets.tabs import show_tabs
 from dashboard.widgets.text import link, literal
@@ -80,12 +81,14 @@ if answer.abstained:
     st.stop()
 
 st.header(literal(describe_food.title(answer)), anchor=False)
-if not reading.sure:
-    ask_reading(reading)
+with steady_slot():
+    if not reading.sure:
+        ask_reading(reading)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.caption(literal(describe_food.reading_summary(answer)))
     correction_menu(reading)
-own_results(describe_food.own_summary(answer))
+with steady_slot():
+    own_results(describe_food.own_summary(answer))
 hazards = [hazard for hazard in answer.hazards if kind in (None, hazard.kind)]
 if not hazards:
     st.write("No hazard of this kind has been reported in any food.")
@@ -94,8 +97,9 @@ st.markdown(f"**{literal(describe_food.headline(hazards))}**")
 hazard_chart(answer, hazards)
 time_spans = describe_food.TIME_SPANS if answer.incidents else ""
 st.caption(f"{time_spans} {describe_substance.CAUTION}")
-data_age_note()
-show_verdicts(answer.reviews.values())
+with steady_slot():
+    data_age_note()
+    show_verdicts(answer.reviews.values())
 
 with st.container(horizontal=True):
     review_menu([(each.substance.name, answer.place) for each in hazards[:TOP]], "hazards")

@@ -7,6 +7,7 @@ from dashboard.label import views as label_views
 from dashboard.session import analyst
 from dashboard.widgets.empty_page import wait_for_question
 from dashboard.widgets.inputs import button_row, several_substances
+from dashboard.widgets.layout import steady_slot
 from dashboard.widgets.tables import download, linked_table
 from dashboard.widgets.text import literal
 
@@ -80,9 +81,10 @@ with findings:
         st.info(answer.reason, title="No answer after these changes", icon=":material/block:")
         st.stop()
     before = None if answer is pasted else pasted
-    if before:
-        label_views.effect(before, answer)
-    label_views.verdicts(answer)
+    with steady_slot():
+        if before:
+            label_views.effect(before, answer)
+        label_views.verdicts(answer)
     label_views.shelf_chart(answer, before)
     st.caption(describe_label.PLAUSIBILITY)
     st.caption(describe_label.FLAGS)

@@ -10,6 +10,7 @@ from dashboard.map.chart import map_chart
 from dashboard.map.controls import choose_colouring, choose_filter, colouring
 from dashboard.session import analyst
 from dashboard.widgets.inputs import NEW_DYE, identified, named, substance_input
+from dashboard.widgets.layout import steady_slot
 from dashboard.widgets.tables import download, linked_table
 from dashboard.widgets.text import substance_link
 
@@ -29,15 +30,15 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     lit = choose_filter(points)
 
 mark = None
-subject = identified(query, stop=False) if query else None
-if subject and (placement := place_on_map(subject, models, layout)):
-    mark = subject.name, placement
-    nearest = [substance_link(models.substances[at].name) for at in placement.nearest]
-    st.markdown(f"**Most like it: {listed(nearest)}.**")
-    if placement.far:
-        st.warning("This is far from everything here, so its place on the map means little.")
-
-colours = colouring(points, column, food)
+with steady_slot():
+    subject = identified(query, stop=False) if query else None
+    if subject and (placement := place_on_map(subject, models, layout)):
+        mark = subject.name, placement
+        nearest = [substance_link(models.substances[at].name) for at in placement.nearest]
+        st.markdown(f"**Most like it: {listed(nearest)}.**")
+        if placement.far:
+            st.warning("This is far from everything here, so its place on the map means little.")
+    colours = colouring(points, column, food)
 selected = map_chart(layout, points, map_regions(models, layout), colours, lit, mark)
 count = counted(len(points), "substance")
 st.caption(

@@ -12,6 +12,7 @@ from dashboard.substance.shelf import choose_shelf, show_shelf
 from dashboard.substance.views import TOP, heading, leads, own_results, share_chart
 from dashboard.substance.wikipedia import fill_description, wikipedia_lead
 from dashboard.widgets.inputs import NEW_DYE, identified, named, substance_input
+from dashboard.widgets.layout import steady_slot
 from dashboard.widgets.tables import download
 from dashboard.widgets.tabs import show_tabs
 from dashboard.widgets.text import literal
@@ -22,8 +23,9 @@ st.write("Which foods should we sample for this? Give a name, or describe someth
 examples = named("Sudan I", "melamine", "sildenafil", "E102", "sodium nitrite")
 fill_description()
 query = substance_input({**examples, "a dye never seen before": NEW_DYE}, wikipedia_lead)
+example = steady_slot()
 if query is None:
-    notice, shelves = st.columns([3, 2], vertical_alignment="bottom")
+    notice, shelves = example.columns([3, 2], vertical_alignment="bottom")
     with shelves:
         shelf = choose_shelf()
     if shelf:
@@ -38,9 +40,10 @@ if query is None:
 
 identified(query)
 answer = analyst().substance(query)
-heading(answer)
-own_results(own_finds(answer))
-leads(answer)
+with steady_slot():
+    heading(answer)
+    own_results(own_finds(answer))
+    leads(answer)
 
 views = describe_substance.views(answer)
 view = st.segmented_control(
@@ -57,8 +60,9 @@ view = st.segmented_control(
 st.markdown(f"**{literal(describe_substance.headline(answer, view))}**")
 share_chart(answer, view)
 st.caption(describe_substance.CAUTION)
-data_age_note()
-show_verdicts(answer.reviews.values())
+with steady_slot():
+    data_age_note()
+    show_verdicts(answer.reviews.values())
 
 actions = st.container(horizontal=True, vertical_alignment="center")
 with actions:

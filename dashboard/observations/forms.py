@@ -17,6 +17,7 @@ from core.workspace.entries import Details
 from dashboard.session import analyst
 from dashboard.substance.views import heading
 from dashboard.widgets.inputs import NEW_DYE, example_buttons, identified, named, substance_input
+from dashboard.widgets.layout import steady_slot
 from dashboard.widgets.text import literal
 
 DOUBLE_CLICK_SECONDS = 1.5  # from the moment at which the first click's message is drawn
@@ -47,7 +48,8 @@ def chosen_substance() -> SubstanceAnswer | None:
         return None
     identified(query)
     answer = analyst().substance(query)
-    heading(answer)
+    with steady_slot():
+        heading(answer)
     return answer
 
 

@@ -14,6 +14,7 @@ from core.models.checkpoints import Checkpoints
 from core.vocabulary.query import Query
 from dashboard.address import came_by_history
 from dashboard.session import analyst
+from dashboard.widgets.layout import steady_slot
 from dashboard.widgets.text import literal
 
 Choice = TypeVar("Choice")
@@ -69,29 +70,32 @@ def substance_input(
         describing = st.toggle(
             "Paste a description", key="describing", persist_state="session", on_change=_drop_known
         )
-    text = ""
     _clear_description_of_another(name or "")
-    if describing:
-        # Without this, a text that an example put in is drawn empty on the next page.
-        if st.session_state.get("described_on") != st.context.url:
-            st.session_state.described_on = st.context.url
-            st.session_state.description = st.session_state.get("description", "")
-        text = st.text_area(
-            "Description",
-            key="description",
-            persist_state="session",
-            placeholder="A few sentences on what it is, or a whole article. The name is optional.",
-        )
-        row = st.container(horizontal=True)
-        row.button("Use this description")  # leaving the box is what sends the text
-        if beside_text:
-            beside_text(row)
-        if not text and (cleared := st.session_state.get("cleared_description")):
-            earlier = Query(name or "", cleared)
-            row.button("Bring back the last description", on_click=choose, args=(earlier,))
-    _description_to_address(text)
+    with steady_slot():
+        text = _description_input(name or "", beside_text) if describing else ""
+        _description_to_address(text)
     example_buttons("Try", examples)
     return Query.checked(name or "", text) if name or text.strip() else None
+
+
+def _description_input(name: str, beside_text: Callable[[DeltaGenerator], None] | None) -> str:
+    # Without this, a text that an example put in is drawn empty on the next page.
+    if st.session_state.get("described_on") != st.context.url:
+        st.session_state.described_on = st.context.url
+        st.session_state.description = st.session_state.get("description", "")
+    text = st.text_area(
+        "Description",
+        key="description",
+        persist_state="session",
+        placeholder="A few sentences on what it is, or a whole article. The name is optional.",
+    )
+    row = st.container(horizontal=True)
+    row.button("Use this description")  # leaving the box is what sends the text
+    if beside_text:
+        beside_text(row)
+    if not text and (cleared := st.session_state.get("cleared_description")):
+        row.button("Bring back the last description", on_click=choose, args=(Query(name, cleared),))
+    return text
 
 
 def _fits_address(text: str) -> bool:
@@ -156,16 +160,17 @@ def named(*names: str) -> dict[str, Query]:
 
 def identified(query: Query, *, stop: bool = True) -> Subject:
     """Identify the query, and offer near names. An abstention says why, and may end the page."""
-    with st.spinner("Reading the text…"):
-        subject = analyst().identify(query)
-    if subject.reason:
-        st.info(subject.reason, title="No answer", icon=":material/block:")
-    if subject.suggestions:
-        example_buttons("Did you mean", named(*(each.name for each in subject.suggestions)))
-    if subject.reason and stop:
-        st.stop()
-    if subject.substance and query.text:
-        st.caption("This name is known, so its records are used and the description is not.")
+    with steady_slot():
+        with st.spinner("Reading the text…"):
+            subject = analyst().identify(query)
+        if subject.reason:
+            st.info(subject.reason, title="No answer", icon=":material/block:")
+        if subject.suggestions:
+            example_buttons("Did you mean", named(*(each.name for each in subject.suggestions)))
+        if subject.reason and stop:
+            st.stop()
+        if subject.substance and query.text:
+            st.caption("This name is known, so its records are used and the description is not.")
     return subject
 
 
