@@ -66,7 +66,7 @@ class OwnEvidence:
         if len(self.series) > SHOWN:
             sentences.append(f"There are results for {len(self.series) - SHOWN:,} more.")
         sentences += [
-            f"From another supplier or origin, which moves no rating: {each.summary}"
+            f"From another supplier, origin or item, which moves no rating: {each.summary}"
             for each in self.elsewhere[:1]
         ]
         return " ".join(filter(None, [*sentences, self.warning]))

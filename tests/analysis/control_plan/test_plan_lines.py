@@ -217,3 +217,8 @@ def test_the_analysts_scores_move_fraud_and_nothing_else(plan, take):
     assert all(scores(kind=True)[name] > score for name, score in fraud.items())
     assert scores(kind=False) == others
     assert len(plan("olive oil").fraud[0].lines[0].finding.members) > 3
+
+
+def test_a_limit_for_ready_to_eat_food_is_shown_with_its_condition(lines):
+    listeria = lines(Material(2, "tuna", use="ready to eat"))["Listeria monocytogenes"]
+    assert "100 cfu/g (only if ready to eat" in describe_lines.limits(listeria)
