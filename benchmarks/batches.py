@@ -5,17 +5,14 @@ The rows are made up from the vocabulary, and mixed so that few repeat.
 
 import argparse
 import csv
-import os
-import subprocess
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from random import Random
 
-from benchmarks.server import FOODRISK
+from benchmarks.commands import Timing, time_command
 from core import paths
 from core.arrays import largest
 from core.models.checkpoints import Checkpoints
@@ -25,6 +22,7 @@ from core.vocabulary.foods import FOODS, is_specific
 NAMES = [food.name for food in FOODS if is_specific(food)]
 FORMS = ("{}", "organic {}", "frozen {}", "whole {}", "fresh {}")
 STEPS = ("Chop the {}.", "Fry the {} until golden.", "Stir in the {}.", "Simmer with the {}.")
+METALS = ("lead", "cadmium", "mercury", "arsenic")
 Row = dict[str, object]
 
 
@@ -96,6 +94,15 @@ def lab_result(random: Random, number: int) -> Row:
     return incident(random, number) | {"result": random.choice(("ND", "<LOQ", "0.4 mg/kg"))}
 
 
+def specification(random: Random, number: int) -> Row:
+    hazard, limit = random.choice(METALS), random.choice((0.1, 0.5, 2))
+    return {"item code": f"RM{number}", "substance": hazard, "limit": limit, "unit": "mg/kg"}
+
+
+def menu_item(random: Random, number: int) -> Row:
+    return {"restaurant": f"Chain {number // 100}", "dish": dish(random, number)["name"]}
+
+
 JOBS = {
     "Substances": Job("substance --json --batch rows.csv", substance),
     "Substances, all new": Job("substance --json --batch rows.csv", new_substance, 250),
@@ -104,13 +111,15 @@ JOBS = {
     "Materials, to a workbook": Job("screen rows.csv --out plan.xlsx", material),
     "Incidents imported": Job("import rows.csv", incident),
     "Lab results imported": Job("import rows.csv --observations", lab_result),
+    "Specifications imported": Job("limits --import rows.csv", specification),
     "Dishes": Job("nutrition --json --batch rows.csv", dish),
+    "Menus": Job("nutrition --json --menus rows.csv", menu_item, 500),
     "Recipes classified": Job("recipes classify rows.csv --json", recipe),
     "Recipes searched for duplicates": Job("recipes duplicates rows.csv --json", recipe, 2500),
 }
 
 
-def seconds(job: Job, size: int) -> float:
+def timed(job: Job, size: int) -> Timing:
     random = Random(0)
     rows = [job.row(random, number) for number in range(size)]
     with tempfile.TemporaryDirectory() as folder:
@@ -118,15 +127,7 @@ def seconds(job: Job, size: int) -> float:
             writer = csv.DictWriter(file, list(rows[0]))
             writer.writeheader()
             writer.writerows(rows)
-        start = time.perf_counter()
-        subprocess.run(
-            [FOODRISK, *job.command.split()],
-            cwd=folder,
-            env={**os.environ, "FOODRISK_HOME": folder},
-            check=True,
-            capture_output=True,
-        )
-        return time.perf_counter() - start
+        return time_command(Path(folder), *job.command.split())
 
 
 def main() -> None:
@@ -134,15 +135,16 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=JOBS, default=JOBS)
     parser.add_argument("--rows", type=int, help="instead of each job's usual size")
     options = parser.parse_args()
-    print("| Job | Rows | Time | Ten times the rows | Ratio | A row, with start-up |")
-    print("|---|---|---|---|---|---|")
+    print("| Job | Rows | Time | Ten times the rows | Ratio | A row, with start-up | CPU a row |")
+    print("|---|---|---|---|---|---|---|")
     for name in options.only:
         job = JOBS[name]
         size = options.rows or job.usual
-        usual, large = seconds(job, size), seconds(job, 10 * size)
+        (usual, _), (large, processor) = timed(job, size), timed(job, 10 * size)
+        per_row = (f"{1000 * seconds / (10 * size):.1f} ms" for seconds in (large, processor))
         print(
             f"| {name} | {size:,} | {usual:.1f} s | {large:.1f} s | {large / usual:.1f} "
-            f"| {1000 * large / (10 * size):.1f} ms |",
+            f"| {' | '.join(per_row)} |",
             flush=True,
         )
 

@@ -46,7 +46,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=paths.home() / "training")
     parser.add_argument("--labels", type=int, help="use only this many labels")
     arguments = parser.parse_args()
-    context = TrainingContext(Path(), arguments.context, TrainingOptions())
+    context = TrainingContext(Path(), arguments.work, TrainingOptions())
     labels = min(arguments.labels or len(context.corpus), len(context.corpus))
     _one_thread()
     print(f"Embeddings from {labels:,} labels: variants and siblings found in the top 3\n")

@@ -5,9 +5,9 @@ about. There is a new substance for every 200 observations, and at least 100. Th
 """
 
 import argparse
+import os
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.server import FOODRISK
 from core.analysis.analyst import Analyst
 from core.vocabulary.places import PLACES, Place
 from core.workspace.access.users import Role
@@ -71,8 +72,7 @@ def measure(size: int) -> dict[str, float]:
             analyst.observations.record(analyst.models.substances[0], FOOD, present=False)
 
         def command(*words: str) -> Callable[[], object]:
-            line = [str(Path(sys.executable).with_name("foodrisk")), *words]
-            variables = {"FOODRISK_HOME": home, "HOME": home}
+            line, variables = [FOODRISK, *words], {**os.environ, "FOODRISK_HOME": home}
             return lambda: subprocess.run(line, env=variables, check=True, capture_output=True)
 
         return {
