@@ -8,7 +8,7 @@ from core.analysis.recipes import describe_duplicates
 from core.analysis.recipes.differences import Span
 from core.analysis.recipes.duplicates import Comparison
 from core.analysis.substance.describe_substance import listed
-from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.charts import Bar, show_bars
 from dashboard.widgets.tables import download
 from dashboard.widgets.text import literal
 
@@ -44,7 +44,7 @@ def show_similarities(comparison: Comparison) -> None:
         if value is not None
     ]
     if bars:
-        st.altair_chart(bar_chart(bars, "How alike each part is"), alt="How alike each part is")
+        show_bars(bars, "How alike each part is", alt="How alike each part is")
     if missing := [name.lower() for name, value in parts.items() if value is None]:
         st.caption(f"Not given for both, and so not counted: {listed(missing)}.")
 

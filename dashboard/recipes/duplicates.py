@@ -5,6 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.analysis.recipes import describe_duplicates
 from core.analysis.recipes.duplicates import Duplicates, compare_recipes, find_duplicates
@@ -16,7 +17,7 @@ from dashboard.access.server import show_error
 from dashboard.recipes.comparison import show_differences, show_similarities, show_verdict
 from dashboard.recipes.files import FILE_TYPES, rejected_rows, uploaded_recipes
 from dashboard.session import analyst
-from dashboard.widgets.charts import Bar, bar_chart
+from dashboard.widgets.charts import Bar, show_bars
 from dashboard.widgets.inputs import button_row
 from dashboard.widgets.tables import download
 from dashboard.widgets.upload import UploadedFile, kept_files, kept_result
@@ -37,9 +38,10 @@ class SearchResult:
 
 def show() -> None:
     st.write("Are two recipes the same dish, and which recipes of a collection are?")
-    for tab, job in zip(
-        st.tabs(["Two recipes", "A collection"]), (_pair_tab, _collection_tab), strict=True
-    ):
+    tabs = st.tabs(
+        ["Two recipes", "A collection"], key="find", on_change="rerun", bind="query-params"
+    )
+    for tab, job in zip(tabs, (_pair_tab, _collection_tab), strict=True):
         with tab:
             try:
                 job()
@@ -73,13 +75,7 @@ def _pair_tab() -> None:
         for column, side in zip(st.columns(2), SIDES, strict=True)
     ]
     with st.expander("Authors and photos (optional)"):
-        extras = [
-            (
-                column.text_input(f"Author of the {side}"),
-                column.file_uploader(f"Photo of the {side}", PHOTO_TYPES),
-            )
-            for column, side in zip(st.columns(2), SIDES, strict=True)
-        ]
+        extras = list(map(_author_and_photo, st.columns(2), SIDES))
     asked = st.button("Compare", type="primary")  # leaving a box is what sends its text
     if not all(text.strip() for text in texts):
         if asked:
@@ -89,7 +85,7 @@ def _pair_tab() -> None:
     for side, text, (author, upload) in zip(SIDES, texts, extras, strict=True):
         recipe = recipe_of_text(text, f"The {side} recipe")
         photo = f"of the {side} recipe" if upload else ""
-        files[photo] = upload.getvalue() if upload else b""
+        files[photo] = upload[0].data if upload else b""
         recipes.append(replace(recipe, author=author or recipe.author, photo=photo))
     with st.spinner("Comparing…"):
         comparison = compare_recipes(recipes[0], recipes[1], analyst().shipped, files.__getitem__)
@@ -97,6 +93,14 @@ def _pair_tab() -> None:
     if comparison.score is not None:
         show_similarities(comparison)
         show_differences(comparison, ("First", "Second"), "recipe-differences")
+
+
+def _author_and_photo(column: DeltaGenerator, side: str) -> tuple[str, list[UploadedFile]]:
+    with column:
+        return (
+            st.text_input(f"Author of the {side}", key=f"{side}-author", persist_state="session"),
+            kept_files(f"Photo of the {side}", f"{side}-photo", PHOTO_TYPES),
+        )
 
 
 def _collection_tab() -> None:
@@ -114,14 +118,15 @@ def _collection_tab() -> None:
         f"{number}. {describe_duplicates.name_of(group[0].recipe)[:60]}"
         for number, group in enumerate(found.groups[:SHOWN], start=1)
     ]
+    doubtful = found.doubtful[:10]
     bars = [
-        Bar(name, "Predicted", len(group), f"{len(group):,}")
+        Bar(name, "Predicted", len(group), f"{len(group):,}{', doubtful' * (group in doubtful)}")
         for name, group in zip(names[:10], found.groups, strict=False)
     ]
-    chart = bar_chart(bars, "Recipes in each of the largest groups", "~g")
-    st.altair_chart(chart, alt="The largest groups")
+    show_bars(bars, "Recipes in each of the largest groups", "~g", alt="The largest groups")
     table = describe_duplicates.group_table(found)
-    st.dataframe(table[:SHOWN].drop(columns="File"), hide_index=True, alt="Each group's recipes")
+    order = ["Group", "Verdict", "Title", "Row", "Author", "Predicted score"]  # for a phone
+    st.dataframe(table[:SHOWN][order], hide_index=True, alt="Each group's recipes")
     if len(table) > SHOWN:
         st.caption(f"These are the first {SHOWN:,}; the download has them all.")
     download(table, "duplicate-recipes")
@@ -156,7 +161,8 @@ def _search(file: RecipeFile, pictures: list[UploadedFile]) -> SearchResult:
 def _side_by_side(searched: SearchResult, names: list[str]) -> None:
     st.subheader("Side by side", anchor=False)
     left, right = st.columns(2)
-    group = searched.found.groups[names.index(left.selectbox("Group", names))]
+    chosen = left.selectbox("Group", names, key="duplicate-group", persist_state="session")
+    group = searched.found.groups[names.index(chosen)]
     first, *others = (each.recipe for each in group[:SHOWN])
     choices = {_label(each): each for each in others}
     second = choices[right.selectbox("Compare its first recipe with", list(choices))]

@@ -1,16 +1,19 @@
 """Answers about duplicate recipes in plain words, the same on a page and in a terminal."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 
 import pandas as pd
 
 from core.analysis.recipes.differences import plain
-from core.analysis.recipes.duplicates import Comparison, Duplicates
+from core.analysis.recipes.duplicates import Comparison, Duplicates, GroupMember
 from core.analysis.substance.describe_substance import counted, listed
+from core.models.recipe_duplicates.collection import content_key
 from core.models.recipe_duplicates.model import LIKELY_DIFFERENT, LIKELY_DUPLICATE
 from core.sources.recipes import Recipe
 
+DOUBTFUL = "doubtful: check"
 MEANING = (
     "Duplicates make the same dish: the same main ingredients, in about the same proportions, by "
     "the same method. A score is a prediction from 0 to 1, and not a finding of plagiarism."
@@ -67,22 +70,33 @@ def headline(found: Duplicates) -> str:
     among = f"among {counted(found.recipes, 'recipe')}"
     if not found.groups:
         return f"Predicted: no duplicates {among}."
-    return (
-        f"Predicted: {counted(len(found.groups), 'group')} of duplicates {among}. Keeping one of "
-        f"each would remove {found.surplus:,}."
-    )
+    groups = f"Predicted: {counted(len(found.groups), 'group')} of duplicates {among}."
+    if not (doubtful := found.doubtful):
+        return f"{groups} Keeping one of each would remove {found.surplus:,}."
+    check = f"{groups} {len(doubtful):,} {'is' if len(doubtful) == 1 else 'are'} doubtful"
+    if not (sure := found.surplus - sum(len(group) - 1 for group in doubtful)):
+        return f"{check}: read the recipes before you remove any."
+    return f"{check}, to be read first. Keeping one of each of the others would remove {sure:,}."
+
+
+def group_verdict(group: Sequence[GroupMember]) -> str:
+    """Return "exact copies", "duplicates" or `DOUBTFUL`."""
+    if any(each.doubtful for each in group):
+        return DOUBTFUL
+    is_exact = len({content_key(each.recipe) for each in group}) == 1
+    return "exact copies" if is_exact else "duplicates"
 
 
 def group_table(found: Duplicates) -> pd.DataFrame:
     """Return one row for each recipe that is in a group."""
+    verdicts = map(group_verdict, found.groups)
     rows = [
-        (number, recipe.source, recipe.row, recipe.title, recipe.author, round(score, 2))
-        for number, group in enumerate(found.groups, start=1)
+        (number, recipe.source, recipe.row, recipe.title, recipe.author, round(score, 2), said)
+        for number, (group, said) in enumerate(zip(found.groups, verdicts, strict=True), start=1)
         for recipe, score in ((each.recipe, each.score) for each in group)
     ]
-    return pd.DataFrame(
-        rows, columns=["Group", "File", "Row", "Title", "Author", "Predicted score"]
-    )
+    columns = ["Group", "File", "Row", "Title", "Author", "Predicted score", "Verdict"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def difference_table(comparison: Comparison) -> pd.DataFrame:

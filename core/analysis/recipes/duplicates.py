@@ -21,7 +21,7 @@ from core.models.recipe_duplicates.features import (
     author_key,
     text_features,
 )
-from core.models.recipe_duplicates.model import THRESHOLD, DuplicateModel
+from core.models.recipe_duplicates.model import LIKELY_DUPLICATE, THRESHOLD, DuplicateModel
 from core.sources.photos import Photos
 from core.sources.recipes import Recipe
 
@@ -60,6 +60,11 @@ class GroupMember:
     recipe: Recipe
     score: float  # the lowest against the members that it was checked with
 
+    @property
+    def doubtful(self) -> bool:
+        """Whether the score is too low to trust the match without reading the recipes."""
+        return self.score < LIKELY_DUPLICATE
+
 
 @dataclass(frozen=True, slots=True)
 class Duplicates:
@@ -74,6 +79,11 @@ class Duplicates:
     def surplus(self) -> int:
         """The number of recipes that would be removed if one of each group were kept."""
         return sum(len(group) - 1 for group in self.groups)
+
+    @property
+    def doubtful(self) -> tuple[tuple[GroupMember, ...], ...]:
+        """The groups that have a doubtful member."""
+        return tuple(group for group in self.groups if any(each.doubtful for each in group))
 
 
 def compare_recipes(

@@ -173,7 +173,7 @@ def _show_groups(
         groups = [
             [
                 {"file": m.recipe.source, "row": m.recipe.row, "title": m.recipe.title}
-                | {"score": m.score}
+                | {"score": m.score, "doubtful": m.doubtful}
                 for m in group
             ]
             for group in first(found.groups, options.top or 0)
@@ -184,9 +184,10 @@ def _show_groups(
     print(describe_duplicates.headline(found), end="\n\n")
     shown = first(found.groups, SHOWN if options.top is None else options.top)
     for number, group in enumerate(shown, start=1):
+        verdict = describe_duplicates.group_verdict(group)
         members = group if options.top == 0 else group[:SHOWN]
         console.print_table(
-            [f"Group {number}: {len(group):,} recipes", "file", "row", "score"],
+            [f"Group {number}: {len(group):,} recipes ({verdict})", "file", "row", "score"],
             (
                 [
                     describe_duplicates.name_of(m.recipe)[:60],

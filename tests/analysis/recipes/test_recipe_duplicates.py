@@ -9,8 +9,14 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from core import paths
+from core.analysis.recipes import describe_duplicates
 from core.analysis.recipes.differences import differences, plain
-from core.analysis.recipes.duplicates import compare_recipes, find_duplicates
+from core.analysis.recipes.duplicates import (
+    Duplicates,
+    GroupMember,
+    compare_recipes,
+    find_duplicates,
+)
 from core.errors import EncoderError
 from core.models.recipe_duplicates.model import DuplicateModel
 from core.sources.photos import uploaded_photos
@@ -175,3 +181,15 @@ def test_unread_recipes_match_only_word_for_word(models):
     found = find_duplicates([FRENCH, replace(FRENCH, title="Potage", row=1), *stubs], models)
     assert rows(found) == [[0, 1]]
     assert "3 recipes with too few English cooking words" in found.notes[0]
+
+
+def test_a_doubtful_group_is_marked_and_not_counted_as_removable():
+    def group(score, *recipes):
+        return tuple(GroupMember(each, score) for each in recipes)
+
+    groups = (group(1, SOUP, SOUP), group(0.9, BANANA, LOAF), group(0.6, GUACAMOLE, SALSA))
+    found = Duplicates(9, groups, 3, ())
+    verdicts = describe_duplicates.group_table(found)["Verdict"][::2].tolist()
+    assert verdicts == ["exact copies", "duplicates", "doubtful: check"]
+    assert "1 is doubtful" in describe_duplicates.headline(found)
+    assert describe_duplicates.headline(found).endswith("would remove 2.")
