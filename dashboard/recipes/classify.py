@@ -3,20 +3,29 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-import altair as alt
 import pandas as pd
 import streamlit as st
 
-from core.analysis.recipes.classes import CAUTION, ClassAnswer, classify_recipe
+from core.analysis.recipes.classes import CAUTION, ClassAnswer, caution_for, classify_recipe
 from core.analysis.substance.describe_substance import counted, listed, percent
 from core.errors import InputError
 from core.models.recipe_classes.model import RecipeClassifier
 from core.sources.recipes import RecipeFile, recipe_of_text
 from dashboard.access.server import show_error
 from dashboard.recipes.files import FILE_TYPES, rejected_rows, uploaded_recipes
-from dashboard.recipes.training import own_model
+from dashboard.recipes.training import CHOICE, own_model
 from dashboard.session import analyst
-from dashboard.widgets.charts import LEGEND, NAMES, SERIES, Bar, bar_chart
+from dashboard.widgets.charts import (
+    FRAME,
+    LEGEND,
+    NAMES,
+    SERIES,
+    Bar,
+    category,
+    quantity,
+    show_bars,
+    show_chart,
+)
 from dashboard.widgets.inputs import button_row
 from dashboard.widgets.tables import SHARE, download
 from dashboard.widgets.text import literal
@@ -35,6 +44,7 @@ EXAMPLES = {
     "vegan sausages": "Sausage and bean stew\nIngredients\n6 vegan sausages\n1 tin butter beans\n"
     "1 tin tomatoes\n1 tsp paprika\nMethod\nFry the sausages, add the rest and simmer until thick.",
 }
+TABS = ["One recipe", "A file of recipes", "Your own classes"]
 WORDS = 10
 SHOWN_ROWS = 2_000
 
@@ -42,13 +52,19 @@ SHOWN_ROWS = 2_000
 def show() -> None:
     st.write("Is a recipe vegetarian or meat, and which words say so? Or train your own classes.")
     choice = st.container()
-    one, many, training = st.tabs(["One recipe", "A file of recipes", "Your own classes"])
+    one, many, training = st.tabs(TABS, key="classify", on_change="rerun", bind="query-params")
     with training:
         own = own_model()
     if own:
         mine = f"Your model: {literal(', '.join(own.classes)[:60])}"
         with choice:
-            picked = st.radio("Classify with", [mine, "Vegetarian or meat"], horizontal=True)
+            picked = st.radio(
+                "Classify with",
+                [mine, "Vegetarian or meat"],
+                key=CHOICE,
+                horizontal=True,
+                persist_state="session",
+            )
         own = own if picked == mine else None
     for tab, job in ((one, _one), (many, _many)):
         with tab:
@@ -96,11 +112,11 @@ def _answer(answer: ClassAnswer, own: RecipeClassifier | None) -> None:
         ]
         table = pd.DataFrame(lines, columns=["Ingredient", "In the line", "From an animal"])
         st.table(table, border="horizontal", hide_index=True)
-        st.caption("This comes from a list of animal ingredients, which overrules the model.")
+        st.caption("The ingredients' origins come from food taxonomies, and overrule the model.")
     if answer.unknown:
         st.caption(literal(f"Words that the model does not know: {listed(answer.unknown[:12])}."))
-    if not own:
-        st.caption(CAUTION)
+    if caution := caution_for(own):
+        st.caption(caution)
     download(_table([answer]), "recipe-class")
 
 
@@ -110,19 +126,16 @@ def _word_chart(answer: ClassAnswer) -> None:
     if answer.words:
         table = pd.DataFrame(answer.words[:WORDS])
         table["side"] = [sides[weight < 0] for weight in table["weight"]]
-        chart = (
-            alt.Chart(table, height=380)
-            .mark_bar(cornerRadiusEnd=2)
-            .encode(
-                x=alt.X("weight:Q", title="Weight in the answer").axis(tickCount=5),
-                y=alt.Y("word:N", sort="-x", axis=NAMES),
-                color=alt.Color("side:N", legend=LEGEND).scale(
-                    domain=sides, range=list(SERIES[:2])
-                ),
-                tooltip=["word", alt.Tooltip("weight:Q", format=".2f")],
-            )
-        )
-        st.altair_chart(chart, alt="The words behind the answer")
+        colours = {"domain": sides, "range": list(SERIES[:2])}
+        encoding = {
+            "x": quantity("weight", title="Weight in the answer", axis={"tickCount": 5}),
+            "y": category("word", sort="-x", axis=NAMES),
+            "color": category("side", legend=dict(LEGEND), scale=colours),
+            "tooltip": [category("word"), quantity("weight", format=".2f")],
+        }
+        mark = {"type": "bar", "cornerRadiusEnd": 2}
+        spec = {"height": FRAME + 26 * len(table), "mark": mark, "encoding": encoding}
+        show_chart(table, spec, alt="The words behind the answer")
     others = listed([f"{each.name} {percent(each.probability)}" for each in [second, *rest][:5]])
     st.caption(
         literal(
@@ -148,7 +161,7 @@ def _many(own: RecipeClassifier | None) -> None:
     leaders = listed([f"{count:,} {name}" for name, count in counts[:5]])
     st.markdown(f"**Predicted for {counted(len(table), 'recipe')}: {literal(leaders)}.**")
     bars = [Bar(name, "Predicted", count, f"{count:,}") for name, count in counts[:15]]
-    st.altair_chart(bar_chart(bars, "Recipes", "d"), alt="Recipes in each class")
+    show_bars(bars, "Recipes", "d", alt="Recipes in each class")
     rejected_rows(file.rejected)
     st.dataframe(
         table[:SHOWN_ROWS],
@@ -161,6 +174,8 @@ def _many(own: RecipeClassifier | None) -> None:
         st.caption(f"These are the first {SHOWN_ROWS:,}; the download has them all.")
     if not own:
         st.caption(f"“Not vegetarian” is for the likes of fish, gelatine and stock. {CAUTION}")
+    elif caution := caution_for(own):
+        st.caption(caution)
     download(table, "recipe-classes")
 
 

@@ -10,11 +10,12 @@ from core.models.recipe_classes.model import METHOD_NAMES, Method, RecipeClassif
 from dashboard.access.server import show_error
 from dashboard.recipes.files import FILE_TYPES, rejected_rows, uploaded_recipes
 from dashboard.widgets.text import literal
-from dashboard.widgets.upload import kept_files
+from dashboard.widgets.upload import forget_files, kept_files
 
 if TYPE_CHECKING:
     from core.analysis.recipes.training import TrainedClassifier
 
+CHOICE = "classify-with"  # the key of the choice between this model and the shipped one
 _METHODS: dict[str, Method | None] = {
     "The better one": None,
     **{name: method for method, name in METHOD_NAMES.items()},
@@ -51,11 +52,9 @@ def _train() -> None:
             placeholder="label",
             persist_state="session",
         )
-        method = st.selectbox("Method", list(_METHODS))
-        pressed = st.button("Train", type="primary", disabled=not files)
+        method = st.selectbox("Method", list(_METHODS), key="method", persist_state="session")
+        pressed = st.button("Train", type="primary", disabled=not files, on_click=_start_again)
     file = uploaded_recipes("recipes-to-learn", files, heading.strip() or None)
-    if pressed:
-        _forget_model()  # so that a failed training does not leave the last model's figures
     if pressed and file:
         from core.analysis.recipes.training import train_recipe_model
 
@@ -65,17 +64,23 @@ def _train() -> None:
         st.session_state.own_recipe_file = files[0].name
 
 
+def _start_again() -> None:
+    """Drop the last model, so that a failed training does not leave it or its figures."""
+    _forget_model()
+    forget_files("saved-model")
+
+
 def _forget_model() -> None:
-    st.session_state.pop("own_recipe_model", None)
+    for key in ("own_recipe_model", CHOICE):
+        st.session_state.pop(key, None)
 
 
 def _open() -> None:
-    upload = st.file_uploader("Or open a model that you saved", ["safetensors"], key="saved-model")
-    if upload and upload.file_id != st.session_state.get("opened_recipe_model"):
-        _forget_model()
-        model = RecipeClassifier.from_bytes(upload.getvalue(), upload.name)
+    label = "Or open a model that you saved"
+    files = kept_files(label, "saved-model", ["safetensors"], on_change=_forget_model)
+    if files and "own_recipe_model" not in st.session_state:
+        model = RecipeClassifier.from_bytes(files[0].data, files[0].name)
         st.session_state.own_recipe_model = model, None
-        st.session_state.opened_recipe_model = upload.file_id
 
 
 def _report(trained: "TrainedClassifier") -> None:

@@ -221,6 +221,7 @@ def test_an_odd_recipe_never_costs_its_neighbour(change):
         ("Tea\nIngredients:\n- tea\n- milk\nMethod\nBrew.", ("Tea", ("tea", "milk"), "Brew.")),
         ("# Tea\r\n## Ingredients\r\ntea\r\n**Steps**\r\nBrew.", ("Tea", ("tea",), "Brew.")),
         ("Ingredients: tea, milk\nDirections: Brew.", ("", ("tea", "milk"), "Brew.")),
+        ("Tea. Ingredients: tea, milk. Method: Brew.", ("Tea.", ("tea", "milk."), "Brew.")),
         ("Tea\nBrew it.\nPour.", ("Tea", (), "Brew it.\nPour.")),
         ("Brew the tea.", ("", (), "Brew the tea.")),
         (json.dumps(NODE), (TOAST.title, TOAST.ingredients, TOAST.instructions)),

@@ -7,15 +7,17 @@ from typing import Literal
 from core.analysis.substance.describe_substance import listed, percent
 from core.models.checkpoints import Checkpoints
 from core.models.recipe_classes.animal_ingredients import AnimalIngredient
+from core.models.recipe_classes.ingredient_names import IngredientNames
 from core.models.recipe_classes.model import RecipeClassifier
 from core.models.recipe_classes.recipe_gate import RecipeGate
-from core.models.recipe_classes.verdict import Cause, ClassShare, WeightedWord, judge_recipe
+from core.models.recipe_classes.verdict import Cause, ClassShare, RecipeJudge, WeightedWord, diet_of
 from core.sources.recipes import Recipe
 
-CAUTION = (
-    "Vegetarian here allows eggs, dairy and honey. A recipe does not show what is inside a "
-    "bought ingredient, so check its label before you rely on this for a diet or a menu."
+_CHECK_LABELS = (
+    "A recipe does not show what is inside a bought ingredient, so check its label before you rely "
+    "on this for a diet or a menu."
 )
+CAUTION = f"Vegetarian here allows eggs, dairy and honey. {_CHECK_LABELS}"
 _REASONS: dict[Cause, str] = {
     "too short": "This is too short to be a recipe: give the ingredients, and the method if "
     "you can.",
@@ -27,6 +29,8 @@ _REASONS: dict[Cause, str] = {
     "possible animal": "It may not be vegetarian: check {}.",
     "unknown ingredient": "It may not be vegetarian: foodrisk does not know {}.",
     "no meat named": "It reads like a meat dish, but names no meat that foodrisk knows: check it.",
+    "not vegan": "It reads like a vegan dish, but may not be one: check {}.",
+    "imitation": "Vegetarian: it reads like a meat dish, but its meat is an imitation.",
     "rennet": "Strict vegetarians avoid {}, made with animal rennet.",
 }
 
@@ -40,7 +44,7 @@ class ClassAnswer:
     label: str | None = None  # None unless classified
     reason: str = ""
     classes: tuple[ClassShare, ...] = ()  # likeliest first; empty where the model is overruled
-    words: tuple[WeightedWord, ...] = ()  # strongest first, without stop words
+    words: tuple[WeightedWord, ...] = ()  # strongest first, without stop words and units
     animals: tuple[AnimalIngredient, ...] = ()
     unknown: tuple[str, ...] = ()  # words of the ingredients that the model does not know
 
@@ -62,11 +66,11 @@ def classify_recipe(
 ) -> ClassAnswer:
     """Classify a recipe as vegetarian or meat, or with `own` into that model's classes.
 
-    A vegetarian answer is checked against a list of animal ingredients. A text that is not a recipe
-    gets the status "abstained".
+    A vegetarian or vegan answer is checked against the ingredients' origins. A text that is not a
+    recipe gets the status "abstained".
     """
     shipped, gate = models.model(RecipeClassifier.load), models.model(RecipeGate.load)
-    verdict = judge_recipe(shipped, gate, recipe, own)
+    verdict = RecipeJudge(shipped, gate, models.model(IngredientNames.load)).judge(recipe, own)
     reason = _REASONS[verdict.cause] if verdict.cause else ""
     return ClassAnswer(
         recipe,
@@ -78,6 +82,13 @@ def classify_recipe(
         verdict.animals,
         verdict.unknown,
     )
+
+
+def caution_for(own: RecipeClassifier | None) -> str:
+    """Return the limits of an answer about a diet, or "" if `own` has no such class."""
+    if not own:
+        return CAUTION
+    return _CHECK_LABELS if any(map(diet_of, own.classes)) else ""
 
 
 def _quoted(ingredients: Sequence[str]) -> str:

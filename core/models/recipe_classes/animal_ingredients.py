@@ -1,52 +1,31 @@
-"""Find the ingredients of a recipe that a vegetarian does not eat, by a model-written list.
+"""Find the animal products in a recipe.
 
 The sites' tags say nothing of fish or gelatine, and some call a soup with chicken stock vegetarian,
 so a classifier trained on them needs this check.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
+from core.models.recipe_classes.animal_mentions import AnimalMention, LineReading, read_line
+from core.models.recipe_classes.ingredient_names import (
+    NEVER_VEGETARIAN,
+    NOT_ALWAYS_VEGETARIAN,
+    IngredientNames,
+)
+from core.models.recipe_classes.recipe_parts import split_recipe
 from core.models.recipe_classes.recipe_words import stems, stems_and_words
 from core.sources.recipes import Recipe
-from core.vocabulary.names import read_rows
 
-_KINDS = {
-    tuple(stems(wording)): kind
-    for kind, *wordings in read_rows(Path(__file__).with_name("animal_ingredients.txt"))
-    for wording in wordings
-}
-_LONGEST = max(map(len, _KINDS))
-_FIRST_WORDS = {wording[0] for wording in _KINDS}
-_NEVER_VEGETARIAN = ("meat", "fish", "extract")
-_MIN_TYPO_LENGTH = 5  # a shorter word is one letter away from too many others
-_SPELLINGS = [
-    word
-    for (word, *more), kind in _KINDS.items()
-    if kind in _NEVER_VEGETARIAN and not more and len(word) >= _MIN_TYPO_LENGTH
-]
-
-# These three are matched against stems, in which "veggie" is "veggi".
-_ABSENT = re.compile(
-    r"\b(?:vegan|vegetarian|meatless|(?:meat|fish) free|plant based|mock|faux|quorn|no|without"
-    r"|instead of)(?: (?:any|smoked|ground|minced|italian|shredded|breakfast|style))*$"
+_HEADING_OR_FOOTNOTE = re.compile(r"\*+(?![*\d])|\D*:$|(?i:for|to) \D*$")
+# The word in the place of an imperative verb.
+_CLAUSE_START = re.compile(
+    r"(?=(?:^[\W\d]*|[,:(] ?|\b(?:and|then|now|first|next|can|may|also|just|\w+ly) )(\w++)(?!:))"
+    r"|\b(\w++) (?:it|them|the)\b",
+    re.IGNORECASE,
 )
-_IMITATION = re.compile(r"(?:free(?! range)|substitute|alternative|replacement)\b")
-_PLANT = re.compile(
-    r"\b(?:vegetable|veg|veggi|mushroom|portobello|tofu|tempeh|seitan|soy|soya|corn|miso)"
-    r"(?: (?:stock|broth) or)?$"
-)
-_STOCKS = frozenset(stems("stock broth bouillon consomme"))
-# These can be made of meat or of plants.
-_ANY_BASE = _STOCKS.union(stems("burger sausage meatball mince chorizo cutlet"))
-_MEATLESS_OPTIONS = frozenset(stems("vegetable vegetarian vegan water oil butter tofu agar"))
-_CLAUSE = re.compile(r"[,;:.()/&+\n]|\s-\s")
-_OPTIONAL = re.compile(r"\b(?:optional|if desired|if you like|accompaniments?)\b", re.IGNORECASE)
+_PASSIVE = re.compile(r"\b(?:is|are|be) (?:\w+ )?(?!served|used)\w+ed\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,99 +33,110 @@ class AnimalIngredient:
     """One mention of an animal product."""
 
     name: str  # in the recipe's words
-    kind: str  # of animal_ingredients.txt
+    kind: str  # meat, fish, extract, often, rennet or dairy: see `ingredient_names.OriginKind`
     line: str
     certain: bool  # False if it is optional, misspelt, only mentioned, or depends on the brand
 
 
 @dataclass(frozen=True, slots=True)
 class AnimalFindings:
-    """The animal products that a recipe names, the certain ones first."""
+    """What a recipe's ingredients are made from."""
 
-    found: tuple[AnimalIngredient, ...]
-    lookalikes: frozenset[str]  # stems that mean no animal here, as in "vegan sausage"
+    found: tuple[AnimalIngredient, ...]  # the certain ones first
+    unknown: tuple[str, ...]  # ingredients that may be anything
+    has_meat: bool  # it lists meat, or a name that is meat in a meat dish, such as "ribs"
+    has_imitation: bool  # of meat or fish
+    words: tuple[tuple[str, str], ...]  # (stem, spelling), less suggestions and absent animals
+    foods: frozenset[str]  # the stems that name its foods
 
 
-def find_animal_ingredients(recipe: Recipe, known: Collection[str]) -> AnimalFindings:
-    """Search the recipe. A stem that is not in `known` may be a typo of an animal word."""
-    prose = [recipe.title, *recipe.instructions.splitlines()]
-    listed = [each for line in recipe.ingredients or prose for each in _mentions(line, known)]
-    # Lists leave things out, so the title and the method can add uncertain findings.
-    others = [each for line in prose for each in _mentions(line)] if recipe.ingredients else []
-    harmless = _stems_of(each for each in listed + others if each.kind == "plant")
-    found = [each for each in listed if each.kind != "plant"]
-    if not recipe.ingredients:  # "brown the sausages" may mean the vegan ones, or may not
-        found = [
-            replace(each, certain=False) if harmless.issuperset(stems(each.name)) else each
-            for each in found
-        ]
-    explained = _stems_of(listed)
-    found += [
-        replace(each, certain=False)
-        for each in others
-        if each.kind in _NEVER_VEGETARIAN and stems(each.name)[0] not in explained
+def find_animal_ingredients(
+    names: IngredientNames, recipe: Recipe, *, vegan: bool = False
+) -> AnimalFindings:
+    """Read a recipe's ingredients, and its title and method for what the list leaves out.
+
+    Milk, eggs and honey are found only if `vegan`.
+    """
+    kinds = (*NOT_ALWAYS_VEGETARIAN, "rennet", *(["dairy"] if vegan else []))
+    parts = split_recipe(recipe)
+    listed = [read_line(names, line, kinds, listed=True) for line in parts.ingredients]
+    title, *steps = sentences = parts.title, *parts.steps
+    if listed:  # a sentence then matters only if it cooks an animal, and few do
+        last_stems = names.last_stems["vegan" if vegan else "vegetarian"]
+        steps = [x for x in steps if not last_stems.isdisjoint(stems(x)) and _is_step(names, x)]
+    prose = [read_line(names, line, kinds, listed=False) for line in (title, *steps)]
+    mentions = [each for reading in listed + prose for each in reading.animals]
+    imitations = [each for each in mentions if each.presence == "imitation"]
+    found = [
+        AnimalIngredient(each.name, each.origin.kind, reading.line, each.presence == "certain")
+        for reading in listed
+        for each in reading.animals
+        if each.presence in ("certain", "possible")
     ]
-    distinct: dict[tuple[str, ...], AnimalIngredient] = {}
-    for each in sorted(found, key=lambda each: not each.certain):
-        distinct.setdefault(tuple(stems(each.name)), each)
-    lookalikes = frozenset(stem for stem in harmless - _stems_of(found) if (stem,) in _KINDS)
-    return AnimalFindings(tuple(distinct.values()), lookalikes)
+    found += _unlisted(listed, prose, imitations, has_headings=parts.has_list)
+    distinct: dict[str, AnimalIngredient] = {}
+    for animal in sorted(found, key=lambda each: not each.certain):
+        distinct.setdefault(animal.name.removesuffix("s"), animal)
+    present = {stem for each in found for stem in stems(each.name)}
+    words = stems_and_words("\n".join([*parts.ingredients, *sentences]))
+    absent = {stem for stem, _ in words if names.is_animal(stem)}
+    absent.update(
+        x for each in imitations if each.origin.kind in NEVER_VEGETARIAN for x in each.stems
+    )
+    absent -= present
+    foods = {stem for reading in listed or prose for stem in reading.foods if names.is_food(stem)}
+    has_meat = any(each.kind == "meat" and each.certain for each in found)
+    return AnimalFindings(
+        tuple(distinct.values()),
+        _unknown(listed or prose[1:]),
+        has_meat or any(map(_may_be_a_cut, mentions)),
+        any(each.origin.kind in NEVER_VEGETARIAN for each in imitations),
+        tuple(each for each in words if each[0] not in absent),
+        frozenset(foods | present),
+    )
 
 
-def _stems_of(animals: Iterable[AnimalIngredient]) -> set[str]:
-    return {stem for each in animals for stem in stems(each.name)}
+def _is_step(names: IngredientNames, sentence: str) -> bool:
+    """Whether a sentence says what to do, unlike the remark "It tastes just like chicken"."""
+    words = " ".join(match[1] or match[2] for match in _CLAUSE_START.finditer(sentence))
+    verbs = map(names.origins.get, stems(words))
+    return any(each and each.starts_step for each in verbs) or bool(_PASSIVE.search(sentence))
 
 
-def _mentions(line: str, known: Collection[str] | None = None) -> Iterator[AnimalIngredient]:
-    optional, mushrooms = bool(_OPTIONAL.search(line)), "mushroom" in line.lower()
-    for clause in _CLAUSE.split(line):
-        pairs = stems_and_words(clause)
-        words = [stem for stem, _ in pairs]
-        avoidable = optional or ("or" in words and not _MEATLESS_OPTIONS.isdisjoint(words))
-        for start, end, kind in _wordings(words, known):
-            name = " ".join(word for _, word in pairs[start:end])
-            if name == "mince" and words[end : end + 1] not in ([], ["and"]):
-                continue  # the verb
-            if name == "oyster" and mushrooms:
-                kind = "plant"
-            kind = _in_context(words, start, end, kind)
-            certain = kind in _NEVER_VEGETARIAN and not avoidable and words[start] in _FIRST_WORDS
-            yield AnimalIngredient(name, kind, line, certain)
+def _unlisted(
+    listed: Sequence[LineReading],
+    prose: Sequence[LineReading],
+    imitations: Sequence[AnimalMention],
+    *,
+    has_headings: bool,
+) -> Iterator[AnimalIngredient]:
+    """Yield the animal products that only the title and the method, in `prose`, name."""
+    explained = {stem for reading in listed for stem in reading.foods}
+    imitated = {stem for each in imitations for stem in each.stems}
+    if listed:  # a title such as "Mushroom bacon" names what the listed food is made into
+        title = prose[0].animals
+        explained.update(x for each in title if each.modifier in explained for x in each.stems)
+    for reading in prose:
+        for each in reading.animals:
+            origin = each.origin
+            if each.presence in ("imitation", "harmless") or each.stems[0] in explained:
+                continue
+            if listed:  # "the steaks" and "the stock" are then made from what is listed
+                is_doubtful = origin.names == "shape" or origin.ambiguous_in_method or origin.rare
+                if is_doubtful or origin.kind not in (*NEVER_VEGETARIAN, "dairy"):
+                    continue
+            if imitated.issuperset(each.stems):  # "slice the sausages", after "vegan sausages"
+                continue
+            is_plain = each.presence == "certain" and imitated.isdisjoint(each.stems)
+            certain = is_plain and not has_headings
+            yield AnimalIngredient(each.name, origin.kind, reading.line, certain)
 
 
-def _in_context(words: list[str], start: int, end: int, kind: str) -> str:
-    before, after = " ".join(words[max(start - 5, 0) : start]), " ".join(words[end : end + 2])
-    if _ABSENT.search(before) or _IMITATION.match(after):
-        return "plant"
-    if words[start] in _ANY_BASE and _PLANT.search(before):
-        return "plant"
-    if kind == "either":  # "2 beef tomatoes", but "minced beef tomato onion"
-        return "plant" if len(words) <= end - start + 1 else "often"
-    return "extract" if kind in ("meat", "fish") and words[end - 1] in _STOCKS else kind
+def _may_be_a_cut(mention: AnimalMention) -> bool:
+    origin = mention.origin
+    return mention.presence == "possible" and origin.kind == "meat" and origin.ambiguous_in_method
 
 
-def _wordings(words: list[str], known: Collection[str] | None) -> Iterator[tuple[int, int, str]]:
-    """Yield (start, end, kind) for each match. Adjacent ones are joined, as in "chicken stock"."""
-    start = 0
-    while start < len(words):
-        end, kind = _longest(words, start)
-        unknown = known is not None and words[start] not in known
-        if not kind and unknown and len(words[start]) >= _MIN_TYPO_LENGTH:
-            near = process.extractOne(words[start], _SPELLINGS, scorer=OSA.distance, score_cutoff=1)
-            kind = _KINDS[near[0],] if near else ""
-        while kind in _NEVER_VEGETARIAN and (more := _longest(words, end))[1] in (
-            *_NEVER_VEGETARIAN,
-            "often",
-        ):
-            end = more[0]
-        if kind:
-            yield start, end, kind
-        start = end
-
-
-def _longest(words: list[str], start: int) -> tuple[int, str]:
-    if start < len(words) and words[start] in _FIRST_WORDS:
-        for end in range(min(start + _LONGEST, len(words)), start, -1):
-            if kind := _KINDS.get(tuple(words[start:end])):
-                return end, kind
-    return start + 1, ""
+def _unknown(lines: Sequence[LineReading]) -> tuple[str, ...]:
+    readings = (each for each in lines if not _HEADING_OR_FOOTNOTE.match(each.line))
+    return tuple(dict.fromkeys(word for each in readings for word in each.unknown))

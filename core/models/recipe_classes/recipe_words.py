@@ -18,12 +18,17 @@ MAX_WORDS = 20_000
 
 Stems = Sequence[str]
 
-_stem = lru_cache(maxsize=100_000)(singular)
-
 
 def stems_and_words(text: str) -> list[tuple[str, str]]:
     """Return (stem, spelling) for each word, without numbers and single letters."""
-    return [(_stem(word), word) for word in words(text) if word.isalpha() and len(word) > 1]
+    return [pair for token in text.split() for pair in _token_pairs(token)]
+
+
+@lru_cache(maxsize=100_000)
+def _token_pairs(token: str) -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (singular(word), word) for word in words(token) if word.isalpha() and len(word) > 1
+    )
 
 
 def stems(text: str, masked: Collection[str] = ()) -> list[str]:

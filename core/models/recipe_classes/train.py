@@ -7,11 +7,14 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from core.models.recipe_classes.compile_names import compile_names
+from core.models.recipe_classes.ingredient_names import IngredientNames
 from core.models.recipe_classes.model import METHOD_NAMES
 from core.models.recipe_classes.recipe_fit import LabelledRecipes, best_of, fit_classifier
 from core.models.recipe_classes.recipe_gate import RecipeGate
 from core.models.recipe_classes.recipe_split import RecipeSplit, balanced, near_copies, split_groups
 from core.models.recipe_classes.recipe_words import stems
+from core.models.recipe_duplicates.ingredient_lines import UNITS
 from core.models.training_context import Metrics, TrainingContext
 from core.sources.recipes import Recipe
 from core.sources.recipes.tagged import TaggedRecipe, read_tagged_recipes
@@ -41,8 +44,8 @@ def labelled_by_tags(tagged: Sequence[TaggedRecipe]) -> list[tuple[Recipe, int]]
 
 
 def masked_texts(recipes: Sequence[Recipe], words: Collection[str]) -> list[list[str]]:
-    """Return each recipe's stems, without those of `words`."""
-    masked = set(stems(" ".join(words)))
+    """Return each recipe's stems, without units and those of `words`."""
+    masked = {*stems(" ".join(words)), *UNITS}  # a unit tells the site, and not the dish
     return [stems(recipe.text, masked) for recipe in recipes]
 
 
@@ -66,7 +69,19 @@ def fit_gate(
         [stem for line in recipe.ingredients for stem in stems(_ASIDE.sub("", line))[-1:]]
         for recipe in train
     ]
-    return RecipeGate.fit(masked_texts(train, ()), named, stems(" ".join(ENGLISH_STOP_WORDS)))
+    texts = [stems(recipe.text) for recipe in train]
+    return RecipeGate.fit(texts, named, stems(" ".join(ENGLISH_STOP_WORDS)))
+
+
+def fit_names(
+    context: TrainingContext, recipes: Sequence[Recipe], data: LabelledRecipes
+) -> IngredientNames:
+    """Compile the names of ingredients. Of the recipes, only those of the training split count."""
+    train = data.split.train
+    vegetarian, meat = (
+        [recipes[at] for at in train[data.labels[train] == side]] for side in (0, 1)
+    )
+    return compile_names(context, vegetarian, meat)
 
 
 def train_recipe_classifier(context: TrainingContext, out: Path) -> Metrics:
@@ -81,3 +96,10 @@ def train_recipe_classifier(context: TrainingContext, out: Path) -> Metrics:
         for model in models
     }
     return {"recipes": len(data.split.train), **accuracies}
+
+
+def train_ingredient_names(context: TrainingContext, out: Path) -> Metrics:
+    """Write the table of ingredients' names and origins."""
+    names = fit_names(context, *vegetarian_or_meat(read_tagged_recipes(context.data)))
+    names.save(out)
+    return {"names": len(names.origins)}

@@ -1,23 +1,33 @@
 """Decide a recipe's class: the gate, then the classifier, then the check for animal ingredients."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
-from core.arrays import largest
-from core.models.dish_taxonomy.matching import match_taxonomy
-from core.models.recipe_classes.animal_ingredients import AnimalIngredient, find_animal_ingredients
+from core.arrays import largest, softmax
+from core.models.recipe_classes.animal_ingredients import (
+    AnimalFindings,
+    AnimalIngredient,
+    find_animal_ingredients,
+)
+from core.models.recipe_classes.ingredient_names import NOT_ALWAYS_VEGETARIAN, IngredientNames
 from core.models.recipe_classes.model import RecipeClassifier
 from core.models.recipe_classes.recipe_gate import RecipeGate
 from core.models.recipe_classes.recipe_words import stems, stems_and_words
-from core.models.recipe_duplicates.ingredient_lines import UNITS
+from core.models.recipe_duplicates.ingredient_lines import UNITS, naming_stems
 from core.sources.recipes import Recipe
 
 NOT_VEGETARIAN = "not vegetarian"
-_MEATLESS_CLASSES = ("vegetarian", "vegan")  # a user's own classes of these names are checked too
 _MIN_WORDS = 8
-_MAX_NAME_WORDS = 3  # a longer line is a remark or a step, not an ingredient's name
+
+Diet = Literal["vegetarian", "vegan"]
+# A user's own class is checked too if its name, as stems, has one of these.
+_DIETS: dict[Diet, str] = {
+    "vegetarian": r"\b(?:vegetarian|veggi|veg|meatless|meat free)\b",
+    "vegan": r"\b(?:vegan|plant based)\b",
+}
 
 Cause = Literal[
     "too short",
@@ -28,6 +38,8 @@ Cause = Literal[
     "possible animal",
     "unknown ingredient",
     "no meat named",
+    "not vegan",
+    "imitation",
     "rennet",
 ]
 
@@ -62,49 +74,40 @@ class RecipeVerdict:
     unknown: tuple[str, ...] = ()
 
 
-def judge_recipe(
-    shipped: RecipeClassifier, gate: RecipeGate, recipe: Recipe, own: RecipeClassifier | None = None
-) -> RecipeVerdict:
-    """Classify as vegetarian or meat with `shipped`, or into a user's classes with `own`."""
-    if cause := _abstention_cause(gate, recipe, own):
-        return RecipeVerdict("abstained", cause=cause)
-    if own:
-        answer = _predicted(own, gate, recipe, ())
-        if answer.classes[0].name.lower() not in _MEATLESS_CLASSES:
+@dataclass(frozen=True, slots=True)
+class RecipeJudge:
+    """The three models that decide a recipe's class."""
+
+    shipped: RecipeClassifier
+    gate: RecipeGate
+    names: IngredientNames
+
+    def judge(self, recipe: Recipe, own: RecipeClassifier | None = None) -> RecipeVerdict:
+        """Classify as vegetarian or meat, or into a user's classes with `own`."""
+        if cause := _abstention_cause(self.gate, recipe, own):
+            return RecipeVerdict("abstained", cause=cause)
+        if own and not any(map(diet_of, own.classes)):
+            return _predicted(own, self.gate, recipe, stems_and_words(recipe.text))
+        findings = find_animal_ingredients(self.names, recipe)
+        shown = None if own else findings.foods
+        answer = _predicted(own or self.shipped, self.gate, recipe, findings.words, shown)
+        diet = diet_of(answer.classes[0].name)
+        if own and not diet:
             return answer
-        known = shipped.lexicon.position
-        return _checked_against_ingredients(
-            replace(answer, animals=find_animal_ingredients(recipe, known).found)
-        )
-    findings = find_animal_ingredients(recipe, shipped.lexicon.position)
-    answer = replace(_predicted(shipped, gate, recipe, findings.lookalikes), animals=findings.found)
-    answer = _checked_against_ingredients(answer)
-    if answer.label == "vegetarian" and (
-        unknown := _unknown_ingredients(gate, recipe, answer.unknown)
-    ):
-        return RecipeVerdict(
-            "uncertain", cause="unknown ingredient", named=unknown, unknown=answer.unknown
-        )
-    return answer
+        if diet == "vegan":
+            findings = find_animal_ingredients(self.names, recipe, vegan=True)
+        if own and not self.gate.admits(stems(recipe.text)):  # in another language, all is unknown
+            findings = replace(findings, unknown=())
+        return _checked(replace(answer, animals=findings.found), findings, diet)
 
 
-def _unknown_ingredients(
-    gate: RecipeGate, recipe: Recipe, unknown: Collection[str]
-) -> tuple[str, ...]:
-    """List ingredients named only in unknown words, which may be meat in another language."""
-    unmatched = {
-        word for word in unknown if any(isinstance(part, str) for part in match_taxonomy(word))
-    }
-    lines = recipe.ingredients or re.split(r"[,;:\n]", recipe.instructions)
-    found = (
-        word
-        for line in lines
-        if gate.foods.isdisjoint(stems(line))
-        and len(name := stems_and_words(re.split(r"[,(]", line)[0])) <= _MAX_NAME_WORDS
-        for _, word in name
-        if word in unmatched
-    )
-    return tuple(dict.fromkeys(found))
+@lru_cache
+def diet_of(name: str) -> Diet | None:
+    """Return the diet that a class's name promises. "Vegan mains" has one, and "Non-veg" none."""
+    words = " ".join(stems(name))
+    if re.search(r"\b(?:no[nt]|un) ?(?:veg|plant)", words):
+        return None
+    return next((diet for diet, pattern in _DIETS.items() if re.search(pattern, words)), None)
 
 
 def _abstention_cause(
@@ -125,14 +128,24 @@ def _abstention_cause(
 
 
 def _predicted(
-    model: RecipeClassifier, gate: RecipeGate, recipe: Recipe, masked: Collection[str]
+    model: RecipeClassifier,
+    gate: RecipeGate,
+    recipe: Recipe,
+    words: Sequence[tuple[str, str]],
+    shown: Collection[str] | None = None,
 ) -> RecipeVerdict:
-    pairs = [(stem, word) for stem, word in stems_and_words(recipe.text) if stem not in masked]
-    text, spelling = [stem for stem, _ in pairs], dict(reversed(pairs))
-    probabilities = model.predict(text)
-    order = largest(probabilities, len(probabilities))
+    """Classify `words`, the (stem, spelling) pairs of the recipe that the model is to read.
+
+    The explanation has the stems in `shown`, or by default all but stop words, units and the like.
+    """
+    text, spelling = [stem for stem, _ in words], dict(reversed(words))
     known, votes = model.explain(text)
+    probabilities = softmax(model.bias + votes.sum(axis=0))
+    order = largest(probabilities, len(probabilities))
     weights = votes[:, order[0]] - votes[:, order[1]]
+    ranked = (
+        (model.lexicon.stems[known[at]], weights[at]) for at in largest(abs(weights), len(known))
+    )
     ingredients = stems_and_words(" ".join(recipe.ingredients) or recipe.text)
     familiar = model.lexicon.position, gate.kitchen, UNITS
     unknown = (word for stem, word in ingredients if not any(stem in each for each in familiar))
@@ -141,28 +154,36 @@ def _predicted(
         model.classes[order[0]],
         classes=tuple(ClassShare(model.classes[at], float(probabilities[at])) for at in order),
         words=tuple(
-            WeightedWord(spelling[model.lexicon.stems[known[at]]], float(weights[at]))
-            for at in largest(abs(weights), len(weights))
-            if model.lexicon.stems[known[at]] not in gate.plain
+            WeightedWord(spelling[stem], float(weight))
+            for stem, weight in ranked
+            if (shown is None or stem in shown) and stem not in gate.plain and naming_stems(stem)
         ),
         unknown=tuple(dict.fromkeys(unknown)),
     )
 
 
-def _checked_against_ingredients(answer: RecipeVerdict) -> RecipeVerdict:
-    """Keep the classifier's answer only if the animal ingredients found agree with it."""
-    says_meat = answer.label == "meat"
-    if says_meat and any(each.kind == "meat" for each in answer.animals):
+def _checked(answer: RecipeVerdict, findings: AnimalFindings, diet: Diet | None) -> RecipeVerdict:
+    """Keep the classifier's answer only if the ingredients agree. With no `diet`, it says meat."""
+    if not diet and findings.has_meat:
         return answer
     overruled = replace(answer, status="uncertain", label=None, classes=(), words=(), unknown=())
-    if certain := tuple(each.name for each in answer.animals if each.certain):
+    flesh = [each for each in answer.animals if each.kind in NOT_ALWAYS_VEGETARIAN]
+    others = tuple(each.name for each in answer.animals if each not in flesh)
+    if certain := tuple(each.name for each in flesh if each.certain):
         return replace(
             overruled, status="classified", label=NOT_VEGETARIAN, cause="animal", named=certain
         )
-    if possible := tuple(each.name for each in answer.animals if each.kind != "rennet"):
-        return replace(overruled, cause="possible animal", named=possible)
-    if says_meat:
+    if flesh:
+        return replace(overruled, cause="possible animal", named=tuple(each.name for each in flesh))
+    if diet == "vegan" and others:
+        return replace(overruled, cause="not vegan", named=others)
+    if findings.unknown:
+        unknown = tuple(dict.fromkeys([*findings.unknown, *answer.unknown]))
+        return replace(
+            overruled, cause="unknown ingredient", named=findings.unknown, unknown=unknown
+        )
+    if not diet and findings.has_imitation:  # which is why it reads like a meat dish
+        return replace(overruled, status="classified", label="vegetarian", cause="imitation")
+    if not diet:
         return replace(overruled, cause="no meat named", words=answer.words, unknown=answer.unknown)
-    if answer.animals:
-        return replace(answer, cause="rennet", named=tuple(each.name for each in answer.animals))
-    return answer
+    return replace(answer, cause="rennet", named=others) if others else answer

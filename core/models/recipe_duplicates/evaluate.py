@@ -139,13 +139,11 @@ def _real_table(
     ]
     note = (
         f"{test.sum()} real pairs from four recipe sites, {duplicate.sum()} of them duplicates, "
-        "drawn by a seeded rule across sources and bands of similarity. They are model-labelled: "
-        "a language model read each against a written definition before any score existed. That "
-        "model also designed the features afterwards, which may flatter them. Choices were made "
-        f"on {(~test).sum()} other pairs, and no recipe of either set is in training. None of "
-        f"these pairs has photos, and {int(features[:, AUTHOR].sum())} share an author, so those "
-        "two can add little here. The paper trains on 1,547 annotated pairs from one Japanese "
-        "site and tests on 200, half of them duplicates; we train on generated pairs only."
+        "drawn by a seeded rule across sources and bands of similarity. One language model "
+        "labelled them and then designed the features, which may flatter the features. Settings "
+        f"were chosen on {(~test).sum()} other pairs, and training uses only generated pairs, "
+        f"from other recipes. No pair has photos, and {int(features[:, AUTHOR].sum())} share an "
+        "author. The paper's rows are on its own 200 Japanese pairs."
     )
     return ResultTable("Real near pairs (model-labelled)", rows, note)
 
@@ -161,9 +159,8 @@ def _generated_tables(
     ]
     note = (
         f"{len(duplicate):,} pairs, made as the training pairs are, from held-out recipes and "
-        "photos. About a third have photos. How often a pair shares a photo or an author is set "
-        "by the generator, so this shows that they are used, and not what they are worth on a "
-        "real site."
+        "photos. The generator sets how often a pair shares a photo or an author, so their worth "
+        "on a real site is not measured."
     )
     predicted, kinds = model.score(features) >= THRESHOLD, np.array(examples.kinds)
     by_kind = [
@@ -198,8 +195,7 @@ def _search(model: DuplicateModel, recipes: list[Recipe]) -> ResultTable:
     note = (
         f"The real test pairs, among all {len(recipes):,} recipes. The search scores "
         f"{found.pairs_scored:,} of the {len(recipes) * (len(recipes) - 1) // 2:,} pairs and finds "
-        f"{len(found.groups):,} groups. Precision is over the judged pairs only. It is lower over "
-        "all groups, since a collection has many more pairs that share their staples but not "
-        "their wording, such as plain biscuits or gin cocktails."
+        f"{len(found.groups):,} groups. Precision is over the labelled pairs only, and is lower "
+        "over all groups."
     )
     return ResultTable("Searching the whole collection", rows, note)

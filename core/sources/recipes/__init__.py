@@ -54,7 +54,8 @@ _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _COMMA_PIECE = re.compile(r"(?:\([^()]*\)|(?<=\d),(?=\d)|[^,])+")
 _BULLET = re.compile(r"^[-*•#]+\s+")
 _SECTION = re.compile(
-    r"^[#*_ \t]*+(?:(ingredients)|method|instructions|directions|steps|preparation)[*_ \t]*+"
+    r"(?:^|(?<=[.!;] )(?=\w+:))"  # a heading within a line needs its colon
+    r"[#*_ \t]*+(?:(ingredients)|method|instructions|directions|steps|preparation)[*_ \t]*+"
     r"(?::[*_]*|\r?$)",
     re.IGNORECASE | re.MULTILINE,
 )

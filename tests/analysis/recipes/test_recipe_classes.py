@@ -57,7 +57,7 @@ def test_an_animal_ingredient_is_never_vegetarian(models, line):
         "1 litre stock",
         "3 anchovies (optional)",
         "10 marshmallows",
-        "200 g chiken",
+        "200 g chikcen",
         "2 anchovvies",
         "500 g mince",
         "minced beef tomato onion",
@@ -104,7 +104,8 @@ def test_what_only_sounds_like_an_animal(models, line):
     [
         ("Ingredients\n200 g 鶏肉\nrice\ngarlic\nsoy sauce\nMethod\nFry in a wok.", "鶏肉"),
         ("Ingredients\n200 g ayam, sliced\nrice\ngarlic\nsoy sauce", "ayam"),
-        ("Kip curry\n300 g kip\ncurry\npaprika\nwater\nchili\nbroccoli", "kip"),
+        ("Curry\n300 g chiken\nrice\npaprika\nwater\nchili\nbroccoli", "chiken"),
+        ("Curry\n300 g kuku\ncurry\npaprika\nwater\nchili\nbroccoli", "kuku"),
     ],
 )
 def test_an_unknown_ingredient_is_not_taken_for_a_plant(models, text, word):

@@ -1,6 +1,5 @@
 """Vegetarian or meat, from a recipe's text (Muppala, Table 1)."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,9 +10,8 @@ from core.arrays import Ints, softmax
 from core.models.common.fitting import TrainingOptions, to_numpy
 from core.models.common.metrics import calibration, mean_score
 from core.models.common.results import Result, ResultRow, ResultTable, Role, Score, Target
-from core.models.gate.evaluate import ABSTENTION_TEXTS
 from core.models.recipe_classes import text_gcn
-from core.models.recipe_classes.animal_ingredients import find_animal_ingredients
+from core.models.recipe_classes.evaluate.answers import answer_tables
 from core.models.recipe_classes.evaluate.lstm import lstm_classes
 from core.models.recipe_classes.model import METHOD_NAMES, RecipeClassifier
 from core.models.recipe_classes.recipe_fit import LabelledRecipes, best_of, fit_classifier
@@ -23,17 +21,15 @@ from core.models.recipe_classes.train import (
     LABEL_WORDS,
     MEAT_TAGS,
     fit_gate,
+    fit_names,
     masked_texts,
     vegetarian_or_meat,
 )
-from core.models.recipe_classes.verdict import RecipeVerdict, judge_recipe
+from core.models.recipe_classes.verdict import RecipeJudge
 from core.models.training_context import TrainingContext
-from core.sources.recipes import Recipe, recipe_of_text
-from core.sources.recipes.tagged import TaggedRecipe, read_tagged_recipes
-from core.vocabulary.names import read_rows
+from core.sources.recipes import Recipe
+from core.sources.recipes.tagged import read_tagged_recipes
 
-_OFF_TOPIC = ABSTENTION_TEXTS / "off_topic_paragraphs.txt"
-_FISH_TAGS = ("fish", "seafood", "shellfish")
 _MASKED, _METHOD_ONLY = "With every meat tag word masked", "From the method alone"
 
 
@@ -81,15 +77,16 @@ def run(context: TrainingContext) -> Result:
         *map(len, data.split.parts)
     )
     note = (
-        f"{sizes}, each half vegetarian and half meat by the sites' tags. Recipes with the same "
-        "title or nearly the same ingredients stay on one side. The input is the title, "
-        f"ingredients and method, less the words {', '.join(LABEL_WORDS)} and their plurals. The "
-        f"masked column trains and tests again without {', '.join(MEAT_TAGS)} too. The paper reads "
-        "only the method of 5,000 Food.com recipes, and does not say how it labelled them; ours "
-        f"are mostly from Epicurious. Its GCN has layers of 330 and 130 and runs 1,000 epochs; "
-        f"ours has {text_gcn.HIDDEN} hidden units and runs {text_gcn.EPOCHS}."
+        f"{sizes}, each half vegetarian and half meat by the sites' tags. Near copies stay on one "
+        "side. The input is the title, ingredients and method, less units and words that state the "
+        'class, such as "vegan". The masked column also leaves out the meat tags, such as "beef". '
+        "The paper reads only the method of 5,000 Food.com recipes, with a larger GCN; ours are "
+        "mostly from Epicurious."
     )
     accuracy = fitted[[model is ours for model in models].index(True)].scores["Accuracy"].value
+    judge = RecipeJudge(
+        ours, fit_gate(tagged, recipes, data.split), fit_names(context, recipes, data)
+    )
     meat = softmax(data.logits(ours, test))[:, CLASSES.index("meat")]
     return Result(
         "Recipe classes",
@@ -98,7 +95,7 @@ def run(context: TrainingContext) -> Result:
         "sees, after the check for animal ingredients.",
         [
             ResultTable("Vegetarian or meat", rows, note),
-            *_end_to_end_tables(ours, tagged, recipes, data),
+            *answer_tables(judge, tagged, recipes, data),
         ],
         (Target("Recipe classes: accuracy on a balanced set", 0.93, accuracy),),
         calibration(meat, data.labels[test] == CLASSES.index("meat")),
@@ -142,66 +139,3 @@ def _in_graph(data: LabelledRecipes, options: TrainingOptions) -> Ints:
     predicted = np.zeros_like(data.labels)
     predicted[order] = to_numpy(network()).argmax(axis=1)
     return predicted
-
-
-def _end_to_end_tables(
-    model: RecipeClassifier,
-    tagged: Sequence[TaggedRecipe],
-    recipes: list[Recipe],
-    data: LabelledRecipes,
-) -> list[ResultTable]:
-    judge = partial(judge_recipe, model, fit_gate(tagged, recipes, data.split))
-    test, used = data.split.test, {recipe.row for recipe in recipes}
-    vegetarian, meat = ([recipes[at] for at in test[data.labels[test] == side]] for side in (0, 1))
-    fish = [each.recipe for each in tagged if not each.tags.isdisjoint(_FISH_TAGS)]
-    fish = [recipe for recipe in fish if recipe.row not in used]
-
-    def row(name: str, role: Role, passes: Callable[[Recipe], bool]) -> ResultRow:
-        groups = {
-            "Fish recipes not called vegetarian": [not passes(each) for each in fish],
-            "Meat recipes not called vegetarian": [not passes(each) for each in meat],
-            "Vegetarian recipes called vegetarian": [passes(each) for each in vegetarian],
-        }
-        return ResultRow(
-            name, role, {key: mean_score(np.array(each)) for key, each in groups.items()}
-        )
-
-    def names_none(recipe: Recipe) -> bool:
-        return all(
-            each.kind == "rennet"
-            for each in find_animal_ingredients(recipe, model.lexicon.position).found
-        )
-
-    rows = [
-        row(
-            "The model alone", "baseline", lambda each: not model.logits(stems(each.text)).argmax()
-        ),
-        row("The list of animal ingredients alone", "variant", names_none),
-        row("Both", "ours", lambda each: judge(each).label == "vegetarian"),
-    ]
-    note = (
-        f"The test recipes, and {len(fish):,} tagged {' or '.join(_FISH_TAGS)} that the "
-        "classifier was never trained on. An uncertain answer does not call a recipe vegetarian. "
-        "Some recipes that the sites tag vegetarian hold chicken stock or Worcestershire sauce, "
-        "and count as wrong. The list is model-written, with sight of some lines of this "
-        "collection, test recipes included, which flatters it a little."
-    )
-    return [ResultTable("Wrongly vegetarian", rows, note), _abstention(judge, vegetarian + meat)]
-
-
-def _abstention(judge: Callable[[Recipe], RecipeVerdict], recipes: Sequence[Recipe]) -> ResultTable:
-    others = [recipe_of_text(" | ".join(cells)) for cells in read_rows(_OFF_TOPIC)]
-
-    def row(name: str, role: Role, refuses: Callable[[Recipe], bool]) -> ResultRow:
-        scores = {
-            "Other texts refused": mean_score(np.array([refuses(each) for each in others])),
-            "Recipes answered": mean_score(np.array([not refuses(each) for each in recipes])),
-        }
-        return ResultRow(name, role, scores)
-
-    rows = [
-        row("Refuse a text of under 30 words", "baseline", lambda each: len(stems(each.text)) < 30),
-        row("Kitchen words and foods", "ours", lambda each: judge(each).status == "abstained"),
-    ]
-    note = f"{len(others)} model-written paragraphs on other subjects, and the test recipes."
-    return ResultTable("Is it a recipe?", rows, note)
