@@ -89,7 +89,9 @@ DEFINITIONS = {
         "nutrition.evaluate.nutrition", "nutrition.* nutrition_gate.*", "knowledge labels nutrition"
     ),
     "recipe_classes": Experiment(
-        "recipe_classes.evaluate.recipe_classes", "recipe_classifier.* recipe_gate.*", "recipes"
+        "recipe_classes.evaluate.recipe_classes",
+        "recipe_classifier.* recipe_gate.* recipe_ingredients.*",
+        "knowledge labels recipes",
     ),
     "abstention": Experiment("gate.evaluate", "gate.*", "knowledge"),
     "embeddings": Experiment("ingredient_embeddings.evaluate", "usage.*", "labels thesis"),
