@@ -20,7 +20,7 @@ from core.analysis.screening import Screening, screen
 from core.sources.materials import Material, MaterialList
 from core.workspace.materials.store import Decision
 
-LISTS = Path(__file__).with_name("lists")
+LISTS = [Path(__file__).with_name("lists") / name for name in ("bakery.csv", "other_trades.csv")]
 # The lists' shorthand, as patterns on a line's hazard. Any other entry must be part of its name.
 _MEANS = {
     "DON": "deoxynivalenol",
@@ -82,7 +82,7 @@ def main() -> None:
         shared = analyst.models, analyst.encoder, analyst.database
         off = [Decision("textbook", "off", kind=rule.name) for rule in RULES]
         decide("no textbook", off, analyst.models.substances, analyst.database)
-        for path in sorted(LISTS.glob("*.csv")):
+        for path in LISTS:
             with path.open(encoding="utf-8", newline="") as file:
                 _, *rows = csv.reader(file)
             written = [Material(at, name, origin) for at, (name, origin, *_) in enumerate(rows, 2)]

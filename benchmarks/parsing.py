@@ -13,7 +13,11 @@ from core.sources.labels import read_products
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    products = read_products(parser.parse_args().data)
+    parser.add_argument("--share", type=float, default=1.0, help="of the products, to use fewer")
+    options = parser.parse_args()
+    products = read_products(options.data)
+    if options.share < 1:
+        products = products.sample(frac=options.share, random_state=0)
     substances = Checkpoints(paths.checkpoints()).substances
     print("| Products | Time | Mentions recognised |\n| --- | --- | --- |")
     for sample in (products.sample(frac=0.1, random_state=0), products):
