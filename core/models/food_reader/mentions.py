@@ -15,6 +15,9 @@ MAX_MENTIONS = 24
 _WIDEST_GAP = 3  # other words between those of one mention
 _BREAKS = frozenset({"with", "without", "for", "not", "mit", "avec", "con", "met"})  # end a mention
 JOINING = frozenset({"and", "et", "und", "y", "e", "en", "blend", "mix", "mixed", "mixture"})
+# Alone, each of these cuts means beef or chicken. After an animal's name, it is that animal's.
+_CUTS = frozenset({"steak", "filet", "sirloin", "rump", "ribeye", "brisket", "wing", "drumstick"})
+_ANIMALS = ("fish", "meat", "poultry")  # how the names of their categories start
 _MADE_FROM: dict[str, list[Food]] = defaultdict(list)
 for _food in FOODS:
     if _food.raw and _food.forms:
@@ -65,6 +68,7 @@ def parse_name(text: str, lexicon: Lexicon, speller: Speller, hidden: str = "") 
         before += [token.before, *["-"] * (len(parts) - 1)]
     spellings, before = spellings[:MAX_TOKENS], before[:MAX_TOKENS]
     found = [each for each in _matches(spellings, lexicon) if each.entry.key != hidden]
+    found = [each for each in found if not _is_cut_of_another(each, found, before)]
     found += _composed(found, spellings)
     best: dict[tuple[str, frozenset[int]], Mention] = {}
     for mention in sorted(found, key=_priority):
@@ -112,6 +116,22 @@ def interrupted(mentions: list[Mention]) -> list[bool]:
         )
         for mention in mentions
     ]
+
+
+def _is_cut_of_another(mention: Mention, mentions: list[Mention], before: list[str]) -> bool:
+    """True for the "steak" of "tuna steak", which does not mention beef."""
+    at = mention.positions[0]
+    return (
+        mention.entry.key in _CUTS
+        and not before[at]
+        and any(
+            max(each.positions) == at - 1
+            and each.label != mention.label
+            and (food := FOOD_BY_ID.get(each.label))
+            and food.category.startswith(_ANIMALS)
+            for each in mentions
+        )
+    )
 
 
 def _priority(mention: Mention) -> tuple[int, int, bool, bool]:
