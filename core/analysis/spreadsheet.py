@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -20,7 +22,7 @@ class ReportTable:
     rows: Sequence[Sequence[Cell]]
 
 
-def csv_bytes(table: pd.DataFrame) -> bytes:
+def csv_bytes(table: "pd.DataFrame") -> bytes:
     """With a byte-order mark for Excel, and an apostrophe before text that it would run."""
     return table.map(_as_text).rename(columns=_as_text).to_csv(index=False).encode("utf-8-sig")
 

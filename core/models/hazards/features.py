@@ -163,8 +163,8 @@ class HazardFeatures:
             "parent": self._pooled(foods @ relatives("parent") * evened),
             "similar": self._pooled(alike * evened),
             "similar hazards": self._pooled(same_hazards * evened),
-            "shelf": self._grouped(foods, SHELF_OF_FOOD),
-            "category": self._grouped(foods, _CATEGORY_OF_FOOD),
+            "shelf": _grouped(foods, *self._shelves),
+            "category": _grouped(foods, *self._categories),
             "words": self._keyed(list(map(keyed.word_keys, stems))),
             "pairs": self._keyed(list(map(keyed.pair_keys, stems))),
             "near names": near,
@@ -206,6 +206,14 @@ class HazardFeatures:
         return unit(np.sqrt(self.by_food[-1]))
 
     @cached_property
+    def _shelves(self) -> tuple[Floats, CountFeature]:
+        return self._groups(SHELF_OF_FOOD)
+
+    @cached_property
+    def _categories(self) -> tuple[Floats, CountFeature]:
+        return self._groups(_CATEGORY_OF_FOOD)
+
+    @cached_property
     def _names(self) -> NearestNames:
         return NearestNames([table.names for table in self._tables])
 
@@ -226,10 +234,10 @@ class HazardFeatures:
         totals = foods @ self._food_totals
         return CountFeature(foods @ self.by_food / (totals + 0.01), totals)
 
-    def _grouped(self, foods: Floats, group_of_food: Ints) -> CountFeature:
+    def _groups(self, group_of_food: Ints) -> tuple[Floats, CountFeature]:
+        """Return which group each food is in (foods, groups), and each group's notifications."""
         member = np.eye(group_of_food.max() + 1, dtype=np.float32)[group_of_food]
-        groups, weights = self._pooled(member.T), foods @ member
-        return CountFeature(weights @ groups.shares, weights @ groups.totals)
+        return member, self._pooled(member.T)
 
     def _keyed(self, keys: list[list[str]]) -> CountFeature:
         """A weighted mean over each product's keys, in which a rarer key counts for more."""
@@ -253,6 +261,11 @@ class HazardFeatures:
         values = rows.count * weights[rows.key]
         sums = self._summed(rows, owners[rows.key], values, self._recency, size)
         return CountFeature(sums[..., :-1] / (sums[..., -1:] + _SMOOTHING), sums[..., -1:])
+
+
+def _grouped(foods: Floats, member: Floats, groups: CountFeature) -> CountFeature:
+    weights = foods @ member
+    return CountFeature(weights @ groups.shares, weights @ groups.totals)
 
 
 def _named(products: Sequence[Product]) -> Floats:
