@@ -147,7 +147,7 @@ def _predicted(
         (model.lexicon.stems[known[at]], weights[at]) for at in largest(abs(weights), len(known))
     )
     ingredients = stems_and_words(" ".join(recipe.ingredients) or recipe.text)
-    familiar = model.lexicon.position, gate.kitchen, UNITS
+    familiar = model.lexicon.position, gate.kitchen, UNITS, shown or ()
     unknown = (word for stem, word in ingredients if not any(stem in each for each in familiar))
     return RecipeVerdict(
         "classified",

@@ -77,6 +77,7 @@ def test_a_step_that_cooks_an_unlisted_animal_is_a_doubt(models, step):
 def test_an_imitation_or_another_sense_is_not_the_animal(models, line):
     answer = classify_recipe(models, dish(line))
     assert (answer.label, answer.animals) == ("vegetarian", ())
+    assert "vegan" not in answer.unknown
 
 
 @pytest.mark.parametrize(
