@@ -1,5 +1,6 @@
 """Everything public that is known of a material's hazards, and which of them earn a line."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -28,7 +29,18 @@ Offered = list[tuple[Finding, bool]]
 
 _MIGRATING = ("chemical contaminant", "heavy metal", "composition", "additive", "other")
 _RESIDUES = ("pesticide", "veterinary drug")
-_READY_TO_EAT = ("Salmonella", "Listeria monocytogenes")
+_LISTERIA = "Listeria monocytogenes"
+_READY_TO_EAT = ("Salmonella", _LISTERIA)
+# Listeria is limited and notified in ready-to-eat food, so the record of a meat or fish is that of
+# its smoked, cured and cooked forms. The cap is not 1, since the raw food may be eaten as it is.
+LISTERIA_WHEN_RAW = 2
+# These are eaten uncooked, and the food reader has no form for them.
+_EATEN_UNCOOKED = re.compile(
+    r"\b(?:cured|salted|marinated|mariniert\w*|gemarineerde?|marin[ée]e?s|gravlax|gravadlax|gravad"
+    r"|graved|maatjes|matjes|sushi|sashimi|saku|poke|tartare?|carpaccio|ceviche|tataki"
+    r"|rte|ready.to.eat)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,8 +118,15 @@ class HazardEvidence:
             if row.kind == "packaging" and finding.kind in _MIGRATING:
                 family = replace(finding.family, test="Migration")
                 planned[key] = replace(planned[key], family=family)
+            if finding.hazard.name == _LISTERIA and self._is_sold_raw(row):
+                planned[key] = _capped_when_raw(planned[key])
         fraud = by_hazard(finding for finding, _ in offered if finding.kind == "fraud")
         return MaterialFindings(planned, list(fraud.values()))
+
+    def _is_sold_raw(self, row: ReadRow) -> bool:
+        if row.use == READY_TO_EAT or _EATEN_UNCOOKED.search(row.material.name):
+            return False
+        return all("@raw_flesh" in self._tags(x) for x in row.parts)
 
     def _finding(self, query: Query, family: Family) -> Finding:
         if (found := self._of_query.get((query, family))) is None:
@@ -144,6 +163,16 @@ class HazardEvidence:
 
     def _tags(self, part: FoodReading) -> frozenset[str]:
         return textbook.tags_of(part, self._models.model(FoodCatalogue.load))
+
+
+def _capped_when_raw(finding: Finding) -> Finding:
+    if finding.likelihood <= LISTERIA_WHEN_RAW:
+        return finding
+    sentence = (
+        f"Its record includes ready-to-eat forms, so likelihood is at most {LISTERIA_WHEN_RAW} "
+        "unless the material's use is ready to eat."
+    )
+    return replace(finding, likelihood=LISTERIA_WHEN_RAW, sentences=(*finding.sentences, sentence))
 
 
 def _queries(row: ReadRow) -> list[Query]:

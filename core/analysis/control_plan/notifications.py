@@ -31,6 +31,9 @@ SEVERE = 4
 _SEVERE_RECORD = (3, 0.02), (5, 0.005)
 _OTHER_RECORD = (3, 0.05), (20, 0.02)
 RECENT_YEARS = 10  # a record that ended longer ago puts no line in a plan
+# A banned drug or dye with so many reports from the origin has at least this likelihood. Any find
+# rejects a lot, and its share is small wherever the food has a long record of other hazards.
+BANNED_REPORTS, BANNED_LIKELIHOOD = 3, 2
 NAMED = 5  # members of a family
 # What a product keeps from its raw commodity. Pressing or washing out leaves microbes behind.
 _CHEMICAL = frozenset({"mycotoxin", "heavy metal", "natural toxin", "chemical contaminant"})
@@ -154,6 +157,9 @@ class Notifications:
         if likelihood < ratings.level(share, ratings.SHARE_BANDS):
             where = f" from {origin}" if origin and from_origin < size else ""
             sentences = (*sentences, f"The small record{where} caps its likelihood.")
+        if likelihood < BANNED_LIKELIHOOD and self._is_misused(family, query, columns):
+            likelihood = BANNED_LIKELIHOOD
+            sentences = (*sentences, f"It is banned, and repeatedly reported from {origin}.")
         return replace(
             finding,
             likelihood=likelihood,
@@ -161,6 +167,15 @@ class Notifications:
             sources=finding.sources | predicted,
             sentences=sentences,
         )
+
+    def _is_misused(self, family: Family, query: Query, columns: Ints) -> bool:
+        """Whether a banned drug or dye has a lasting record in this food from this origin."""
+        part, origin = query
+        if not (origin and part.food and family.prohibited) or family.kind == "pathogen":
+            return False
+        record, members = self._record(part.food), self._matrix.hazards[columns].tolist()
+        recent = (at for at in members if record.last_year.get(at, 0) >= self._first_year)
+        return sum(record.from_origin.get((at, origin), 0) for at in recent) >= BANNED_REPORTS
 
     def _packaging(self, part: FoodReading) -> PackagingRecord:
         return self._models.model(PackagingHazards.load).record(part.forms)

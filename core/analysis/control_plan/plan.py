@@ -1,7 +1,7 @@
 """The lines of a control plan: which hazards each material gets, and how each is rated."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -10,11 +10,12 @@ from core.analysis.control_plan.families import Family, family_of, singled_out
 from core.analysis.control_plan.finding import Basis, Finding
 from core.analysis.control_plan.fraud import FraudScores
 from core.analysis.control_plan.knowledge import HazardEvidence
-from core.analysis.control_plan.own_results import OwnEvidence
+from core.analysis.control_plan.own_results import PRACTICES, OwnEvidence, is_recent, last_failure
 from core.analysis.limits.book import LimitBook
 from core.analysis.materials.decisions import CurrentDecisions
 from core.analysis.materials.identity import ANY
 from core.analysis.materials.reading import ReadRow
+from core.analysis.suppliers.matching import supplier_key
 from core.analysis.suppliers.material_results import ResultSeries
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.places import Place
@@ -96,7 +97,7 @@ def make_plan(
     rated = {each.id: knowledge.notifications.line_for(each) for each in decisions.kept(ANY)}
     lines: list[PlanLine] = []
     fraud: list[Vulnerability] = []
-    for row, series in zip(rows, results, strict=True):
+    for row, series, related in zip(rows, results, _same_supplier(rows, results), strict=True):
         if row.status == "left out":
             continue
         kept = [
@@ -104,8 +105,8 @@ def make_plan(
             for hazard in decisions.kept(row.key)
             if row.key != ANY
         ]
-        own = _own_evidence(series, kept, knowledge, book, models.substances)
-        observed = [each.family for each in own.values() if each.found or each.warning]
+        own = _own_evidence(series, related, kept, knowledge, book, models.substances, today)
+        observed = [each.family for each in own.values() if each.observed]
         found = knowledge.findings(row, [*kept, *observed], decisions.settings.hazards)
         # A pesticide with levels of its own for the whole list leaves the line of its screen.
         members = (member for each in found.planned.values() for member in each.members)
@@ -152,35 +153,88 @@ def _priority(line: PlanLine) -> tuple[object, ...]:
     )
 
 
+def _same_supplier(
+    rows: Sequence[ReadRow], results: Sequence[Sequence[ResultSeries]]
+) -> list[list[ResultSeries]]:
+    """For each row, the breaches and finds in its supplier's other items of the same food.
+
+    A result that names no supplier has that of the row to which it surely belongs.
+    """
+    suppliers = [supplier_key(row.material.supplier) for row in rows]
+    supplied = {
+        (supplier, lot.result.id)
+        for supplier, series in zip(suppliers, results, strict=True)
+        for each in series
+        if each.match == "own" and not each.supplier
+        for lot in each.history
+    }
+
+    def from_supplier(supplier: str, series: Sequence[ResultSeries]) -> Iterator[ResultSeries]:
+        for each in series:
+            if each.match != "other":
+                continue
+            if supplier_key(each.supplier) == supplier:
+                yield each
+            elif lots := tuple(x for x in each.history if (supplier, x.result.id) in supplied):
+                yield replace(each, history=lots)
+
+    return [
+        list(from_supplier(supplier, series)) if supplier else []
+        for supplier, series in zip(suppliers, results, strict=True)
+    ]
+
+
 def _own_evidence(
     series: Sequence[ResultSeries],
+    same_supplier: Sequence[ResultSeries],
     kept: Sequence[Family],
     knowledge: HazardEvidence,
     book: LimitBook,
     substances: Substances,
+    today: date,
 ) -> dict[str, OwnEvidence]:
     """By the id of the line's hazard. A pesticide, drug or dye that failed gets its own line."""
-    groups: dict[Family, list[ResultSeries]] = defaultdict(list)
-    prohibited = set()
-    for each in series:
+
+    def lines_of(each: ResultSeries) -> tuple[Family, Family, bool]:
+        """The substance's own line, that of its screen, and whether any find is a failure."""
         banned = bool(each.found) and book.is_banned(each.substance)
         kind = "veterinary drug" if banned else knowledge.notifications.kind(each.substance)
         family = singled_out(each.substance, kind, substances)
-        forbidden = banned or family.prohibited
-        failed = each.match != "other" and (each.breaches or (forbidden and each.found))
-        if not (failed or family in kept):
-            family = (
-                wider if (wider := family_of(each.substance, kind, substances)).test else family
-            )
+        wider = family_of(each.substance, kind, substances)
+        return family, wider if wider.test else family, banned or family.prohibited
+
+    of_supplier: dict[Family, list[ResultSeries]] = defaultdict(list)
+    for each in same_supplier:
+        family, _, forbidden = lines_of(each)
+        if family.kind in PRACTICES and is_recent(last_failure(each, forbidden), today):
+            of_supplier[family].append(each)
+    noted = [each.history for failures in of_supplier.values() for each in failures]
+    groups: dict[Family, list[ResultSeries]] = defaultdict(list)
+    apart: dict[Family, list[ResultSeries]] = defaultdict(list)
+    prohibited = set()
+    for each in series:
+        if each.match == "other" and each.history in noted:
+            continue
+        family, wider, forbidden = lines_of(each)
+        failed = each.match != "other" and last_failure(each, forbidden)
+        if not (failed or family in kept or family in of_supplier):
+            family = wider
         elif forbidden:
             prohibited.add(family)
         groups[family].append(each)
-    merged: dict[str, OwnEvidence] = {}
-    for family, own in groups.items():
-        mine = [each for each in own if each.match != "other"]
-        others = [each for each in own if each.match == "other"]
-        merged[family.hazard.id] = OwnEvidence(family, mine, others, family in prohibited)
-    return merged
+        if family.hazard != wider.hazard and each.match != "other":
+            apart[wider].append(each)
+    return {
+        family.hazard.id: OwnEvidence(
+            family,
+            [each for each in groups[family] if each.match != "other"],
+            [each for each in groups[family] if each.match == "other"],
+            family in prohibited,
+            of_supplier[family],
+            apart[family],
+        )
+        for family in dict.fromkeys([*apart, *of_supplier, *groups])
+    }
 
 
 def _line(
@@ -214,7 +268,7 @@ def _line(
         )
     if not own:
         return line
-    observed: set[Basis] = {"observed"} if own.found or own.warning else set()
+    observed: set[Basis] = {"observed"} if own.observed else set()
     sources = finding.sources | observed
     return replace(
         line,

@@ -4,8 +4,15 @@ from collections.abc import Sequence
 
 from core.analysis.control_plan import ratings
 from core.analysis.control_plan.fraud import FEWEST_REPORTS, FRAUDS
+from core.analysis.control_plan.knowledge import LISTERIA_WHEN_RAW
 from core.analysis.control_plan.lab_tests import USUAL_LOTS
-from core.analysis.control_plan.notifications import PREDICTED_BAR, RECENT_YEARS
+from core.analysis.control_plan.notifications import (
+    BANNED_LIKELIHOOD,
+    BANNED_REPORTS,
+    PREDICTED_BAR,
+    RECENT_YEARS,
+)
+from core.analysis.control_plan.own_results import AFTER_A_SUPPLIERS_FAILURE
 from core.analysis.control_plan.recalls import FEWEST_RECALLS, LEAST_SHARE
 from core.analysis.control_plan.surveys import FEWEST_BREACHES, LEAST_RATE
 from core.analysis.screening import Screening
@@ -61,7 +68,9 @@ def method(screening: Screening) -> list[tuple[str, str]]:
             "A breach, or a find of a pathogen, an illegal dye or a banned drug, leads the plan "
             "for that material and supplier for two years, with likelihood 5, however many lots "
             "passed. After that it earns 3. A find with no known limit earns 3 for two years (4 "
-            "for an allergen, 1 for a metal). A pass never raises a rating.",
+            "for an allergen, 1 for a metal). A pass never raises a rating. A failure for a drug, "
+            "pesticide, dye, additive or adulterant also gives the supplier's other items of that "
+            f"food {AFTER_A_SUPPLIERS_FAILURE} for two years.",
         ),
         (
             "Likelihood (L)",
@@ -69,7 +78,8 @@ def method(screening: Screening) -> list[tuple[str, str]]:
             "notifications can agree by chance, the number on record for the food caps that: "
             f"{_bands(ratings.RECORD_CAPS)}. So does the number from a stated origin: "
             f"{_bands(ratings.ORIGIN_CAPS)}. A border control earns 4, or 5 if 30% of consignments "
-            "are checked. Ten recalls earn 2. A limit alone earns 1.",
+            "are checked. Ten recalls earn 2. A limit alone earns 1. A banned drug or dye with "
+            f"{BANNED_REPORTS} reports from the origin earns {BANNED_LIKELIHOOD}.",
         ),
         (
             "Severity (S)",
@@ -84,7 +94,9 @@ def method(screening: Screening) -> list[tuple[str, str]]:
             "Use",
             "For pathogens and parasites only: ready to eat adds 1 to D and adds Salmonella and "
             "Listeria, treatment by the supplier caps L at 2, and a kill step on site sets D to 1. "
-            "Spores and toxins survive heat, and are not changed.",
+            "Spores and toxins survive heat, and are not changed. In raw meat and seafood that is "
+            f"not marked ready to eat, public evidence gives Listeria L of at most "
+            f"{LISTERIA_WHEN_RAW}.",
         ),
         (
             "Rating",

@@ -222,3 +222,70 @@ def test_the_analysts_scores_move_fraud_and_nothing_else(plan, take):
 def test_a_limit_for_ready_to_eat_food_is_shown_with_its_condition(lines):
     listeria = lines(Material(2, "tuna", use="ready to eat"))["Listeria monocytogenes"]
     assert "100 cfu/g (only if ready to eat" in describe_lines.limits(listeria)
+
+
+def test_a_members_failure_shows_on_the_line_of_its_family_or_screen(lines, result):
+    result("furazolidone", "shrimp", [2.0], limit=0.5)
+    result("enrofloxacin", "shrimp", [2.0], limit=0.1)
+    found = lines(Material(2, "shrimp", "India", "Acme"))
+    assert found["nitrofurans"].leads
+    assert "furazolidone: breach" in found["nitrofurans"].finding.observed
+    screen_line = found["veterinary drug residues"]
+    assert "On a line of its own: enrofloxacin: breach" in screen_line.finding.observed
+    assert (found["enrofloxacin"].leads, screen_line.leads) == (True, False)
+
+
+@pytest.mark.parametrize("supplier", ["ACME Ltd", ""])
+@pytest.mark.parametrize(
+    ("substance", "age", "raised"),
+    [
+        ("chloramphenicol", 10, True),
+        ("chlorpyrifos", 10, True),
+        ("chloramphenicol", 800, False),
+        ("cadmium", 10, False),
+    ],
+)
+def test_a_misused_substance_raises_the_suppliers_other_items_of_that_food(
+    analyst, plan, substance, age, raised, supplier
+):
+    rows = (
+        Material(2, "raw shrimp", supplier="Acme", code="A1"),
+        Material(3, "cooked shrimp", supplier="Acme", code="A2"),
+        Material(4, "cooked shrimp", supplier="Beta", code="B1"),
+        Material(5, "rice", supplier="Acme", code="A3"),
+    )
+
+    def levels():
+        found = (x for x in plan(*rows).plan if x.finding.hazard.name == substance)
+        return {x.row.material.code: (x.likelihood, x.leads) for x in found}
+
+    before, day = levels(), TODAY - timedelta(days=age)
+    details = Details(date=day, level=2.0, unit="mg/kg", limit=0.1, supplier=supplier, code="A1")
+    analyst.observations.add([Entry(Query(substance), Place("food", "shrimp"), True, details)])
+    after = levels()
+    assert after.pop("A1") != before.pop("A1", None)
+    assert after == before | ({"A2": (4, False)} if raised else {})
+
+
+def test_a_banned_drug_with_a_record_from_the_origin_is_not_rated_low(lines):
+    assert lines(Material(2, "shrimp", "Vietnam"))["chloramphenicol"].rating == "medium"
+    assert lines(Material(2, "shrimp", "Argentina"))["chloramphenicol"].rating == "low"
+    assert "chloramphenicol" in lines("tilapia")
+
+
+@pytest.mark.parametrize(
+    ("name", "use", "rating"),
+    [
+        ("mackerel", "", "medium"),
+        ("salmon fillet", "", "medium"),
+        ("salmon fillet", "ready to eat", "high"),
+        ("smoked mackerel", "", "high"),
+        ("smoked salmon", "", "high"),
+        ("gravlax", "", "high"),
+        ("marinated salmon", "", "high"),
+        ("salmon, sashimi grade", "", "high"),
+        ("cooked ham", "", "high"),
+    ],
+)
+def test_listeria_is_high_only_in_meat_and_fish_that_may_be_ready_to_eat(lines, name, use, rating):
+    assert lines(Material(2, name, use=use))["Listeria monocytogenes"].rating == rating
