@@ -83,7 +83,10 @@ def race(analyst: Analyst, described: list[tuple[int, str]], runs: int, clock: C
         predicted = models.food_model.predict(encode(texts))
         scores[name] = f"{average_precision(predicted, reported).mean():.3f}"
 
-    encoders = {"sentence-transformers": plain.encode, "foodrisk": analyst.encoder.encode}
+    encoders: dict[str, Callable[[list[str]], Floats]] = {
+        "sentence-transformers": plain.encode,
+        "foodrisk": analyst.encoder.encode,
+    }
     jobs: dict[str, Callable[[], object]] = {
         name: partial(rank, name, encode) for name, encode in encoders.items()
     }

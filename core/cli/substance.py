@@ -3,7 +3,6 @@
 import argparse
 import logging
 from functools import partial
-from itertools import chain
 
 from core.analysis.alerts.data_age import DataAge
 from core.analysis.analyst import Analyst
@@ -93,7 +92,8 @@ def _show(options: argparse.Namespace, age: DataAge, answer: SubstanceAnswer) ->
 
 def _json(answer: SubstanceAnswer, top: int) -> Json:
     shelves, foods = first(answer.shelves, top), first(answer.foods, top)
-    listed = {row.place for row in chain(shelves, foods)} if answer.reviews else set()
+    rows: list[ShelfShare | FoodShare] = [*shelves, *foods] if answer.reviews else []
+    listed = {row.place for row in rows}
     others = (panel for place, panel in answer.reviews.items() if place not in listed)
 
     def row_json(row: ShelfShare | FoodShare) -> Json:
