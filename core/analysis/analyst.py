@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from core import paths
 from core.analysis.alerts.data_age import DataAge, data_age
 from core.analysis.observations.catalogue import Catalogue, catalogue, to_record
-from core.analysis.observations.outcome_counts import counts_by_place
+from core.analysis.observations.outcome_counts import counts_with_members
 from core.analysis.observations.own_results import with_own_results
 from core.analysis.observations.typed_entries import named_as
 from core.analysis.reviews.verdicts import Verdicts
@@ -262,9 +262,8 @@ class Analyst:
         self, subjects: list[Subject], observed: Catalogue, verdicts: Verdicts, models: Checkpoints
     ) -> Iterator[SubstanceAnswer]:
         for subject, outputs in zip(subjects, model_outputs(subjects, models), strict=True):
-            stored = observed.stored(subject.query)
-            tallies = counts_by_place(stored, self.database, models)
-            latest = self.observations.of(stored, LATEST)
+            tallies = counts_with_members(subject.query, observed, self.database, models)
+            latest = self.observations.of(observed.stored_with_members(subject.query), LATEST)
             answer = answer_substance(subject, outputs, tallies, latest, models)
             yield replace(answer, reviews=verdicts.of_substance(subject.query))
 

@@ -1,5 +1,6 @@
 """Units of concentration as laboratories and laws write them, and conversion between them."""
 
+import math
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ _BASES = {
 _RATIO = re.compile(r"([a-z]+)/(1|10|100|1000)?([a-z]+)")
 _INVERSE = re.compile(r"[ .*\u00b7]+([a-z]+) ?\^?-1")
 _EXPRESSED_AS = re.compile(r"\b(?:no3|who-? ?teq|teq)\b")
+_LOG = re.compile(r"(?:log|lg) ?(?:10)? ?\(?(?P<unit>[^()]+)\)?", re.IGNORECASE)
+LOG_CEILING = 12  # no gram of food holds 10 ** 12 organisms, so such a figure is no logarithm
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +65,32 @@ def read_unit(text: str) -> Unit | None:
     return Unit(quantity, exponent, basis)
 
 
+@lru_cache(maxsize=1024)
+def unit_under_log(text: str) -> str:
+    """Return "cfu/g" for "log cfu/g" or "log10 (cfu/g)". Empty unless it is the log of a count."""
+    match = _LOG.fullmatch(unicodedata.normalize("NFKC", text).strip())
+    unit = read_unit(match["unit"]) if match else None
+    return match["unit"] if match and unit and not unit.quantity.startswith("mass") else ""
+
+
+def without_log(value: float, unit: str) -> tuple[float, str]:
+    """Return (1585, "cfu/g") for 3.2 log cfu/g, and any other amount as it is."""
+    if (counted := unit_under_log(unit)) and value < LOG_CEILING:
+        return float(f"{10**value:.4g}"), counted
+    return value, unit
+
+
 def convert(value: float, unit: str, to: str) -> float | None:
     """Convert `value` from `unit` to the unit `to`, or return None if the two do not convert.
 
     Mass does not convert to volume, colony counts to MPN, or a fat basis to the whole food. The
-    arithmetic is decimal, so 0.6 mg/kg is exactly 600 µg/kg.
+    arithmetic is decimal, so 0.6 mg/kg is exactly 600 µg/kg. Log counts convert to four figures.
     """
+    if (counted := unit_under_log(to)) and unit.casefold() != to.casefold():
+        count = convert(value, unit, counted)
+        return math.log10(count) if count and count > 0 else None
+    if not counted:
+        value, unit = without_log(value, unit)
     source, target = read_unit(unit), read_unit(to)
     if source is None or target is None:
         same = unit.strip() and unit.casefold().split() == to.casefold().split()

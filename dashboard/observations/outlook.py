@@ -72,7 +72,7 @@ def show_outlook(answer: SubstanceAnswer, outlook: Outlook) -> None:
                 "outcome",
                 "Download the outcome",
             )
-            download_observations(Search(names.stored(answer.subject.query)))
+            download_observations(Search(names.stored_with_members(answer.subject.query)))
 
 
 def _show_ranges(answer: SubstanceAnswer, outlook: Outlook) -> None:

@@ -37,7 +37,10 @@ def recording() -> None:
     if answer.observations:
         latest = answer.observations[::-1]
         rows = observation_rows(latest, analyst().database, analyst().models)
-        table = pd.DataFrame(rows)[_SHOWN].replace("", None).dropna(axis=1, how="all")
+        table = pd.DataFrame(rows)
+        has_members = set(table["Substance"]) != {answer.subject.name}
+        table = table[["Substance", *_SHOWN] if has_members else _SHOWN]
+        table = table.replace("", None).dropna(axis=1, how="all")
         st.dataframe(table, hide_index=True, placeholder="", alt="Observations, newest first")
         st.caption("The latest results. The Browse tab has them all, to correct or retract.")
 

@@ -24,7 +24,12 @@ from core.vocabulary.units import convert
         (1, "mg/kg fat", "mg/kg", None),
         (1, "mg/kg DM", "mg/kg", None),
         (1, "ppt", "ng/kg", None),
-        (1, "log cfu/g", "cfu/g", None),
+        (3.2, "log cfu/g", "cfu/g", 1585),
+        (2, "Log₁₀ (MPN/100 g)", "MPN/g", 1),
+        (1000, "cfu/g", "log10 cfu/g", 3),
+        (3.2, "log cfu/g", "log cfu/g", 3.2),
+        (400, "log cfu/g", "cfu/g", None),
+        (3, "log cfu/ml", "cfu/g", None),
         (1, "", "", None),
     ],
 )

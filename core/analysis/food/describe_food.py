@@ -20,6 +20,7 @@ OWN_RESULTS = (
     "These are your team's observations, from any origin. They stand beside the predicted shares, "
     "which are of notifications, and do not change them."
 )
+SHARED_WORD = "Reported in products with a word of this name."
 
 
 def why_reported(reported: int, total: int, from_origin: int, origin: str | None, last: int) -> str:
@@ -48,7 +49,7 @@ def why_unreported(lead: str | None, like: Food | None, origin: str | None) -> s
     if like:
         return f"Reported in a related food, {like.name}."
     return {
-        "words": "Reported in products with a word of this name.",
+        "words": SHARED_WORD,
         "category": "Reported in foods of the same category.",
     }.get(lead or "", "Reported only in other foods.")
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import sqlalchemy as sa
 
 from core.analysis.substance.identify import Subject, identity, recordable
+from core.vocabulary.hazard_families import hazard_family
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance, Substances
 from core.workspace import schema
@@ -41,6 +42,21 @@ class Catalogue:
 
     def stored(self, query: Query) -> Sequence[Query]:
         return found.stored if (found := self.find(query)) else ()
+
+    def members(self, query: Query) -> Sequence[ObservedSubstance]:
+        """The observed members of the hazard family that `query` names, if it names one."""
+        return self._by_family.get(identity(query, self.substances), ()) if self._by_family else ()
+
+    def stored_with_members(self, query: Query) -> Sequence[Query]:
+        return [*self.stored(query), *(x for each in self.members(query) for x in each.stored)]
+
+    @cached_property
+    def _by_family(self) -> dict[tuple[str, str], list[ObservedSubstance]]:
+        found: dict[tuple[str, str], list[ObservedSubstance]] = {}
+        for each in {x.substance.id: x for x in self.by_digest.values() if x.known}.values():
+            if (family := hazard_family(each.substance, self.substances)).id != each.substance.id:
+                found.setdefault(("known", family.id), []).append(each)
+        return found
 
     def today(self, stored: Query) -> ObservedSubstance:
         """What an observation's words stand for. Read the observation before the catalogue."""

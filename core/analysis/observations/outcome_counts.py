@@ -4,8 +4,9 @@ The stored tallies count finds and absences. Which finds are within a limit can 
 team's specifications, so finds are judged here, and judged again only after a change.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping
+from functools import reduce
 from weakref import WeakKeyDictionary
 
 from core.analysis.observations.catalogue import Catalogue, catalogue
@@ -30,6 +31,29 @@ def counts_by_place(
     tallies = Observations(database).tallies(stored)
     for (_, place), counts in with_outcomes(tallies, database, models).items():
         by_place[place] = by_place[place].plus(counts) if place in by_place else counts
+    return by_place
+
+
+def counts_with_members(
+    query: Query, names: Catalogue, database: Database, models: Checkpoints
+) -> dict[Place, Counts]:
+    """A substance's outcomes in each place, with its members' if it stands for a hazard family.
+
+    One test of a sample reports many members, so together they weigh as the most tested of them.
+    """
+    by_place = counts_by_place(names.stored(query), database, models)
+    of_members: dict[Place, list[Counts]] = defaultdict(list)
+    for member in names.members(query):
+        for place, counts in counts_by_place(member.stored, database, models).items():
+            of_members[place].append(counts)
+    for place, parts in of_members.items():
+        within = max(each.within_weight for each in parts)
+        panel = reduce(Counts.plus, parts)._replace(
+            present_weight=within + max(each.incident_weight for each in parts),
+            absent_weight=max(each.absent_weight for each in parts),
+            within_weight=within,
+        )
+        by_place[place] = by_place.get(place, Counts()).plus(panel)
     return by_place
 
 

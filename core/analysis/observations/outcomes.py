@@ -16,7 +16,7 @@ from core.analysis.observations.catalogue import catalogue
 from core.analysis.observations.tested_food import FoodItems
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.substances import Substance
-from core.vocabulary.units import convert
+from core.vocabulary.units import convert, without_log
 from core.workspace.database import Database
 from core.workspace.entries import Observation
 from core.workspace.food_corrections.schema import food_corrections
@@ -218,9 +218,12 @@ def _unit_with_basis(unit: str, basis: str) -> str:
 
 def _share_of_own_limit(value: float | None, result: StoredResult) -> float | None:
     """`value`, which is in the result's unit, divided by the result's own limit."""
-    if value is not None and result.limit_unit and result.limit_unit != result.unit:
-        value = convert(value, result.unit, result.limit_unit)
-    return value / result.limit if value is not None and result.limit else None
+    if value is None or not result.limit:
+        return None
+    limit, limit_unit = without_log(result.limit, result.limit_unit or result.unit)
+    level, unit = without_log(value, result.unit)
+    converted = level if unit == limit_unit else convert(level, unit, limit_unit)
+    return None if converted is None else converted / limit
 
 
 def _absence(result: StoredResult) -> Judgement:

@@ -135,10 +135,11 @@ def uncertainty_curve(
     answer: SubstanceAnswer, kind: PlaceKind, models: Checkpoints, database: Database
 ) -> dict[int, float]:
     """The misplaced part of the prediction after so many observations, between none and all."""
-    if not 1 < answer.observed <= MOST_TRACED:
+    names = catalogue(database, models.substances)
+    if not 1 < answer.observed <= MOST_TRACED or names.members(answer.subject.query):
         return {}
     start, store = _PriorOfPlaces.of(answer, kind, models), Observations(database)
-    stored = catalogue(database, models.substances).stored(answer.subject.query)
+    stored = names.stored(answer.subject.query)
     results = list(map(StoredResult.of, store.of(stored)))[: answer.observed]
     judge = Judge(database, models)
 

@@ -12,7 +12,7 @@ from core.errors import InputError
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance, Substances
-from core.vocabulary.units import read_unit
+from core.vocabulary.units import read_unit, unit_under_log
 from core.workspace.entries import Details
 
 TYPED = (
@@ -139,7 +139,7 @@ def _number_and_unit(text: str, what: str, point_is_decimal: bool) -> tuple[floa
     parts = _NUMBER_AND_UNIT.fullmatch(text.strip())
     number, unit = (parts[1], parts[2] or "") if parts else (text, "")
     value = read_number(number, what, point_is_decimal=point_is_decimal)
-    if unit and not read_unit(unit):
+    if unit and not (read_unit(unit) or unit_under_log(unit)):
         raise InputError(
             f"The {what} “{text[:40]}” is not a number, or a number with a known unit."
         )

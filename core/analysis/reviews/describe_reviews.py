@@ -34,6 +34,7 @@ READY_REASONS: tuple[tuple[Verdict, str], ...] = (  # model-written
 WHY = {
     "second opinion": "Needs a second opinion",
     "observed": "Your team tests for this",
+    "listed": "This food is on your list of materials",
     "leading": "Among the highest-ranked with no record",
 }
 

@@ -4,12 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count, islice, zip_longest
+from itertools import chain, count, islice, zip_longest
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from core.analysis.food import answer_foods
+from core.analysis.food.describe_food import SHARED_WORD
+from core.analysis.materials.decisions import current_decisions
+from core.analysis.materials.lists import saved_list
+from core.analysis.materials.reading import read_rows
 from core.analysis.review import checked_subject, hazards_of, places_of, predict
 from core.analysis.reviews.agreement import HIGH, outcome
 from core.analysis.reviews.verdicts import Pair
@@ -24,12 +28,13 @@ from core.models.refinement.forecast import FOOD_SHRINKAGE
 from core.vocabulary.foods import FOODS, is_specific
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
+from core.workspace.materials.store import MaterialLists
 from core.workspace.reviews.store import Among, Panel, Prediction
 
 if TYPE_CHECKING:
     from core.analysis.analyst import Analyst
 
-Why = Literal["second opinion", "observed", "leading"]
+Why = Literal["second opinion", "observed", "listed", "leading"]
 
 LEAST_INCIDENTS = 10  # for a substance or a food to matter
 LEAST_SHARE = 0.01
@@ -65,8 +70,9 @@ def queue(
     """Lazily yield the predictions that the analyst's user has not yet judged.
 
     It alternates between those that need a second opinion, those for substances that the team has
-    tested for, and the highest-ranked ones. `substance` and `place` narrow it, `second_opinions`
-    keeps only the first kind, and `skipped` predictions are left out.
+    tested for, and the highest-ranked ones, of which those in the foods of a saved list come first.
+    `substance` and `place` narrow it, `second_opinions` keeps only the first kind, and `skipped`
+    predictions are left out.
     """
     substances, user = analyst.models.substances, analyst.database.user.name
     query = checked_subject(analyst.identify(substance)).query if substance else None
@@ -110,8 +116,21 @@ def queue(
     # Those with the fewest verdicts come first, so that each gets its turn.
     observed = sorted(analyst.observations.substances()[:OBSERVED], key=lambda q: judged[key(q)])
     ours = _in_turn([items(_of_substance(analyst, each, depth), "observed") for each in observed])
-    leading = items(leading_candidates(analyst.models, analyst.encoder), "leading")
+    candidates, bought = leading_candidates(analyst.models, analyst.encoder), _listed_foods(analyst)
+    listed = (each for each in candidates if each.place.id in bought)
+    leading = chain(items(listed, "listed"), items(candidates, "leading"))
     return _in_turn([second, leading, ours, leading])
+
+
+def _listed_foods(analyst: "Analyst") -> set[str]:
+    """The ids of the foods on the team's saved lists of materials."""
+    database, found = analyst.database, set()
+    for name in MaterialLists(database).names():
+        materials = saved_list(name, database).materials
+        decisions = current_decisions(name, materials, database)
+        rows = read_rows(materials, decisions, analyst.models, database)
+        found |= {part.food.id for row in rows for part in row.parts if part.food}
+    return found
 
 
 def _needs_none_from(user: str, panel: Panel) -> bool:
@@ -201,5 +220,7 @@ def _expected(models: Checkpoints, encoder: Encoder) -> Iterator[tuple[float, in
     for food, answer in zip(foods, answers, strict=True):
         for hazard in answer.hazards:
             at = models.substances.position(hazard.substance.id) or 0
-            if hazard.probability >= LEAST_SHARE and not hazard.reported:
+            # The ranker counts words in the singular, so "sweets" shares one with "sweet pepper".
+            has_grounds = hazard.why != SHARED_WORD
+            if hazard.probability >= LEAST_SHARE and not hazard.reported and has_grounds:
                 yield hazard.probability * answer.incidents, at, food, "hazards"

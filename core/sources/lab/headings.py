@@ -8,7 +8,7 @@ from functools import lru_cache
 from core.sources.tables import tidy
 from core.vocabulary.query import MAX_NAME
 from core.vocabulary.tables import entries, phrase_key, read_table, words
-from core.vocabulary.units import read_unit
+from core.vocabulary.units import read_unit, unit_under_log
 
 HEADINGS = {
     row["field"]: [row["field"], *entries(row["headings"])]
@@ -168,7 +168,7 @@ def split_unit(text: str) -> tuple[str, str]:
 @lru_cache(maxsize=4096)
 def is_unit(text: str) -> bool:
     """Whether the whole text is a unit of concentration or of count."""
-    text = re.sub(r"(?i)^log ?(?:10)? ?", "", text)
+    text = unit_under_log(text) or re.sub(r"(?i)^log ?(?:10)? ?", "", text)
     return len(text) < 40 and bool(read_unit(text) or _RATIO.fullmatch(text) or text == "ppt")
 
 

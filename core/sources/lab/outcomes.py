@@ -23,9 +23,10 @@ from core.sources.lab.wordings import (
     says_nothing,
     warning_in,
 )
-from core.vocabulary.units import convert
+from core.vocabulary.units import LOG_CEILING, convert, unit_under_log
 
 Verdict = Literal["", "pass", "fail"]
+_LEAST_COUNT = 10
 
 
 class Remark(NamedTuple):
@@ -81,6 +82,10 @@ def read_finding(cells: ResultCells) -> ParsedResult:
     if not outcome:
         return ParsedResult(Outcome(True), limit, verdict, written, unclear_limit, unclear_verdict)
     unit = outcome.unit or ("" if says_nothing(cells.unit) else cells.unit)
+    if unit_under_log(unit) and max(outcome.level or 0, outcome.loq or 0) >= LOG_CEILING:
+        raise InputError(f"Its result “{written[:40]}” is too large to be in {unit}.")
+    if limit and limit.value and not limit.unit and any(map(unit_under_log, (unit, cells.unit))):
+        limit = _beside_logs(limit, cells.unit if is_unit(cells.unit) else unit)
     loq = _in_unit(cells.loq or cells.lod, cells.loq_unit, unit)
     outcome = replace(outcome, unit=unit, loq=outcome.loq or loq)
     outcome, unclear = _checked(written, outcome, cells, loq)
@@ -89,6 +94,12 @@ def read_finding(cells: ResultCells) -> ParsedResult:
     if verdict == "fail" and not outcome.present and not unclear:
         verdict, unclear = "", f"{written}, with the verdict {cells.verdict or 'fail'}"
     return ParsedResult(outcome, limit, verdict, unclear, unclear_limit, unclear_verdict)
+
+
+def _beside_logs(limit: Amount, unit: str) -> Amount:
+    """Give a bare limit its column's unit. A limit of 10 or 1000 beside logs is a plain count."""
+    is_count = limit.value >= _LEAST_COUNT and unit_under_log(unit)
+    return replace(limit, unit=unit_under_log(unit) if is_count else unit)
 
 
 def _stated(cells: ResultCells, limit: Amount | None) -> tuple[str, Outcome | None]:

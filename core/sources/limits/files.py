@@ -22,7 +22,7 @@ from core.sources.tables import (
     tidy,
 )
 from core.vocabulary.query import MAX_NAME
-from core.vocabulary.units import read_unit
+from core.vocabulary.units import read_unit, unit_under_log, without_log
 
 _EXPORT = {"residue", "residue level"}
 SCHEMA = Schema(
@@ -99,7 +99,7 @@ def _stated_once(table: Table) -> dict[str, str]:
     above = {role: table.stated_above(role) for role in ("material", "code", "supplier", "unit")}
     stated = {role: tidy(each.value.text) for role, each in above.items() if each}
     headings = " ".join(column.heading for column in table.columns_of("limit"))
-    if units := [each for each in _IN_BRACKETS.findall(headings) if read_unit(each)]:
+    if units := [each for each in _IN_BRACKETS.findall(headings) if _is_known_unit(each)]:
         stated["unit"] = units[0]
     return stated
 
@@ -125,7 +125,7 @@ def read_maximum(text: str, unit: str) -> tuple[float | None, str]:
         portion = _PORTION.fullmatch(unit)
         return None, absence[1] or (portion[1] if portion else "")
     maximum = read_limit(text) if any(map(str.isdigit, text)) else None
-    if not maximum or (maximum.unit and not read_unit(maximum.unit)):
+    if not maximum or (maximum.unit and not _is_known_unit(maximum.unit)):
         raise InputError(
             f"“{shorten(text)}” is not a maximum such as 0.5, ≤ 2 mg/kg or “absent in 25 g”."
             if text
@@ -133,4 +133,11 @@ def read_maximum(text: str, unit: str) -> tuple[float | None, str]:
         )
     if not (unit := maximum.unit or unit):
         raise InputError("The limit has no unit.")
-    return maximum.value, unit
+    value, unit = without_log(maximum.value, unit)
+    if unit_under_log(unit):
+        raise InputError(f"“{shorten(text)}” is too large to be in {unit}.")
+    return value, unit
+
+
+def _is_known_unit(text: str) -> bool:
+    return bool(read_unit(text) or unit_under_log(text))

@@ -37,6 +37,13 @@ def test_a_result_is_judged_by_its_own_limit_and_verdict(analyst):
         ({"level": 2300, "limit": 2, **mg}, "breach", 1150),
         ({"level": 0.6, "limit": 600, "limit_unit": "µg/kg", **mg}, "within", 1),
         ({"level": 0.9, "limit": 600, "limit_unit": "ppb", **mg}, "breach", 1.5),
+        ({"level": 4, "limit": 5, "unit": "log cfu/g"}, "within", 0.1),
+        (
+            {"level": 3.2, "unit": "log cfu/g", "limit": 1000, "limit_unit": "cfu/g"},
+            "breach",
+            1.585,
+        ),
+        ({"level": 500, "unit": "cfu/g", "limit": 2, "limit_unit": "log cfu/g"}, "breach", 5),
         ({"limit": 0}, "breach", None),
         ({"level": 0.5, "limit": 2, "verdict": "fail"}, "breach", 0.25),
         ({"level": 3, "limit": 2, "verdict": "pass"}, "breach", 1.5),
@@ -184,3 +191,24 @@ def test_sample_numbers_hold_within_a_round_and_differ_between_rounds(analyst):
     analyst.observations.retract(1, "Spilt.")
     rounds = first, second, plan(10), plan(10, "melamine")
     assert len({each.number for samples in rounds for each in samples}) == 40
+
+
+def test_a_log_count_is_judged_by_a_limit_in_plain_counts(analyst):
+    specification = b"Food,Substance,Limit,Unit\ncocoa,Bacillus cereus,1000,cfu/g\n"
+    preview = preview_limits(specification, "a.csv", analyst.models, analyst.database)
+    import_limits(preview, analyst.database)
+    for level, outcome in (2.9, "within"), (3, "within"), (3.2, "breach"):
+        judgement = judge(analyst, "Bacillus cereus", COCOA, level=level, unit="log cfu/g")
+        assert judgement.outcome == outcome
+
+
+def test_a_family_has_its_members_results_and_a_panel_weighs_as_one_test(analyst):
+    shrimp, before = Place("food", "shrimp"), shares(analyst, "nitrofurans")
+    judge(analyst, "furazolidone", shrimp, level=1.8, limit=0.5)
+    for member in "furazolidone", "nitrofurazone", "furaltadone":
+        judge(analyst, member, HONEY, present=False, lot="A")
+    family, member = analyst.substance("nitrofurans"), analyst.substance("nitrofurazone")
+    assert own_finds(family).startswith("Found in shrimp (1 breach)")
+    assert (family.observed, len(family.observations), member.observed) == (4, 4, 1)
+    assert family.tallies[HONEY].absent_weight == member.tallies[HONEY].absent_weight
+    assert shares(analyst, "nitrofurans")["shrimp"] > before["shrimp"]

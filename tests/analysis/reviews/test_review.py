@@ -6,8 +6,10 @@ from core.analysis import review
 from core.analysis.reviews import describe_reviews
 from core.analysis.reviews.agreement import HIGH, Rate, agreement
 from core.analysis.reviews.evidence import dossier
-from core.analysis.reviews.queue import queue
+from core.analysis.reviews.queue import leading_candidates, queue
+from core.analysis.screening import record, screen
 from core.errors import InputError
+from core.sources.materials import Material, MaterialList
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
 from core.workspace.access.users import Role, User
@@ -154,3 +156,19 @@ def test_agreement_counts_each_high_ranked_prediction_once():
 )
 def test_the_interval_is_wilsons(yes, size, interval):
     assert Rate(yes, size - yes, 5, 5).interval == pytest.approx(interval, abs=1e-4)
+
+
+def test_the_foods_of_a_saved_list_come_first(analyst):
+    foods = "octopus", "cuttlefish", "sardine", "hake"
+    listed = MaterialList("a.csv", tuple(Material(at, x) for at, x in enumerate(foods, 2)))
+    record(
+        screen("Fish", listed, analyst.models, analyst.encoder, analyst.database), analyst.database
+    )
+    first = [(x.prediction.place.id in foods, x.why) for x in islice(queue(analyst), 4)]
+    assert first == [(True, "listed")] * 4
+
+
+def test_no_hazard_is_queued_for_sharing_a_word_with_a_food(analyst):
+    candidates = leading_candidates(analyst.models, analyst.encoder)
+    in_sweets = {each.substance.name for each in candidates if each.place.id == "sweets"}
+    assert "formetanate" not in in_sweets

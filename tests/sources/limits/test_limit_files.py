@@ -28,6 +28,8 @@ XML = b"""<?xml version="1.0" encoding="UTF-8"?>
         ("1e4", "cfu/g", (10000, "cfu/g")),
         ("10^3", "cfu/g", (1000, "cfu/g")),
         ("5 x 10^5", "cfu/g", (500000, "cfu/g")),
+        ("5", "log cfu/g", (100000, "cfu/g")),
+        ("<3 log10 cfu/g", "", (1000, "cfu/g")),
         ("max. 14 %", "", (14, "%")),
         ("2 mg/kg max", "", (2, "mg/kg")),
         ("Absent in 25 g", "", (None, "25 g")),
