@@ -1,5 +1,7 @@
 """One line of a plan, or one test of a schedule, as plain sentences."""
 
+from collections.abc import Callable
+
 from core.analysis.control_plan.plan import PlanLine
 from core.analysis.control_plan.schedule import ScheduledTest
 from core.analysis.limits.describe_limits import holds
@@ -58,6 +60,10 @@ def evidence(line: PlanLine) -> str:
 
 def support(line: PlanLine) -> str:
     """What the law, the records and the textbook say."""
+    return " ".join(support_sentences(line))
+
+
+def support_sentences(line: PlanLine) -> list[str]:
     finding = line.finding
     sentences = list(finding.sentences)
     if laws := dict.fromkeys(x.law for x in finding.limits if x.fit != "raw commodity"):
@@ -66,11 +72,14 @@ def support(line: PlanLine) -> str:
         sentences.append(f"Latest references, any origin: {', '.join(finding.references)}.")
     if finding.reasons and not finding.sources & {"regulated", "predicted"}:
         sentences.append(f"Textbook (model-written): {finding.textbook}")
-    return " ".join([*sentences, line.adjustment]).strip()
+    return list(filter(None, [*sentences, line.adjustment]))
 
 
-def limits(line: PlanLine) -> str:
-    """The limits held for the line with their law, or else the limit that the lab gave."""
+def limits(line: PlanLine, cite: Callable[[str], object] = str) -> str:
+    """The limits held for the line with their law, or else the limit that the lab gave.
+
+    `cite` gives what to print in brackets for the citation of the law.
+    """
     held = line.finding.limits
     if not held:
         series = line.own.series if line.own else ()
@@ -88,7 +97,7 @@ def limits(line: PlanLine) -> str:
         ", ".join(filter(None, [law, some_of([*filter(None, each)], 3), f"as of {as_of}"]))
         for (law, as_of), each in points.items()
     )
-    return f"{'; '.join(levels[:LIMITS_SHOWN])}{more} [{'; '.join(cited)}]"
+    return f"{'; '.join(levels[:LIMITS_SHOWN])}{more} [{cite('; '.join(cited))}]"
 
 
 def _level(limit: Limit, *, named: bool) -> str:
@@ -100,11 +109,11 @@ def _level(limit: Limit, *, named: bool) -> str:
     return f"{text} ({conditions})" if (conditions := holds(limit)) else text
 
 
-def scheduled_limits(entry: ScheduledTest) -> str:
+def scheduled_limits(entry: ScheduledTest, cite: Callable[[str], object] = str) -> str:
     """What a laboratory needs to choose its reporting limits."""
     texts = []
     for line in entry.lines if entry.test.in_laboratory else ():
-        text = limits(line) or _without_limit(line)
+        text = limits(line, cite) or _without_limit(line)
         texts.append(f"{hazard_title(line)}: {text}" if len(entry.lines) > 1 else text)
     return "\n".join(texts)
 

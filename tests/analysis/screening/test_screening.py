@@ -1,4 +1,6 @@
+import html
 import io
+import re
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -7,7 +9,7 @@ from openpyxl import load_workbook
 
 from core.analysis.materials.decisions import about, decide
 from core.analysis.screening import record, record_report, saved_list, screen
-from core.analysis.screening.describe_lines import override_note
+from core.analysis.screening.describe_lines import override_note, support_sentences
 from core.analysis.screening.describe_screening import attention
 from core.analysis.screening.report import report_bytes
 from core.analysis.screening.tables import failed_lots_sheet
@@ -259,3 +261,15 @@ def test_the_failed_lots_of_a_material_that_left_the_list_stay_in_the_report(ana
         (["Cumin,India,Best"], "Cumin (no longer listed)"),
     ]:
         assert [row[1] for row in failed_lots_sheet(run(*rows)).rows] == [expected]
+
+
+def test_the_report_prints_shared_evidence_once_and_loses_none(run):
+    screening = run("shrimp,India,A", "shrimp,India,B", "cumin,,")
+    report = html.unescape(report_bytes(screening).decode())
+    notes = re.findall("<li>(.*?)</li>", report.partition('<ol class="notes">')[2])
+    assert all(text in report for line in screening.plan for text in support_sentences(line))
+    cadmium = lines(screening)["shrimp", "cadmium"]
+    record_of_it = cadmium.finding.sentences[0]
+    assert report.count(record_of_it) == 1
+    cited = re.findall(r"<b>cadmium</b>.*\n.*\[([\d, ]+)\]", report)[0].split(", ")
+    assert {notes[int(number) - 1] for number in cited} == set(support_sentences(cadmium))
