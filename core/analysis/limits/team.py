@@ -1,5 +1,6 @@
 """The limits that a team has imported, which come before the shipped copy of the law."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache, cached_property
@@ -34,7 +35,7 @@ def company_key(supplier: str) -> str:
 def subject_key(specification: Specification) -> tuple[str, str, str]:
     """What a specification is for: an item code, a food in its forms, or a material's name."""
     if specification.code:
-        return "code", "".join(specification.code.casefold().split()), ""
+        return "code", _code_key(specification.code), ""
     if specification.food:
         return "food", specification.food, "|".join(specification.forms)
     return "name", text_key(specification.material), ""
@@ -94,7 +95,7 @@ class TeamLimits:
         An item code is more specific than a material's name, and that than a food. Within each,
         one for the item's supplier comes first.
         """
-        code = "".join(item.code.casefold().split())
+        code = _code_key(item.code)
         subjects = ("food", item.food or ""), ("name", text_key(item.material)), ("code", code)
         best: dict[str, tuple[tuple[int, bool, int], _Stored]] = {}
         for subject in subjects if self._by_subject else ():
@@ -153,6 +154,11 @@ class TeamLimits:
                 kept = [each for each in found.get(level.product, ()) if each[2] == source]
                 found[level.product] = [*kept, (level, relation, source)]
         return found
+
+
+def _code_key(code: str) -> str:
+    """Equal in any letter case or spacing, and for 10013 exported from a table as 10013.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", "".join(code.casefold().split()))
 
 
 def _limit(specification: Specification, source: LimitImport) -> Limit:

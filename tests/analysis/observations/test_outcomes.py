@@ -212,3 +212,12 @@ def test_a_family_has_its_members_results_and_a_panel_weighs_as_one_test(analyst
     assert (family.observed, len(family.observations), member.observed) == (4, 4, 1)
     assert family.tallies[HONEY].absent_weight == member.tallies[HONEY].absent_weight
     assert shares(analyst, "nitrofurans")["shrimp"] > before["shrimp"]
+
+
+def test_a_specification_holds_for_its_code_exported_with_a_decimal_point(analyst):
+    table = b"Item code,Substance,Limit,Unit\n10013.0,lead,0.1,mg/kg\n"
+    import_limits(
+        preview_limits(table, "a.csv", analyst.models, analyst.database), analyst.database
+    )
+    judgement = judge(analyst, "lead", COCOA, level=0.2, unit="mg/kg", code="10013")
+    assert (judgement.outcome, judgement.source) == ("breach", "specification")
