@@ -135,29 +135,6 @@ def label_mark(gap: int) -> Spec:
     return {"type": "text", "align": "left", "dx": gap, "fontSize": 11, "color": ink()}
 
 
-def bar_chart(bars: Sequence[Bar], axis: str, number_format: str = "%") -> Layers:
-    """Horizontal bars in the order given, one for each series beside each name."""
-    table = pd.DataFrame(bars)
-    series = list(table["series"].unique())
-    colours = [COLOURS.get(name, SERIES[at % len(SERIES)]) for at, name in enumerate(series)]
-    scale = room_for_labels(table["value"], table["label"])
-    base = alt.Chart(table).encode(
-        x=alt.X("value:Q", title=axis, scale=scale, axis=value_axis(number_format)),
-        y=alt.Y("name:N", sort=list(table["name"].unique()), axis=NAMES),
-        yOffset=alt.YOffset("series:N", sort=series),
-        tooltip=[
-            alt.Tooltip("name:N", title="Name"),
-            alt.Tooltip("series:N", title="Kind"),
-            alt.Tooltip("label:N", title="Value"),
-        ],
-    )
-    colour = alt.Color("series:N", legend=LEGEND).scale(domain=series, range=colours)
-    return alt.layer(
-        base.mark_bar(cornerRadiusEnd=2).encode(color=colour),
-        base.mark_text(align="left", dx=4, fontSize=11, color=ink()).encode(text="label:N"),
-    ).properties(height=FRAME + table["name"].nunique() * (10 + 14 * len(series)))
-
-
 def room_for_labels(ends: Iterable[float], labels: Iterable[str]) -> Spec:
     """The longest scale on which each label fits after its mark, at whatever width it is drawn."""
     marks = [(end, label) for end, label in zip(ends, labels, strict=True) if end > 0]
