@@ -4,7 +4,8 @@ Each row of clicks is timed on a newly started server with an empty workspace, a
 profile, so that no row profits from another. The user reads the home page for 5 s, while the server
 loads its other models, as it does for any user. They then open the page by its address, read it for
 2 s, and click its controls in turn, each 0.4 s after the last has been drawn. With `--unread` they
-read neither page. Every click counts, the first included, and the server caches no answer.
+read neither page. Every click counts, the first included. An example is answered afresh each time,
+but a session keeps its screened list, scored menus and review queue while their tabs are clicked.
 
 A click is timed inside the browser, from the press to the last change of a chart, or of the page if
 no chart changes.
