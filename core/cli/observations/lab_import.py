@@ -132,7 +132,7 @@ def _print(report: "LabReport") -> None:
         quoted = shlex.quote(words) if set(words) & set('"$`\\!') else f'"{words}"'
         print(f"  --{question.topic} {quoted}  ({_ANSWERS[question.topic]}{near})")
     lists = report.rejected, report.questions, report.repeats, report.failures, report.doubts
-    if max(map(len, lists)) > MOST_PRINTED:
+    if any(len(each) > MOST_PRINTED for each in lists):
         print("--json and the Observations page list the rest.")
 
 
