@@ -131,12 +131,13 @@ def _predict(texts: list[str], models: Checkpoints, encoder: Encoder) -> dict[st
         return {}
     model, vectors = models.model(NutritionModel.load), encoder.encode(texts)
     not_food = list(map(_is_not_food, read_foods(texts, models)))
+    kinds = model.gate.kinds(texts, vectors, encoder)
     found = model.network.estimate(texts, vectors)
     macro = model.macro_interval.bounds(found.macro, found.error_features).tolist()
     full = model.full_interval.bounds(found.full, found.error_features).tolist()
 
     def dish(at: int, text: str) -> Dish:
-        kind = TextKind.OFF_TOPIC if not_food[at] else model.gate.kind(text, vectors[at])
+        kind = TextKind.OFF_TOPIC if not_food[at] else kinds[at]
         if kind is not TextKind.ON_TOPIC:
             return Dish(Item(text), "abstained", REASONS[kind])
         return Dish(

@@ -11,17 +11,27 @@ import pandas as pd
 from core.arrays import Bools, Floats, Ints
 from core.models.common.splits import bucket
 from core.models.nutrition.dish_text import plain_name
-from core.sources.nutrients.density import NUTRIENTS, rrr, rrr_macro
+from core.sources.nutrients.density import (
+    NEEDED_FOR_MACRO,
+    NUTRIENTS,
+    RESTRICTED,
+    daily_shares,
+    rrr,
+    rrr_macro,
+)
 from core.sources.nutrients.food_tables import (
     read_fndds,
     read_label_nutrients,
     read_menustat,
     read_sr28,
 )
+from core.vocabulary.names import read_rows
 from core.vocabulary.tables import singular, words
 
+TEXTS = Path(__file__).parent / "dish_texts"  # all model-written
 FOLDS = 5  # of chains: the first is for validation, and the others for testing
 _SLACK = 1.1  # labels round their amounts
+_SLIGHT = 0.02  # of a day's restricted nutrients; below it, a gram of protein scores over 1
 _TRADE = re.compile(r"^the | (?:bread|donuts|juice|steakhouse)$")  # left off a chain's products
 
 
@@ -36,8 +46,13 @@ class DishSplit:
 
 
 def read_dishes(data: Path) -> pd.DataFrame:
-    """Read FNDDS, SR28 and MenuStat, adding `source`, the plain name `text`, and both scores."""
+    """Read FNDDS, SR28, MenuStat and the written dishes into one table.
+
+    It adds `source`, the plain name `text`, and both scores. A written dish is left out if it is a
+    near copy of a measured one, so that it can give away no held-out food.
+    """
     tables = {"fndds": read_fndds(data), "sr28": read_sr28(data), "menus": read_menustat(data)}
+    tables["written"] = read_written_dishes()
     dishes = pd.concat([table.assign(source=name) for name, table in tables.items()])
     dishes = dishes.assign(
         text=dishes["name"].map(plain_name),
@@ -46,7 +61,18 @@ def read_dishes(data: Path) -> pd.DataFrame:
         rrr_macro=rrr_macro(amounts(dishes)),
     )
     usable = dishes["rrr_macro"].notna() & (dishes["text"] != "") & is_consistent(dishes)
-    return dishes[usable].reset_index(drop=True)
+    dishes = dishes[usable].reset_index(drop=True)
+    written = dishes["source"] == "written"
+    copied = written & near_copies(dishes["text"], dishes["text"][~written])
+    return dishes[~copied].reset_index(drop=True)
+
+
+def read_written_dishes() -> pd.DataFrame:
+    """Return `name` and the estimated nutrients of a serving, for dishes that US tables lack."""
+    columns = ["name", "energy_kcal", "protein_g", "fiber_g", "sugars_g"]
+    columns += ["saturated_fat_g", "cholesterol_mg", "sodium_mg"]
+    table = pd.DataFrame(read_rows(TEXTS / "written_dishes.txt"), columns=columns)
+    return table.astype(dict.fromkeys(NEEDED_FOR_MACRO, float))
 
 
 def read_products(data: Path, dishes: pd.DataFrame) -> pd.DataFrame:
@@ -70,7 +96,7 @@ def read_products(data: Path, dishes: pd.DataFrame) -> pd.DataFrame:
     table = table.fillna({"fiber_g": 0, "sugars_g": 0})
     columns = [*NUTRIENTS, "fat_g"]
     products = table[columns].groupby(table["name"].map(plain_name)).median()
-    return products[~near_copies(products.index, dishes["text"])]
+    return products[~near_copies(products.index, dishes["text"][dishes["source"] != "written"])]
 
 
 def amounts(table: pd.DataFrame) -> Floats:
@@ -88,6 +114,17 @@ def is_consistent(table: pd.DataFrame) -> Bools:
         | (least_energy > 1.25 * table["energy_kcal"] + 20)
     )
     return ~impossible.to_numpy()
+
+
+def is_rounding_artefact(dishes: pd.DataFrame) -> Bools:
+    """Mask the menu items so slight that a gram, which is how menus round, makes a high score.
+
+    A tea listed with 10 kcal and 1 g of protein outscores lentils, and its words would carry that
+    to every name that shares them.
+    """
+    restricted = daily_shares(amounts(dishes))[:, RESTRICTED].sum(axis=1)
+    slight = (dishes["source"] == "menus") & (restricted < _SLIGHT)
+    return (slight & (dishes["rrr_macro"] > 0)).to_numpy()
 
 
 def names_chain(texts: "pd.Series[str]", chains: Iterable[str]) -> Bools:
@@ -112,8 +149,9 @@ def split(dishes: pd.DataFrame, fold: int) -> DishSplit:
     """Split for one fold: 0 is for validation, 1 has the random test set and 2 the grouped one.
 
     Every fold also holds out a fifth of the chains, with the foods that are named after them.
+    Written dishes are never scored, but are hidden like any other by their name and first word.
     """
-    is_food = (dishes["source"] != "menus").to_numpy()
+    is_food = dishes["source"].isin(["fndds", "sr28"]).to_numpy()
     names = bucket((" ".join(sorted(_stems(text))) for text in dishes["text"]), "dish", 10)
     heads = bucket((singular(words(text)[0]) for text in dishes["text"]), "first word", 10)
     nothing = np.zeros(len(dishes), dtype=bool)

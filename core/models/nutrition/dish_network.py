@@ -75,6 +75,7 @@ class DishNetwork:
     bag: QuantisedBag
     heads: Network  # an ensemble, whose members are on the first axis of each layer
     uses: Ints  # how many dishes had each bucket, up to 255
+    centroids: Floats  # of the sentence embeddings of foods with measured vitamins, by k-means
 
     def estimate(self, texts: Sequence[str], vectors: Floats) -> DishEstimates:
         """Predict for one or more plain names, given their sentence embeddings (names, 384)."""
@@ -93,6 +94,7 @@ class DishNetwork:
             np.abs(np.sqrt(by_labels.clip(0)) - np.sqrt(macro)),
             np.abs(1 - (roots[:, 2:] ** 2).sum(axis=1)),  # true parts add up to one
             novelty,
+            (vectors @ self.centroids.T).max(axis=1),
         ]
         return DishEstimates(macro, full, roots**2, np.column_stack(error_features))
 
@@ -106,7 +108,7 @@ class DishNetwork:
 
     def to_arrays(self) -> Columns:
         """Return every weight under its stored name."""
-        arrays: dict[str, Floats | Ints] = {"uses": self.uses}
+        arrays: dict[str, Floats | Ints] = {"uses": self.uses, "centroids": self.centroids}
         for name, bag, network in (
             ("labels", self.labels.bag, self.labels.network),
             ("dishes", self.bag, self.heads),
@@ -123,7 +125,12 @@ class DishNetwork:
             network = Network.from_arrays(arrays, _layer_names(name))
             return QuantisedBag(arrays[f"{name}.levels"], arrays[f"{name}.step"]), network
 
-        return cls(ProductNameNetwork(*part("labels")), *part("dishes"), arrays["uses"])
+        return cls(
+            ProductNameNetwork(*part("labels")),
+            *part("dishes"),
+            arrays["uses"],
+            arrays["centroids"],
+        )
 
 
 def targets(amounts: Floats) -> Floats:

@@ -34,6 +34,11 @@ def plain_name(name: str) -> str:
     return ", ".join(part for part in parts if words(part))
 
 
+def head_word(text: str) -> str:
+    """Return the last word of a plain name's first clause, which says what kind of thing it is."""
+    return next(filter(None, map(words, _CLAUSE.split(text))), [""])[-1]
+
+
 def hashed(names: Sequence[str]) -> tuple[Ints, Ints]:
     """Return all the names' hash buckets in one array, and offsets (names + 1,) into it."""
     bags = [_buckets(name) for name in names]

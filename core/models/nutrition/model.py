@@ -12,6 +12,7 @@ from core.models.common.storage import load_arrays, save_arrays
 from core.models.common.stored_model import StoredModel
 from core.models.gate.model import TopicGate
 from core.models.nutrition.conformal import ConformalInterval
+from core.models.nutrition.dish_gate import DishGate
 from core.models.nutrition.dish_network import DishNetwork
 
 FILE, GATE_FILE = "nutrition.safetensors", "nutrition_gate.safetensors"
@@ -28,7 +29,7 @@ class NutritionModel(StoredModel):
     macro_interval: ConformalInterval
     full_interval: ConformalInterval
     percentiles: Floats  # 0 to 100, of RRR-macro among FNDDS's foods
-    gate: TopicGate  # for which only foods and drinks are on topic
+    gate: DishGate
 
     def save(self, folder: Path) -> None:
         arrays = {
@@ -37,7 +38,7 @@ class NutritionModel(StoredModel):
             "percentiles": self.percentiles,
         }
         save_arrays(folder / FILE, {**self.network.to_arrays(), **arrays})
-        self.gate.save(folder, GATE_FILE)
+        self.gate.topic.save(folder, GATE_FILE)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -47,5 +48,5 @@ class NutritionModel(StoredModel):
             ConformalInterval(arrays["macro_interval"]),
             ConformalInterval(arrays["full_interval"]),
             arrays["percentiles"],
-            TopicGate.load(folder, GATE_FILE),
+            DishGate(TopicGate.load(folder, GATE_FILE)),
         )

@@ -7,8 +7,14 @@ import pandas as pd
 
 from core.arrays import Bools, Floats
 from core.models.nutrition.conformal import ConformalInterval
-from core.models.nutrition.dataset import DishSplit, amounts, read_dishes, read_products, split
-from core.models.nutrition.dish_gate import train_dish_gate
+from core.models.nutrition.dataset import (
+    DishSplit,
+    amounts,
+    is_rounding_artefact,
+    read_dishes,
+    read_products,
+    split,
+)
 from core.models.nutrition.dish_network import (
     DishEstimates,
     DishNetwork,
@@ -16,10 +22,12 @@ from core.models.nutrition.dish_network import (
     targets,
 )
 from core.models.nutrition.model import NutritionModel
+from core.models.nutrition.train_gate import dish_gate_examples, train_dish_gate
 from core.models.nutrition.train_networks import fit_dish_network, fit_label_network
 from core.models.training_context import Metrics, TrainingContext
 
 FULL_MENU = 200  # items; those of a longer menu are mostly variants, and count for less
+FULL_SERVING = 60  # kcal; a smaller one counts for less, as menus round to whole grams
 SATURATED_SHARE = 1 / 3  # of fat, about the mean; it stands in for what the labels table lacks
 
 
@@ -30,11 +38,12 @@ def train_nutrition_model(context: TrainingContext, out: Path) -> Metrics:
     labels = pretrain_on_products(context, products)
     validation = split(dishes, 0)
     trial = train_on_dishes(context, labels, dishes[validation.train])
+    names = products.index.tolist()
     NutritionModel(
         train_on_dishes(context, labels, dishes),
         *calibrate(dishes, validation, estimate(context, trial, dishes)),
         np.percentile(dishes["rrr_macro"][dishes["source"] == "fndds"], np.arange(101)),
-        train_dish_gate(context, dishes, products.index.tolist()),
+        train_dish_gate(context, dish_gate_examples(context, dishes, names), names),
     ).save(out)
     return {"dishes": dishes["text"].nunique(), "product names": len(products)}
 
@@ -51,7 +60,9 @@ def train_on_dishes(
     context: TrainingContext, labels: ProductNameNetwork, dishes: pd.DataFrame
 ) -> DishNetwork:
     """Fine-tune on the dishes. Rows that share a plain name are averaged into one example."""
-    rows = np.column_stack([targets(amounts(dishes)), _weights(dishes)])
+    dishes = dishes[~is_rounding_artefact(dishes)]
+    serving = np.where(dishes["source"] == "menus", dishes["energy_kcal"] / FULL_SERVING, 1)
+    rows = np.column_stack([targets(amounts(dishes)), _weights(dishes) * serving.clip(0.1, 1)])
     named = pd.DataFrame(rows).groupby(dishes["text"].to_numpy()).mean()
     texts, values = named.index.tolist(), named.to_numpy()
     vectors = context.encoder.encode(texts)

@@ -20,8 +20,9 @@ from core.models.nutrition.dish_text import BUCKETS, hashed
 
 WIDTH = 48
 HEADS = 3
-LABEL_EPOCHS, DISH_EPOCHS = 6, 14
-TARGET_WEIGHTS = (1, 0.5, *[2] * 7)
+CENTROIDS = 1024
+LABEL_EPOCHS, DISH_EPOCHS = 6, 36
+TARGET_WEIGHTS = (4, 0.5, *[2] * 7)
 REORDERED = 0.4  # how often 'cheese, cottage' is shown as 'cottage cheese'
 
 
@@ -99,10 +100,12 @@ def fit_dish_network(
 
     def loss_of(batch: Tensor) -> Tensor:
         shown = batch + len(texts) * (torch.rand(len(batch), device=device) < REORDERED)
-        inputs = torch.cat([fixed[shown], bags(shown)], dim=1)
+        inputs = functional.dropout(torch.cat([fixed[shown], bags(shown)], dim=1), 0.15)
         outputs = torch.stack([head(inputs) for head in heads])
         goal = expected[batch].expand_as(outputs)
-        errors = functional.smooth_l1_loss(outputs, goal, beta=0.2, reduction="none")
+        robust = functional.smooth_l1_loss(outputs, goal, beta=0.2, reduction="none")
+        # RRR-macro is skewed, so a robust loss would predict less than its mean.
+        errors = torch.cat([(outputs - goal)[..., :1] ** 2, robust[..., 1:]], dim=-1)
         return (errors * weighted[batch]).mean()
 
     minimise(
@@ -111,18 +114,32 @@ def fit_dish_network(
         len(texts),
         title="dish nutrients",
         epochs=DISH_EPOCHS,
-        batch_size=128,
+        batch_size=256,
         learning_rate=0.004,
-        weight_decay=0.05,
+        weight_decay=0.15,
     )
     table[used] = to_numpy(bags.bag.weight)
     uses = np.bincount(buckets[: offsets[len(texts)]], minlength=BUCKETS).clip(max=255)
-    return DishNetwork(labels, QuantisedBag.of(table), _ensemble(heads), uses.astype(np.uint8))
+    measured = np.isfinite(targets[:, 1])
+    centroids = _centroids(vectors[measured] if measured.any() else vectors, options.seed)
+    return DishNetwork(
+        labels, QuantisedBag.of(table), _ensemble(heads), uses.astype(np.uint8), centroids
+    )
+
+
+def _centroids(vectors: Floats, seed: int) -> Floats:
+    """Cluster unit vectors by spherical k-means."""
+    centroids = np.random.default_rng(seed).permutation(vectors)[:CENTROIDS]
+    for _ in range(5):
+        sums = 1e-3 * centroids  # so that an empty cluster stays where it is
+        np.add.at(sums, (vectors @ centroids.T).argmax(axis=1), vectors)
+        centroids = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+    return centroids
 
 
 def _head(inputs: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(
-        *(nn.Dropout(0.15), nn.Linear(inputs, 256), nn.ReLU()),
+        *(nn.Linear(inputs, 256), nn.ReLU()),
         *(nn.Dropout(0.1), nn.Linear(256, 128), nn.ReLU()),
         nn.Linear(128, outputs),
     )

@@ -5,7 +5,7 @@ from core.models.common.fitting import TrainingOptions
 from core.models.common.storage import load_arrays, save_arrays
 from core.models.nutrition.conformal import ConformalInterval
 from core.models.nutrition.dish_network import DishNetwork, targets
-from core.models.nutrition.dish_text import plain_name
+from core.models.nutrition.dish_text import head_word, plain_name
 from core.models.nutrition.train_networks import fit_dish_network, fit_label_network
 
 
@@ -22,6 +22,20 @@ from core.models.nutrition.train_networks import fit_dish_network, fit_label_net
 )
 def test_plain_name(name, plain):
     assert plain_name(name) == plain
+
+
+@pytest.mark.parametrize(
+    ("text", "head"),
+    [
+        ("cheese knife", "knife"),
+        ("knife for cheese", "knife"),
+        ("cheese, cottage", "cheese"),
+        ("with fries", "fries"),
+        ("", ""),
+    ],
+)
+def test_head_word(text, head):
+    assert head_word(text) == head
 
 
 def test_the_network_learns_and_survives_saving(tmp_path):

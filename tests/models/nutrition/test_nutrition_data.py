@@ -3,8 +3,18 @@ import pandas as pd
 import pytest
 
 from core.errors import InputError
-from core.models.nutrition.dataset import FOLDS, names_chain, near_copies, read_products, split
-from core.sources.nutrients.density import NUTRIENTS
+from core.models.nutrition.dataset import (
+    FOLDS,
+    amounts,
+    is_consistent,
+    is_rounding_artefact,
+    names_chain,
+    near_copies,
+    read_products,
+    read_written_dishes,
+    split,
+)
+from core.sources.nutrients.density import NUTRIENTS, rrr_macro
 from core.sources.nutrients.food_tables import read_fndds, read_sr28
 
 
@@ -43,9 +53,27 @@ def test_labels_that_are_impossible_or_would_leak_are_dropped(tmp_path):
     rows = [sound | {"sodium_mg": 9, "description": name} | each for name, each in changes.items()]
     (tmp_path / "labels").mkdir()
     pd.DataFrame(rows).to_parquet(tmp_path / "labels" / "usda_branded.parquet")
-    products = read_products(tmp_path, pd.DataFrame({"restaurant": ["Taco Bell"], "text": "taco"}))
+    dishes = {"source": ["menus", "written"], "restaurant": ["Taco Bell", ""]}
+    products = read_products(tmp_path, pd.DataFrame(dishes | {"text": ["taco", "sound"]}))
     assert products.index.tolist() == ["sound"]
     assert set(NUTRIENTS) <= set(products)
+
+
+def test_only_a_menus_rounded_gram_is_an_artefact():
+    rows = [("menus", 10, 1), ("menus", 10, 0), ("menus", 200, 30), ("fndds", 10, 1)]
+    dishes = pd.DataFrame(rows, columns=["source", "energy_kcal", "protein_g"])
+    dishes = dishes.reindex(columns=["source", *NUTRIENTS], fill_value=0)
+    dishes["rrr_macro"] = rrr_macro(amounts(dishes))
+    assert is_rounding_artefact(dishes).tolist() == [True, False, False, False]
+
+
+def test_written_dishes_are_complete_and_possible():
+    dishes = read_written_dishes()
+    dishes = dishes.assign(fat_g=dishes["saturated_fat_g"], carbohydrate_g=np.nan)
+    dishes = dishes.reindex(columns=["name", "fat_g", "carbohydrate_g", *NUTRIENTS])
+    assert dishes["name"].is_unique
+    assert np.isfinite(rrr_macro(amounts(dishes))).all()
+    assert is_consistent(dishes).all()
 
 
 def test_nothing_held_out_is_trained_on_and_validation_is_apart():

@@ -7,22 +7,31 @@ import pandas as pd
 
 from core.models.common.metrics import RESAMPLES, mean_score
 from core.models.common.results import Result, ResultRow, ResultTable, Score, Target
-from core.models.gate.evaluate import ABSTENTION_TEXTS
-from core.models.gate.examples import read_lines
-from core.models.gate.model import TextKind, TopicGate
-from core.models.nutrition.dataset import FOLDS, read_dishes, read_products, split
-from core.models.nutrition.dish_gate import train_dish_gate
-from core.models.nutrition.dish_text import plain_name
-from core.models.nutrition.evaluate.methods import METHODS, MINT, OURS, predict_held_out
-from core.models.nutrition.evaluate.mint import pseudo_categories
-from core.models.nutrition.train import calibrate, estimate, pretrain_on_products, train_on_dishes
+from core.models.nutrition.dataset import (
+    FOLDS,
+    DishSplit,
+    near_copies,
+    read_dishes,
+    read_products,
+    split,
+)
+from core.models.nutrition.evaluate import methods, mint
+from core.models.nutrition.evaluate.methods import METHODS, MINT, OURS
+from core.models.nutrition.evaluate.names import (
+    NO_DISH,
+    abstention_table,
+    ranking_table,
+    read_test_names,
+)
+from core.models.nutrition.model import NutritionModel
+from core.models.nutrition.train import estimate, train_on_dishes
+from core.models.nutrition.train_gate import dish_gate_examples, train_dish_gate
 from core.models.training_context import TrainingContext
 
 # The paper drops 3% of items as outliers, which leaves RRR-macro up to 2.82. It gives no limit for
 # RRR, of which 8 leaves out about as many.
 LIMITS = {"rrr_macro": 2.82, "rrr": 8.0}
 SMALL_SERVING = 40  # kcal; below this, rounding to whole grams decides the score
-NOT_FOODS = ABSTENTION_TEXTS / "off_topic_names.txt"
 
 R2, R2_FULL, MAE = "R² of RRR-macro", "R² of RRR", "Mean error of RRR-macro"
 R2_RND, MAE_RND = "R² of restaurants' medians", "Mean error of restaurants' medians"
@@ -37,17 +46,38 @@ def run(context: TrainingContext) -> Result:
     """Measure R², intervals and abstention on held-out foods and restaurant chains."""
     dishes = read_dishes(context.data)
     products = read_products(context.data, dishes)
-    labels = pretrain_on_products(context, products)
-    validation, *tests = (split(dishes, fold) for fold in range(FOLDS))
-    trial = train_on_dishes(context, labels, dishes[validation.train])
-    intervals = calibrate(dishes, validation, estimate(context, trial, dishes))
-    categories = pseudo_categories(context, dishes)
-    found = pd.concat(
-        predict_held_out(context, dishes, held, categories, labels, intervals) for held in tests
+    # The label network has seen no dish, and the intervals are set on the validation fold.
+    trained = NutritionModel.load(context.folder)
+    labels, intervals = trained.network.labels, (trained.macro_interval, trained.full_interval)
+    tests = [split(dishes, fold) for fold in range(1, FOLDS)]
+    categories = mint.pseudo_categories(context, dishes)
+    names = read_test_names()
+    found = []
+    for held in tests:
+        train = dishes.assign(category=categories)[held.train]
+        test = _test_rows(dishes, held, names)
+        ours = estimate(context, train_on_dishes(context, labels, train), test)
+        found.append(methods.with_our_predictions(test, ours, intervals))
+        found.append(methods.predict_by_peers(context, train, test))
+    product_names = products.index.tolist()
+    examples = dish_gate_examples(context, dishes[tests[0].train], product_names)
+    abstention = abstention_table(
+        context,
+        train_dish_gate(context, examples, product_names),
+        dishes["text"][tests[0].chains],
+        names[~names["text"].isin([example.text for example in examples])],
     )
-    gate = train_dish_gate(context, dishes[tests[0].train], products.index.tolist())
-    abstention = _abstention(context, gate, dishes["name"][tests[0].chains])
-    return _result(found, categories.max() + 1, abstention)
+    return _result(pd.concat(found), categories.max() + 1, abstention)
+
+
+def _test_rows(dishes: pd.DataFrame, held: DishSplit, names: pd.DataFrame) -> pd.DataFrame:
+    """Return a fold's held-out dishes, with their `test`. The written names go with `random`."""
+    tests = np.select([held.random, held.grouped, held.chains], ["random", "grouped", "chains"], "")
+    rows = dishes.assign(test=tests)[tests != ""]
+    if not held.random.any():
+        return rows
+    new = (names["label"] != NO_DISH) & ~near_copies(names["text"], dishes["text"])
+    return pd.concat([rows, names[new].assign(test="written")], ignore_index=True)
 
 
 def _result(found: pd.DataFrame, categories: int, abstention: ResultTable) -> Result:
@@ -65,7 +95,8 @@ def _result(found: pd.DataFrame, categories: int, abstention: ResultTable) -> Re
             _food_measures,
             paper,
             f"{_foods(random)} The paper holds out a fifth of 81,390 Edamam foods at random. "
-            f"{TRIMMING} Near variants of a held-out food are often in the training set. MINT "
+            f"{TRIMMING} Near variants of a held-out food are often in the training set. The tests "
+            "of foods and chains were also scored for the previous version of the model. MINT "
             f"here reads MiniLM vectors, has {categories} categories, and learns from the dishes "
             "but not the labels.",
         ),
@@ -93,6 +124,7 @@ def _result(found: pd.DataFrame, categories: int, abstention: ResultTable) -> Re
             "small serving.",
         ),
         _coverage(random, grouped, chains),
+        ranking_table(found[found["test"] == "written"]),
         abstention,
     ]
     at_random, _, unseen, covered = (table.rows[-1].scores for table in tables[:4])
@@ -187,30 +219,6 @@ def _coverage(random: pd.DataFrame, grouped: pd.DataFrame, chains: pd.DataFrame)
         "The share of true scores inside their interval, outliers included, in the three tests. "
         "Ours are set on validation foods and chains, none of which is tested. MC dropout is the "
         "middle 95% of 100 draws. The paper does not measure this.",
-    )
-
-
-def _abstention(context: TrainingContext, gate: TopicGate, names: "pd.Series[str]") -> ResultTable:
-    def answered(checked_gate: TopicGate, texts: list[str], kept: bool) -> Score:
-        plain = sorted(set(map(plain_name, texts)) - {""})
-        kinds = map(checked_gate.kind, plain, context.encoder.encode(plain))
-        return mean_score(np.array([(kind is TextKind.ON_TOPIC) == kept for kind in kinds]))
-
-    def scores(checked_gate: TopicGate) -> dict[str, Score]:
-        return {
-            "Menu items answered": answered(checked_gate, names.tolist(), kept=True),
-            "Other names refused": answered(checked_gate, read_lines(NOT_FOODS), kept=False),
-        }
-
-    return ResultTable(
-        "Is it a dish at all?",
-        [
-            ResultRow(
-                "The check made for substances", "baseline", scores(TopicGate.load(context.folder))
-            ),
-            ResultRow("The check made for dishes", "ours", scores(gate)),
-        ],
-        "Items of one fold of unseen chains, and model-written names of people, places and things.",
     )
 
 
