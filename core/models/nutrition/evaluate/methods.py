@@ -69,7 +69,7 @@ def predict_by_peers(
         nearest[:, column] = values[has][neighbours]
         ridge[:, column] = Ridge(alpha=0.5).fit(known[has], values[has]).predict(unknown)
 
-    outputs = {
+    outputs: dict[ComparedMethod, dict[str, Floats]] = {
         NEAREST: {"predicted": nearest},
         WEIGHTED_MEAN: {"predicted": paper.weighted_mean},
         KERNEL_RIDGE: {"predicted": kernel_ridge.predict(new) + mean},
