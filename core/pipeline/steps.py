@@ -55,11 +55,13 @@ STEPS = {
     "records": Step(train_records, ("vocabulary", "labels"), ships=ALL),
     "texts": Step(embed_texts, ("vocabulary", "labels"), ("knowledge",), ("meaning.*",)),
     "embeddings": Step(train_ingredient_embeddings, ("labels",), ships=ALL),
-    "shelves": Step(partial(train_place_model, "shelf"), ("records", "texts"), ships=ALL),
-    "foods": Step(partial(train_place_model, "food"), ("records", "texts"), ships=ALL),
-    "replay": Step(train_replay, ("records", "texts"), ships=ALL),
-    "gate": Step(write_gate, reads=("knowledge",), ships=ALL),
     "glossary": Step(write_glossary, reads=("knowledge",), ships=ALL),
+    "shelves": Step(
+        partial(train_place_model, "shelf"), ("records", "texts", "glossary"), ships=ALL
+    ),
+    "foods": Step(partial(train_place_model, "food"), ("records", "texts"), ships=ALL),
+    "replay": Step(train_replay, ("records", "texts", "glossary"), ships=ALL),
+    "gate": Step(write_gate, reads=("knowledge",), ships=ALL),
     "label-model": Step(train_label_model, ("labels", "texts"), ships=ALL),
     "label-flags": Step(train_flags, ("label-model",), ships=ALL),
     "substitutes": Step(train_substitutes, ("records", "texts", "embeddings"), ("knowledge",), ALL),

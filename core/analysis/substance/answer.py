@@ -15,6 +15,7 @@ from core.analysis.substance.refine import by_position, refine, update_counts
 from core.arrays import Floats, Ints
 from core.models.checkpoints import Checkpoints
 from core.models.refinement.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE
+from core.models.text_foods.adulterant_classifier import AdulterantClassifier
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import FOOD_POSITION, SHELF_OF_FOOD, Place, PlaceKind
@@ -26,6 +27,7 @@ from core.workspace.reviews.store import Panel
 LATEST = 20  # observations that come with an answer
 VOTERS = 10
 ADULTERANT_VOTE = 0.3  # under a half, because ingredients outnumber adulterants five to one
+STATED_VOTE = 0.15  # enough to show foods first, if the text says which foods it is in
 FAR = 0.53  # a cosine: only one known substance in fifty is this far from their nearest neighbour
 
 _SHELF_LABELS = [(shelf.name, shelf.aisle) for shelf in SHELVES]
@@ -96,11 +98,12 @@ class SubstanceAnswer:
     far: bool = False  # it is unlike every known substance, so the prediction is weak
     reviews: Mapping[Place, Panel] = field(default_factory=dict, hash=False)
     leads: Leads = field(default_factory=Leads)
-    # It is an adulterant, or its text says where it is and a similar substance is an adulterant.
+    # It is an adulterant, or its text says where it is and it may well be one.
     foods_first: bool = False
     family_reported: int = 0  # its relatives' incidents, counted only if it has no record
     declared: int = 0  # products that list it, on all shelves
     reported: int = 0  # its incidents, in all foods
+    not_food: int = 0  # those in feed and food-contact materials, counted only if it has no record
 
     @property
     def abstained(self) -> bool:
@@ -141,6 +144,8 @@ def answer_substance(
     )
     similarity, unrecorded = outputs.similarity, not (declared.any() or reported.any())
     vote = adulterant_vote(subject, similarity, models)
+    if leads.text and unrecorded and subject.vector is not None:  # its foods sway the neighbours
+        vote = max(vote, models.model(AdulterantClassifier.load).probability(subject.vector))
     adulterant = vote > ADULTERANT_VOTE or (leads.law is not None and not declared.any())
     if adulterant and not declared.any():  # its shelves are where its foods are sold
         moved = np.bincount(SHELF_OF_FOOD, (foods_before - without_leads).clip(0), len(SHELVES))
@@ -168,9 +173,11 @@ def answer_substance(
         far=is_far(subject, similarity),
         leads=leads,
         family_reported=_family_incidents(subject, models) if unrecorded else 0,
-        foods_first=adulterant or (vote > 0 and any(each.stated for each in leads.mentions)),
+        foods_first=adulterant
+        or (vote > STATED_VOTE and any(each.stated for each in leads.mentions)),
         declared=int(declared.sum()),
         reported=int(reported.sum()),
+        not_food=_not_food_incidents(subject, models) if unrecorded else 0,
     )
 
 
@@ -199,6 +206,13 @@ def _family_incidents(subject: Subject, models: Checkpoints) -> int:
         return 0
     family = models.substances.family_of(reported_under(subject.position, models))
     return int(models.records.incidents[family].sum())
+
+
+def _not_food_incidents(subject: Subject, models: Checkpoints) -> int:
+    if subject.position is None:
+        return 0
+    table = models.records.not_food
+    return int(table["count"][table["substance"] == subject.position].sum())
 
 
 def _observed(tallies: Mapping[Place, Counts], kind: PlaceKind) -> list[Ints]:

@@ -105,4 +105,9 @@ def record_summary(answer: SubstanceAnswer) -> str:
     if answer.family_reported:
         relatives = counted(answer.family_reported, "incident")
         summary += f" Its family has {relatives}, and authorities may file it under a wider name."
+    if answer.not_food:
+        summary += (
+            f" It has {counted(answer.not_food, 'incident')} in food-contact materials or feed, "
+            "which the prediction does not use."
+        )
     return summary

@@ -102,13 +102,17 @@ def telling_words(
         return []
     words = [words[at] for at in largest(encoder.encode(words) @ subject.vector, SHORTLIST)]
 
-    def without(text: str) -> Floats:
+    def without(text: str) -> list[str]:
         patterns = (rf"(?i)(?<![^\W\d_]){re.escape(word)}(?![^\W\d_])" for word in words)
-        return encoder.encode([re.sub(pattern, "", text) for pattern in patterns])
+        return [re.sub(pattern, "", text) for pattern in patterns]
 
     model = models.shelf_model if kind == "shelf" else models.food_model
-    changed = model.predict(unit(np.sum([without(part) for part in parts], axis=0)))
-    effects = np.abs(changed - model.predict(subject.vector)).sum(axis=1) / 2
+    vectors = unit(np.sum([encoder.encode(without(part)) for part in parts], axis=0))
+    names = None
+    if model.names and (name := subject.query.name):
+        names = np.array([model.names.of_name(x, models.glossary) for x in [name, *without(name)]])
+    predicted = model.predict(np.vstack([subject.vector, vectors]), names)
+    effects = np.abs(predicted[1:] - predicted[0]).sum(axis=1) / 2
     return [InfluentialWord(words[at], float(effects[at])) for at in largest(effects, top)]
 
 

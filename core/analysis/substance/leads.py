@@ -7,7 +7,7 @@ from core.analysis.substance.predictions import reported_under
 from core.arrays import Floats
 from core.models.checkpoints import Checkpoints
 from core.models.refinement.forecast import known_foods
-from core.models.text_foods.class_profiles import ClassProfiles
+from core.models.text_foods.class_profiles import ClassProfiles, key_of_name
 from core.models.text_foods.combine import with_classes, with_limits, with_mentions
 from core.models.text_foods.food_phrases import FoodPhrases
 from core.models.text_foods.limited_foods import LegalEntry, LimitedFoods
@@ -64,6 +64,9 @@ def predict_foods(
         if records.incidents[at] >= FEW_INCIDENTS:
             return predicted, predicted, Leads()
         law = models.model(LimitedFoods.load).entries.get(key)
+    elif subject.classes:
+        profile = models.model(ClassProfiles.load).profile(key_of_name(subject.query.name))
+        predicted = with_classes(predicted, profile)
     text = opening(subject.query.text)
     mentions = find_mentions(text, models.model(FoodPhrases.load)) if text else ()
     foods = with_limits(predicted, law) if law else predicted

@@ -39,11 +39,25 @@ def model_outputs(
                 own[row] = for_foods[row] = subject.vector
             if subject.position is not None:
                 for_foods[row] = models.text_embeddings[reported_under(subject.position, models)]
-        shelves, foods = models.shelf_model.predict(own), models.food_model.predict(for_foods)
+        shelves = models.shelf_model.predict(own, _name_embeddings(block, models))
+        foods = models.food_model.predict(for_foods)
         similarity = own @ models.text_embeddings.T
         for row, subject in enumerate(block):
             outputs = ModelOutputs(shelves[row], foods[row], similarity[row])
             yield None if subject.vector is None else outputs
+
+
+def _name_embeddings(block: Sequence[Subject], models: Checkpoints) -> Floats | None:
+    """Embed the words and classes of each name, as (BLOCK, dimensions), for the shelf model."""
+    if not (names := models.shelf_model.names):
+        return None
+    embedded = np.zeros((BLOCK, names.vectors.shape[1]), dtype=np.float32)
+    for row, subject in enumerate(block):
+        if subject.position is not None and names.knows(subject.position):
+            embedded[row] = names.of_known([subject.position])
+        elif subject.vector is not None and subject.query.name:
+            embedded[row] = names.of_name(subject.name, models.glossary)
+    return embedded
 
 
 def reported_under(position: int, models: Checkpoints) -> int:

@@ -17,7 +17,7 @@ from core.models.common.network import Network
 class DualEncoder:
     """Scores each place by the dot product of its vector with the text's."""
 
-    network: Network  # maps a sentence embedding to v(text)
+    network: Network  # to v(text), from a sentence embedding and perhaps a name's embedding
     places: Floats  # (places, dimensions + 1): v(place), then the place's bias
 
     def embed(self, vectors: Floats) -> Floats:

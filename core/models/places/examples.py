@@ -1,5 +1,6 @@
 """The training examples of a `PlaceModel`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ class PlaceExamples:
     vectors: Floats  # (examples, features): a name, a description or both
     counts: Ints  # (examples, places): where that substance occurs
     places: Floats  # (places, features): each place's own name
+    names: Sequence[str] = ()  # (examples,): the substance's name, or "" for a description alone
 
     @property
     def targets(self) -> Floats:

@@ -8,9 +8,11 @@ import numpy as np
 
 from core.arrays import Bools, Ints, unit
 from core.models.common.splits import bucket
+from core.models.glossary.model import Glossary
 from core.models.places.examples import PlaceExamples
 from core.models.places.model import PlaceModel, SubstanceFoodModel, SubstanceShelfModel
 from core.models.places.train_networks import fit_uncalibrated
+from core.models.places.train_shelves import MEMBERS, fit_shelf_ensemble
 from core.models.training_context import Metrics, TrainingContext
 from core.vocabulary.places import PlaceKind
 from core.vocabulary.tables import singular, words
@@ -40,10 +42,13 @@ def place_examples(
     vectors, counts = vectors[kept], counts[substance[kept]]
     if kind == "food":
         return PlaceExamples(vectors, counts, context.texts["foods"])
+    written = np.array([each.name for each in context.substances], dtype=object)[substance]
+    written[len(names) : len(names) + len(described)] = ""
     return PlaceExamples(
         np.concatenate([vectors, context.texts["rare_names"][rare]]),
         np.vstack([counts, *context.rare_names["declared"][rare]]),
         context.texts["shelves"],
+        [*written[kept], *context.rare_names["name"][rare]],
     )
 
 
@@ -79,26 +84,37 @@ def fit_place_model(
 ) -> PlaceModel:
     """Fit and calibrate a model, given the masks that `place_examples` takes.
 
-    A first model leaves out some families, on which the sharpness is chosen. The returned model is
-    then fitted with them.
+    A first model leaves out some families, on which the sharpness is chosen. For shelves it has one
+    member, to save time. The returned model is then fitted with those families.
     """
     counts = place_counts(context, kind)
     validation = (
         in_training & counts.any(axis=1) & in_families(context, "calibration", CALIBRATION_FOLDS)
     )
     unrelated = rare & unrelated_rare_names(context, validation)
-    trial = fit_uncalibrated(
-        place_examples(context, kind, in_training & ~validation, unrelated), context.options
+    trial = _fit(
+        context, kind, place_examples(context, kind, in_training & ~validation, unrelated), 1
     )
     # Use one substance of each family, or hundreds of Salmonella serovars would dominate.
     representatives = list(
         {context.substances[at].family: at for at in np.flatnonzero(validation)[::-1]}.values()
     )
     sharpness = trial.best_sharpness(
-        context.text_embeddings[representatives], counts[representatives]
+        context.text_embeddings[representatives],
+        counts[representatives],
+        trial.known_names(representatives),
     )
-    model = fit_uncalibrated(place_examples(context, kind, in_training, rare), context.options)
+    model = _fit(context, kind, place_examples(context, kind, in_training, rare), MEMBERS)
     return replace(model, sharpness=sharpness)
+
+
+def _fit(
+    context: TrainingContext, kind: PlaceKind, examples: PlaceExamples, members: int
+) -> PlaceModel:
+    if kind == "food":
+        return fit_uncalibrated(examples, context.options)
+    vocabulary, glossary = [each.name for each in context.substances], Glossary.load(context.folder)
+    return fit_shelf_ensemble(examples, vocabulary, glossary, context.options, members)
 
 
 def _stems(name: str) -> tuple[str, ...]:
@@ -112,5 +128,5 @@ def train_place_model(kind: PlaceKind, context: TrainingContext, out: Path) -> M
         context, kind, in_training, np.ones(len(context.rare_names), dtype=bool)
     )
     stored = SubstanceShelfModel if kind == "shelf" else SubstanceFoodModel
-    stored(model.dual, model.kernel, model.sharpness).save(out)
+    stored(**vars(model)).save(out)
     return {"substances": int(in_training.sum()), "sharpness": model.sharpness}

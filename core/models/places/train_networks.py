@@ -1,4 +1,4 @@
-"""Fit the two parts of a `PlaceModel`. Importing this module imports torch."""
+"""Fit a dual encoder and a kernel ridge regression. Importing this module imports torch."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from core.arrays import Floats
 from core.models.common.fitting import TrainingOptions, export_network, minimise, to_numpy
 from core.models.common.network import Network
 from core.models.places.dual_encoder import DualEncoder
@@ -19,6 +20,35 @@ ANCHORS = 4000
 RIDGE = 1.0
 
 
+class PlaceVectors(nn.Module):
+    """The dual encoder's v(place): a map of the place's name, plus a vector of its own."""
+
+    names: torch.Tensor
+
+    def __init__(self, examples: PlaceExamples) -> None:
+        super().__init__()
+        self.register_buffer("names", torch.as_tensor(examples.places, dtype=torch.float32))
+        self.from_name = nn.Linear(examples.places.shape[1], DIMENSIONS, bias=False)
+        self.per_place = nn.Linear(DIMENSIONS, len(examples.places))
+        self.per_place.bias.data = (torch.as_tensor(examples.targets).mean(dim=0) + 1e-5).log()
+
+    def forward(self, texts: torch.Tensor) -> torch.Tensor:
+        """Map v(text), of shape (..., DIMENSIONS), to logits (..., places)."""
+        return texts @ self._vectors().T + self.per_place.bias
+
+    def export(self) -> Floats:
+        """Return each place's vector followed by its bias, as `DualEncoder.places`."""
+        return to_numpy(torch.column_stack([self._vectors(), self.per_place.bias]))
+
+    def _vectors(self) -> torch.Tensor:
+        return self.from_name(self.names) + self.per_place.weight
+
+
+def input_scale(examples: PlaceExamples) -> float:
+    """Return the factor for the sentence embeddings, as unit vectors are too small for Linear."""
+    return float(examples.vectors.shape[1] ** 0.5 / 2)
+
+
 def fit_uncalibrated(examples: PlaceExamples, options: TrainingOptions) -> PlaceModel:
     """Fit both parts to the examples, leaving the model's sharpness at 1."""
     return PlaceModel(fit_dual_encoder(examples, options), fit_kernel_ridge(examples, options))
@@ -29,24 +59,19 @@ def fit_dual_encoder(
 ) -> DualEncoder:
     """Minimise the weighted cross-entropy to the examples' targets (thesis Eq. 6.3)."""
     device = options.start()
-    scale = examples.vectors.shape[1] ** 0.5 / 2  # unit vectors are too small for Linear
-    inputs, names, targets, weights = (
+    scale = input_scale(examples)
+    inputs, targets, weights = (
         torch.as_tensor(array, dtype=torch.float32, device=device)
-        for array in (examples.vectors, examples.places, examples.targets, examples.weights)
+        for array in (examples.vectors, examples.targets, examples.weights)
     )
     hidden = nn.Linear(inputs.shape[1], HIDDEN)
     output = nn.Linear(HIDDEN, DIMENSIONS, bias=False)
     tower = nn.Sequential(nn.Dropout(0.15), hidden, nn.ReLU(), nn.Dropout(0.4), output)
-    from_name = nn.Linear(names.shape[1], DIMENSIONS, bias=False)
-    per_place = nn.Linear(DIMENSIONS, len(names))
-    per_place.bias.data = (targets.mean(dim=0) + 1e-5).log().cpu()
-    network = nn.ModuleList([tower, from_name, per_place]).to(device)
-
-    def places() -> torch.Tensor:
-        return from_name(names) + per_place.weight
+    places = PlaceVectors(examples)
+    network = nn.ModuleList([tower, places]).to(device)
 
     def loss_of(batch: torch.Tensor) -> torch.Tensor:
-        logits = tower(inputs[batch] * scale) @ places().T + per_place.bias
+        logits = places(tower(inputs[batch] * scale))
         losses = nn.functional.cross_entropy(logits, targets[batch], reduction="none")
         return (weights[batch] * losses).mean()
 
@@ -63,7 +88,7 @@ def fit_dual_encoder(
     first, second = export_network(tower).layers
     return DualEncoder(
         Network((replace(first, weight=first.weight * scale), second)),
-        to_numpy(torch.column_stack([places(), per_place.bias])),
+        places.export(),
     )
 
 

@@ -34,8 +34,11 @@ class HeldOut(StoredModel):
 
     @classmethod
     def of(cls, model: PlaceModel, vectors: Floats, positions: Ints, hidden: Bools) -> Self:
-        logs = np.log(model.predict(vectors))
-        return cls(positions, logs, model.dual.embed(vectors), model.dual.places, hidden)
+        """Predict for the substances at `positions`, whose sentence embeddings are `vectors`."""
+        names = model.known_names(positions)
+        logs = np.log(model.predict(vectors, names))
+        embedded = model.dual.embed(model.dual_inputs(vectors, names))
+        return cls(positions, logs, embedded, model.dual.places, hidden)
 
     def save(self, folder: Path) -> None:
         save_arrays(folder / self.FILES[0], vars(self))

@@ -1,5 +1,7 @@
 """The foods predicted for a listed substance with no record, from its chemistry and use.
 
+Such a substance is in the vocabulary, or else is a chemical hazard in EFSA's catalogue.
+
 The prediction needs the whole of the public taxonomies, which are too large to ship. So it is made
 in training, as the map's coordinates are, and only each substance's leading foods are kept.
 """
@@ -15,14 +17,20 @@ from core.arrays import Floats, Ints, shares
 from core.models.common.storage import load_arrays, save_arrays
 from core.models.common.stored_model import StoredModel
 from core.vocabulary.foods import FOODS
+from core.vocabulary.names import name_key
 
 FILE = "class_profiles.safetensors"
 KEPT_FOODS = 60
 
 
+def key_of_name(name: str) -> str:
+    """Return what stands in for the id of a substance that is not in the vocabulary."""
+    return f"name:{name_key(name)}"
+
+
 @dataclass(frozen=True)
 class ClassProfiles(StoredModel):
-    """Sparse shares of `FOODS`, by substance id."""
+    """Sparse shares of `FOODS`, by substance id or `key_of_name`."""
 
     FILES = (FILE,)
     USES_VOCABULARY = False

@@ -9,16 +9,20 @@ from core.arrays import Bools, Floats, Ints, shares
 from core.models import text_embeddings
 from core.models.common.metrics import average_precision, cross_entropy, mean_score
 from core.models.common.results import ResultRow, ResultTable, Role
-from core.models.places.evaluate.place_scores import nearest_names
+from core.models.glossary.model import Glossary
+from core.models.places.evaluate.place_scores import bare_name_vectors, nearest_names
 from core.models.places.model import PlaceModel
 from core.models.records.incident_foods import trained_reader
+from core.models.text_foods.class_profiles import ClassProfiles, key_of_name
 from core.models.text_foods.combine import with_classes, with_limits, with_mentions
+from core.models.text_foods.food_phrases import FoodPhrases
 from core.models.text_foods.limited_foods import LegalEntry, LimitedFoods
 from core.models.text_foods.mentions import FoodMention, find_mentions
 from core.models.text_foods.train import fit_trust, mention_examples
-from core.models.text_foods.train_classes import fit_class_profiles
+from core.models.text_foods.train_classes import ClassFeatures, predict_from_classes
+from core.models.text_foods.train_names import catalogued_hazards, predict_names
 from core.models.text_foods.train_phrases import compile_phrases
-from core.models.text_foods.trust import reach_of
+from core.models.text_foods.trust import MentionTrust, reach_of
 from core.models.training_context import TrainingContext
 from core.vocabulary.foods import FOODS
 from core.vocabulary.names import read_rows
@@ -41,9 +45,11 @@ def lead_tables(
     phrases = compile_phrases(trained_reader(context), context.knowledge)
     in_training = np.isin(np.arange(len(context.substances)), train)
     trust = fit_trust(list(mention_examples(context, phrases, in_training)))
-    profiles, law = fit_class_profiles(context, train, test), LimitedFoods.load(context.folder)
+    law = LimitedFoods.load(context.folder)
 
     hazards = [context.substances[at] for at in test.tolist()]
+    from_classes = predict_from_classes(context, train, ClassFeatures.of(context, test))
+    profiles = ClassProfiles.of(tuple(each.id for each in hazards), from_classes)
     best = context.descriptions.reset_index(drop=True).drop_duplicates("substance")
     row_of = dict(zip(best["substance"], best.index, strict=True))
     rows = np.array([row_of.get(at, -1) for at in test.tolist()])
@@ -61,6 +67,9 @@ def lead_tables(
     whole = [with_mentions(p, own, trust) for p, own in zip(with_law, mentions, strict=True)]
     from_text = model.predict(context.texts["descriptions"][rows])
     pairs = list(zip(from_text, mentions, strict=True))
+    glossary, typed = Glossary.load(context.folder), [each.name for each in hazards]
+    bare = model.predict(bare_name_vectors(context, test))
+    of_names = _name_profiles(context, train, typed, phrases, trust)
 
     popular: _Method = ("Popularity", "baseline", [popularity] * len(test))
     named_first: _Method = (
@@ -76,7 +85,8 @@ def lead_tables(
             "A listed substance with no record",
             "The hazards of the first table, each with its name and any description. The "
             "model-written descriptions never say where it was reported. The limits are today's, "
-            "so incidents may have prompted some of them.",
+            "so incidents may have prompted some of them. Putting limited and stated foods first "
+            "is a rule and not an estimate.",
             truth,
             {
                 "all": np.ones(len(test), dtype=bool),
@@ -123,7 +133,35 @@ def lead_tables(
                 ("and legal limits", "ours", with_law),
             ],
         ),
+        _table(
+            "A bare name that the vocabulary lacks",
+            "The same hazards, as if typed without a description. A chemical hazard in EFSA's "
+            "catalogue has a profile, from its classes and any public description.",
+            truth,
+            {"in a taxonomy": np.array([bool(glossary.classes(each.name)) for each in hazards])},
+            [
+                popular,
+                ("Nearest names", "baseline", nearest),
+                ("Name alone", "variant", model.predict(names[test])),
+                ("and classes", "variant", bare),
+                ("and its profile", "ours", list(map(with_classes, bare, of_names))),
+            ],
+        ),
     ]
+
+
+def _name_profiles(
+    context: TrainingContext,
+    train: Ints,
+    names: Sequence[str],
+    phrases: FoodPhrases,
+    trust: MentionTrust,
+) -> list[Floats | None]:
+    """Return each name's profile, or None for one that EFSA's catalogue lacks."""
+    keys = tuple(map(key_of_name, names))
+    profiles = ClassProfiles.of(keys, predict_names(context, train, names, phrases, trust))
+    catalogued = set(map(key_of_name, catalogued_hazards(context.knowledge)))
+    return [profiles.profile(key) if key in catalogued else None for key in keys]
 
 
 def _table(

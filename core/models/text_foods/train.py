@@ -7,16 +7,25 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
 
 from core.arrays import Bools, Floats, Ints, shares, softmax
 from core.models.common.splits import bucket
 from core.models.places.examples import FLATTENING
 from core.models.places.train import place_examples
 from core.models.records.incident_foods import trained_reader
+from core.models.text_foods.adulterant_classifier import AdulterantClassifier
+from core.models.text_foods.class_profiles import ClassProfiles, key_of_name
 from core.models.text_foods.food_phrases import FoodPhrases
 from core.models.text_foods.limited_foods import LimitedFoods
 from core.models.text_foods.mentions import FoodMention, find_mentions
-from core.models.text_foods.train_classes import fit_class_profiles, ridge_predictions, text_kernel
+from core.models.text_foods.train_classes import (
+    ClassFeatures,
+    predict_from_classes,
+    ridge_predictions,
+    text_kernel,
+)
+from core.models.text_foods.train_names import catalogued_hazards, predict_names
 from core.models.text_foods.train_phrases import compile_phrases
 from core.models.text_foods.trust import FEATURES, REACHES, MentionTrust, experts_of
 from core.models.training_context import Metrics, TrainingContext
@@ -40,7 +49,7 @@ class MentionExample:
 
 
 def train_text_foods(context: TrainingContext, out: Path) -> Metrics:
-    """Write `FoodPhrases`, `MentionTrust` and `ClassProfiles`."""
+    """Write `FoodPhrases`, `MentionTrust`, `ClassProfiles` and `AdulterantClassifier`."""
     records = context.records
     reported = records.incidents > 0
     phrases = compile_phrases(trained_reader(context), context.knowledge)
@@ -48,10 +57,26 @@ def train_text_foods(context: TrainingContext, out: Path) -> Metrics:
     law = LimitedFoods.load(context.folder).entries
     listed = np.array([each.id in law for each in context.substances])
     unrecorded = np.flatnonzero(~reported & (listed | (records.products == 0)))
-    phrases.save(out)
-    fit_trust(examples).save(out)
-    fit_class_profiles(context, np.flatnonzero(reported), unrecorded).save(out)
-    return {"texts that name a food": len(examples), "profiles": len(unrecorded)}
+    train, trust = np.flatnonzero(reported), fit_trust(examples)
+    names = [x for x in catalogued_hazards(context.knowledge) if not context.substances.resolve(x)]
+    keys = (*(context.substances[at].id for at in unrecorded.tolist()), *map(key_of_name, names))
+    predictions = [predict_from_classes(context, train, ClassFeatures.of(context, unrecorded))]
+    if names:
+        predictions.append(predict_names(context, train, names, phrases, trust))
+    profiles = ClassProfiles.of(keys, np.vstack(predictions))
+    for model in (phrases, trust, profiles, fit_adulterant_classifier(context)):
+        model.save(out)
+    return {"texts that name a food": len(examples), "profiles": len(keys)}
+
+
+def fit_adulterant_classifier(context: TrainingContext) -> AdulterantClassifier:
+    """Learn from the name and each description of every substance that has a record."""
+    records = context.records
+    owner = np.r_[np.arange(len(context.substances)), context.descriptions["substance"]]
+    vectors = np.vstack([context.texts["names"], context.texts["descriptions"]])
+    kept = (records.products + records.incidents > 0)[owner]
+    fitted = LogisticRegression(max_iter=500).fit(vectors[kept], records.is_adulterant[owner][kept])
+    return AdulterantClassifier(fitted.coef_[0], fitted.intercept_)
 
 
 def real_descriptions(context: TrainingContext, position: int) -> list[str]:

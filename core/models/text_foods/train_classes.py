@@ -1,5 +1,8 @@
 """Kernel ridge regression from a substance's text, classes and legal lists to its foods."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 from scipy.linalg import solve
 from scipy.sparse import csr_array
@@ -8,7 +11,6 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from core.arrays import Floats, Ints, shares
 from core.models.places.examples import PlaceExamples
 from core.models.places.kernel_ridge import FLOOR, GAMMA
-from core.models.text_foods.class_profiles import ClassProfiles
 from core.models.text_foods.limited_foods import LimitedFoods
 from core.models.training_context import TrainingContext
 
@@ -17,24 +19,36 @@ TAXONOMY_WEIGHT, LAW_WEIGHT = 1.0, 0.25
 RIDGE = 1.0
 
 
-def fit_class_profiles(context: TrainingContext, train: Ints, wanted: Ints) -> ClassProfiles:
-    """Learn from the substances at the positions `train`, and predict for those at `wanted`."""
-    both = np.concatenate([train, wanted])
-    substances = [context.substances[at] for at in both.tolist()]
-    law = LimitedFoods.load(context.folder).entries
-    ancestors = [sorted(context.knowledge.ancestors([s.name, *s.synonyms])) for s in substances]
-    lists = [list(law[each.id].classes) if each.id in law else [] for each in substances]
-    vectors, count = context.text_embeddings[both], len(train)
+@dataclass(frozen=True)
+class ClassFeatures:
+    """What the regression reads of each of some substances."""
+
+    vectors: Floats  # (substances, features): sentence embeddings
+    ancestors: list[list[str]]  # in the taxonomies
+    lists: list[list[str]]  # the legal lists that name it
+
+    @classmethod
+    def of(cls, context: TrainingContext, positions: Ints) -> Self:
+        """Look up substances of the vocabulary."""
+        substances = [context.substances[at] for at in positions.tolist()]
+        law = LimitedFoods.load(context.folder).entries
+        return cls(
+            context.text_embeddings[positions],
+            [sorted(context.knowledge.ancestors([s.name, *s.synonyms])) for s in substances],
+            [list(law[each.id].classes) if each.id in law else [] for each in substances],
+        )
+
+
+def predict_from_classes(context: TrainingContext, train: Ints, wanted: ClassFeatures) -> Floats:
+    """Learn from the substances at the positions `train`, and return shares (wanted, foods)."""
+    known, count = ClassFeatures.of(context, train), len(train)
     kernel = (
-        text_kernel(vectors, vectors[:count])
-        + TAXONOMY_WEIGHT * _class_kernel(ancestors, count)
-        + LAW_WEIGHT * _class_kernel(lists, count)
+        text_kernel(np.vstack([known.vectors, wanted.vectors]), known.vectors)
+        + TAXONOMY_WEIGHT * _class_kernel(known.ancestors + wanted.ancestors, count)
+        + LAW_WEIGHT * _class_kernel(known.lists + wanted.lists, count)
     )
-    examples = PlaceExamples(
-        vectors[:count], context.records.reported[train], context.texts["foods"]
-    )
-    predictions = ridge_predictions(examples, kernel[:count], kernel[count:])
-    return ClassProfiles.of(tuple(each.id for each in substances[count:]), predictions)
+    examples = PlaceExamples(known.vectors, context.records.reported[train], context.texts["foods"])
+    return ridge_predictions(examples, kernel[:count], kernel[count:])
 
 
 def text_kernel(left: Floats, right: Floats) -> Floats:

@@ -41,9 +41,27 @@ def test_a_denied_food_falls(analyst):
     assert next(food for food in foods if food.id == "mussel").reasons == (DENIED,)
 
 
-def test_an_ingredient_still_leads_with_shelves(analyst):
-    text = "A thick paste made from roasted pumpkin seeds, used in sauces."
-    assert views(analyst.substance(Query(text=text)))[0] == "shelves"
+@pytest.mark.parametrize(
+    ("text", "view"),
+    [
+        ("A thick paste made from roasted pumpkin seeds, used in sauces.", "shelves"),
+        ("A gum from seaweed that thickens ice cream.", "shelves"),
+        ("A mould toxin of stored maize.", "foods"),
+        ("A toxin that bees carry from rhododendron nectar.", "foods"),
+        ("An antibiotic fed to farmed shrimp and tilapia.", "foods"),
+    ],
+)
+def test_the_foods_in_a_text_do_not_decide_whether_it_is_an_ingredient(analyst, text, view):
+    assert views(analyst.substance(Query(text=text)))[0] == view
+
+
+@pytest.mark.parametrize(
+    ("name", "food"), [("sterigmatocystin", "maize"), ("fumonisin B2", "maize")]
+)
+def test_a_bare_name_in_efsas_catalogue_follows_its_classes(analyst, name, food):
+    answer = analyst.substance(name)
+    assert answer.subject.status == "inferred"
+    assert food in [each.id for each in answer.foods[:5]]
 
 
 @pytest.mark.parametrize(
@@ -67,6 +85,12 @@ def test_a_substance_with_few_records_leads_with_its_limits(analyst, name, leadi
 def test_no_record_of_its_own_points_to_its_family(analyst):
     assert "Its family has" in record_summary(analyst.substance("aflatoxin M1"))
     assert "Its family has" not in record_summary(analyst.substance("Sudan I"))
+
+
+def test_a_hazard_of_packaging_says_where_its_incidents_are(analyst):
+    answer = analyst.substance("migration total too high level")
+    assert (answer.subject.name, answer.reported) == ("overall migration", 0)
+    assert "in food-contact materials or feed" in record_summary(answer)
 
 
 def test_one_incident_elsewhere_does_not_displace_a_limit():

@@ -6,7 +6,6 @@ from core.arrays import Floats, shares
 from core.models.common.results import Result, ResultRow, ResultTable, Score, Target
 from core.models.common.splits import bucket
 from core.models.places.evaluate.adulterant_table import Adulterants, thesis_shelf
-from core.models.places.evaluate.ingredient_split import in_years
 from core.models.places.examples import PlaceExamples
 from core.models.places.train import place_examples
 from core.models.places.train_networks import fit_uncalibrated
@@ -15,7 +14,6 @@ from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.shelves import SHELVES
 
 FOLDS = 5
-LAST_YEAR = 2012  # of the thesis's table
 
 # The thesis files each RASFF category under one shelf. This is our reading of its table.
 _SHELF_OF_CATEGORY = {
@@ -62,15 +60,12 @@ def run(context: TrainingContext) -> Result:
     for row, position in enumerate(adulterants.positions):
         if position is not None:
             fold[row] = substance_fold[position]
-    ours, same_period, from_table, popularity = np.zeros((4, *adulterants.truth.shape))
-    period = in_years(context, 0, LAST_YEAR)
+    ours, from_table, popularity = np.zeros((3, *adulterants.truth.shape))
     for number in range(FOLDS):
         in_training, test = substance_fold != number, fold == number
-        for source, predictions in ((context, ours), (period, same_period)):
-            model = fit_uncalibrated(
-                place_examples(source, "food", in_training, no_rare), context.options
-            )
-            predictions[test] = _on_shelves(model.predict(vectors[test]) @ records.category_of_food)
+        examples = place_examples(context, "food", in_training, no_rare)
+        foods = fit_uncalibrated(examples, context.options).predict(vectors[test])
+        ours[test] = _on_shelves(foods @ records.category_of_food)
         table = PlaceExamples(vectors[~test], adulterants.truth[~test], context.texts["shelves"])
         from_table[test] = fit_uncalibrated(table, context.options).predict(vectors[test])
         popularity[test] = shares(adulterants.truth[~test]).mean(axis=0)
@@ -81,17 +76,14 @@ def run(context: TrainingContext) -> Result:
         adulterants.row("Commonest shelves of the other adulterants", "baseline", popularity),
         adulterants.row("From labels alone", "reproduction", labels_alone.predict(vectors)),
         shipped,
-        adulterants.row(f"From incidents to {LAST_YEAR}", "variant", same_period),
         adulterants.row("From the table's other adulterants", "variant", from_table),
-        adulterants.row("The mean of those three", "variant", ours + same_period + from_table),
     ]
     note = (
         f"{len(adulterants.names)} adulterants, each held out with all its incidents in one of "
-        f"{FOLDS} folds. Predicted RASFF categories are carried to the thesis's shelves by our "
-        "reading of its table. That table holds only chemical hazards, to 2012, so the variants "
-        "that are made for it are shown too; they do not ship. "
-        "As in the paper, the model from labels alone has seen those "
-        "adulterants that are also lawful ingredients."
+        f"{FOLDS} folds. Predicted RASFF categories are mapped to the thesis's shelves by a "
+        "model-written table. The thesis lists only chemical hazards, to 2012, and the variant "
+        "that is fitted to its list does not ship. As in the paper, the model from labels alone "
+        "has seen the adulterants that are also lawful ingredients."
     )
     return Result(
         "The thesis's adulterants",

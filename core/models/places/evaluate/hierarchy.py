@@ -132,9 +132,9 @@ def run(context: TrainingContext) -> Result:
     _, ingredients, adulterants = (part.mean() for part in substances.parts(vectors.sum(axis=1)))
     note = (
         f"{substances.note} Public taxonomies stand in for UMLS, with {vectors.shape[1]:,} nodes "
-        f"to the paper's 5,321. With names cut short where need be, they place {ingredients:.0%} "
-        f"of the held-out ingredients and {adulterants:.0%} of the adulterants; the rest are "
-        f"scored too. PCA keeps {COMPONENTS} dimensions."
+        f"to the paper's 5,321. With names shortened as needed, they place {ingredients:.0%} of "
+        f"the held-out ingredients and {adulterants:.0%} of the adulterants; all are scored. PCA "
+        f"keeps {COMPONENTS} dimensions."
     )
     return Result(
         "Taxonomies",

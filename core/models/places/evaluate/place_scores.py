@@ -1,6 +1,6 @@
 """Baselines, tables and misses that the shelf and food experiments share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +13,7 @@ from core.models.common.metrics import (
     top_calibration_error,
 )
 from core.models.common.results import Miss, ResultRow, ResultTable, Role
+from core.models.glossary.model import Glossary
 from core.models.places.model import PlaceModel
 from core.models.training_context import TrainingContext
 
@@ -31,11 +32,19 @@ def nearest_names(names: Floats, train_names: Floats, counts: Ints) -> Floats:
     return shares(train_shares[nearest].mean(axis=1) + 0.01 * train_shares.mean(axis=0))
 
 
+def bare_name_vectors(context: TrainingContext, positions: Ints) -> Floats:
+    """Embed substances as if each were a typed name that the vocabulary lacks."""
+    glossary = Glossary.load(context.folder)
+    readings = [glossary.reading(context.substances[at].name) for at in positions.tolist()]
+    context.encoder.encode([part for parts in readings for part in parts])  # fills its cache
+    return unit(np.array([context.encoder.encode(parts).sum(axis=0) for parts in readings]))
+
+
 def description_rows(
     context: TrainingContext,
     test: Ints,
     counts: Ints,
-    predict: Callable[[Floats], Floats],
+    model: PlaceModel,
     baseline: Floats,
 ) -> ResultTable:
     """Compare the name, the description and both as inputs, on substances that have both."""
@@ -43,15 +52,16 @@ def description_rows(
     kept = np.isin(described, test)
     truth = counts[described[kept]]
     name, text = context.texts["names"][described[kept]], context.texts["descriptions"][first[kept]]
+    words = model.known_names(described[kept])
 
     def row(title: str, role: Role, predictions: Floats) -> ResultRow:
         return ResultRow(title, role, {"MAP": mean_score(average_precision(predictions, truth))})
 
     rows = [
         row("Mean distribution", "baseline", np.tile(baseline, (len(truth), 1))),
-        row("Name alone", "ours", predict(name)),
-        row("Description alone", "ours", predict(text)),
-        row("Both", "ours", predict(unit(name + text))),
+        row("Name alone", "ours", model.predict(name, words)),
+        row("Description alone", "ours", model.predict(text)),
+        row("Both", "ours", model.predict(unit(name + text), words)),
     ]
     note = (
         f"The {len(truth):,} test substances of the first table that have a description. Some "
@@ -61,7 +71,7 @@ def description_rows(
 
 
 def calibration_table(
-    model: PlaceModel, vectors: Floats, truth: Ints, baseline: Floats
+    model: PlaceModel, vectors: Floats, truth: Ints, baseline: Floats, names: Floats | None = None
 ) -> ResultTable:
     """Compare cross-entropy and calibration error before and after calibration."""
 
@@ -74,8 +84,8 @@ def calibration_table(
 
     rows = [
         row("Mean distribution", "baseline", np.tile(baseline, (len(truth), 1))),
-        row("Before calibration", "variant", replace(model, sharpness=1).predict(vectors)),
-        row("Calibrated", "ours", model.predict(vectors)),
+        row("Before calibration", "variant", replace(model, sharpness=1).predict(vectors, names)),
+        row("Calibrated", "ours", model.predict(vectors, names)),
     ]
     note = (
         "The test substances of the first table; lower is better. Calibration error is how far the "

@@ -125,11 +125,10 @@ def run(context: TrainingContext) -> Result:
     has_text = np.array([position in described for position in substances.positions], dtype=float)
     _, ingredients, adulterants = (part.mean() for part in substances.parts(has_text))
     note = (
-        f"{substances.note} The paper read a Wikipedia summary for nearly every substance. Only "
-        f"{ingredients:.0%} of our held-out ingredients and {adulterants:.0%} of the adulterants "
-        f"have a description, of which {LONGEST} words are read; for the rest the name is read. "
-        "Word vectors are trained here on the taxonomies' names and descriptions, in place of "
-        f"GloVe, and training takes {EPOCHS} epochs of larger batches, in place of 100."
+        f"{substances.note} {ingredients:.0%} of the held-out ingredients and {adulterants:.0%} of "
+        f"the adulterants have a description (nearly all in the paper), of which {LONGEST} words "
+        "are read; the rest give their name. Word vectors are trained on the taxonomies in place "
+        f"of GloVe, and the network for {EPOCHS} epochs in place of 100."
     )
     return Result(
         "The thesis's text encoder",

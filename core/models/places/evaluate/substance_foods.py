@@ -4,10 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from core.arrays import Floats, Ints, shares, unit
+from core.arrays import Floats, Ints, shares
 from core.models.common.metrics import average_precision, calibration, cross_entropy, mean_score
 from core.models.common.results import Result, ResultRow, ResultTable, Role, Target
-from core.models.glossary.model import Glossary
 from core.models.places.evaluate.ingredient_split import hidden_substances, in_years
 from core.models.places.evaluate.place_scores import (
     calibration_table,
@@ -52,8 +51,7 @@ def run(context: TrainingContext) -> Result:
             by_family,
             *leads,
             at_random,
-            description_rows(context, test, records.reported, model.predict, popularity),
-            _with_classes(context, model, test, popularity),
+            description_rows(context, test, records.reported, model, popularity),
             calibration_table(model, context.text_embeddings[test], truth, popularity),
             known_hazards(context),
         ],
@@ -107,23 +105,6 @@ def _new_hazards(
     )
     title = "Whole families held out" if grouped else "Hazards held out at random"
     return ResultTable(title, rows, note), model, train, test
-
-
-def _with_classes(
-    context: TrainingContext, model: PlaceModel, test: Ints, popularity: Floats
-) -> ResultTable:
-    glossary = Glossary.load(context.folder)
-    listed = [at for at in test.tolist() if glossary.classes(context.substances[at].name)]
-    readings = (glossary.reading(context.substances[at].name) for at in listed)
-    read = unit(np.array([context.encoder.encode(parts).sum(axis=0) for parts in readings]))
-    truth = context.records.reported[listed]
-    rows = [
-        _scored("Popularity", "baseline", np.tile(popularity, (len(listed), 1)), truth),
-        _scored("Name alone", "variant", model.predict(context.texts["names"][listed]), truth),
-        _scored("Name and classes", "ours", model.predict(read), truth),
-    ]
-    note = f"The {len(listed)} test hazards of the first table whose name is in a taxonomy."
-    return ResultTable("A bare name, with its classes from the taxonomies", rows, note)
 
 
 def _scored(title: str, role: Role, predictions: Floats, truth: Ints) -> ResultRow:

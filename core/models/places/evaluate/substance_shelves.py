@@ -1,8 +1,6 @@
-"""Substance -> shelves (thesis chapter 6): the shipped model, and what each part of it adds."""
+"""Substance -> shelves (thesis chapter 6): the shipped method, on ingredients that it never saw."""
 
 from functools import cache
-
-import numpy as np
 
 from core.arrays import shares
 from core.models.common.metrics import calibration
@@ -13,13 +11,12 @@ from core.models.places.evaluate.ingredient_split import (
     split_ingredients,
 )
 from core.models.places.evaluate.place_scores import (
+    bare_name_vectors,
     calibration_table,
     description_rows,
     nearest_names,
     worst_misses,
 )
-from core.models.places.evaluate.shelf_variants import fine_tuned, with_hierarchy
-from core.models.places.examples import PlaceExamples
 from core.models.places.model import PlaceModel
 from core.models.places.train import fit_place_model, place_examples, unrelated_rare_names
 from core.models.places.train_networks import fit_uncalibrated
@@ -48,12 +45,20 @@ def held_out_model(context: TrainingContext, *, grouped: bool) -> PlaceModel:
 
 
 def run(context: TrainingContext) -> Result:
-    """Measure the shelf model and its ablations, on held-out families and on a random split."""
+    """Measure the shelf model on held-out families and on a random split."""
     at_random, by_family = (split_ingredients(context, grouped=each) for each in (False, True))
     random_model, model = (held_out_model(context, grouped=each) for each in (False, True))
-    predictions = model.predict(context.text_embeddings[by_family.test])
-    random_rows = _rows(context, at_random, random_model)
-    gap = next(row for row in random_rows if row.role == "ours").scores["Gap closed"].value
+    vectors, names = context.text_embeddings[by_family.test], model.known_names(by_family.test)
+    predictions = model.predict(vectors, names)
+    family_rows, random_rows = (
+        _rows(context, by_family, model),
+        _rows(context, at_random, random_model),
+    )
+
+    def target(split: str, goal: float, rows: list[ResultRow]) -> Target:
+        gap = rows[-1].scores["Gap closed"].value
+        return Target(f"Substance to shelves, {split}: gap closed", goal, gap)
+
     return Result(
         "Substance to shelves",
         "Given an ingredient that the model has never seen, does it rank first the shelves whose "
@@ -63,38 +68,33 @@ def run(context: TrainingContext) -> Result:
         [
             ResultTable(
                 "Whole families held out",
-                _rows(context, by_family, model) + _ablations(context, by_family),
+                [*family_rows, _sentence_embedding_only(context, by_family)],
                 f"{len(by_family.test):,} of the commonest 5,000 ingredients. Carrot, dried "
                 "carrot and carrot juice stay on one side, and no rare name that contains a "
                 "held-out name is used for training. Families are found by rule, so some close "
-                "relatives still cross over. This is what a new substance is like, so the model "
-                "was chosen on a validation split of this kind. The last rows change one thing "
-                "at a time. Hierarchy features help, but do not ship, because every new name "
-                "would have to be looked up in the whole of the taxonomies.",
+                "relatives still cross over. The model was checked on other families. Earlier "
+                "models were scored on this split, and one of those scores suggested using the "
+                "taxonomies' classes.",
             ),
             ResultTable(
                 "The thesis's random split",
                 _PAPER + random_rows,
                 f"{len(at_random.test):,} of the commonest 5,000 ingredients. As in the thesis, "
                 "variants and misspellings of a held-out ingredient may be in the training set. "
-                "Unlike it, we also train on rarer ingredients, rare label wordings and hazards; "
-                "“without rare names” leaves out the wordings.",
+                "Unlike it, we also train on rarer ingredients, rare label wordings and hazards.",
             ),
             description_rows(
                 context,
                 by_family.test,
                 by_family.declared,
-                model.predict,
+                model,
                 by_family.mean_distribution[0],
             ),
             calibration_table(
-                model,
-                context.text_embeddings[by_family.test],
-                by_family.truth,
-                by_family.mean_distribution[0],
+                model, vectors, by_family.truth, by_family.mean_distribution[0], names
             ),
         ],
-        (Target("Substance to shelves, random split: gap closed", 0.45, gap),),
+        (target("by family", 0.42, family_rows), target("random split", 0.45, random_rows)),
         calibration(predictions, shares(by_family.truth)),
         worst_misses(
             context, by_family.test, predictions, by_family.truth, [shelf.name for shelf in SHELVES]
@@ -103,34 +103,23 @@ def run(context: TrainingContext) -> Result:
 
 
 def _rows(context: TrainingContext, split: IngredientSplit, model: PlaceModel) -> list[ResultRow]:
-    names, both = context.texts["names"], context.text_embeddings[split.test]
+    """Score the baselines and the model. The last row is the main figure."""
+    names = context.texts["names"]
     nearest = nearest_names(names[split.test], names[split.train], split.declared[split.train])
-    no_rare = np.zeros(len(context.rare_names), dtype=bool)
-    plain = fit_uncalibrated(
-        place_examples(context, "shelf", ~split.hidden, no_rare), context.options
-    )
+    words = model.known_names(split.test)
+    bare = model.predict(bare_name_vectors(context, split.test), words)
+    both = model.predict(context.text_embeddings[split.test], words)
     return [
         split.row("Mean distribution", "baseline", split.mean_distribution),
         split.row("Nearest names", "baseline", nearest),
-        split.row("Name, and description if there is one", "ours", model.predict(both)),
-        split.row("Name alone", "variant", model.predict(names[split.test])),
-        split.row("Dual encoder alone", "variant", model.dual.predict(both)),
-        split.row("Kernel ridge alone", "variant", model.kernel.predict(both)),
-        split.row("Without rare names", "variant", plain.predict(both)),
+        split.row("A bare name", "ours", bare),
+        split.row("Name, and description if there is one", "ours", both),
     ]
 
 
-def _ablations(context: TrainingContext, split: IngredientSplit) -> list[ResultRow]:
-    """Score a model trained on ingredients' names alone, and two additions to it."""
-    train = np.flatnonzero(~split.hidden & (context.records.products > 0))
-    names = context.texts["names"]
-    examples = PlaceExamples(names[train], split.declared[train], context.texts["shelves"])
-    frozen = fit_uncalibrated(examples, context.options).predict(names[split.test])
-    tuned = fine_tuned(context, examples, train, split.test)
-    hierarchy = with_hierarchy(context, examples, train, split.test)
-    return [
-        split.row("Ingredients' names only, without incidents", "variant", frozen),
-        split.row("That, with hierarchy features", "variant", hierarchy),
-        split.row("That, by a fine-tuned encoder instead", "variant", tuned),
-        split.row("That, averaged with the fine-tuned encoder", "variant", frozen + tuned),
-    ]
+def _sentence_embedding_only(context: TrainingContext, split: IngredientSplit) -> ResultRow:
+    """Score the food model's method, which does not read a name's words and classes."""
+    rare = unrelated_rare_names(context, split.hidden)
+    model = fit_uncalibrated(place_examples(context, "shelf", ~split.hidden, rare), context.options)
+    predictions = model.predict(context.text_embeddings[split.test])
+    return split.row("The food model's method, without words and classes", "variant", predictions)

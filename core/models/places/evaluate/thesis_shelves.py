@@ -76,9 +76,8 @@ class ThesisSubstances:
 
     def shipped(self, context: TrainingContext) -> ResultRow:
         """Score the shipped method, trained without the held-out ingredients."""
-        predictions = held_out_model(context, grouped=False).predict(
-            context.text_embeddings[self.split.test]
-        )
+        model, test = held_out_model(context, grouped=False), self.split.test
+        predictions = model.predict(context.text_embeddings[test], model.known_names(test))
         return self.split.row("The shipped model", "ours", predictions)
 
     @property
@@ -88,10 +87,8 @@ class ThesisSubstances:
             f"{len(self.split.train):,} ingredients are used for training and "
             f"{len(self.split.test):,} held out at random; {len(self.adulterants.names)} "
             f"adulterants are predicted from labels alone, over {self.train_counts.shape[1]} "
-            "shelves to the paper's 131. Its labels held many supplements, where many of its "
-            "adulterants were reported, and ours hold few. The shipped model also learns from "
-            "rarer ingredients and from incidents, so its figure for adulterants is in their own "
-            "experiment, where each is held out."
+            "shelves to the paper's 131, and with far fewer supplements. The shipped model also "
+            "learns from incidents, so its adulterants are scored in their own experiment."
         )
 
 

@@ -62,12 +62,10 @@ def run(context: TrainingContext) -> Result:
                 paper + real_rows,
                 f"{len(real):,} ingredients, each for its first {STEPS_REPLAYED} products or as "
                 f"many as it has (median {median:.0f}); the paper runs to the end of each. Every "
-                "method starts from the shipped model's prediction, and the thesis's methods keep "
-                "its settings. Labels hold no absences, so only finds are measured. Bayesian is "
-                "the update that ships for an ingredient seen on shelves. Results in foods, and "
-                f"all results of an adulterant, use “{BY_RATE}”, which does not take the number of "
-                "finds in a place for its share, since a team chooses what it tests. Here "
-                "products do arrive at random, so that row shows what the caution costs.",
+                "method starts from the shipped model's prediction. Labels hold no absences, so "
+                "only finds are measured. Bayesian ships for an ingredient seen on shelves, and "
+                f"“{BY_RATE}” for foods and adulterants, where a team chooses what it tests and "
+                "the number of finds in a place is not its share.",
             ),
             ResultTable(
                 f"{STEPS_REPLAYED} draws from the true distribution",

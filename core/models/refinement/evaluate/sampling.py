@@ -110,8 +110,9 @@ def held_out_cases(context: TrainingContext) -> tuple[list[Case], list[Case], Fl
     trained_on = context.text_embeddings[~split.hidden]
 
     def prior(at: int) -> Posterior:
-        vector = context.text_embeddings[at]
-        return Posterior.before_results(known.prior(model.predict(vector), trained_on @ vector))
+        vectors = context.text_embeddings[[at]]
+        (predicted,) = model.predict(vectors, model.known_names([at]))
+        return Posterior.before_results(known.prior(predicted, trained_on @ vectors[0]))
 
     drawn = np.random.default_rng(context.options.seed).permutation(split.test).tolist()
     cases = [Case(declared[at], partial(prior, at), at) for at in drawn]
@@ -136,11 +137,10 @@ def run(context: TrainingContext) -> Result:
                 f"{len(test):,} ingredients with at least {FEWEST_PRODUCTS} products, from "
                 f"families that were held out. A shelf is affected if it has {AFFECTED:.0%} of the "
                 f"ingredient's products, as {shelves:.1f} of {len(common)} do on average; other "
-                "shelves are never positive. No method samples a shelf again once it has the "
-                f"result of a find there. A search stops at {BUDGET} samples, and counts as that. "
-                "The plain rankings give each shelf one sample and then start again. "
-                "The rates are assumed, real contamination is often rarer, and the choice of "
-                "foods is not measured. The thesis has no such experiment.",
+                "shelves are never positive. A shelf is not sampled again after a find, and a "
+                f"search stops at {BUDGET} samples. The plain rankings give each shelf one sample "
+                "and then start again. The rates are assumed, real contamination is often rarer, "
+                "and the choice of foods is not measured.",
             ),
             ResultTable(
                 "Every sample from an affected shelf is positive", _compared(test, common, 1)
@@ -150,8 +150,7 @@ def run(context: TrainingContext) -> Result:
                 "Choosing the rule, on validation families",
                 validation_rows(validation),
                 f"{len(validation):,} other ingredients, with half the samples positive. The rule "
-                "with the fewest samples to find all is the one that ships. Two more complicated "
-                "rules, tried once, were within two samples of it.",
+                "that ships was chosen on these, with an earlier shelf model.",
             ),
             ResultTable(
                 "Is the stated uncertainty right?",
