@@ -19,7 +19,7 @@ from core.models.monitoring.train import train_monitoring
 from core.models.nutrition.train import train_nutrition_model
 from core.models.places.train import train_place_model
 from core.models.recalls.train import train_recalls
-from core.models.recipe_classes.train import train_recipe_classifier
+from core.models.recipe_classes.train import train_ingredient_names, train_recipe_classifier
 from core.models.recipe_duplicates.train import train_duplicate_model
 from core.models.records.train import parse_labels, train_records
 from core.models.refinement.train import train_replay
@@ -86,6 +86,13 @@ STEPS = {
     ),
     "recipe-classifier": Step(
         train_recipe_classifier, reads=("recipes",), ships=ALL, optional=True
+    ),
+    "recipe-ingredients": Step(
+        train_ingredient_names,
+        ("food-reader",),
+        ("recipes", "knowledge", "labels"),
+        ALL,
+        optional=True,
     ),
     "duplicates": Step(train_duplicate_model, reads=("recipes",), ships=ALL, optional=True),
 }
