@@ -4,7 +4,7 @@ A sentence embedding knows little of a rare name such as "konjac", but the taxon
 of thing it is. The classes of every run of words are used, since "konjac gum" is in no taxonomy.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -13,6 +13,7 @@ from typing import Self
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.models.common.storage import Columns
 from core.models.glossary.model import Glossary
 from core.vocabulary.names import name_words, plain_words
 
@@ -72,7 +73,7 @@ class NameEmbeddings:
     def _numbers(self) -> dict[str, int]:
         return {feature: number for number, feature in enumerate(self.features)}
 
-    def to_arrays(self) -> dict[str, Floats]:
+    def to_arrays(self) -> Columns:
         """Return every field under its stored name."""
         text = np.frombuffer("\n".join(self.features).encode(), dtype=np.uint8)
         return {
@@ -84,7 +85,7 @@ class NameEmbeddings:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Floats]) -> Self:
+    def from_arrays(cls, arrays: Columns) -> Self:
         """Rebuild the embeddings from what `to_arrays` returned."""
         features = arrays["name_features"].tobytes().decode().split("\n")
         rest = ("name_weights", "name_vectors", "name_known", "name_offsets")
