@@ -27,6 +27,7 @@ _STYLE = """<style>
 /* What cannot be drawn narrow scrolls sideways on a phone. */
 .st-key-wide { overflow: auto hidden; }
 .st-key-wide > div { min-width: 54rem; }
+[data-testid="stTable"] table:has(th:nth-child(6)) { min-width: 50rem; }
 /* A typed name is offered as "Add: name", though nothing is added. This slides the prefix out. */
 [role="option"][data-key="__creatable__"] > div {
   padding-left: 0; border-left: 0.5rem solid transparent; overflow: hidden; text-indent: -2.05em;

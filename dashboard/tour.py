@@ -7,9 +7,9 @@ from functools import partial
 import streamlit as st
 
 from core.analysis.screening import record, screen
-from core.analysis.substance.describe_substance import percent
 from core.sources.materials import SAMPLE, read_materials
 from core.vocabulary.query import Query
+from core.wording import percent
 from core.workspace.entries import Details
 from core.workspace.materials.store import MaterialLists
 from core.workspace.observations.store import Search

@@ -7,9 +7,9 @@ from typing import Any
 
 from core.analysis.incidents.importing import KINDS
 from core.analysis.screening.describe_screening import decision_subject, decision_value
-from core.analysis.substance.describe_substance import counted
 from core.vocabulary.places import Place
 from core.vocabulary.query import Query
+from core.wording import counted
 from core.workspace.database import Database
 from core.workspace.history import ACTIONS, Filter, Kind, entries
 from core.workspace.materials.store import Decision

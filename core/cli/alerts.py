@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from core.analysis.alerts.data_age import DataAge
 from core.analysis.analyst import Analyst
-from core.analysis.substance.describe_substance import counted, some_of
 from core.cli import console
 from core.cli.console import Commands, first
 from core.errors import InputError
+from core.wording import counted, some_of
 
 if TYPE_CHECKING:
     from core.analysis.alerts.answer import ListAlerts

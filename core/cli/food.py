@@ -24,6 +24,7 @@ from core.models.food_reader.reading import FoodReading
 from core.models.hazards.hazard_kinds import KINDS
 from core.models.recalls.sources import MARKETS
 from core.sources.materials import SCHEMA
+from core.wording import percent
 
 if TYPE_CHECKING:
     from core.analysis.incidents.recalls import SourceCounts
@@ -241,7 +242,7 @@ def _print(answer: FoodAnswer, top: int) -> None:
             [
                 hazard.substance.name + (" (rising)" if hazard.rising else ""),
                 hazard.kind,
-                describe_substance.percent(hazard.probability),
+                percent(hazard.probability),
                 f"{hazard.reported:,}",
                 *(f"{hazard.from_origin:,}" for _ in from_origin),
                 str(hazard.last_year or "never"),

@@ -17,7 +17,6 @@ from core.analysis.label.answer import (
 from core.analysis.label.edits import edit_label
 from core.analysis.label.hazards import LabelHazards, label_hazards, reviewed
 from core.analysis.reviews import describe_reviews
-from core.analysis.substance import describe_substance
 from core.cli import console
 from core.cli.alerts import print_data_age
 from core.cli.console import Commands, Json, first
@@ -25,6 +24,7 @@ from core.cli.reviews.verdicts import members_json, print_reasons, reviews_json
 from core.errors import InputError
 from core.sources.batches import STATEMENT
 from core.vocabulary.label.parser import Ingredient, Label
+from core.wording import percent
 
 
 def register(commands: Commands) -> None:
@@ -137,10 +137,7 @@ def _print(answer: LabelAnswer, hazards: list[LabelHazards], top: int) -> None:
     print(describe_label.headline(answer))
     console.print_table(
         ["", "share of such products"],
-        (
-            [each.name, describe_substance.percent(each.probability)]
-            for each in first(answer.shelves, top)
-        ),
+        ([each.name, percent(each.probability)] for each in first(answer.shelves, top)),
     )
     lines = [describe_label.plausibility(answer), *describe_label.flags(answer)]
     print(*filter(None, [*lines, describe_label.not_judged(answer)]), "", sep="\n")

@@ -18,13 +18,13 @@ from core.analysis.meals.whole_foods import (
     survey_swaps,
     whole_food_substitutes,
 )
-from core.analysis.substance.describe_substance import percent
 from core.cli import console
 from core.cli.console import Json, first
 from core.cli.uploads import read_file
 from core.errors import InputError
 from core.sources.meals.diaries import read_diary
 from core.sources.tables import read_bytes
+from core.wording import percent
 
 MAX_FAULTS = 20  # bad rows of a diary that are named
 _FOOD_HEADINGS = (

@@ -17,6 +17,7 @@ from core.cli.console import Commands, Json, first
 from core.cli.observations.options import add_detail_options, details_of
 from core.cli.reviews.verdicts import print_reasons, print_with_tallies, reviews_json
 from core.vocabulary.places import resolve_place
+from core.wording import counted, percent
 from core.workspace.entries import Details, Entry
 
 log = logging.getLogger(__name__)
@@ -137,7 +138,7 @@ def _print(answer: SubstanceAnswer, top: int) -> None:
         print(describe_substance.FAR_WARNING)
     if answer.observed:
         print(
-            f"Refined by {describe_substance.counted(answer.observed, 'observation')}.",
+            f"Refined by {counted(answer.observed, 'observation')}.",
             own_finds(answer),
         )
     print()
@@ -150,7 +151,7 @@ def _print(answer: SubstanceAnswer, top: int) -> None:
             (
                 [
                     row.name,
-                    describe_substance.percent(row.probability),
+                    percent(row.probability),
                     f"{getattr(row, recorded):,}",
                 ]
                 for row in rows

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from core.analysis.substance.describe_substance import listed
 from core.models.common.results import Result, ResultRow, ResultTable
+from core.wording import listed
 
 _YEARLY = "hit@10 in "  # how the back-test's measures of one year start
 

@@ -33,3 +33,16 @@ def family_position(position: int, substances: Substances) -> int:
     """As `hazard_family`, from one position in `substances` to another."""
     family = substances.position(hazard_family(substances[position], substances).id)
     return position if family is None else family
+
+
+@lru_cache(maxsize=16384)
+def member_positions(position: int, substances: Substances) -> tuple[int, ...]:
+    """Return the other members of the family that this substance represents, if it does."""
+    name = family_name(substances[position].name)
+    if name is None or family_position(position, substances) != position:
+        return ()
+    pattern = re.compile(_ROWS[FAMILY_NAMES.index(name)]["members"])
+    matching = (at for at, each in enumerate(substances) if pattern.search(each.name.lower()))
+    return tuple(
+        at for at in matching if at != position and family_position(at, substances) == position
+    )

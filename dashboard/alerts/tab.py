@@ -15,9 +15,9 @@ from core.analysis.alerts.digest import digest_bytes
 from core.analysis.alerts.signing import MAX_NOTE, acknowledge, mark_reviewed
 from core.analysis.screening import Screening
 from core.analysis.screening.describe_lines import material_title
-from core.analysis.substance.describe_substance import counted
 from core.errors import FoodriskError
 from core.sources.tables import dates
+from core.wording import counted
 from core.workspace.alerts.store import signatures_version
 from dashboard.alerts.example import show_example
 from dashboard.screening.upload import may_save

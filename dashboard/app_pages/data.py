@@ -1,7 +1,7 @@
 import streamlit as st
 
 from core.analysis.incidents.browsing import imported_in_food
-from core.analysis.substance.describe_substance import counted
+from core.wording import counted
 from dashboard.access.server import serving
 from dashboard.data.history import history
 from dashboard.data.imports import importing

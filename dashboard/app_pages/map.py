@@ -1,11 +1,11 @@
 import streamlit as st
 
 from core.analysis.map.regions import map_regions
-from core.analysis.substance.describe_substance import counted, listed
 from core.analysis.substance.landscape import map_points, place_on_map
 from core.models.atlas.model import LAYOUTS
 from core.pipeline.experiments import load_results
 from core.pipeline.headlines import projection_sentence
+from core.wording import counted, listed
 from dashboard.map.chart import map_chart
 from dashboard.map.controls import choose_colouring, choose_filter, colouring
 from dashboard.session import analyst

@@ -4,9 +4,9 @@ import streamlit as st
 
 from core.analysis.incidents.browsing import describe_undo
 from core.analysis.incidents.importing import KINDS
-from core.analysis.substance.describe_substance import counted
 from core.errors import FoodriskError
 from core.sources.tables import Rejection
+from core.wording import counted
 from core.workspace.incidents.store import MAX_REASON, Import
 from dashboard.data.reports import may_import, show_rejected
 from dashboard.session import analyst

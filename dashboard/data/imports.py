@@ -9,8 +9,8 @@ from core.analysis.incidents.browsing import ANSWERS, describe_repeat, evidence,
 from core.analysis.incidents.identity import IncidentRepeat, RepeatAnswer
 from core.analysis.incidents.importing import KINDS, Preview
 from core.analysis.incidents.matching import with_corrections
-from core.analysis.substance.describe_substance import counted
 from core.sources.incidents.incident_files import MAX_ROWS
+from core.wording import counted
 from dashboard.data.reports import may_import, show_details
 from dashboard.data.views import show_evidence
 from dashboard.session import analyst

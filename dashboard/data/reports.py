@@ -7,8 +7,8 @@ import streamlit as st
 
 from core.analysis.incidents.browsing import remarks
 from core.analysis.incidents.importing import ImportReport
-from core.analysis.substance.describe_substance import counted
 from core.sources.tables import Rejection
+from core.wording import counted
 from core.workspace.access.users import Role
 from dashboard.session import analyst
 from dashboard.widgets.tables import download

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.incidents.browsing import ImportedRecord, browse, incidents_by_year
-from core.analysis.substance.describe_substance import counted
+from core.wording import counted
 from dashboard.session import analyst
 from dashboard.widgets.charts import COLOURS, LEGEND
 from dashboard.widgets.tables import download

@@ -10,8 +10,8 @@ from core.analysis.food.answer import FoodAnswer, HazardShare
 from core.analysis.food.ranking import history, rising_years
 from core.analysis.observations.describe_observations import observed
 from core.analysis.reviews import describe_reviews
-from core.analysis.substance.describe_substance import counted, percent
 from core.vocabulary.hazard_families import family_name
+from core.wording import counted, percent
 from dashboard.data.recalls import show_recalls
 from dashboard.limits.views import food_limits
 from dashboard.monitoring.views import show_rates

@@ -9,9 +9,9 @@ from core.analysis.label import describe_label
 from core.analysis.label.answer import LabelAnswer
 from core.analysis.label.hazards import LabelHazards, label_hazards, reviewed
 from core.analysis.reviews import describe_reviews
-from core.analysis.substance import describe_substance
 from core.vocabulary.label.parser import Ingredient
 from core.vocabulary.substances import Substance
+from core.wording import counted, percent
 from dashboard.alerts.data_age import data_age_note
 from dashboard.reviews.verdict_views import review_link, review_menu, show_verdicts
 from dashboard.session import analyst
@@ -44,11 +44,9 @@ def effect(before: LabelAnswer, after: LabelAnswer) -> None:
 def _summary(answer: LabelAnswer) -> dict[str, str]:
     shelf, plausibility = answer.shelves[0], answer.plausibility
     summary = {
-        "Predicted shelf": f"{shelf.name} ({describe_substance.percent(shelf.probability)})",
+        "Predicted shelf": f"{shelf.name} ({percent(shelf.probability)})",
         "Verdict": answer.verdict,
-        "Predicted plausibility": "none"
-        if plausibility is None
-        else describe_substance.percent(plausibility),
+        "Predicted plausibility": "none" if plausibility is None else percent(plausibility),
         "Unexpected": ", ".join(fit.substance.name for fit in answer.unexpected) or "nothing",
     }
     return {row: literal(text) for row, text in summary.items()}
@@ -60,7 +58,7 @@ def shelf_chart(answer: LabelAnswer, before: LabelAnswer | None) -> None:
     if before and before.shelves[0].name not in names:
         names.append(before.shelves[0].name)
     bars = [
-        Bar(name, title, shelf.probability, describe_substance.percent(shelf.probability))
+        Bar(name, title, shelf.probability, percent(shelf.probability))
         for name in names
         for title, each in series.items()
         for shelf in each.shelves
@@ -77,7 +75,7 @@ def tree(answer: LabelAnswer, *, changed: bool = False) -> None:
     if mentions:
         found = sum(each.substance is not None for each in mentions)
         st.subheader("The changed label" if changed else "What the label declares", anchor=False)
-        st.caption(f"{found} of {describe_substance.counted(len(mentions), 'item')} recognised.")
+        st.caption(f"{found} of {counted(len(mentions), 'item')} recognised.")
         suggest = len(mentions) - found <= MOST_SUGGESTED
         st.markdown("\n".join(_lines(label.ingredients, flagged, suggest)))
     if label.traces:

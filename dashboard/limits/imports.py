@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.limits.importing import LimitPreview, import_limits, preview_limits
-from core.analysis.substance.describe_substance import counted
 from core.errors import FoodriskError
+from core.wording import counted
 from core.workspace.access.users import Role
 from core.workspace.limits.store import MAX_REASON, LimitImport, LimitStore, limits_version
 from dashboard.session import analyst

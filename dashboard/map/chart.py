@@ -14,10 +14,10 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.map.regions import MapRegion
-from core.analysis.substance.describe_substance import percent
 from core.analysis.substance.landscape import NO_RECORD, UNDECLARED, Placement
 from core.arrays import Bools
 from core.models.atlas.model import ADULTERANT
+from core.wording import percent
 from dashboard.widgets.charts import COLOURS
 
 _SOURCES = {

@@ -14,11 +14,11 @@ from core.analysis.meals.whole_foods import (
     survey_swaps,
     whole_food_substitutes,
 )
-from core.analysis.substance.describe_substance import counted, listed
 from core.errors import InputError
 from core.models.meals.diary_model import MIN_MEALS
 from core.models.meals.model import BETTER, MealModel
 from core.sources.meals.diaries import Diary, read_diary
+from core.wording import counted, listed
 from dashboard.meals.swap_chart import show_swaps
 from dashboard.session import analyst
 from dashboard.widgets.charts import Bar, show_bars
@@ -195,4 +195,4 @@ def _show_answer(answer: WholeFoodAnswer) -> None:
 def _cell(value: str | float | None) -> str:
     if pd.isna(value):
         return "no data"
-    return literal(f"{value:.2f}" if isinstance(value, float) else str(value))
+    return literal(f"{value:z.2f}" if isinstance(value, float) else str(value))

@@ -50,7 +50,7 @@ def show_dish() -> None:
         alt="The predicted score, beside those of familiar dishes",
     )
     st.caption(
-        f"A line holds the true score for about 19 dishes in 20. {describe_nutrition.MEANING}"
+        f"A line holds the true score for about 9 dishes in 10. {describe_nutrition.MEANING}"
     )
     _details(dish, explain_dish(dish, models, encoder))
     st.caption(describe_nutrition.CAUTION)

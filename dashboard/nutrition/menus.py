@@ -16,6 +16,7 @@ from dashboard.nutrition.area_map import area_map
 from dashboard.nutrition.charts import Range, show_ranges
 from dashboard.nutrition.outlet_names import confirm_names, confirmed_names
 from dashboard.session import analyst
+from dashboard.widgets.charts import show_chart
 from dashboard.widgets.tables import download
 from dashboard.widgets.tabs import show_tabs
 from dashboard.widgets.text import literal
@@ -142,9 +143,10 @@ def _areas(answer: MenuAnswer) -> None:
         st.info(f"No restaurant is in an area: {'see the warning' if answer.notes else advice}.")
         return
     if drawn := sum(bool(area.centre) for area in served):
-        config = {"displaylogo": False, "displayModeBar": True}
-        st.plotly_chart(area_map(answer.areas), config=config, alt="Map of the areas' scores")
+        show_chart(*area_map(answer.areas), alt="Map of the areas' scores")
     caption = f"{describe_nutrition.AREA_MEAN} It rests on predictions wherever these do."
+    if drawn:
+        caption += " Scroll to zoom, and drag to move."
     if any(not area.outlets for area in answer.areas):
         caption += " An area without colour has no outlet."
     if drawn < len(served):
@@ -155,7 +157,7 @@ def _areas(answer: MenuAnswer) -> None:
 
 def _items(answer: MenuAnswer) -> None:
     st.caption(
-        "Low and High hold the true score for about 19 dishes in 20. RRR also counts vitamins "
+        "Low and High hold the true score for about 9 dishes in 10. RRR also counts vitamins "
         "A and C, calcium and iron."
     )
     _table(kept_result("menu-items", answer.dishes, partial(dish_table, answer.dishes)), "items")

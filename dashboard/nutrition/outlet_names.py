@@ -8,7 +8,7 @@ import streamlit as st
 from core.analysis.nutrition.chains import NearName
 from core.analysis.nutrition.menus import MenuAnswer
 from core.analysis.nutrition.tables import unmatched_table
-from core.analysis.substance.describe_substance import counted
+from core.wording import counted
 from dashboard.widgets.tables import download
 from dashboard.widgets.text import literal
 

@@ -13,10 +13,10 @@ from core.analysis.observations.outcomes import only_breaches
 from core.analysis.observations.tables import MOST_LISTED, history, observation_rows
 from core.analysis.observations.typed_entries import substance_to_record, with_result, with_typed
 from core.analysis.spreadsheet import csv_bytes
-from core.analysis.substance.describe_substance import counted
 from core.errors import InputError
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance
+from core.wording import counted
 from core.workspace.entries import MAX_NOTE, Entry, Observation, digest
 from core.workspace.observations.store import Search
 from dashboard.observations import forms

@@ -11,10 +11,10 @@ from core.analysis.observations.describe_observations import place_title
 from core.analysis.observations.lab_import import LabPreview, commit_results, preview_results
 from core.analysis.observations.lab_questions import LabAnswers
 from core.analysis.observations.outcomes import Judgement
-from core.analysis.substance.describe_substance import counted
 from core.sources.lab.results import LabFile, read_lab_file
 from core.sources.lab.schema import MAX_RESULTS
 from core.sources.tables import Choices
+from core.wording import counted
 from core.workspace.entries import Entry
 from core.workspace.lab_imports.store import LabImports
 from dashboard.observations import forms

@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.analysis.observations.lab_import import LabRepeat
 from core.analysis.observations.lab_questions import NONE, SKIP, Decision, LabQuestion, Topic
-from core.analysis.substance.describe_substance import counted
+from core.wording import counted
 from core.workspace.entries import OTHER_MATERIAL
 from dashboard.observations import forms
 from dashboard.widgets.text import literal

@@ -10,8 +10,9 @@ from core.analysis.observations.tables import outcome_rows, span, uncertainty_su
 from core.analysis.reviews.describe_reviews import beside
 from core.analysis.substance import describe_substance
 from core.analysis.substance.answer import SubstanceAnswer
-from core.analysis.substance.describe_substance import View, percent
+from core.analysis.substance.describe_substance import View
 from core.vocabulary.places import PlaceKind
+from core.wording import percent
 from core.workspace.observations.store import Search
 from dashboard.observations.browser import download_observations
 from dashboard.reviews.verdict_views import show_verdicts

@@ -4,11 +4,11 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from core.analysis.substance.describe_substance import counted, percent
 from core.analysis.substance.replay import Replay, replay, replayable
 from core.arrays import largest
 from core.models.refinement.held_out import STEPS_REPLAYED
 from core.vocabulary.shelves import SHELVES
+from core.wording import counted, percent
 from dashboard.session import analyst
 from dashboard.widgets.charts import COLOURS, SERIES, Bar, show_bars
 from dashboard.widgets.tables import download

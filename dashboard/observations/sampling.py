@@ -16,9 +16,9 @@ from core.analysis.observations.planned_samples import (
 from core.analysis.observations.tables import plan_rows
 from core.analysis.reviews.describe_reviews import beside
 from core.analysis.substance.answer import SubstanceAnswer
-from core.analysis.substance.describe_substance import counted, percent, some_of
 from core.errors import InputError
 from core.vocabulary.places import PlaceKind
+from core.wording import counted, percent, some_of
 from core.workspace.access.users import Role
 from core.workspace.entries import Details, Entry, digest
 from dashboard.observations import forms

@@ -7,10 +7,10 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.recipes.classes import CAUTION, ClassAnswer, caution_for, classify_recipe
-from core.analysis.substance.describe_substance import counted, listed, percent
 from core.errors import InputError
 from core.models.recipe_classes.model import RecipeClassifier
 from core.sources.recipes import RecipeFile, recipe_of_text
+from core.wording import counted, listed, percent
 from dashboard.access.server import show_error
 from dashboard.recipes.files import FILE_TYPES, rejected_rows, uploaded_recipes
 from dashboard.recipes.training import CHOICE, own_model

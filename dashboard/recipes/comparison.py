@@ -7,7 +7,7 @@ import streamlit as st
 from core.analysis.recipes import describe_duplicates
 from core.analysis.recipes.differences import Span
 from core.analysis.recipes.duplicates import Comparison
-from core.analysis.substance.describe_substance import listed
+from core.wording import listed
 from dashboard.widgets.charts import Bar, show_bars
 from dashboard.widgets.tables import download
 from dashboard.widgets.text import literal

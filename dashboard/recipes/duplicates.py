@@ -9,10 +9,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.analysis.recipes import describe_duplicates
 from core.analysis.recipes.duplicates import Duplicates, compare_recipes, find_duplicates
-from core.analysis.substance.describe_substance import counted
 from core.errors import InputError
 from core.sources.photos import Photos, uploaded_photos
 from core.sources.recipes import Recipe, RecipeFile, read_recipes, recipe_of_text
+from core.wording import counted
 from dashboard.access.server import show_error
 from dashboard.recipes.comparison import show_differences, show_similarities, show_verdict
 from dashboard.recipes.files import FILE_TYPES, rejected_rows, uploaded_recipes

@@ -6,9 +6,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.analysis.substance.describe_substance import counted
 from core.sources.recipes import RecipeFile, read_recipes
 from core.sources.tables import Rejection
+from core.wording import counted
 from dashboard.widgets.upload import TABLE_TYPES, UploadedFile, read_upload
 
 FILE_TYPES = [*TABLE_TYPES, "json", "jsonld", "jsonl", "html", "htm"]

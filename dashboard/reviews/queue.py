@@ -9,8 +9,9 @@ from core.analysis.review import panel_of, predict
 from core.analysis.reviews import describe_reviews
 from core.analysis.reviews.evidence import dossier
 from core.analysis.reviews.queue import QueueItem, queue
-from core.analysis.substance.describe_substance import FAR_WARNING, counted
+from core.analysis.substance.describe_substance import FAR_WARNING
 from core.models.checkpoints import Checkpoints
+from core.wording import counted
 from core.workspace.reviews.store import Among, Panel, Prediction, Review
 from dashboard.reviews import form as review_form
 from dashboard.reviews.filters import ReviewFilter, clear_filters

@@ -8,7 +8,7 @@ import streamlit as st
 from core.analysis.review import LoggedReview, log, panels
 from core.analysis.reviews import describe_reviews
 from core.analysis.reviews.agreement import Rate, agreement
-from core.analysis.substance.describe_substance import counted
+from core.wording import counted
 from dashboard.reviews.filters import ReviewFilter, open_prediction
 from dashboard.reviews.verdict_views import panel_lines
 from dashboard.session import analyst

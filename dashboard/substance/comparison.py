@@ -8,7 +8,8 @@ import streamlit as st
 
 from core.analysis.reviews import describe_reviews
 from core.analysis.substance.answer import SubstanceAnswer
-from core.analysis.substance.describe_substance import View, percent
+from core.analysis.substance.describe_substance import View
+from core.wording import percent
 from dashboard.session import analyst
 from dashboard.substance.views import TOP, answer_table
 from dashboard.widgets.charts import Bar, show_bars

@@ -4,11 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.reviews import describe_reviews
-from core.analysis.substance import describe_substance
 from core.analysis.substance.answer import SubstanceAnswer
-from core.analysis.substance.describe_substance import View, counted, percent
+from core.analysis.substance.describe_substance import View
 from core.analysis.substance.evidence import history, neighbours, telling_words
 from core.vocabulary.places import PlaceKind
+from core.wording import counted, listed, percent
 from dashboard.limits.views import substance_limits
 from dashboard.session import analyst
 from dashboard.substance.comparison import compare
@@ -67,9 +67,7 @@ def reports(answer: SubstanceAnswer, view: View) -> None:
     else:
         st.write(f"No incident in food up to {answer.coverage}. That does not mean safe.")
     if past.not_food:
-        others = describe_substance.listed(
-            [f"{count:,} in {scope}" for scope, count in past.not_food.items()]
-        )
+        others = listed([f"{count:,} in {scope}" for scope, count in past.not_food.items()])
         st.caption(f"Incidents that are not about food, and are left out: {others}.")
 
 

@@ -5,10 +5,10 @@ import streamlit as st
 
 from core.analysis.reviews import describe_reviews
 from core.analysis.substance import describe_substance
-from core.analysis.substance.describe_substance import counted, percent
 from core.vocabulary.places import Place
 from core.vocabulary.shelves import SHELVES
 from core.vocabulary.substances import Substance
+from core.wording import counted, listed, percent
 from dashboard.alerts.data_age import data_age_note
 from dashboard.reviews.verdict_views import review_menu, show_verdicts
 from dashboard.session import analyst
@@ -36,9 +36,7 @@ def show_shelf(shelf: str) -> None:
     left, right = st.columns(2)
     ingredients, hazards = answer.ingredients[:TOP], answer.hazards[:TOP]
 
-    leaders = describe_substance.listed(
-        [substance_link(each.substance.name) for each in ingredients[:3]]
-    )
+    leaders = listed([substance_link(each.substance.name) for each in ingredients[:3]])
     left.markdown(f"**Declared: most characteristic are {leaders}.**")
     bars = [
         Bar(each.substance.name, "Declared", each.declared, f"{each.declared:,}")
@@ -48,9 +46,7 @@ def show_shelf(shelf: str) -> None:
         show_bars(bars, "Products on this shelf that list it", "~s", alt="Ingredients")
 
     if hazards:
-        leaders = describe_substance.listed(
-            [substance_link(each.substance.name) for each in hazards[:3]]
-        )
+        leaders = listed([substance_link(each.substance.name) for each in hazards[:3]])
         right.markdown(f"**Predicted: the likeliest hazards are {leaders}.**")
         total = sum(each.reported for each in answer.hazards)
         bars = []

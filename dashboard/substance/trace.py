@@ -8,8 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.substance.answer import SubstanceAnswer
-from core.analysis.substance.describe_substance import View, counted, listed
+from core.analysis.substance.describe_substance import View
 from core.analysis.substance.trace import Route, trace_hazard
+from core.wording import counted, listed
 from dashboard.session import analyst
 from dashboard.widgets.charts import COLOURS
 from dashboard.widgets.sankey import Flows, Node, SankeyColumn, show_sankey

@@ -9,8 +9,9 @@ from core.analysis.observations.describe_observations import observed
 from core.analysis.reviews import describe_reviews
 from core.analysis.substance import describe_substance
 from core.analysis.substance.answer import SubstanceAnswer
-from core.analysis.substance.describe_substance import View, counted, percent
+from core.analysis.substance.describe_substance import View
 from core.analysis.substance.leads import Leads
+from core.wording import counted, percent
 from core.workspace.observations.tallies import Counts
 from dashboard.widgets.charts import Bar, show_bars
 from dashboard.widgets.text import food_link, literal, shelf_link
@@ -76,7 +77,8 @@ def share_chart(answer: SubstanceAnswer, view: View) -> None:
         bars.append(Bar(row.name, "Predicted", row.probability, label))
         if total:
             count = getattr(row, kind)
-            label = counted(count, _UNIT[kind]) if count else f"not {kind}"
+            none = f"not {kind}{' under this name' if answer.members_reported else ''}"
+            label = counted(count, _UNIT[kind]) if count else none
             bars.append(Bar(row.name, kind.capitalize(), count / total, label))
     axis = describe_substance.share_of(answer, view).capitalize()
     show_bars(bars, axis, alt=describe_substance.headline(answer, view))

@@ -6,11 +6,11 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from core.analysis.substance.describe_substance import some_of
 from core.analysis.suppliers import frequency, tables
 from core.analysis.suppliers.material_results import ResultSeries, SuppliedMaterial
 from core.analysis.suppliers.tables import SupplierLine
 from core.analysis.suppliers.unlisted import unlisted_results
+from core.wording import some_of
 from dashboard.session import analyst
 from dashboard.widgets.charts import LEGEND, SERIES, Layers, ink
 from dashboard.widgets.tables import download

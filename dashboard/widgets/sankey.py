@@ -1,4 +1,4 @@
-"""A Sankey diagram in Vega-Lite, which has none. Plotly's takes a browser over 1 s to load."""
+"""A Sankey diagram in Vega-Lite, which has none."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence

@@ -12,4 +12,4 @@ def test_a_dish_and_then_menus_on_a_map(page):
     page.locator("input[type=file]").first.set_input_files(SAMPLE)
     expect(page.get_by_text("Sugar Wharf lowest")).to_be_visible()
     page.get_by_role("tab", name="Areas").click()
-    expect(page.locator(".js-plotly-plot").get_by_text("Old Town")).to_be_visible()
+    expect(page.get_by_test_id("stVegaLiteChart").get_by_text("Old Town").last).to_be_visible()

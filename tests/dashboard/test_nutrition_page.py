@@ -1,3 +1,6 @@
+import altair as alt
+import pytest
+
 from core.analysis.nutrition.areas import ScoredOutlet, area_scores
 from core.sources.menus.outlets import Outlet
 from dashboard.nutrition.area_map import area_map
@@ -26,12 +29,15 @@ def test_the_sample_menus(open_page):
     assert unscored["Dish"].tolist() == ["Gift voucher"]
 
 
-def test_the_map_has_no_tiles_and_shows_names_as_text():
-    figure = area_map(
-        area_scores([ScoredOutlet(Outlet("<a>", "<a href=x>", (1, 2)), 0.5, True)], [])[0]
-    )
-    assert {trace.type for trace in figure.data} == {"scatter"}
-    assert "<a" not in figure.to_json().replace(r"\u003c", "<")
+def test_the_map_is_valid_and_in_kilometres_at_any_latitude():
+    west, east = Outlet("A", "West", (10, 60)), Outlet("B", "East", (10.2, 60))
+    areas, _ = area_scores([ScoredOutlet(west, 0.5, True), ScoredOutlet(east, 0.7, True)], [])
+    table, spec = area_map(areas)
+    alt.LayerChart.validate(spec | {"data": {"name": "rows"}})
+    outlets = table[table["part"] == "outlet"].sort_values("x")
+    assert outlets["x"].tolist() == pytest.approx([-5.56, 5.56], abs=0.02)
+    assert outlets["y"].tolist() == pytest.approx([0, 0], abs=1e-6)
+    assert sorted(table[table["part"] == "centre"]["score"]) == [0.5, 0.7]
 
 
 def test_an_upload_is_asked_about_and_changed_and_outlasts_another_view(open_page):

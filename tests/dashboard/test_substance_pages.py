@@ -1,6 +1,6 @@
 import pytest
 
-from core.analysis.substance.describe_substance import percent
+from core.wording import percent
 from dashboard.address import link_parameters
 from dashboard.substance.comparison import comparison_table
 from dashboard.widgets.inputs import NEW_DYE

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.analysis.alerts.answer import Alert, AlertKind, ListAlerts
 from core.analysis.materials.reading import ReadRow
 from core.analysis.screening.describe_lines import material_title
-from core.analysis.substance.describe_substance import counted
+from core.wording import counted
 from core.workspace.alerts.store import Acknowledgement
 
 LABELS: dict[AlertKind, str] = {

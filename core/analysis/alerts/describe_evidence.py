@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from core.analysis.alerts.evidence import AlertEvidence
-from core.analysis.substance.describe_substance import counted, listed, some_of
 from core.models.alerts.rule import QUIET_MONTHS, HazardWarning, first_day
 from core.vocabulary.foods import FOOD_BY_ID
+from core.wording import counted, listed, some_of
 
 EVIDENCE_COLUMNS = ("Date", "Source", "Reference", "Food", "Origin", "Record")
 

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from core.analysis.alerts.evidence import family_with_id
-from core.analysis.substance.describe_substance import counted
 from core.models.alerts.model import AlertModel
 from core.models.alerts.rule import HazardWarning, NotificationHistory, first_day, month_of
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.foods import FOOD_BY_ID, Food
+from core.wording import counted
 
 EXAMPLE_HAZARD = "ethylene oxide"
 EXAMPLE_START = datetime.date(2020, 9, 1)

@@ -10,11 +10,11 @@ from core.analysis.control_plan.finding import Finding
 from core.analysis.control_plan.notifications import NAMED, Notifications
 from core.analysis.food.ranking import record_of
 from core.analysis.incidents.recalls import RecallCount
-from core.analysis.substance.describe_substance import counted, listed
 from core.models.checkpoints import Checkpoints
 from core.models.methods.model import Methods
 from core.vocabulary.foods import Food
 from core.vocabulary.substances import Substance
+from core.wording import counted, listed
 from core.workspace.materials.store import Topic
 
 FRAUDS = 2  # the most reported families of each food enter its plan

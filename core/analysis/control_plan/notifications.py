@@ -13,7 +13,6 @@ from core.analysis.control_plan.finding import Basis, Finding
 from core.analysis.control_plan.textbook import SEPARATED_FORMS, is_separated
 from core.analysis.food.names import reading_of
 from core.analysis.food.ranking import hazard_matrix, record_of
-from core.analysis.substance.describe_substance import counted, listed
 from core.arrays import Ints
 from core.models.checkpoints import Checkpoints
 from core.models.food_reader.reading import FoodReading
@@ -22,6 +21,7 @@ from core.models.hazards.packaging import PackagingHazards, PackagingRecord
 from core.vocabulary.foods import FOOD_BY_ID, Food, is_specific
 from core.vocabulary.hazard_families import hazard_family
 from core.vocabulary.substances import Substance
+from core.wording import counted, listed
 
 # The least predicted share for a line with no other basis. The experiment `control_plan` chooses
 # it on its validation years, and a test fails if a rerun finds a clearly better one.

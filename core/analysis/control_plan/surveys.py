@@ -12,10 +12,10 @@ from core.analysis.monitoring.answer import BreachRate, ProgrammeCount, wilson_i
 from core.analysis.monitoring.book import SurveyBook
 from core.analysis.monitoring.describe_monitoring import source
 from core.analysis.observations.sampling import samples_needed
-from core.analysis.substance.describe_substance import listed, percent
 from core.models.checkpoints import Checkpoints
 from core.models.monitoring.counts import DISINFECTANTS
 from core.vocabulary.substances import Substance
+from core.wording import listed, percent
 
 SCREEN = Substance("pesticide-residues", "pesticide residues")
 FEWEST_BREACHES, LEAST_RATE = 2, 0.005  # for a line; the rate is the low end of its interval

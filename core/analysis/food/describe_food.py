@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from core.analysis.food.answer import FoodAnswer, HazardShare
 from core.analysis.observations.describe_observations import outcome_counts
-from core.analysis.substance.describe_substance import counted, listed, percent, some_of
 from core.vocabulary.foods import Food, is_specific
+from core.wording import counted, listed, percent, some_of
 from core.workspace.observations.tallies import Counts
 
 FEW = 10  # notifications: below this the prediction is mostly borrowed

@@ -12,7 +12,6 @@ from core.analysis.incidents.extension import summary_of_imports
 from core.analysis.incidents.identity import IncidentRepeat, RepeatAnswer
 from core.analysis.incidents.importing import ImportReport
 from core.analysis.incidents.matching import standing_matches
-from core.analysis.substance.describe_substance import counted, listed
 from core.analysis.substance.evidence import YearCount
 from core.models.checkpoints import Checkpoints
 from core.models.common.storage import Columns
@@ -22,6 +21,7 @@ from core.vocabulary.countries import countries
 from core.vocabulary.foods import FOOD_BY_ID
 from core.vocabulary.query import MAX_NAME, plain
 from core.vocabulary.tables import words
+from core.wording import counted, listed
 from core.workspace.incidents.store import IncidentEntry, IncidentMatch, Incidents
 
 MOST_NAMED = 10

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.analysis.incidents.recalls import SourceCounts
-from core.analysis.substance.describe_substance import counted
+from core.wording import counted
 
 
 def recall_heading(counts: SourceCounts) -> str:

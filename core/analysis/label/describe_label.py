@@ -1,9 +1,9 @@
 """A label's answer as plain sentences, the same on a page and in a terminal."""
 
 from core.analysis.label.answer import Fit, LabelAnswer
-from core.analysis.substance.describe_substance import counted, listed, percent
 from core.models.label.flags import FLAGGED_REAL_LABELS
 from core.models.label.plausibility import MIN_TO_FLAG
+from core.wording import counted, listed, percent
 
 UNSURE = 0.5
 

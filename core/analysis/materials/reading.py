@@ -17,13 +17,13 @@ from core.analysis.food.origins import near_countries, read_origins, says_nothin
 from core.analysis.materials.decisions import CurrentDecisions, about, decide
 from core.analysis.materials.identity import Key, folded, key_of
 from core.analysis.materials.neighbours import fitting_first, is_out_of_place, surrounding_foods
-from core.analysis.substance.describe_substance import listed, some_of
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.food_reader.reading import FoodReading
 from core.sources.materials import Material
 from core.vocabulary.foods import FOOD_BY_ID, Food, MaterialKind, is_specific, resolve_food
 from core.vocabulary.tables import entries, words
+from core.wording import listed, some_of
 from core.workspace.database import Database
 from core.workspace.materials.store import Decision
 

@@ -17,7 +17,6 @@ from core.analysis.meals.whole_foods import (
     whole_food,
     why_none,
 )
-from core.analysis.substance.describe_substance import counted
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
 from core.models.meals.diary_model import MIN_TIMES, DiaryModel
@@ -26,6 +25,7 @@ from core.models.meals.salient_features import family, main_features
 from core.sources.meals.diaries import Diary, read_diary
 from core.sources.tables import Choices
 from core.vocabulary.tables import phrase_key
+from core.wording import counted
 
 SAMPLE = Path(__file__).with_name("diary_sample.csv")
 FEW_MEALS = 300

@@ -14,7 +14,7 @@ from core.analysis.monitoring.answer import (
     SurveySummary,
     wilson_interval,
 )
-from core.analysis.substance.describe_substance import listed, percent
+from core.wording import listed, percent
 
 PROGRAMME_NAMES = {"UK": "UK PRiF", "US": "USDA PDP"}
 LIMITS = {

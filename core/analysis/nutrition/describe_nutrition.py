@@ -2,7 +2,7 @@
 
 from core.analysis.nutrition.dishes import Dish, Explanation
 from core.analysis.nutrition.menus import MenuAnswer
-from core.analysis.substance.describe_substance import counted, percent
+from core.wording import counted, percent
 
 MEANING = (
     "The score (RRR-macro) is protein and fibre, divided by energy, sugars, saturated fat, "

@@ -10,13 +10,13 @@ from core.analysis.nutrition.areas import Area, ScoredOutlet, area_scores
 from core.analysis.nutrition.chains import NearName, match_outlets, near_names
 from core.analysis.nutrition.coordinates import distant_points, swapped_points
 from core.analysis.nutrition.dishes import Dish, score_items
-from core.analysis.substance.describe_substance import counted
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
 from core.sources.menus import Menus
 from core.sources.menus.boundaries import Boundary
 from core.sources.menus.outlets import Locations, Outlet, name_key
 from core.sources.tables.account import listed
+from core.wording import counted
 
 UNNAMED = "No restaurant named"
 FAULTS_SHOWN = 5

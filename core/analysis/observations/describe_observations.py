@@ -2,9 +2,9 @@
 
 from core.analysis.observations.outcomes import amount, judged
 from core.analysis.substance.answer import SubstanceAnswer
-from core.analysis.substance.describe_substance import counted, some_of
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.places import Place
+from core.wording import counted, some_of
 from core.workspace.database import Database
 from core.workspace.entries import OTHER_MATERIAL, Observation
 from core.workspace.observations.tallies import Counts

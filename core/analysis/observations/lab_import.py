@@ -16,12 +16,12 @@ from core.analysis.observations.lab_questions import Decision, LabAnswers, LabQu
 from core.analysis.observations.lab_reading import ReadRows, read_rows
 from core.analysis.observations.lab_repeats import Match, file_keys, find_matches, unrecorded_file
 from core.analysis.observations.outcomes import Judgement
-from core.analysis.substance.describe_substance import counted
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
 from core.sources.lab.results import LabFile
 from core.sources.tables import Rejection, tidy
 from core.vocabulary.query import Query
+from core.wording import counted
 from core.workspace.access.users import Role
 from core.workspace.database import Database
 from core.workspace.entries import Entry, Observation, digest_of

@@ -8,7 +8,6 @@ from typing import cast
 from core.analysis.observations.catalogue import Catalogue
 from core.analysis.observations.lab_names import Named, Sampled, read_places, read_substances
 from core.analysis.observations.lab_questions import NONE, SKIP, Interview, LabAnswers, LabQuestion
-from core.analysis.substance.describe_substance import some_of
 from core.errors import InputError
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
@@ -17,6 +16,7 @@ from core.sources.lab.results import LabFile
 from core.sources.lab.rows import LabRow
 from core.sources.lab.wordings import Outcome, read_limit
 from core.sources.tables import Rejection
+from core.wording import some_of
 from core.workspace.database import Database
 from core.workspace.entries import Details, Entry, LabVerdict
 

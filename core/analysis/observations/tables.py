@@ -11,6 +11,7 @@ from core.analysis.substance import describe_substance
 from core.analysis.substance.answer import SubstanceAnswer
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.query import opening
+from core.wording import counted, percent
 from core.workspace.database import Database
 from core.workspace.entries import Observation
 
@@ -126,7 +127,7 @@ def span(estimate: Estimate) -> str:
 
 
 def uncertainty_summary(answer: SubstanceAnswer, outlook: Outlook) -> str:
-    before, now = map(describe_substance.percent, (outlook.misplaced_before, outlook.misplaced))
+    before, now = map(percent, (outlook.misplaced_before, outlook.misplaced))
     wrong = f"the model expects {now} of this prediction to be on the wrong {outlook.kind}"
     records = answer.reported if outlook.kind == "food" else answer.declared
     note = ""
@@ -141,5 +142,5 @@ def uncertainty_summary(answer: SubstanceAnswer, outlook: Outlook) -> str:
     else:
         change = f"up from {before}"
         note += " A surprising result makes it less sure."
-    observed = describe_substance.counted(answer.observed, "observation")
+    observed = counted(answer.observed, "observation")
     return f"After {observed}, {wrong}, {change}.{note}"

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from core.analysis.substance.describe_substance import listed, percent
 from core.models.checkpoints import Checkpoints
 from core.models.recipe_classes.animal_ingredients import AnimalIngredient
 from core.models.recipe_classes.ingredient_names import IngredientNames
@@ -12,6 +11,7 @@ from core.models.recipe_classes.model import RecipeClassifier
 from core.models.recipe_classes.recipe_gate import RecipeGate
 from core.models.recipe_classes.verdict import Cause, ClassShare, RecipeJudge, WeightedWord, diet_of
 from core.sources.recipes import Recipe
+from core.wording import listed, percent
 
 _CHECK_LABELS = (
     "A recipe does not show what is inside a bought ingredient, so check its label before you rely "

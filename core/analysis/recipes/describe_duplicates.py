@@ -8,10 +8,10 @@ import pandas as pd
 
 from core.analysis.recipes.differences import plain
 from core.analysis.recipes.duplicates import Comparison, Duplicates, GroupMember
-from core.analysis.substance.describe_substance import counted, listed
 from core.models.recipe_duplicates.collection import content_key
 from core.models.recipe_duplicates.model import LIKELY_DIFFERENT, LIKELY_DUPLICATE
 from core.sources.recipes import Recipe
+from core.wording import counted, listed
 
 DOUBTFUL = "doubtful: check"
 MEANING = (

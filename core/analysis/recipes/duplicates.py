@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from core.analysis.recipes.differences import Difference, differences
 from core.analysis.recipes.photos import PhotoCollection
-from core.analysis.substance.describe_substance import counted
 from core.models.checkpoints import Checkpoints
 from core.models.recipe_duplicates.collection import (
     content_key,
@@ -24,6 +23,7 @@ from core.models.recipe_duplicates.features import (
 from core.models.recipe_duplicates.model import LIKELY_DUPLICATE, THRESHOLD, DuplicateModel
 from core.sources.photos import Photos
 from core.sources.recipes import Recipe
+from core.wording import counted
 
 
 @dataclass(frozen=True, slots=True)

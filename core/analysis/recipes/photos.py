@@ -4,13 +4,13 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 
-from core.analysis.substance.describe_substance import counted
 from core.arrays import Floats
 from core.errors import EncoderError, InputError
 from core.models.recipe_duplicates.features import photo_similarity
 from core.models.recipe_duplicates.photo_encoder import encode_photo
 from core.sources.photos import Photos, check_photo, is_address, read_photo
 from core.sources.recipes import Recipe
+from core.wording import counted
 
 PLACEHOLDER_TITLES = 3  # a file that stands for this many differently named recipes shows none
 READ_WHOLE = 1_000  # of more photos than this, only the headers are checked until one is compared

@@ -7,7 +7,6 @@ from importlib.util import find_spec
 import numpy as np
 from scipy.special import betaincinv
 
-from core.analysis.substance.describe_substance import counted, percent
 from core.arrays import Ints
 from core.errors import InputError
 from core.models.recipe_classes.model import METHOD_NAMES, Method, RecipeClassifier
@@ -16,6 +15,7 @@ from core.models.recipe_classes.recipe_split import RecipeSplit, near_copies, sp
 from core.models.recipe_classes.recipe_words import stems
 from core.sources.recipes import Recipe, RecipeFile
 from core.sources.tables import Rejection
+from core.wording import counted, percent
 
 MAX_TRAINING = 50_000
 MAX_CLASSES = 100

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from core.analysis.reviews.agreement import HIGH, Agreement, Rate, is_disputed
-from core.analysis.substance.describe_substance import counted, listed, percent
+from core.wording import counted, listed, percent
 from core.workspace.reviews.store import VERDICTS, Panel, Prediction, Review, Verdict
 
 if TYPE_CHECKING:

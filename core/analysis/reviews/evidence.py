@@ -8,12 +8,12 @@ import numpy as np
 from core.analysis.food import answer_food
 from core.analysis.review import rankings
 from core.analysis.substance.answer import SubstanceAnswer
-from core.analysis.substance.describe_substance import listed
 from core.analysis.substance.evidence import likeness
 from core.arrays import Ints, largest
 from core.vocabulary.foods import FOODS
 from core.vocabulary.places import SHELF_OF_FOOD, Place
 from core.vocabulary.shelves import SHELVES
+from core.wording import listed
 from core.workspace.reviews.store import Prediction
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from core.analysis.control_plan.schedule import ScheduledTest
 from core.analysis.limits.describe_limits import holds
 from core.analysis.materials.decisions import subject_key
 from core.analysis.reviews import describe_reviews
-from core.analysis.substance.describe_substance import percent, some_of
 from core.models.limits.limit import Limit
 from core.sources.materials import Material
+from core.wording import percent, some_of
 
 TIMES = "\u00d7"
 TEXTBOOK = "textbook (model-written)"

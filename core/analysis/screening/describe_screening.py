@@ -10,8 +10,8 @@ from core.analysis.materials.settings import Settings
 from core.analysis.reviews import describe_reviews
 from core.analysis.screening import Screening
 from core.analysis.screening.describe_lines import hazard_title, material_title
-from core.analysis.substance.describe_substance import counted, listed, percent, some_of
 from core.sources.materials import Material
+from core.wording import counted, listed, percent, some_of
 from core.workspace.materials.store import Decision, SavedScreening
 
 NAMED = 4  # rows, lines or decisions in one sentence

@@ -11,8 +11,8 @@ from core.analysis.screening import Screening, describe_lines, describe_screenin
 from core.analysis.screening.method import method
 from core.analysis.screening.notes import Notes
 from core.analysis.spreadsheet import ReportTable
-from core.analysis.substance.describe_substance import percent
 from core.analysis.templates import html_template
+from core.wording import percent
 
 PRIORITIES = 8
 

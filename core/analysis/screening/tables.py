@@ -13,8 +13,8 @@ from core.analysis.control_plan.textbook import RULES
 from core.analysis.materials.reading import ReadRow, RowStatus
 from core.analysis.screening import Screening, describe_lines, describe_screening
 from core.analysis.spreadsheet import Cell, ReportTable
-from core.analysis.substance.describe_substance import some_of
 from core.analysis.suppliers.tables import failures_sheet, supplier_lines, supplier_sheet
+from core.wording import some_of
 
 SHARE = "Predicted share"
 OBSERVED = "Your own results (observed)"

@@ -18,6 +18,7 @@ from core.models.refinement.forecast import FOOD_SHRINKAGE, SHELF_SHRINKAGE
 from core.models.text_foods.adulterant_classifier import AdulterantClassifier
 from core.vocabulary.categories import CATEGORIES
 from core.vocabulary.foods import FOODS
+from core.vocabulary.hazard_families import member_positions
 from core.vocabulary.places import FOOD_POSITION, SHELF_OF_FOOD, Place, PlaceKind
 from core.vocabulary.shelves import SHELVES
 from core.workspace.entries import Observation
@@ -101,6 +102,9 @@ class SubstanceAnswer:
     # It is an adulterant, or its text says where it is and it may well be one.
     foods_first: bool = False
     family_reported: int = 0  # its relatives' incidents, counted only if it has no record
+    # For a group such as the nitrofurans, its members' names and incidents, commonest first.
+    # `reported` leaves them out, since one incident often names several.
+    members_reported: tuple[tuple[str, int], ...] = ()
     declared: int = 0  # products that list it, on all shelves
     reported: int = 0  # its incidents, in all foods
     not_food: int = 0  # those in feed and food-contact materials, counted only if it has no record
@@ -139,9 +143,13 @@ def answer_substance(
 
     declared, reported = own(records.declared), own(records.reported)
     without_leads, foods_before, leads = predict_foods(subject, outputs.foods, models)
-    shelves_before = (SHELF_SHRINKAGE if declared.any() else FOOD_SHRINKAGE).apply(
-        outputs.shelves, own(records.on_shelves)
-    )
+    members = _reported_members(subject, models)
+    if declared.any():
+        shelves_before = SHELF_SHRINKAGE.apply(outputs.shelves, declared)
+    else:
+        of_members = records.on_shelves[[at for at in members if not records.products[at]]]
+        on_shelves = own(records.on_shelves) + of_members.sum(axis=0)
+        shelves_before = FOOD_SHRINKAGE.apply(outputs.shelves, on_shelves)
     similarity, unrecorded = outputs.similarity, not (declared.any() or reported.any())
     vote = adulterant_vote(subject, similarity, models)
     if leads.text and unrecorded and subject.vector is not None:  # its foods sway the neighbours
@@ -173,6 +181,9 @@ def answer_substance(
         far=is_far(subject, similarity),
         leads=leads,
         family_reported=_family_incidents(subject, models) if unrecorded else 0,
+        members_reported=tuple(
+            (models.substances[at].name, int(records.incidents[at])) for at in members
+        ),
         foods_first=adulterant
         or (vote > STATED_VOTE and any(each.stated for each in leads.mentions)),
         declared=int(declared.sum()),
@@ -199,6 +210,14 @@ def adulterant_vote(subject: Subject, similarity: Floats, models: Checkpoints) -
     voters = np.argpartition(np.where(recorded, similarity, -1), -VOTERS)[-VOTERS:]
     weights = np.exp(10 * similarity[voters])
     return float(np.average(records.is_adulterant[voters], weights=weights))
+
+
+def _reported_members(subject: Subject, models: Checkpoints) -> list[int]:
+    if subject.position is None:
+        return []
+    incidents = models.records.incidents
+    members = (at for at in member_positions(subject.position, models.substances) if incidents[at])
+    return sorted(members, key=lambda at: -incidents[at])
 
 
 def _family_incidents(subject: Subject, models: Checkpoints) -> int:

@@ -1,10 +1,10 @@
 """Answers as plain sentences, the same on a page and in a terminal."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from core.analysis.substance.answer import SubstanceAnswer
 from core.analysis.substance.leads import LIMITED
+from core.wording import counted, listed, percent, some_of
 
 View = Literal["foods", "shelves", "categories"]
 
@@ -15,29 +15,6 @@ CAUTION = (
 FAR_WARNING = (
     "This is unlike any substance that foodrisk knows, so treat the prediction as a guess."
 )
-
-
-def percent(share: float) -> str:
-    """Format a share from 0 to 1, without rounding it to 0% or 100%."""
-    if 0 < share < 0.001:
-        return "<0.1%"
-    if 0.995 <= share < 1:
-        return ">99%"
-    return f"{share:.1%}" if 0 < share < 0.095 else f"{share:.0%}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Sequence[str]) -> str:
-    """Join items as an English list, with semicolons if any of them contains a comma."""
-    comma, last = ("; ", "; and ") if any(", " in item for item in items) else (", ", " and ")
-    return last.join(filter(None, [comma.join(items[:-1]), *items[-1:]]))
-
-
-def some_of(names: Sequence[str], most: int) -> str:
-    return listed([*names[:most], *[f"{len(names) - most:,} more"] * (len(names) > most)])
 
 
 def views(answer: SubstanceAnswer) -> list[View]:
@@ -102,7 +79,10 @@ def record_summary(answer: SubstanceAnswer) -> str:
     declared = counted(answer.declared, "US product label") if answer.declared else "no label"
     reported = counted(answer.reported, "food incident") if answer.reported else "no food incident"
     summary = f"Declared on {declared}. Reported in {reported} up to {answer.coverage}."
-    if answer.family_reported:
+    if answer.members_reported:
+        members = some_of([f"{name} ({count:,})" for name, count in answer.members_reported], 3)
+        summary += f" The prediction also uses the incidents filed under its members: {members}."
+    elif answer.family_reported:
         relatives = counted(answer.family_reported, "incident")
         summary += f" Its family has {relatives}, and authorities may file it under a wider name."
     if answer.not_food:

@@ -13,6 +13,7 @@ from core.models.text_foods.food_phrases import FoodPhrases
 from core.models.text_foods.limited_foods import LegalEntry, LimitedFoods
 from core.models.text_foods.mentions import FoodMention, find_mentions
 from core.models.text_foods.trust import MentionTrust
+from core.vocabulary.hazard_families import member_positions
 from core.vocabulary.query import opening
 
 FEW_INCIDENTS = 5  # from here on, a substance's own record says more than these leads do
@@ -61,7 +62,7 @@ def predict_foods(
         if not records.incidents[reported]:
             predicted = with_classes(predicted, models.model(ClassProfiles.load).profile(key))
         predicted = known_foods(predicted, reported, models.substances, records.reported)
-        if records.incidents[at] >= FEW_INCIDENTS:
+        if records.incidents[[at, *member_positions(at, models.substances)]].sum() >= FEW_INCIDENTS:
             return predicted, predicted, Leads()
         law = models.model(LimitedFoods.load).entries.get(key)
     elif subject.classes:

@@ -1,10 +1,10 @@
 """An answer about substitutes as plain sentences, the same on a page and in a terminal."""
 
-from core.analysis.substance.describe_substance import listed, percent
 from core.analysis.substitutes.answer import SubstitutesAnswer
 from core.analysis.substitutes.evidence import Substitute
 from core.models.substitutes.eu_status import EuStatus
 from core.models.substitutes.origins import Origin
+from core.wording import listed, percent
 
 MOST_EFFECTS = 2
 NONE_LEFT = "No ingredient meets these requirements. One that is unknown on a point fails it."

@@ -8,9 +8,9 @@ import datetime
 from collections.abc import Sequence
 from itertools import takewhile
 
-from core.analysis.substance.describe_substance import counted, listed
 from core.analysis.suppliers.series import FrequencyAdvice, LotResult
 from core.analysis.suppliers.trend import LONGEST_RUN, rising_run
+from core.wording import counted, listed
 
 RECENT = datetime.timedelta(days=365)
 COUNTED = datetime.timedelta(days=730)  # older lots give no trend and earn no lighter testing

@@ -7,9 +7,9 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from core.analysis.observations.outcomes import Judgement, amount
-from core.analysis.substance.describe_substance import counted
 from core.analysis.suppliers.matching import Match
 from core.vocabulary.substances import Substance
+from core.wording import counted
 from core.workspace.observations.standing import StoredResult
 
 Frequency = Literal["more", "same", "less"]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.analysis.spreadsheet import Cell, ReportTable
-from core.analysis.substance.describe_substance import counted
 from core.analysis.suppliers.matching import SuppliedMaterial, supplier_key
 from core.analysis.suppliers.series import LotResult, ResultSeries
+from core.wording import counted
 
 NO_SUPPLIER = "not stated"
 SHOWN_LEVELS = 8

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.analysis.observations.outcomes import Judge
-from core.analysis.substance.describe_substance import counted
 from core.analysis.suppliers.matching import MaterialMatcher, SuppliedMaterial, supplier_key
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.places import Place
+from core.wording import counted
 from core.workspace.database import Database
 from core.workspace.observations.standing import item_key, one_of_each_item, results_of_suppliers
 

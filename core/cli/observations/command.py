@@ -11,7 +11,7 @@ from core.analysis.observations.catalogue import catalogue
 from core.analysis.observations.describe_observations import place_title, stored_result
 from core.analysis.observations.outcomes import Judgement, amount, judged, only_breaches
 from core.analysis.observations.typed_entries import named_as, substance_to_record, with_result
-from core.analysis.substance.describe_substance import CAUTION, counted, percent
+from core.analysis.substance.describe_substance import CAUTION
 from core.cli import console
 from core.cli.console import Commands, Json
 from core.cli.observations.options import add_detail_options, details_of
@@ -21,6 +21,7 @@ from core.errors import InputError
 from core.vocabulary.places import resolve_place
 from core.vocabulary.query import Query
 from core.vocabulary.substances import Substance
+from core.wording import counted, percent
 from core.workspace.entries import Entry, Observation
 from core.workspace.observations.store import Search
 

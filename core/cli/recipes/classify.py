@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
-from core.analysis.substance.describe_substance import percent
 from core.cli import console
 from core.cli.console import Commands, first
 from core.cli.uploads import add_reading_options, read_file
 from core.errors import InputError
 from core.sources.tables import Rejection, read_bytes, read_text
+from core.wording import percent
 
 if TYPE_CHECKING:
     from core.analysis.recipes.classes import ClassAnswer

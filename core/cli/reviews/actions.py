@@ -10,11 +10,11 @@ from core.analysis.reviews import describe_reviews
 from core.analysis.reviews.agreement import Rate, agreement
 from core.analysis.reviews.evidence import dossier
 from core.analysis.reviews.queue import queue
-from core.analysis.substance.describe_substance import counted
 from core.cli import console
 from core.cli.alerts import print_data_age
 from core.cli.console import Json, first
 from core.cli.reviews.verdicts import prediction_json, review_json, reviews_json
+from core.wording import counted
 from core.workspace.reviews.store import Review
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.analysis.analyst import Analyst
-from core.analysis.substance.describe_substance import listed
 from core.cli import console
 from core.cli.console import Commands
 from core.cli.screening import lists
@@ -16,6 +15,7 @@ from core.cli.uploads import add_reading_options, read_file
 from core.errors import InputError
 from core.sources.materials import read_materials
 from core.sources.tables import read_bytes
+from core.wording import listed
 from core.workspace.layouts.store import LayoutStore
 from core.workspace.materials.store import Decision, MaterialLists, Topic
 

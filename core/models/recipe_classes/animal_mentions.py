@@ -26,6 +26,10 @@ _MEATLESS_ASIDE = re.compile(
     r"[(,] ?(?:vegan|vegetarian|veggie|meat-free|plant-based) ?(?:[),]|$)", re.IGNORECASE
 )
 _VEGETABLE_ASIDE = re.compile(r"[(,] ?veg(?:etable)?\)?$", re.IGNORECASE)
+# Forms that say nothing of what a food is made from.
+_MADE_OF_ANYTHING = frozenset(
+    ["concentrate", "extract", "fat", "flakes", "floss", "granules", "paste", "powder", "sauce"]
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,11 +156,14 @@ def _joined(origins: Sequence[NameOrigin]) -> NameOrigin:
 def _unknown_head(phrase: Phrase, names_no_food: bool) -> list[str]:
     """Return an unknown word that no food's name follows, which may itself name a meat.
 
-    In an ingredient line that `names_no_food`, a word that is no ingredient is unknown too.
+    A form, such as "flakes" or "paste", does not count as a food's name here. In an ingredient
+    line that `names_no_food`, a word that is no ingredient is unknown too.
     """
     foods = list(filter(is_food, phrase.matches))
     for each in reversed(phrase.matches):
         word = phrase.spellings[each.start]
+        if each.end - each.start == 1 and word in _MADE_OF_ANYTHING and not names_no_food:
+            continue
         if is_food(each):
             break
         if names_no_food and naming_stems(word):

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints, largest, shares
 from core.models.refinement.model import Mixture
+from core.vocabulary.hazard_families import member_positions
 from core.vocabulary.substances import Substances
 
 COMPONENTS = 200
@@ -37,10 +38,14 @@ FAMILY_SHRINKAGE = Shrinkage(strength=10, floor=0.85)
 def known_foods(
     prediction: Floats, position: int, substances: Substances, reported: Ints
 ) -> Floats:
-    """The prediction, drawn towards the incidents of the substance's family and then its own."""
-    relatives = [at for at in substances.family_of(position) if at != position]
+    """The prediction, drawn towards the incidents of the substance's family and then its own.
+
+    A group such as the nitrofurans counts its members' incidents as its own.
+    """
+    own = [position, *member_positions(position, substances)]
+    relatives = sorted(set(substances.family_of(position)).difference(own))
     prior = FAMILY_SHRINKAGE.apply(prediction, reported[relatives].sum(axis=0))
-    return FOOD_SHRINKAGE.apply(prior, reported[position])
+    return FOOD_SHRINKAGE.apply(prior, reported[own].sum(axis=0))
 
 
 class Profiles:

@@ -109,6 +109,9 @@ def test_a_rare_or_disguised_animal_is_found(models, line):
         ("400 g fresh zorblax, diced", "zorblax"),
         ("1 tin zorblax in olive oil", "zorblax"),
         ("1 lb ground round", "round"),
+        ("2 tbsp zorblax flakes", "zorblax"),
+        ("1 tsp dried zorblax powder", "zorblax"),
+        ("3 tbsp zorblax sauce", "zorblax"),
     ],
 )
 def test_an_unknown_main_ingredient_is_uncertain(models, line, word):

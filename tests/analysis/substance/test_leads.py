@@ -136,3 +136,14 @@ def test_a_substance_with_no_record_follows_the_hazard_that_it_is_reported_under
     moah, mineral_oil = analyst.substance("MOAH"), analyst.substance("mineral oil")
     assert moah.family_reported >= mineral_oil.reported > 0
     assert moah.foods[0].id in [each.id for each in mineral_oil.foods[:3]]
+
+
+def test_a_group_learns_from_the_incidents_of_its_members(analyst):
+    group, member = analyst.substance("nitrofurans"), analyst.substance("furazolidone")
+    assert group.reported < 5 < member.reported
+    assert group.members_reported[0] == ("furazolidone", member.reported)
+    assert f"furazolidone ({member.reported})" in record_summary(group)
+    assert group.foods[0].id == member.foods[0].id == "shrimp"
+    assert group.foods[0].probability > 0.25
+    assert group.shelves[0].name == "shellfish"
+    assert not member.members_reported

@@ -114,7 +114,7 @@ def _hard_cases(judge: RecipeJudge) -> list[ResultTable]:
         f"{len(animal)} cases with a rare, hidden or misspelt animal, and {len(dairy + plant)} "
         "vegetarian ones with an imitation, a rare plant or a serving suggestion. The same "
         "language model wrote and labelled the cases and then wrote the rules, which flatters the "
-        "rules. These are the half of the cases that was held out from that work."
+        "rules. This half of the cases was held out from that work, and has been scored twice."
     )
 
     def passes(recipe: Recipe) -> bool:
