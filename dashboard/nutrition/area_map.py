@@ -53,7 +53,7 @@ def area_map(areas: Sequence[Area]) -> tuple[pd.DataFrame, Spec]:
 def _layers(scored: Sequence[Area], *, has_outlines: bool) -> list[Spec]:
     scores = [area.rnd or 0 for area in scored]
     scale = {"scheme": "viridis", "domain": [min(scores) - 0.005, max(scores) + 0.005]}
-    legend = {"title": "Score", "orient": "top", "format": ".2f", "gradientLength": 240}
+    legend = {"title": "Score", "orient": "top", "format": ".2f", "gradientOpacity": 1}
     tooltip = [
         category("name", title="Area"),
         quantity("score", title="Score", format=".2f"),

@@ -1,7 +1,7 @@
 """The lots of one material from one supplier that were tested for one substance."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -13,7 +13,6 @@ from core.wording import counted
 from core.workspace.observations.standing import StoredResult
 
 Frequency = Literal["more", "same", "less"]
-HALF_LIFE_DAYS = 730  # a convention: a result of two years ago weighs half as much as today's
 _SEVERITY = {"absent": 0, "within": 1, "found": 2, "breach": 3}
 
 
@@ -51,7 +50,7 @@ class FrequencyAdvice(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ResultSeries:
-    """Counts are of lots. A weight is a count in which older lots have faded."""
+    """Counts are of lots."""
 
     substance: Substance
     match: Match
@@ -112,20 +111,6 @@ class ResultSeries:
         return any(each.judgement.old_limit for each in self._with("within"))
 
     @property
-    def breach_weight(self) -> float:
-        return self._faded(self._with("breach"))
-
-    @property
-    def found_weight(self) -> float:
-        return self._faded(self._with("found"))
-
-    @property
-    def pass_weight(self) -> float:
-        """Of absences, and of levels within a limit that is not an old one."""
-        passes = self._with("absent") + self._with("within")
-        return self._faded(each for each in passes if not each.judgement.old_limit)
-
-    @property
     def summary(self) -> str:
         """A sentence on the lots, with the worst level and its limit."""
         name, lots, worst = self.substance.name, counted(self.lots, "lot"), self.worst
@@ -143,10 +128,6 @@ class ResultSeries:
 
     def _with(self, outcome: str) -> list[LotResult]:
         return [each for each in self.history if each.judgement.outcome == outcome]
-
-    def _faded(self, lots: Iterable[LotResult]) -> float:
-        ages = (max((self.today - each.date).days, 0) for each in lots)
-        return sum((0.5 ** (age / HALF_LIFE_DAYS) for age in ages), 0.0)
 
 
 def severity(lot: LotResult) -> tuple[int, float, float]:

@@ -86,7 +86,7 @@ def check_passes_raise_nothing_and_stay_with_their_supplier_and_form(lab):
         (series,) = lab(name, supplier)
         assert (series.within, series.frequency, series.warning) == (series.lots, "same", "")
     (cocoa,) = lab("cocoa powder", "Supplier P")
-    assert (cocoa.within, cocoa.breach_weight, cocoa.frequency) == (12, 0, "less")
+    assert (cocoa.within, cocoa.breaches, cocoa.frequency) == (12, 0, "less")
     assert lab("cocoa butter", "Supplier Z") == lab("cocoa powder", "Supplier Z") == ()
     assert lab("cocoa butter", "Supplier P") == ()
 
@@ -177,11 +177,11 @@ def test_the_suggested_frequency_and_its_reason(analyst, entries, frequency, rea
     assert (series.frequency, reason in series.reason) == (frequency, True), series.reason
 
 
-def test_old_results_fade_and_retracted_ones_go(analyst):
+def test_old_results_stay_and_retracted_ones_go(analyst):
     analyst.observations.add([honey(0, 2), honey(730, 2), honey(1460), honey(0, 9)])
     analyst.observations.retract(4, "Wrong jar.")
     ((series,),) = results(analyst, HONEY)
-    assert (series.breaches, series.breach_weight, series.pass_weight) == (2, 1.5, 0.25)
+    assert (series.breaches, series.absent, series.worst.level) == (2, 1, 2)
 
 
 def test_only_a_steady_rise_that_would_reach_the_limit_is_a_trend():
@@ -198,7 +198,7 @@ def test_only_a_steady_rise_that_would_reach_the_limit_is_a_trend():
 def test_an_old_pesticide_limit_earns_no_lighter_testing(analyst):
     analyst.observations.add([honey(ago, 0.001, "chlorpyrifos", limit=None) for ago in MONTHS])
     ((series,),) = results(analyst, HONEY)
-    assert (series.within, series.old_limit, series.pass_weight) == (12, True, 0)
+    assert (series.within, series.old_limit) == (12, True)
     assert series.frequency == "same"
     assert "within the limit of 2022" in series.summary
 
