@@ -33,7 +33,7 @@ def material_results(
     """For each material, in order, a series for each substance, match and supplier.
 
     Breaches and finds of match "own" or "unstated" are the material's. Match "other" holds only
-    breaches and finds, for a note. Results fade with their age on `today`.
+    breaches and finds, for a note. The advice depends on their age on `today`.
     """
     today = today or datetime.datetime.now(datetime.UTC).date()
     by_item: dict[object, list[StoredResult]] = defaultdict(list)
@@ -81,7 +81,7 @@ def material_results(
             strict = found and never_tolerated(substance)
             advice = advise(history, today, own=match == "own", never_tolerated=strict)
             advice = _with_held_limit(advice, history)
-        return ResultSeries(substance, match, latest.supplier, history, today, *advice)
+        return ResultSeries(substance, match, latest.supplier, history, *advice)
 
     return [
         tuple(each for (match, _), numbers in groups.items() for each in series(match, (*numbers,)))

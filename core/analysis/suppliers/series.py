@@ -56,7 +56,6 @@ class ResultSeries:
     match: Match
     supplier: str  # as the latest result wrote it; empty if none is stated
     history: tuple[LotResult, ...]  # oldest first; for match "other", only breaches and finds
-    today: datetime.date
     frequency: Frequency
     reason: str  # for the frequency
     warning: str
