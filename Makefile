@@ -25,6 +25,7 @@ docs: $(READY)  ## Rewrite docs/evaluation.md and the README's figures from chec
 bench: $(READY)  ## The speed targets; see docs/benchmarks.md for the other benchmarks
 	$(BIN)/python -m compileall -q core dashboard  # as installing does
 	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.sessions
 	$(BIN)/python -m benchmarks.descriptions
 	$(BIN)/python -m benchmarks.batches
 	$(BIN)/python -m benchmarks.answers
