@@ -81,7 +81,7 @@ def save(page: Page, top: Locator, bottom: Locator, path: Path) -> None:
     bottom.wait_for()
     page.mouse.move(0, 0)
     settle(page)
-    if page.locator(ERRORS).filter(has_not_text="prohibited find").count():  # which is red too
+    if page.locator(ERRORS).filter(has_not_text="Breaches").count():  # which are red too
         raise SystemExit(f"The page for {path.name} shows an error.")
     column = page.locator("[data-testid=stMainBlockContainer] > div").first.bounding_box()
     first, last = top.bounding_box(), bottom.bounding_box()
