@@ -48,6 +48,9 @@ def _run(options: argparse.Namespace) -> None:
         if name != "STREAMLIT_SERVER_HEADLESS":
             del os.environ[name]
     os.environ.update(serving.environment())
+    # Our matrices are small, and idle BLAS threads spin on a core that the browser needs. OpenBLAS
+    # reads this when numpy is first imported, which is later.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises it again once it has shut down
         signal.signal(stop, lambda *_: sys.exit(0))
     sys.argv = ["dashboard", serving.address, str(options.port or "")]

@@ -11,7 +11,6 @@ from typing import Any
 import streamlit as st
 from starlette.middleware import Middleware
 from streamlit import config
-from threadpoolctl import threadpool_limits
 
 from core.errors import FoodriskError
 from core.workspace.access.serving import LOCAL_NAMES, Serving
@@ -77,8 +76,6 @@ def show_error(error: Exception) -> bool:
 
 @asynccontextmanager
 async def _lifespan(_: object) -> AsyncIterator[None]:
-    # Our matrices are small, and idle BLAS threads spin on a core that the browser needs.
-    threadpool_limits(1, "blas")
     served = serving()
     host = f"[{served.address}]" if ":" in served.address else served.address
     url = served.url or f"http://{host}:{st.get_option('server.port')}"

@@ -88,3 +88,20 @@ def test_the_command_passes_the_settings_file_to_streamlit():
     assert settings["secrets.files"] == []
     assert "*" not in settings["server.allowedHosts"]
     assert streamlit_settings(Serving("127.0.0.1", demo=True), 9)["server.maxUploadSize"] == 2
+
+
+def test_the_server_multiplies_matrices_on_one_thread():
+    script = """
+import runpy, threadpoolctl
+from core.cli.main import main
+
+def instead_of_serving(*_, **__):
+    import numpy
+    print(max((each["num_threads"] for each in threadpoolctl.threadpool_info()), default=1))
+
+runpy.run_module = instead_of_serving
+main(["serve"])
+"""
+    variables = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
+    done = subprocess.run([sys.executable, "-c", script], env=variables, capture_output=True)
+    assert done.stdout.strip() == b"1", done.stderr
