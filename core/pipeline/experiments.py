@@ -27,6 +27,7 @@ class Experiment:
     module: str
     checkpoints: str  # space-separated patterns of the files of the model that it measures
     data: str  # space-separated names of the data folders that it depends on
+    steps: tuple[str, ...] = ()  # training steps whose files it reads, besides `_PREPARATION`
 
     def model_files(self, files: Mapping[str, str]) -> dict[str, str]:
         """Select the measured model's entries from a manifest's `files`."""
@@ -86,7 +87,10 @@ DEFINITIONS = {
         "meals.evaluate.meal_substitutes", "whole_foods.*", "meals nutrition"
     ),
     "nutrition": Experiment(
-        "nutrition.evaluate.nutrition", "nutrition.* nutrition_gate.*", "knowledge labels nutrition"
+        "nutrition.evaluate.nutrition",
+        "nutrition.* nutrition_gate.*",
+        "knowledge labels nutrition",
+        ("nutrition",),
     ),
     "recipe_classes": Experiment(
         "recipe_classes.evaluate.recipe_classes",
@@ -96,7 +100,9 @@ DEFINITIONS = {
     "abstention": Experiment("gate.evaluate", "gate.*", "knowledge"),
     "embeddings": Experiment("ingredient_embeddings.evaluate", "usage.*", "labels thesis"),
     "kinds": Experiment("atlas.evaluate", "meaning.* usage.*", "knowledge labels thesis"),
-    "projections": Experiment("atlas.evaluate_projections", "atlas.*", "knowledge labels"),
+    "projections": Experiment(
+        "atlas.evaluate_projections", "atlas.*", "knowledge labels", ("map",)
+    ),
     "recipe_duplicates": Experiment("recipe_duplicates.evaluate", "duplicate_*", "recipes"),
 }
 TOPICS = {
@@ -145,10 +151,8 @@ def evaluate(pipeline: "Pipeline", out: Path, only: Collection[str] | None) -> d
         log.info("%s: started", name)
         start = time.monotonic()
         experiment = DEFINITIONS[name]
-        if name == "projections":  # it measures the trained layouts themselves
-            pipeline.run(["map"])
-        if name == "nutrition":  # it reuses the trained label network and intervals
-            pipeline.run(["nutrition"])
+        if experiment.steps:
+            pipeline.run(experiment.steps)
         data = pipeline.data_digests(experiment.data.split())
         result = import_module(f".{experiment.module}", "core.models").run(pipeline.context)
         results[name] = replace(result, measured=Provenance(experiment.model_files(files), data))

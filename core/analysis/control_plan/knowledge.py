@@ -113,7 +113,7 @@ class HazardEvidence:
                 items = (food_item(part, row) for part in row.parts)
                 limits = (x for item in items for x in self._book.limits(key, item).limits)
                 planned[key] = replace(
-                    finding, limits=tuple(x for x in limits if x.ready_to_eat or not x.special_use)
+                    finding, limits=tuple(x for x in limits if x.general_or_ready_to_eat)
                 )
             if row.kind == "packaging" and finding.kind in _MIGRATING:
                 family = replace(finding.family, test="Migration")

@@ -50,7 +50,7 @@ def regulated_findings(
     """
     item, ready_to_eat = food_item(part, row), row.use == ratings.READY_TO_EAT
     for hazard in book.regulated(replace(item, in_blend=False), row.origins_of(part)):
-        limits = [limit for limit in hazard.limits if limit.ready_to_eat or not limit.special_use]
+        limits = [limit for limit in hazard.limits if limit.general_or_ready_to_eat]
         if item.in_blend:  # the law's limits are the ingredient's, not the mixture's
             limits = [
                 x if x.kind == "specification" else replace(x, fit="raw commodity") for x in limits

@@ -42,7 +42,7 @@ def check_result(limits: Sequence[Limit], value: float | None, unit: str) -> Lim
 
 def _by_other_limits(limits: Sequence[Limit], value: float | None, unit: str) -> LimitCheck:
     """Say if a find is over a limit for its raw commodity, or for the food if ready to eat."""
-    for limit in (each for each in limits if each.ready_to_eat or not each.special_use):
+    for limit in (each for each in limits if each.general_or_ready_to_eat):
         if _compare(limit, value, unit)[0] == "over":
             holds = "if it is ready to eat" if limit.ready_to_eat else "before drying or processing"
             reason = f"It is over the limit that holds {holds} ({limit.level})."

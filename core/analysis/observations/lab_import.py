@@ -15,7 +15,7 @@ from core.analysis.observations.lab_outcomes import (
 from core.analysis.observations.lab_questions import Decision, LabAnswers, LabQuestion
 from core.analysis.observations.lab_reading import ReadRows, read_rows
 from core.analysis.observations.lab_repeats import Match, file_keys, find_matches, unrecorded_file
-from core.analysis.observations.outcomes import Judgement
+from core.analysis.observations.outcomes import Judge, Judgement
 from core.models.checkpoints import Checkpoints
 from core.models.common.encoder import Encoder
 from core.sources.lab.results import LabFile
@@ -155,9 +155,10 @@ def preview_results(
                 lambda row, _: answers.repeats.get(row, answers.repeats.get(None)),
             )
     settled.retracted += sum(is_retracted[key] for key in there)
-    outcomes = judge_entries([entry for _, entry, _ in settled.changes], models, database)
+    judge = Judge(database, models)
+    outcomes = judge_entries([entry for _, entry, _ in settled.changes], judge)
     judged = [(row, entry, x) for (row, entry, _), x in zip(settled.changes, outcomes, strict=True)]
-    failures = lab_failures(judged, models, database)
+    failures = lab_failures(judged, judge, models)
     report = replace(
         _report(source, settled), failures=failures, doubts=lab_doubts(judged, failures)
     )

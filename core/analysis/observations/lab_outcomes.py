@@ -7,7 +7,6 @@ from core.analysis.observations.outcomes import Judge, Judgement, amount
 from core.analysis.suppliers.material_results import is_never_tolerated
 from core.models.checkpoints import Checkpoints
 from core.vocabulary.substances import Substance
-from core.workspace.database import Database
 from core.workspace.entries import Entry
 from core.workspace.observations.standing import StoredResult
 
@@ -21,21 +20,18 @@ class LabFailure:
     text: str
 
 
-def judge_entries(
-    entries: Sequence[Entry], models: Checkpoints, database: Database
-) -> list[Judgement]:
+def judge_entries(entries: Sequence[Entry], judge: Judge) -> list[Judgement]:
     """The outcome that each entry will have once it is stored."""
-    judge, results = Judge(database, models), list(map(StoredResult.of_entry, entries))
+    results = list(map(StoredResult.of_entry, entries))
     judge.foods.read_names(each for each in results if each.present)
     pairs = zip(results, entries, strict=True)
     return [judge.judge(result, _substance(entry).name) for result, entry in pairs]
 
 
 def lab_failures(
-    judged: Sequence[tuple[int, Entry, Judgement]], models: Checkpoints, database: Database
+    judged: Sequence[tuple[int, Entry, Judgement]], judge: Judge, models: Checkpoints
 ) -> list[LabFailure]:
     """One for each row and substance that fails. Of a lot's units, the highest is given."""
-    judge = Judge(database, models)
     by_level = sorted(judged, key=lambda each: each[1].details.level or 0)
     failures = {
         (row, entry.stored, entry.details.lot): LabFailure(row, x.outcome, _in_words(entry, x))

@@ -38,6 +38,11 @@ class Limit:
     method: str = ""  # the reference method, where the law names one
 
     @property
+    def general_or_ready_to_eat(self) -> bool:
+        """Whether it holds for the food in general, or for the food when ready to eat."""
+        return self.ready_to_eat or not self.special_use
+
+    @property
     def level(self) -> str:
         """For example "2 mg/kg", "0.1 µg/kg dry matter" or "not detected in 25 g"."""
         if self.value is None:
